@@ -1,0 +1,22 @@
+// A bump allocator. Nothing is freed: the host drops the whole instance instead.
+// Addresses above 2 GiB reach JavaScript as negative numbers, so the host reads them with `>>> 0`.
+
+const CACHE_LINE: u64 = 64;
+
+let top: usize = (__heap_base + 63) & ~63;
+
+/** Zeroed memory on a cache line of its own. Traps when 4 GiB are used up. */
+export function allocate(bytes: usize): usize {
+  const address = top;
+  const end = (<u64>address + <u64>bytes + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+  // One spare page lets vector loads run past the end of the last allocation.
+  const missing = <i32>(end >> 16) + 2 - memory.size();
+  if (missing > 0 && memory.grow(missing) < 0) unreachable();
+  top = <usize>end;
+  return address;
+}
+
+/** The address that the next allocation gets. */
+export function heapTop(): usize {
+  return top;
+}

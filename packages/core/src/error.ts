@@ -1,0 +1,83 @@
+/** What went wrong, for programs to act on. A code never changes its meaning. */
+export type ErrorCode =
+  /** An option or argument is wrong, or two of them conflict. */
+  | "INVALID_OPTION"
+  /** An input does not exist, or matches no file. */
+  | "INPUT_NOT_FOUND"
+  /** The inputs hold no text. */
+  | "EMPTY_INPUT"
+  /** Bytes are not text in the expected encoding. */
+  | "INVALID_TEXT"
+  /** A record cannot be parsed. */
+  | "INVALID_RECORD"
+  /** A field, column, table, subset or split is missing or ambiguous. */
+  | "UNKNOWN_FIELD"
+  /** A file is truncated or damaged. */
+  | "CORRUPT_FILE"
+  /** A tokenizer file is malformed. */
+  | "INVALID_TOKENIZER"
+  /** An id is not in the vocabulary. */
+  | "INVALID_ID"
+  /** Something valid that Pairmill cannot reproduce exactly. */
+  | "UNSUPPORTED"
+  /** Things that must agree do not: settings, corpora, or the text that counts cover. */
+  | "MISMATCH"
+  /** A documented limit was passed. */
+  | "LIMIT_EXCEEDED"
+  /** The work does not fit the memory budget. */
+  | "OUT_OF_MEMORY"
+  /** The system or a server refused a read. */
+  | "READ_FAILED"
+  /** The system or a server refused a write. */
+  | "WRITE_FAILED"
+  /** An optional package is needed and not installed. */
+  | "MISSING_DEPENDENCY"
+  /** Another machine did not answer in time. */
+  | "TIMEOUT"
+  /** The user's own module failed. */
+  | "USER_CODE"
+  /** A fault in Pairmill. */
+  | "INTERNAL";
+
+/** The one error class of every Pairmill package. The message names the problem and its place. */
+export class PairmillError extends Error {
+  override readonly name = "PairmillError";
+  /** What went wrong. */
+  readonly code: ErrorCode;
+  /** The way out, where there is one. */
+  readonly hint: string | undefined;
+
+  constructor(code: ErrorCode, message: string, options: { hint?: string; cause?: unknown } = {}) {
+    super(message, options.cause === undefined ? undefined : { cause: options.cause });
+    this.code = code;
+    this.hint = options.hint;
+  }
+}
+
+/** An error as JSON, for the trip from another thread or machine. */
+export interface PackedError {
+  code: ErrorCode;
+  message: string;
+  hint?: string;
+  stack?: string;
+  cause?: string;
+}
+
+export function packError(error: unknown): PackedError {
+  if (error instanceof PairmillError) {
+    const { code, message, hint, stack, cause } = error;
+    return { code, message, hint, stack, cause: cause === undefined ? cause : messageOf(cause) };
+  }
+  const stack = error instanceof Error ? error.stack : undefined;
+  return { code: "INTERNAL", message: messageOf(error), stack };
+}
+
+export function unpackError({ code, message, hint, stack, cause }: PackedError): PairmillError {
+  const error = new PairmillError(code, message, { hint, cause: cause && new Error(cause) });
+  if (stack) error.stack = stack;
+  return error;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

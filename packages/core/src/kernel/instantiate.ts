@@ -1,0 +1,14 @@
+const modules = new Map<string, WebAssembly.Module>();
+
+/** A new instance of a kernel, with a memory of its own. Each kernel is compiled once. */
+export function instantiate<Exports>(wasmBase64: string): Exports {
+  let module = modules.get(wasmBase64);
+  if (!module) {
+    const text = atob(wasmBase64);
+    const binary = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) binary[i] = text.charCodeAt(i);
+    module = new WebAssembly.Module(binary);
+    modules.set(wasmBase64, module);
+  }
+  return new WebAssembly.Instance(module).exports as Exports;
+}

@@ -1,0 +1,24 @@
+import { PairmillError } from "./error.ts";
+
+// Options are named by their flags, which spell the same words: --vocab-size is `vocabSize`.
+
+export function wholeNumber(
+  flag: string,
+  value: number,
+  min: number,
+  max: number = Number.MAX_SAFE_INTEGER,
+): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+  throw new PairmillError("INVALID_OPTION", `${flag} cannot be ${value}`, {
+    hint: `give a whole number ${range}`,
+  });
+}
+
+export function oneOf<T extends string>(flag: string, value: string, choices: readonly T[]): T {
+  const choice = choices.find((candidate) => candidate === value);
+  if (choice !== undefined) return choice;
+  throw new PairmillError("INVALID_OPTION", `${flag} cannot be ${JSON.stringify(value)}`, {
+    hint: `choose one of ${choices.join(", ")}`,
+  });
+}

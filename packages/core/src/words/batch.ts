@@ -1,0 +1,8 @@
+/**
+ * Documents laid end to end as valid UTF-8. Document `i` is `bytes[ends[i - 1] ?? 0, ends[i])`, and
+ * may be empty. The last end is `bytes.length`. No word spans an end.
+ */
+export interface Batch {
+  bytes: Uint8Array;
+  ends: Uint32Array;
+}

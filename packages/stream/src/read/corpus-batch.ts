@@ -1,0 +1,33 @@
+import type { Batch, WordSettings } from "@pairmill/core/internal";
+import type { Range } from "../plan/plan.ts";
+
+/** What readers yield. Its arrays are valid until the next batch is asked for. */
+export interface CorpusBatch extends Batch {
+  /** What it covers. The batches of a range tile that range, so some may hold no text. */
+  range: Range;
+  /** Whether the last document goes on in the next batch, after a safe cut. */
+  open: boolean;
+  /** Records or lines that were dropped: bad ones, and those with no text. */
+  skipped: number;
+  /** Records or lines in which bad bytes were replaced. */
+  mended: number;
+  /** Stored bytes consumed for this batch, roughly, for progress. */
+  storedBytes: number;
+  /** When asked for: each document's place in its file, the same however the file is cut. */
+  places?: Float64Array;
+  /** When asked for: each document's record, holding at least the wanted fields. */
+  records?: Record<string, unknown>[];
+}
+
+/** What the consumer needs of a reader. Plain JSON. */
+export interface ReadNeeds {
+  /** Documents may be cut wherever these settings split words anyway; null keeps them whole. */
+  cutFor: WordSettings | null;
+  places: boolean;
+  /** The dotted fields wanted in `records`. */
+  fields: string[] | "all";
+  /** How many bytes to read at a time, which is also the usual size of a batch. */
+  chunkBytes: number;
+  /** The most that one record, or one stretch of text without a cut, may take. */
+  bufferBytes: number;
+}

@@ -1,0 +1,28 @@
+// Compiles each assembly/entries/NAME.ts of the current package to src/kernel/generated/NAME.ts,
+// which holds the module in base64, so that bundles need no .wasm file beside them.
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import asc from "assemblyscript/asc";
+
+const FLAGS = "-O3 --noAssert --runtime stub --enable simd --use abort= --outFile kernel.wasm";
+const OUTPUT = "src/kernel/generated";
+
+async function compile(entry: string): Promise<Uint8Array> {
+  let binary: Uint8Array | undefined;
+  // Function names make profiles readable.
+  const debug = process.env.KERNEL_NAMES ? ["--debug"] : [];
+  const { error, stderr } = await asc.main([entry, ...FLAGS.split(" "), ...debug], {
+    writeFile: (_name, contents) => {
+      if (typeof contents !== "string") binary = contents;
+    },
+  });
+  if (error || !binary) throw new Error(`${entry} does not compile:\n${stderr}`);
+  return binary;
+}
+
+await mkdir(OUTPUT, { recursive: true });
+const only = process.argv.slice(2);
+for (const name of await readdir("assembly/entries")) {
+  if (only.length > 0 && !only.includes(name)) continue;
+  const base64 = Buffer.from(await compile(`assembly/entries/${name}`)).toString("base64");
+  await writeFile(`${OUTPUT}/${name}`, `export const wasmBase64: string = "${base64}";\n`);
+}
