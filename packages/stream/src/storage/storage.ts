@@ -3,10 +3,22 @@ export interface StoredFile {
   /** An absolute path or a URL. */
   location: string;
   size: number;
-  /** Changes whenever the content may have: mtime and ctime, or an ETag. */
+  /** Changes whenever the content may have: mtime and ctime, or an ETag. Empty for a pipe. */
   version: string;
   modifiedMs: number;
+  /** Where it really is, if symbolic links lead to it. */
+  target?: string;
 }
+
+export interface ListOptions {
+  /** Whether to leave out hidden files and folders, which are then never entered. */
+  skipHidden?: boolean;
+  /** Told of each entry that is left out, as it is found. */
+  onLeftOut?: (location: string, reason: LeftOutReason) => void;
+  signal?: AbortSignal;
+}
+
+export type LeftOutReason = "hidden" | "broken link" | "link loop" | "special";
 
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */
@@ -17,10 +29,10 @@ export interface PutOptions {
 /** Where files live. Locations are absolute paths or URLs; failures are `PairmillError`s. */
 export interface Storage {
   /** The file at `location`, or every file below it, sorted. Empty if there is nothing. */
-  list(location: string): Promise<StoredFile[]>;
+  list(location: string, options?: ListOptions): Promise<StoredFile[]>;
   /**
    * The bytes from `start` up to `end` or the end of the file, in chunks of about `chunkBytes`.
-   * A chunk is valid until the next one is asked for.
+   * A chunk is valid until the next one is asked for or the loop is left.
    */
   get(
     location: string,

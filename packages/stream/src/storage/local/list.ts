@@ -1,0 +1,85 @@
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { compareLocations } from "../location.ts";
+import type { ListOptions, StoredFile } from "../storage.ts";
+import { giveWay, turnIsOver } from "../take-turns.ts";
+import { systemCode, systemError } from "./system-error.ts";
+
+const NOTHING_THERE = ["ENOENT", "ENOTDIR", "ELOOP"];
+
+/** Follows symbolic links, but never into a folder that it is already in. */
+export async function list(location: string, options: ListOptions = {}): Promise<StoredFile[]> {
+  const stats = ifThere(location, statsOf);
+  if (!stats) return [];
+  if (!stats.isFile() && !stats.isDirectory()) {
+    return [{ location, size: 0, version: "", modifiedMs: stats.mtimeMs }];
+  }
+  const target = targetOf(location);
+  if (stats.isFile()) return [storedFile(location, target, stats)];
+  const files: StoredFile[] = [];
+  await walk(location, [target], files, options);
+  return files.sort((a, b) => compareLocations(a.location, b.location));
+}
+
+/** `trail` holds the real paths of the folders that the walk is in, the innermost last. */
+async function walk(
+  folder: string,
+  trail: string[],
+  files: StoredFile[],
+  options: ListOptions,
+): Promise<void> {
+  const prefix = join(folder, sep);
+  const realPrefix = join(trail[trail.length - 1], sep);
+  for (const entry of ifThere(folder, entriesOf) ?? []) {
+    if (turnIsOver()) await giveWay(options.signal);
+    const location = prefix + entry.name;
+    if (options.skipHidden && entry.name.startsWith(".")) {
+      options.onLeftOut?.(location, "hidden");
+      continue;
+    }
+    const stats = ifThere(location, statsOf);
+    if (!stats) {
+      // Anything else was deleted a moment ago, as happens in a folder with several writers.
+      if (entry.isSymbolicLink()) options.onLeftOut?.(location, "broken link");
+      continue;
+    }
+    const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + entry.name;
+    if (stats.isFile()) files.push(storedFile(location, target, stats));
+    else if (!stats.isDirectory()) options.onLeftOut?.(location, "special");
+    else if (leadsBack(target, trail)) options.onLeftOut?.(location, "link loop");
+    else await walk(location, [...trail, target], files, options);
+  }
+}
+
+function leadsBack(target: string, trail: string[]): boolean {
+  const prefix = join(target, sep);
+  return trail.some((folder) => folder === target || folder.startsWith(prefix));
+}
+
+function statsOf(location: string): Stats {
+  return statSync(location);
+}
+
+function entriesOf(folder: string): Dirent[] {
+  return readdirSync(folder, { withFileTypes: true });
+}
+
+/** The path with its symbolic links resolved, if it exists. */
+export function targetOf(location: string): string {
+  return ifThere(location, (path) => realpathSync.native(path)) ?? location;
+}
+
+function ifThere<T>(location: string, call: (path: string) => T): T | undefined {
+  try {
+    return call(location);
+  } catch (error) {
+    if (NOTHING_THERE.includes(systemCode(error) ?? "")) return undefined;
+    throw systemError("read", location, error);
+  }
+}
+
+function storedFile(location: string, target: string, stats: Stats): StoredFile {
+  const { size, mtimeMs, ctimeMs } = stats;
+  const file = { location, size, version: `${mtimeMs}:${ctimeMs}`, modifiedMs: mtimeMs };
+  return target === location ? file : { ...file, target };
+}

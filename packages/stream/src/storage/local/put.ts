@@ -1,0 +1,85 @@
+import { type FileHandle, mkdir, open, rename, rm, rmdir, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { PutOptions } from "../storage.ts";
+import { targetOf } from "./list.ts";
+import { systemCode, systemError } from "./system-error.ts";
+import { temporaryName } from "./temporary-file.ts";
+
+type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export async function put(
+  location: string,
+  content: Content,
+  options: PutOptions = {},
+): Promise<void> {
+  options.signal?.throwIfAborted();
+  try {
+    const existing = await stat(location).catch(() => undefined);
+    if (!existing) await replace(location, content, options);
+    else if (existing.isFile()) await replace(targetOf(location), content, options);
+    // A device or pipe, such as /dev/null, must not be renamed over. A folder fails to open.
+    else await write(await open(location, "w"), content, { ...options, durable: false });
+  } catch (error) {
+    // Failures of `content` and of the signal are the caller's own.
+    const fromSystem = error instanceof Error && "syscall" in error;
+    throw fromSystem ? systemError("write", location, error) : error;
+  }
+}
+
+async function replace(path: string, content: Content, options: PutOptions): Promise<void> {
+  const { durable = true, signal } = options;
+  const folder = dirname(path);
+  const temporary = join(folder, temporaryName());
+  const made = await makeFolder(folder);
+  try {
+    await write(await open(temporary, "wx"), content, { durable, signal });
+    signal?.throwIfAborted();
+    await rename(temporary, path);
+  } catch (error) {
+    // The first failure is the one to report.
+    await rm(temporary, { force: true }).catch(() => {});
+    for (const each of made) await rmdir(each).catch(() => {});
+    throw error;
+  }
+  if (durable) for (const changed of [path, ...made]) await syncFolder(dirname(changed));
+}
+
+/** Returns the folders that it made, the innermost first. */
+async function makeFolder(folder: string): Promise<string[]> {
+  // Not `recursive`, which never returns where a parent exists yet refuses children, as in /proc.
+  if (await stat(folder).catch(() => undefined)) return [];
+  const made = dirname(folder) === folder ? [] : await makeFolder(dirname(folder));
+  try {
+    await mkdir(folder);
+    return [folder, ...made];
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return made;
+    for (const each of made) await rmdir(each).catch(() => {});
+    throw error;
+  }
+}
+
+async function write(file: FileHandle, content: Content, options: PutOptions): Promise<void> {
+  try {
+    for await (const chunk of content) {
+      options.signal?.throwIfAborted();
+      for (let done = 0; done < chunk.length; ) {
+        done += (await file.write(chunk, done)).bytesWritten;
+      }
+    }
+    if (options.durable) await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Windows, some network file systems and write-only folders have no way to sync a folder. */
+const CANNOT_SYNC = ["EINVAL", "ENOTSUP", "EISDIR", "EPERM", "EACCES"];
+
+async function syncFolder(folder: string): Promise<void> {
+  try {
+    await write(await open(folder, "r"), [], { durable: true });
+  } catch (error) {
+    if (!CANNOT_SYNC.includes(systemCode(error) ?? "")) throw error;
+  }
+}

@@ -1,0 +1,45 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The location of standard input. */
+export const STDIN = "-";
+
+/** `s3` for `s3://bucket/key`; undefined for a path. */
+export function schemeOf(location: string): string | undefined {
+  return /^([a-z][a-z0-9+.-]+):\/\//i.exec(location)?.[1].toLowerCase();
+}
+
+/** What a user typed, as an absolute path, a URL without a final slash, or `-`. */
+export function resolveLocation(text: string): string {
+  if (text === STDIN) return text;
+  const scheme = schemeOf(text);
+  if (scheme === undefined) return resolve(text);
+  if (scheme === "file") return resolve(fileURLToPath(text));
+  // Not through `URL`, which would escape the spaces and accents of an object's key.
+  return `${scheme}://${text.slice(scheme.length + 3).replace(/\/+$/, "")}`;
+}
+
+export function joinLocation(folder: string, name: string): string {
+  return schemeOf(folder) ? `${folder.replace(/\/+$/, "")}/${name}` : join(folder, name);
+}
+
+export function folderOf(location: string): string {
+  return schemeOf(location) ? location.slice(0, location.lastIndexOf("/")) : dirname(location);
+}
+
+export function nameOf(location: string): string {
+  return schemeOf(location) ? location.slice(location.lastIndexOf("/") + 1) : basename(location);
+}
+
+/** The same order in every locale. */
+export function compareLocations(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** A location for a message: short, and with no character that a terminal would act on. */
+export function showLocation(location: string): string {
+  if (location === STDIN) return "stdin";
+  const here = join(process.cwd(), "/");
+  const short = location.startsWith(here) ? location.slice(here.length) : location;
+  return short.replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
