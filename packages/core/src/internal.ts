@@ -2,5 +2,9 @@
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
 export { instantiate } from "./kernel/instantiate.ts";
 export { oneOf, wholeNumber } from "./option.ts";
+export { type NormalForm, normalizeBytes, normalizeText } from "./unicode/normalize.ts";
+export { decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
-export type { Roles, WordSettings } from "./words/settings.ts";
+export { createCutTest, cutContextBytes } from "./words/cuts.ts";
+export { Markers } from "./words/markers.ts";
+export { type Roles, rolesOf, type WordSettings, wordSettings } from "./words/settings.ts";

@@ -1,4 +1,9 @@
-import type { PatternName } from "./patterns.ts";
+import { PairmillError } from "../error.ts";
+import { oneOf, wholeNumber } from "../option.ts";
+import { encodeUtf8 } from "../unicode/utf8.ts";
+import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
+import { createRegexSplitter } from "./regex.ts";
+import { fromStandIns } from "./stand-ins.ts";
 
 /** How text becomes words. */
 export interface WordOptions {
@@ -35,3 +40,88 @@ export interface WordSettings {
 
 /** The special tokens that have a role. */
 export type Roles = Pick<WordOptions, "bosToken" | "eosToken" | "padToken" | "unkToken">;
+
+/** In the order in which their tokens are added to the specials. */
+const ROLE_FLAGS = [
+  ["bosToken", "--bos-token"],
+  ["eosToken", "--eos-token"],
+  ["padToken", "--pad-token"],
+  ["unkToken", "--unk-token"],
+] as const;
+
+/** Checks the options and fills in their defaults. */
+export function wordSettings(options: WordOptions): WordSettings {
+  const { pattern, regex, normalize, maxWordBytes = 65536 } = options;
+  if (regex !== undefined) checkRegex(regex, pattern);
+  return {
+    pattern: regex === undefined ? oneOf("--pattern", pattern ?? "o200k", PATTERN_NAMES) : null,
+    regex: regex ?? null,
+    normalize:
+      normalize === undefined ? null : oneOf("--normalize", normalize, ["nfc", "nfkc"] as const),
+    specials: specialsOf(options),
+    maxWordBytes: wholeNumber("--max-word-bytes", maxWordBytes, 4, 16 * 1024 * 1024),
+  };
+}
+
+/** The roles that the options give, checked. */
+export function rolesOf(options: WordOptions): Roles {
+  const roles: Roles = {};
+  for (const [role, flag] of ROLE_FLAGS) {
+    const token = options[role];
+    if (token === undefined) continue;
+    checkSpecial(flag, token);
+    roles[role] = token;
+  }
+  return roles;
+}
+
+function checkRegex(regex: string, pattern: PatternName | undefined): void {
+  if (pattern !== undefined) {
+    throw invalid("--pattern and --regex cannot be used together", "give one of them");
+  }
+  if (typeof regex !== "string" || regex === "") {
+    throw invalid("--regex must be a string that is not empty", "give one such as \\p{L}+|\\p{N}");
+  }
+  createRegexSplitter(regex);
+}
+
+function specialsOf(options: WordOptions): string[] {
+  const { specials = [] } = options;
+  if (!Array.isArray(specials)) {
+    throw invalid("specials must be a list", 'write it as ["<|endoftext|>"]');
+  }
+  const tokens = new Set<string>();
+  for (const token of specials) {
+    checkSpecial("--special", token);
+    if (tokens.has(token)) {
+      throw invalid(`--special ${JSON.stringify(token)} is given twice`, "give each token once");
+    }
+    tokens.add(token);
+  }
+  for (const token of Object.values(rolesOf(options))) tokens.add(token);
+  return [...tokens];
+}
+
+function checkSpecial(flag: string, token: string): void {
+  const example = "give a marker such as <|endoftext|>";
+  if (typeof token !== "string") throw invalid(`${flag} must be a string`, example);
+  if (token === "") throw invalid(`${flag} cannot be empty`, example);
+  const named = `${flag} ${JSON.stringify(token)}`;
+  if (!token.isWellFormed()) {
+    throw invalid(`${named} holds half a surrogate pair`, "use whole characters");
+  }
+  const byteLength = encodeUtf8(token).length;
+  if (byteLength === 1) {
+    throw invalid(`${named} is a single byte, which is a token already`, example);
+  }
+  if (byteLength > token.length && fromStandIns(token) !== undefined) {
+    throw invalid(
+      `${named} would be misread by Hugging Face, where each of its characters stands for a byte`,
+      "spell it in ASCII",
+    );
+  }
+}
+
+function invalid(message: string, hint: string): PairmillError {
+  return new PairmillError("INVALID_OPTION", message, { hint });
+}
