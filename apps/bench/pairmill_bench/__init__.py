@@ -1,0 +1,1 @@
+"""Benchmarks of Pairmill, and checks against its Python peers."""

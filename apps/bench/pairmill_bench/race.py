@@ -1,0 +1,106 @@
+"""Times several commands side by side, on equal terms."""
+
+import statistics
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .process import Argument, BenchError, Run, run, scratch_folder
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    command: Sequence[Argument]
+    """Runs in a new, empty folder each time, so no run finds another's output or checkpoint."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    once: bool = False
+    """Too slow to repeat."""
+    may_fail: bool = False
+    """A failure is listed in the result. Otherwise it ends the benchmark."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The same quantity from several runs, in the order they ran."""
+
+    samples: tuple[float, ...]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.samples)
+
+
+@dataclass
+class Result:
+    runs: list[Run] = field(default_factory=list)
+    """Those that finished."""
+    failure: str | None = None
+
+    def spread(self, quantity: Callable[[Run], float]) -> Spread:
+        return Spread(tuple(map(quantity, self.runs)))
+
+    @property
+    def seconds(self) -> Spread:
+        return self.spread(lambda run: run.seconds)
+
+    @property
+    def cpu_seconds(self) -> Spread:
+        return self.spread(lambda run: run.cpu_seconds)
+
+    @property
+    def peak_megabytes(self) -> Spread:
+        return self.spread(lambda run: run.peak_memory_bytes / 1e6)
+
+    def phase_seconds(self, phase: str) -> Spread:
+        """From the result that Pairmill prints under `--json`."""
+        return self.spread(lambda run: run.json()["phases"][phase])
+
+
+def race(
+    entrants: Sequence[Entrant],
+    *,
+    inputs: Sequence[Path],
+    runs: int,
+    timeout_seconds: float,
+    check: Callable[[Entrant, Path], None],
+) -> dict[str, Result]:
+    """Runs the entrants in turn, `runs` times over, so that a slow minute slows them all.
+
+    `inputs` are read into the page cache before every run. After every run that finishes, `check`
+    sees its folder, and raises `BenchError` if the output is wrong.
+    """
+    results = {entrant.name: Result() for entrant in entrants}
+    for lap in range(runs):
+        for entrant in entrants:
+            result = results[entrant.name]
+            if result.failure or (entrant.once and lap > 0):
+                continue
+            warm(inputs)
+            with scratch_folder() as folder:
+                ran = run(entrant.command, folder, timeout_seconds=timeout_seconds, env=entrant.env)
+                result.failure = ran.failure
+                if ran.failure is None:
+                    check(entrant, folder)
+                    result.runs.append(ran)
+                    say(f"  {entrant.name}: run {lap + 1} done")
+                    continue
+            message = f"{entrant.name}: {ran.failure}\n{ran.stderr[-2000:]}".rstrip()
+            if not entrant.may_fail:
+                raise BenchError(message)
+            say(f"  {message}")
+    return results
+
+
+def warm(files: Iterable[Path]) -> None:
+    buffer = bytearray(1 << 22)
+    for file in files:
+        with file.open("rb", buffering=0) as stream:
+            while stream.readinto(buffer):
+                pass
+
+
+def say(progress: str) -> None:
+    """Progress goes to stderr: stdout is for the tables."""
+    print(progress, file=sys.stderr, flush=True)

@@ -1,0 +1,15 @@
+"""The options that every suite is given."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    runs: int
+    threads: int
+    timeout_seconds: float
+    corpora: list[str]
+    """Names or paths, for `corpora.corpus`."""
+    peers: list[str]
+    vocab_sizes: list[int]
+    dna_megabytes: int

@@ -1,0 +1,1 @@
+"""One module for each suite. `__main__.SUITES` lists them."""

@@ -1,0 +1,116 @@
+"""Pairmill and its peers on one training job: the gpt2 pattern, line documents."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .corpora import excerpt
+from .learned import Learned, bytes_per_token, first_difference, read_learned
+from .peers import PEERS, install
+from .process import Argument, BenchError, pairmill
+from .race import Entrant, Result, race, say
+from .report import Cell, Table
+from .settings import Settings
+
+PAIRMILL = "pairmill"
+SAMPLE_BYTES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Path
+    vocab_size: int
+    flags: Sequence[Argument] = ()
+    """For Pairmill, beyond those that every job has."""
+    small: bool = False
+    """Even the slow peers can repeat it."""
+
+
+def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
+    """The table of all trainers, and Pairmill's own runs. Unequal merges raise `BenchError`."""
+    size = job.corpus.stat().st_size
+    title = f"{job.corpus.name} ({size / 1e6:,.0f} MB), {job.vocab_size:,} tokens"
+    say(title)
+    present = [name for name in settings.peers if install(PEERS[name].package, PEERS[name].version)]
+    learned: dict[str, Learned] = {}
+
+    def check(entrant: Entrant, folder: Path) -> None:
+        output = read_learned(folder)
+        learned.setdefault(entrant.name, output)
+        if not reason_to_differ(entrant.name):
+            require_equal(learned[PAIRMILL], output, entrant.name, job)
+
+    results = race(
+        [our_entrant(job, settings), *(peer_entrant(name, job, settings) for name in present)],
+        inputs=[job.corpus],
+        runs=settings.runs,
+        timeout_seconds=settings.timeout_seconds,
+        check=check,
+    )
+
+    sample = excerpt(job.corpus, SAMPLE_BYTES)
+    ours = results[PAIRMILL]
+
+    def row(name: str) -> dict[str, Cell]:
+        result = results.get(name, Result(failure="did not install"))
+        if result.failure:
+            return {"Trainer": name, "Result": result.failure}
+        return {
+            "Trainer": name,
+            "Runs": len(result.runs),
+            "Seconds": result.seconds,
+            "Time / Pairmill's": result.seconds.median / ours.seconds.median,
+            "CPU seconds": result.cpu_seconds.median,
+            "Peak MB": result.peak_megabytes,
+            "Bytes per token": bytes_per_token(learned[name], sample),
+            "Result": verdict(name, len(learned[PAIRMILL].merges)),
+        }
+
+    table = Table(
+        f"{title}, {settings.threads} threads",
+        [row(name) for name in [PAIRMILL, *settings.peers]],
+        facts={
+            "corpus": job.corpus.name,
+            "corpusBytes": size,
+            "vocabSize": job.vocab_size,
+            "threads": settings.threads,
+        },
+        packages=[PEERS[name].package for name in present],
+    )
+    return table, ours
+
+
+def our_entrant(job: Job, settings: Settings) -> Entrant:
+    words: list[Argument] = ["--pattern", "gpt2", "--documents", "lines", *job.flags]
+    sizes: list[Argument] = ["--vocab-size", job.vocab_size, "--threads", settings.threads]
+    return Entrant(PAIRMILL, pairmill("train", job.corpus, *words, *sizes, "-o", ".", "--json"))
+
+
+def peer_entrant(name: str, job: Job, settings: Settings) -> Entrant:
+    return Entrant(
+        name,
+        [sys.executable, "-m", "pairmill_bench.peer_calls", name, job.corpus, job.vocab_size],
+        env={"RAYON_NUM_THREADS": str(settings.threads), "TOKENIZERS_PARALLELISM": "true"},
+        once=PEERS[name].slow and not job.small,
+        may_fail=True,
+    )
+
+
+def reason_to_differ(name: str) -> str | None:
+    return None if name == PAIRMILL else PEERS[name].differs
+
+
+def require_equal(ours: Learned, theirs: Learned, name: str, job: Job) -> None:
+    at = first_difference(ours, theirs, wanted_merges=job.vocab_size - 256)
+    if at is not None:
+        raise BenchError(
+            f"{job.corpus.name}: merge {at:,} is {ours.merges[at : at + 1]} in Pairmill's first "
+            f"run, but {theirs.merges[at : at + 1]} from {name}"
+        )
+
+
+def verdict(name: str, merges: int) -> str:
+    if reason := reason_to_differ(name):
+        return f"merges not compared: {reason}"
+    return f"{merges:,} merges" if name == PAIRMILL else "equal merges"
