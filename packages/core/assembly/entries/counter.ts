@@ -1,0 +1,64 @@
+// Counts words, then gives them up in sorted blocks. Its host is src/counts/word-counter.ts.
+import { RECORD_HEADER } from "../count/arena";
+import { sortTable } from "../count/sort";
+import { COUNT, clearTable, distinctWords, peakBytes, REST, SLOT, slots } from "../count/table";
+import { clearTally, FRONT_SLOTS, flushFront, initTally } from "../count/tally";
+import { allocate } from "../heap";
+import { writeVarint } from "../varint";
+
+export { cutWordCount, tally, wordCount } from "../count/tally";
+export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
+
+const TOUCH_AHEAD: u32 = 64 * SLOT;
+
+let block: usize = 0;
+let blockBytes: u32 = 0;
+let nextEntry: usize = 0;
+let entriesEnd: usize = 0;
+
+/** Returns the address at which blocks appear. */
+export function initCounter(maxWordBytes: u32, bytesPerBlock: u32): usize {
+  initTally(maxWordBytes);
+  blockBytes = bytesPerBlock;
+  block = allocate(blockBytes + maxWordBytes + 32);
+  return block;
+}
+
+export function memoryAfter(newWords: u32): f64 {
+  return peakBytes(newWords + FRONT_SLOTS);
+}
+
+/** Ends counting, and returns the number of distinct words. */
+export function sort(): u32 {
+  flushFront();
+  nextEntry = slots;
+  entriesEnd = sortTable();
+  return distinctWords;
+}
+
+/** Writes the next block (see src/counts/block.ts) and returns its length; 0 at the end. */
+export function nextBlock(): u32 {
+  let out = block;
+  let entry = nextEntry;
+  for (; entry < entriesEnd && out < block + blockBytes; entry += SLOT) {
+    if (entry % TOUCH_AHEAD === 0) {
+      // Records lie in no order: fetch many at once.
+      for (let ahead = entry; ahead < min(entry + TOUCH_AHEAD, entriesEnd); ahead += SLOT) {
+        store<u32>(ahead, load<u32>(load<u32>(ahead, REST)));
+      }
+    }
+    const record = load<u32>(entry, REST);
+    const length = load<u32>(record);
+    out = writeVarint(out, length);
+    for (let i: u32 = 0; i < length; i += 16)
+      v128.store(out + i, v128.load(record + i, RECORD_HEADER));
+    out = writeVarint(out + length, load<u32>(entry, COUNT));
+  }
+  nextEntry = entry;
+  return out - block;
+}
+
+export function clear(): void {
+  clearTable();
+  clearTally();
+}

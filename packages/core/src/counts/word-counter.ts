@@ -1,0 +1,79 @@
+import { wasmBase64 } from "../kernel/generated/counter.ts";
+import { instantiate } from "../kernel/instantiate.ts";
+import type { Batch } from "../words/batch.ts";
+import { createPreparer } from "../words/prepare.ts";
+import { Scanner, type ScannerExports } from "../words/scanner.ts";
+import type { WordSettings } from "../words/settings.ts";
+import { BLOCK_BYTES } from "./block.ts";
+
+interface CounterExports extends ScannerExports {
+  initCounter(maxWordBytes: number, blockBytes: number): number;
+  tally(): void;
+  wordCount(): number;
+  cutWordCount(): number;
+  memoryAfter(newWords: number): number;
+  sort(): number;
+  nextBlock(): number;
+  clear(): void;
+}
+
+/** The most text that one batch may hold. */
+export const MAX_BATCH_BYTES: number = 2 ** 30;
+/** Leaves room for the largest batch in a WebAssembly memory. */
+export const MAX_COUNTER_BYTES: number = 1.5 * 2 ** 30;
+/** The kernel's counts have 32 bits, and one more batch must not overflow them. */
+const MAX_WORDS = 2 ** 31;
+/** More new words than a batch of the usual size can bring. */
+const BATCH_WORDS = 1 << 16;
+
+/** Counts the words of batches, in one thread and one table. */
+export class WordCounter {
+  readonly #kernel = instantiate<CounterExports>(wasmBase64);
+  readonly #scanner: Scanner;
+  readonly #prepare: (batch: Batch) => Batch;
+  readonly #blockAddress: number;
+  readonly #memoryBytes: number;
+
+  constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES) {
+    this.#scanner = new Scanner(this.#kernel, settings);
+    this.#prepare = createPreparer(settings);
+    this.#blockAddress = this.#kernel.initCounter(settings.maxWordBytes, BLOCK_BYTES);
+    this.#memoryBytes = Math.min(memoryBytes, MAX_COUNTER_BYTES);
+  }
+
+  add(batch: Batch): void {
+    this.#scanner.load(this.#prepare(batch));
+    this.#kernel.tally();
+  }
+
+  /** Words since the last drain. */
+  get words(): number {
+    return this.#kernel.wordCount();
+  }
+
+  /** Words since the last drain that were over the limit, and so were counted in pieces. */
+  get cutWords(): number {
+    return this.#kernel.cutWordCount();
+  }
+
+  /** Whether to drain before the next batch. */
+  get isFull(): boolean {
+    const { byteLength } = this.#kernel.memory.buffer;
+    // Memory that is already taken cannot be given back, so it may as well be used.
+    const limit = Math.max(this.#memoryBytes, byteLength);
+    return this.#kernel.memoryAfter(BATCH_WORDS) > limit || this.words >= MAX_WORDS;
+  }
+
+  /** Gives up the counts as sorted blocks, and then starts again from nothing. */
+  *drain(): Generator<Uint8Array> {
+    const kernel = this.#kernel;
+    kernel.sort();
+    try {
+      for (let length = kernel.nextBlock(); length > 0; length = kernel.nextBlock()) {
+        yield new Uint8Array(kernel.memory.buffer, this.#blockAddress, length);
+      }
+    } finally {
+      kernel.clear();
+    }
+  }
+}
