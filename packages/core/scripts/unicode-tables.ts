@@ -1,6 +1,8 @@
 // Writes src/unicode/*.generated.ts. The versions are those of Hugging Face `tokenizers`:
 // Unicode 16 in its regex engine, Unicode 9 in its normalizer.
 import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { slug } from "oniguruma-parser/parser";
 import { CharClass, Stability } from "../src/unicode/kinds.ts";
 import { CODE_POINTS, RUN_VALUES } from "../src/unicode/runs.ts";
 
@@ -78,10 +80,71 @@ async function stabilityRuns(form: "NFC" | "NFKC"): Promise<number[]> {
   return runsOf(table);
 }
 
+/** The binary properties that a regex may name, each with its short name. */
+const BINARY_PROPERTIES = {
+  Alphabetic: "Alpha",
+  Uppercase: "Upper",
+  Lowercase: "Lower",
+  White_Space: "WSpace",
+  Ideographic: "Ideo",
+  Unified_Ideograph: "UIdeo",
+  Emoji: "Emoji",
+  Emoji_Component: "EComp",
+  Emoji_Modifier: "EMod",
+  Emoji_Modifier_Base: "EBase",
+  Emoji_Presentation: "EPres",
+  Extended_Pictographic: "ExtPict",
+  Regional_Indicator: "RI",
+};
+
+/** Each property's names, and the steps between the edges of its ranges. */
+async function properties(): Promise<[string, string][]> {
+  const require = createRequire(import.meta.url);
+  const aliases: Map<
+    string,
+    Map<string, string>
+  > = require("unicode-property-value-aliases").default;
+  aliases.set(
+    "Binary_Property",
+    new Map(Object.entries(BINARY_PROPERTIES).map(([long, short]) => [short, long])),
+  );
+  const index = await load<Record<string, string[]>>("index");
+  const values = { ...index, Binary_Property: Object.keys(BINARY_PROPERTIES) } as typeof index;
+  const rows: [string, string][] = [];
+  for (const kind of ["General_Category", "Script", "Binary_Property"]) {
+    for (const value of values[kind]) {
+      const shorts = [...(aliases.get(kind) ?? [])].filter(([, long]) => long === value);
+      const names = new Set([value, ...shorts.map(([short]) => short)].map(slug));
+      const ranges = await load<{ begin: number; end: number }[]>(`${kind}/${value}/ranges`);
+      const edges = ranges.flatMap(({ begin, end }) => [begin, end]);
+      const steps = edges.map((edge, i) => (edge - (edges[i - 1] ?? 0)).toString(36));
+      rows.push([[...names].join(" "), steps.join(" ")]);
+    }
+  }
+  return rows;
+}
+
+/** Each full case folding, followed by the other characters that fold to it. */
+async function foldings(): Promise<string> {
+  const groups = new Map<string, string>();
+  for (const status of ["C", "F"]) {
+    for (const [char, folded] of await load<Map<string, string>>(
+      `Case_Folding/${status}/symbols`,
+    )) {
+      groups.set(folded, (groups.get(folded) ?? "") + char);
+    }
+  }
+  return [...groups].map((group) => group.join(":")).join(" ");
+}
+
 const RUNS = "readonly number[]";
 
 write("classes", { CLASS_RUNS: [RUNS, await classRuns()] });
 write("stability", {
   NFC_RUNS: [RUNS, await stabilityRuns("NFC")],
   NFKC_RUNS: [RUNS, await stabilityRuns("NFKC")],
+});
+write("properties", {
+  PROPERTIES: ["readonly [names: string, steps: string][]", await properties()],
+  FOLDINGS: ["string", await foldings()],
 });

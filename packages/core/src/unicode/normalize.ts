@@ -27,7 +27,7 @@ export function normalizeBytes(bytes: Uint8Array, form: NormalForm): Uint8Array 
   const table = stabilityTable(form);
   const pieces: Uint8Array[] = [];
   let copied = 0;
-  for (let at = nextDoubt(bytes, 0, table); at < bytes.length; ) {
+  for (let at = nextDoubt(bytes, 0, form); at < bytes.length; ) {
     const start = stretchStart(bytes, at, table);
     const end = stretchEnd(bytes, at, table);
     const text = decodeUtf8(bytes.subarray(start, end));
@@ -36,7 +36,7 @@ export function normalizeBytes(bytes: Uint8Array, form: NormalForm): Uint8Array 
       pieces.push(bytes.subarray(copied, start), encodeUtf8(normal));
       copied = end;
     }
-    at = nextDoubt(bytes, end, table);
+    at = nextDoubt(bytes, end, form);
   }
   return pieces.length === 0 ? bytes : concat([...pieces, bytes.subarray(copied)]);
 }
@@ -47,7 +47,8 @@ export function normalizeText(text: string, form: NormalForm): string {
 }
 
 /** The start of the first character from `from` that may not be normal, or `bytes.length`. */
-function nextDoubt(bytes: Uint8Array, from: number, table: Uint8Array): number {
+export function nextDoubt(bytes: Uint8Array, from: number, form: NormalForm): number {
+  const table = stabilityTable(form);
   const end = bytes.length;
   let markEnd = -1;
   let at = from;

@@ -1,6 +1,6 @@
-import { type NormalForm, normalizeBytes } from "../unicode/normalize.ts";
+import { type NormalForm, nextDoubt, normalizeBytes } from "../unicode/normalize.ts";
 import type { Batch } from "./batch.ts";
-import { BatchBuilder } from "./batch-builder.ts";
+import { BatchEditor } from "./batch-editor.ts";
 import { Markers } from "./markers.ts";
 import type { WordSettings } from "./settings.ts";
 
@@ -20,39 +20,46 @@ export function createPreparer({ specials, normalize }: WordSettings): Step {
 
 function createSpecialCutter(specials: readonly string[]): Step {
   const markers = new Markers(specials);
-  const builder = new BatchBuilder();
+  const editor = new BatchEditor();
   return (batch) => {
     const { bytes, ends } = batch;
     // One search runs over many documents, and is redone only if its match crosses an end.
     let found = markers.find(bytes, 0, bytes.length);
     if (found < 0) return batch;
-    builder.clear();
-    let start = 0;
+    editor.open(batch);
     for (const end of ends) {
       while (found >= 0 && found < end) {
         if (found + markers.length > end) found = markers.find(bytes, found, end);
         if (found >= 0) {
-          builder.add(bytes.subarray(start, found));
-          start = found + markers.length;
+          editor.endDocument(found);
+          editor.replace(found, found + markers.length);
         }
-        found = markers.find(bytes, found >= 0 ? start : end, bytes.length);
+        found = markers.find(bytes, found >= 0 ? found + markers.length : end, bytes.length);
       }
-      builder.add(bytes.subarray(start, end));
-      start = end;
+      editor.endDocument(end);
     }
-    return builder.view();
+    return editor.close() ?? batch;
   };
 }
 
 function createNormalizer(form: NormalForm): Step {
-  const builder = new BatchBuilder();
+  const editor = new BatchEditor();
   return (batch) => {
-    builder.clear();
+    const { bytes, ends } = batch;
+    let doubt = nextDoubt(bytes, 0, form);
+    if (doubt === bytes.length) return batch;
+    editor.open(batch);
     let start = 0;
-    for (const end of batch.ends) {
-      builder.add(normalizeBytes(batch.bytes.subarray(start, end), form));
+    for (const end of ends) {
+      if (doubt < end) {
+        const document = bytes.subarray(start, end);
+        const normal = normalizeBytes(document, form);
+        if (normal !== document) editor.replace(start, end, normal);
+        doubt = nextDoubt(bytes, end, form);
+      }
+      editor.endDocument(end);
       start = end;
     }
-    return builder.view();
+    return editor.close() ?? batch;
   };
 }

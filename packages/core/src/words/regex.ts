@@ -1,37 +1,84 @@
-import { messageOf, PairmillError } from "../error.ts";
-import { decodeUtf8, encodeUtf8 } from "../unicode/utf8.ts";
+import { PairmillError } from "../error.ts";
+import { compileRegex } from "../regex/compile.ts";
+import { charLength, codePointAt } from "../unicode/utf8.ts";
 import type { Batch } from "./batch.ts";
-import { EndList } from "./batch-builder.ts";
+import { EndList } from "./batch-editor.ts";
 
-/** Gives a batch an end after every word: each match, and each stretch between matches. */
+/** How many symbols become a string at once; they are passed as arguments, on the stack. */
+const CHUNK_SYMBOLS = 4096;
+
+/**
+ * Gives a batch an end after every word: each match, and each stretch between matches, as Hugging
+ * Face's `Split` with "isolated" does. No word is empty. The ends are valid until the next call.
+ */
 export function createRegexSplitter(regex: string): (batch: Batch) => Batch {
-  const compiled = compile(regex);
+  const { symbols, matcher } = compileRegex(regex);
   const words = new EndList();
   return ({ bytes, ends }) => {
     words.clear();
-    let at = 0;
-    const take = (word: string): void => {
-      at += encodeUtf8(word).length;
-      if (word !== "") words.push(at);
-    };
+    let start = 0;
     for (const end of ends) {
-      const text = decodeUtf8(bytes.subarray(at, end));
-      let taken = 0;
-      for (const match of text.matchAll(compiled)) {
-        take(text.slice(taken, match.index));
-        take(match[0]);
-        taken = match.index + match[0].length;
+      try {
+        addWords(words, matcher, toSymbols(bytes, start, end, symbols), bytes, start);
+      } catch (cause) {
+        throw cause instanceof RangeError ? tooLong(end - start, cause) : cause;
       }
-      take(text.slice(taken));
+      start = end;
     }
     return { bytes, ends: words.view() };
   };
 }
 
-function compile(regex: string): RegExp {
-  try {
-    return new RegExp(regex, "gu");
-  } catch (cause) {
-    throw new PairmillError("INVALID_OPTION", `--regex: ${messageOf(cause)}`, { cause });
+function toSymbols(bytes: Uint8Array, start: number, end: number, symbols: Uint16Array): string {
+  let text = "";
+  for (let at = start; at < end; ) {
+    const chunk: number[] = new Array(Math.min(end - at, CHUNK_SYMBOLS));
+    let count = 0;
+    for (; at < end && count < CHUNK_SYMBOLS; at += charLength(bytes[at])) {
+      chunk[count++] = symbols[codePointAt(bytes, at)];
+    }
+    chunk.length = count;
+    text += String.fromCharCode(...chunk);
   }
+  return text;
+}
+
+/** Walks a document's symbols and its bytes, from `start`, in step. */
+function addWords(
+  words: EndList,
+  matcher: RegExp,
+  text: string,
+  bytes: Uint8Array,
+  start: number,
+): void {
+  let wordStart = start;
+  let at = start;
+  for (let index = 0; index < text.length; ) {
+    matcher.lastIndex = index;
+    const matched = matcher.test(text);
+    // Even an empty match ends the stretch before it.
+    if (matched && at > wordStart) {
+      words.push(at);
+      wordStart = at;
+    }
+    const isWord = matched && matcher.lastIndex > index;
+    const next = isWord ? matcher.lastIndex : index + 1;
+    for (; index < next; index++) at += charLength(bytes[at]);
+    if (isWord) {
+      words.push(at);
+      wordStart = at;
+    }
+  }
+  if (at > wordStart) words.push(at);
+}
+
+function tooLong(byteLength: number, cause: RangeError): PairmillError {
+  return new PairmillError(
+    "LIMIT_EXCEEDED",
+    `a document of ${byteLength.toLocaleString("en-US")} bytes, or a word in it, is too long for a custom regex`,
+    {
+      hint: "use shorter documents (--documents lines), bound the regex's repetitions, or use a --pattern",
+      cause,
+    },
+  );
 }

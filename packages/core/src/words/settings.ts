@@ -1,8 +1,8 @@
 import { PairmillError } from "../error.ts";
 import { oneOf, wholeNumber } from "../option.ts";
+import { compileRegex } from "../regex/compile.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
-import { createRegexSplitter } from "./regex.ts";
 import { fromStandIns } from "./stand-ins.ts";
 
 /** How text becomes words. */
@@ -82,7 +82,13 @@ function checkRegex(regex: string, pattern: PatternName | undefined): void {
   if (typeof regex !== "string" || regex === "") {
     throw invalid("--regex must be a string that is not empty", "give one such as \\p{L}+|\\p{N}");
   }
-  createRegexSplitter(regex);
+  try {
+    compileRegex(regex);
+  } catch (cause) {
+    if (!(cause instanceof PairmillError)) throw cause;
+    const { message, hint } = cause;
+    throw new PairmillError("INVALID_OPTION", `--regex: ${message}`, { hint, cause });
+  }
 }
 
 function specialsOf(options: WordOptions): string[] {

@@ -1,0 +1,98 @@
+import type {
+  AlternativeElementNode,
+  LookaroundAssertionNode,
+  Node,
+  RegexNode,
+} from "oniguruma-parser/parser";
+import { traverse } from "oniguruma-parser/traverser";
+import { refusal } from "./refusal.ts";
+
+/** Refuses the shapes that JavaScript can spell, but on which the two engines disagree. */
+export function refuseQuirks(regex: RegexNode): void {
+  traverse(regex, {
+    Quantifier({ node: { kind, min, max, body } }) {
+      // The parser gives one tree for a{2}?, which is optional, and a{2,2}?, which is lazy.
+      if (kind === "lazy" && min === max) {
+        throw refusal(`the ambiguous {${min}}?`, `write (?:x{${min}})? or x{${min}}`);
+      }
+      // A turn that matches nothing ends Oniguruma's loop, and makes JavaScript's backtrack.
+      if (canBeEmpty(body)) {
+        throw refusal("repeating something that can be empty", "write (?:a+)? for (?:a*)?");
+      }
+    },
+    LookaroundAssertion: ({ node }) => checkLookaround(node),
+  });
+  // Oniguruma tries a regex that starts with .* once a line, even if an assertion comes first.
+  if (regex.body.every(({ body }) => startsWithDots(body)) && regex.body.some(opensWithAssertion)) {
+    throw refusal("an assertion before a leading .* or .+", "write [^\\n] in place of the dot");
+  }
+}
+
+function checkLookaround({ kind, negate, body }: LookaroundAssertionNode): void {
+  if (kind === "lookahead") {
+    // Oniguruma would look for the whole match near the end of the text.
+    if (!negate && body.every((alternative) => holds(alternative, isTextEnd))) {
+      throw refusal("a lookahead that must reach \\z or \\Z", "write $ in its place");
+    }
+  } else if (body.some((alternative) => holds(alternative, isTextEnd))) {
+    throw refusal("\\z or \\Z inside a lookbehind");
+  } else if (body.some((alternative) => holds(alternative, isLookaround))) {
+    throw refusal("a lookaround inside a lookbehind");
+  }
+}
+
+function canBeEmpty(node: AlternativeElementNode): boolean {
+  if (node.type === "Quantifier") return node.min === 0 || canBeEmpty(node.body);
+  if (isGroup(node)) return node.body.some(({ body }) => body.every(canBeEmpty));
+  return isZeroWidth(node);
+}
+
+function isZeroWidth(node: AlternativeElementNode): boolean {
+  if (node.type === "Quantifier") return node.max === 0;
+  if (isGroup(node)) return node.body.every(({ body }) => body.every(isZeroWidth));
+  return node.type === "Directive" || isAssertion(node);
+}
+
+function startsWithDots(nodes: AlternativeElementNode[]): boolean {
+  const first = nodes.find((node) => !isZeroWidth(node));
+  if (first === undefined) return false;
+  if (isGroup(first)) return first.body.every(({ body }) => startsWithDots(body));
+  if (first.type !== "Quantifier") return false;
+  return first.max === Infinity ? holds(first.body, isDot) : startsWithDots([first.body]);
+}
+
+function opensWithAssertion({ body }: { body: AlternativeElementNode[] }): boolean {
+  for (const node of body) {
+    if (isZeroWidth(node)) {
+      if (holds(node, isAssertion)) return true;
+    } else if (node.type === "Quantifier") return opensWithAssertion({ body: [node.body] });
+    else return isGroup(node) && node.body.some(opensWithAssertion);
+  }
+  return false;
+}
+
+function holds(node: Node, test: (node: Node) => boolean): boolean {
+  if (test(node)) return true;
+  return "body" in node && [node.body].flat().some((child) => holds(child, test));
+}
+
+function isGroup(node: Node): node is Extract<Node, { type: "Group" | "CapturingGroup" }> {
+  return node.type === "Group" || node.type === "CapturingGroup";
+}
+
+function isLookaround(node: Node): boolean {
+  return node.type === "LookaroundAssertion";
+}
+
+function isAssertion(node: Node): boolean {
+  return node.type === "Assertion" || isLookaround(node);
+}
+
+function isTextEnd(node: Node): boolean {
+  return node.type === "Assertion" && node.kind.startsWith("string_end");
+}
+
+function isDot(node: Node): boolean {
+  if (node.type !== "CharacterSet") return false;
+  return node.kind === "dot" || node.kind === "any" || (node.kind === "newline" && !!node.negate);
+}
