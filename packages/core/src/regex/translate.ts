@@ -2,7 +2,7 @@ import type {
   AlternativeElementNode,
   AlternativeNode,
   AssertionNode,
-  FlagGroupModifiers,
+  GroupNode,
   QuantifierNode,
   RegexNode,
 } from "oniguruma-parser/parser";
@@ -33,15 +33,15 @@ export function translate(regex: RegexNode): Template {
 
 class Translator {
   readonly sets: CharSet[] = [];
-  private readonly setIndexes = new Map<string, number>();
-  private atomicGroups = 0;
+  readonly #setIndexes = new Map<string, number>();
+  #atomicGroups = 0;
   /** The folded literals just passed, which Oniguruma joins into one string even across groups. */
-  private spelled = "";
+  #spelled = "";
 
   alternatives(nodes: AlternativeNode[], mode: Mode): string {
     const sources: string[] = [];
     for (const [i, { body }] of nodes.entries()) {
-      if (i > 0) this.spelled = "";
+      if (i > 0) this.#spelled = "";
       let source = "";
       for (const [j, node] of body.entries()) {
         if (node.type === "Directive" && node.kind === "flags") {
@@ -50,34 +50,34 @@ class Translator {
           const tail = this.alternatives(rest, withFlags(mode, node.flags));
           return [...sources, `${source}(?:${tail})`].join("|");
         }
-        source += this.element(node, mode);
+        source += this.#element(node, mode);
       }
       sources.push(source);
     }
-    if (nodes.length > 1) this.spelled = "";
+    if (nodes.length > 1) this.#spelled = "";
     return sources.join("|");
   }
 
-  private element(node: AlternativeElementNode, mode: Mode): string {
-    if (node.type === "CharacterClass" || node.type === "CharacterSet") this.spelled = "";
+  #element(node: AlternativeElementNode, mode: Mode): string {
+    if (node.type === "CharacterClass" || node.type === "CharacterSet") this.#spelled = "";
     switch (node.type) {
       case "Character":
-        return this.literal(node.value, mode);
+        return this.#literal(node.value, mode);
       case "CharacterClass":
-        return this.oneOf(bracketSet(node, mode.ignoreCase));
+        return this.#oneOf(bracketSet(node, mode.ignoreCase));
       case "CharacterSet":
-        if (node.kind === "newline" && !node.negate) return this.lineBreak(mode);
-        if (node.kind === "dot" && mode.dotAll) return this.oneOf(complement([]));
-        return this.oneOf(escapeSet(node, "bare"));
+        if (node.kind === "newline" && !node.negate) return this.#lineBreak(mode);
+        if (node.kind === "dot" && mode.dotAll) return this.#oneOf(complement([]));
+        return this.#oneOf(escapeSet(node, "bare"));
       case "Assertion":
-        return this.assertion(node);
+        return this.#assertion(node);
       case "Quantifier":
-        return this.repetition(node, mode);
+        return this.#repetition(node, mode);
       case "CapturingGroup":
         return `(?:${this.alternatives(node.body, mode)})`;
       case "Group": {
         const body = this.alternatives(node.body, withFlags(mode, node.flags));
-        return node.atomic ? this.atomic(body, mode) : `(?:${body})`;
+        return node.atomic ? this.#atomic(body, mode) : `(?:${body})`;
       }
       case "LookaroundAssertion": {
         const behind = node.kind === "lookbehind";
@@ -89,46 +89,46 @@ class Translator {
     }
   }
 
-  private literal(codePoint: number, { ignoreCase }: Mode): string {
-    this.spelled = ignoreCase ? this.spelled + foldCase(codePoint) : "";
-    if (!ignoreCase) return this.oneOf(range(codePoint));
-    const longFold = longFoldEnding(this.spelled);
+  #literal(codePoint: number, { ignoreCase }: Mode): string {
+    this.#spelled = ignoreCase ? this.#spelled + foldCase(codePoint) : "";
+    if (!ignoreCase) return this.#oneOf(range(codePoint));
+    const longFold = longFoldEnding(this.#spelled);
     if (longFold) throw longFoldRefusal(longFold);
-    return this.oneOf(withAllCases(range(codePoint)));
+    return this.#oneOf(withAllCases(range(codePoint)));
   }
 
-  private repetition({ kind, min, max, body }: QuantifierNode, mode: Mode): string {
-    const source = `(?:${this.element(body, mode)}){${min},${max === Infinity ? "" : max}}`;
-    if (kind === "possessive") return this.atomic(source, mode);
+  #repetition({ kind, min, max, body }: QuantifierNode, mode: Mode): string {
+    const source = `(?:${this.#element(body, mode)}){${min},${max === Infinity ? "" : max}}`;
+    if (kind === "possessive") return this.#atomic(source, mode);
     return kind === "lazy" ? `${source}?` : source;
   }
 
   /** JavaScript never backtracks into a lookahead, so one that captures is an atomic group. */
-  private atomic(source: string, mode: Mode): string {
+  #atomic(source: string, mode: Mode): string {
     if (mode.inLookbehind) throw refusal("an atomic or possessive form inside a lookbehind");
-    const name = `atom${this.atomicGroups++}`;
+    const name = `atom${this.#atomicGroups++}`;
     return `(?=(?<${name}>${source}))\\k<${name}>`;
   }
 
-  private lineBreak(mode: Mode): string {
-    const single = this.oneOf(charsOf("\n\v\f\r\x85\u2028\u2029"));
-    return this.atomic(`${this.oneOf(range(0x0d))}${this.oneOf(LINE_FEED)}|${single}`, mode);
+  #lineBreak(mode: Mode): string {
+    const single = this.#oneOf(charsOf("\n\v\f\r\x85\u2028\u2029"));
+    return this.#atomic(`${this.#oneOf(range(0x0d))}${this.#oneOf(LINE_FEED)}|${single}`, mode);
   }
 
-  private assertion({ kind, negate }: AssertionNode): string {
+  #assertion({ kind, negate }: AssertionNode): string {
     switch (kind) {
       case "string_start":
         return "^";
       case "string_end":
         return "$";
       case "string_end_newline":
-        return `(?=${this.oneOf(LINE_FEED)}?$)`;
+        return `(?=${this.#oneOf(LINE_FEED)}?$)`;
       case "line_start":
-        return `(?:^|(?<=${this.oneOf(LINE_FEED)})(?!$))`;
+        return `(?:^|(?<=${this.#oneOf(LINE_FEED)})(?!$))`;
       case "line_end":
-        return `(?=${this.oneOf(LINE_FEED)}|$)`;
+        return `(?=${this.#oneOf(LINE_FEED)}|$)`;
       case "word_boundary": {
-        const word = this.oneOf(bareWordSet());
+        const word = this.#oneOf(bareWordSet());
         const [afterWord, afterOther] = negate ? ["=", "!"] : ["!", "="];
         return `(?:(?<=${word})(?${afterWord}${word})|(?<!${word})(?${afterOther}${word}))`;
       }
@@ -137,10 +137,10 @@ class Translator {
     }
   }
 
-  private oneOf(set: CharSet): string {
+  #oneOf(set: CharSet): string {
     const key = set.join();
-    const index = this.setIndexes.get(key) ?? this.sets.push(set) - 1;
-    this.setIndexes.set(key, index);
+    const index = this.#setIndexes.get(key) ?? this.sets.push(set) - 1;
+    this.#setIndexes.set(key, index);
     return `#${index};`;
   }
 }
@@ -155,7 +155,7 @@ const UNTRANSLATABLE = {
   text_segment_boundary: "a grapheme boundary (\\y or \\Y)",
 };
 
-function withFlags(mode: Mode, { enable, disable }: FlagGroupModifiers = {}): Mode {
+function withFlags(mode: Mode, { enable, disable }: GroupNode["flags"] = {}): Mode {
   if (enable?.extended) throw refusal("the (?x) flag", "take out the spaces and comments");
   return {
     ...mode,

@@ -2,24 +2,24 @@ import type { Batch } from "./batch.ts";
 
 /** A growing list of a batch's ends, whose buffer is used again after `clear`. */
 export class EndList {
-  private ends = new Uint32Array(256);
-  private count = 0;
+  #ends = new Uint32Array(256);
+  #count = 0;
 
   clear(): void {
-    this.count = 0;
+    this.#count = 0;
   }
 
   push(end: number): void {
-    if (this.count === this.ends.length) {
-      const grown = new Uint32Array(this.count * 2);
-      grown.set(this.ends);
-      this.ends = grown;
+    if (this.#count === this.#ends.length) {
+      const grown = new Uint32Array(this.#count * 2);
+      grown.set(this.#ends);
+      this.#ends = grown;
     }
-    this.ends[this.count++] = end;
+    this.#ends[this.#count++] = end;
   }
 
   view(): Uint32Array {
-    return this.ends.subarray(0, this.count);
+    return this.#ends.subarray(0, this.#count);
   }
 }
 
@@ -28,47 +28,47 @@ export class EndList {
  * are copied in whole stretches between edits, and not at all if there is no edit.
  */
 export class BatchEditor {
-  private source: Uint8Array = new Uint8Array(0);
+  #source: Uint8Array = new Uint8Array(0);
   /** How much of the source has been copied or replaced; 0 until the first edit. */
-  private consumed = 0;
-  private bytes = new Uint8Array(0);
-  private length = 0;
-  private readonly ends = new EndList();
+  #consumed = 0;
+  #bytes = new Uint8Array(0);
+  #length = 0;
+  readonly #ends = new EndList();
 
   /** Starts on a batch. The buffers of the last result are used again. */
   open(batch: Batch): void {
-    this.source = batch.bytes;
-    this.consumed = 0;
-    this.length = 0;
-    this.ends.clear();
+    this.#source = batch.bytes;
+    this.#consumed = 0;
+    this.#length = 0;
+    this.#ends.clear();
   }
 
   /** Replaces `[start, end)`, which is not empty. */
   replace(start: number, end: number, replacement?: Uint8Array): void {
-    this.append(this.source.subarray(this.consumed, start));
-    if (replacement) this.append(replacement);
-    this.consumed = end;
+    this.#append(this.#source.subarray(this.#consumed, start));
+    if (replacement) this.#append(replacement);
+    this.#consumed = end;
   }
 
   endDocument(position: number): void {
-    this.ends.push(this.length + position - this.consumed);
+    this.#ends.push(this.#length + position - this.#consumed);
   }
 
   /** The edited batch, or undefined if nothing was replaced. */
   close(): Batch | undefined {
-    if (this.consumed === 0) return undefined;
-    this.append(this.source.subarray(this.consumed));
-    return { bytes: this.bytes.subarray(0, this.length), ends: this.ends.view() };
+    if (this.#consumed === 0) return undefined;
+    this.#append(this.#source.subarray(this.#consumed));
+    return { bytes: this.#bytes.subarray(0, this.#length), ends: this.#ends.view() };
   }
 
-  private append(piece: Uint8Array): void {
-    const end = this.length + piece.length;
-    if (end > this.bytes.length) {
-      const grown = new Uint8Array(Math.max(end, this.source.length, this.bytes.length * 2));
-      grown.set(this.bytes.subarray(0, this.length));
-      this.bytes = grown;
+  #append(piece: Uint8Array): void {
+    const end = this.#length + piece.length;
+    if (end > this.#bytes.length) {
+      const grown = new Uint8Array(Math.max(end, this.#source.length, this.#bytes.length * 2));
+      grown.set(this.#bytes.subarray(0, this.#length));
+      this.#bytes = grown;
     }
-    this.bytes.set(piece, this.length);
-    this.length = end;
+    this.#bytes.set(piece, this.#length);
+    this.#length = end;
   }
 }

@@ -16,39 +16,41 @@ export class Markers {
   /** The length of the longest marker, in bytes. */
   readonly longest: number;
 
-  private readonly window: number;
+  readonly #window: number;
   /** How far the window may move, by its last byte. */
-  private readonly skips = new Int32Array(256);
+  readonly #skips = new Int32Array(256);
   /** 1 for the bytes that start a marker. */
-  private readonly firsts = new Uint8Array(256);
+  readonly #firsts = new Uint8Array(256);
   /** The trie: `node * 256 + byte` to the next node. */
-  private readonly edges = new Map<number, number>();
+  readonly #edges = new Map<number, number>();
   /** For each node, the marker that ends there, or NONE. */
-  private readonly endings: number[] = [NONE];
-  private readonly lengths: number[];
+  readonly #endings: number[] = [NONE];
+  readonly #lengths: number[];
 
   constructor(texts: readonly string[]) {
     const markers = texts.map(encodeUtf8);
-    this.lengths = markers.map((marker) => marker.length);
-    this.longest = this.lengths.reduce((a, b) => Math.max(a, b), 0);
-    this.window = this.lengths.reduce((a, b) => (b > 0 ? Math.min(a, b) : a), this.longest);
-    this.skips.fill(this.window);
+    this.#lengths = markers.map((marker) => marker.length);
+    this.longest = this.#lengths.reduce((a, b) => Math.max(a, b), 0);
+    this.#window = this.#lengths.reduce((a, b) => (b > 0 ? Math.min(a, b) : a), this.longest);
+    this.#skips.fill(this.#window);
     markers.forEach((marker, index) => {
-      if (marker.length > 0) this.add(marker, index);
+      if (marker.length > 0) this.#add(marker, index);
     });
   }
 
   /** The start of the leftmost, then longest, marker inside `[from, to)`, or -1. */
   find(bytes: Uint8Array, from: number, to: number): number {
-    const { window, skips, firsts } = this;
+    const window = this.#window;
+    const skips = this.#skips;
+    const firsts = this.#firsts;
     if (window === 0) return NONE;
     for (let last = from + window - 1; last < to; last += skips[bytes[last]]) {
       const start = last - window + 1;
       if (firsts[bytes[start]] === 0) continue;
-      const index = this.longestAt(bytes, start, to);
+      const index = this.#longestAt(bytes, start, to);
       if (index === NONE) continue;
       this.index = index;
-      this.length = this.lengths[index];
+      this.length = this.#lengths[index];
       return start;
     }
     return NONE;
@@ -57,34 +59,34 @@ export class Markers {
   /** Whether some occurrence starts before `position` and ends after it. */
   touches(bytes: Uint8Array, position: number): boolean {
     for (let start = Math.max(0, position - this.longest + 1); start < position; start++) {
-      if (this.firsts[bytes[start]] === 0) continue;
-      const index = this.longestAt(bytes, start, bytes.length);
-      if (index !== NONE && start + this.lengths[index] > position) return true;
+      if (this.#firsts[bytes[start]] === 0) continue;
+      const index = this.#longestAt(bytes, start, bytes.length);
+      if (index !== NONE && start + this.#lengths[index] > position) return true;
     }
     return false;
   }
 
-  private add(marker: Uint8Array, index: number): void {
-    this.firsts[marker[0]] = 1;
-    for (let i = 0; i < this.window - 1; i++) {
-      this.skips[marker[i]] = Math.min(this.skips[marker[i]], this.window - 1 - i);
+  #add(marker: Uint8Array, index: number): void {
+    this.#firsts[marker[0]] = 1;
+    for (let i = 0; i < this.#window - 1; i++) {
+      this.#skips[marker[i]] = Math.min(this.#skips[marker[i]], this.#window - 1 - i);
     }
     let node = ROOT;
     for (const byte of marker) {
       const edge = node * 256 + byte;
-      node = this.edges.get(edge) ?? this.endings.push(NONE) - 1;
-      this.edges.set(edge, node);
+      node = this.#edges.get(edge) ?? this.#endings.push(NONE) - 1;
+      this.#edges.set(edge, node);
     }
-    if (this.endings[node] === NONE) this.endings[node] = index;
+    if (this.#endings[node] === NONE) this.#endings[node] = index;
   }
 
-  private longestAt(bytes: Uint8Array, start: number, to: number): number {
+  #longestAt(bytes: Uint8Array, start: number, to: number): number {
     let index = NONE;
     let node: number | undefined = ROOT;
     for (let at = start; at < to; at++) {
-      node = this.edges.get(node * 256 + bytes[at]);
+      node = this.#edges.get(node * 256 + bytes[at]);
       if (node === undefined) break;
-      if (this.endings[node] !== NONE) index = this.endings[node];
+      if (this.#endings[node] !== NONE) index = this.#endings[node];
     }
     return index;
   }
