@@ -1,1 +1,2 @@
-export {};
+export type { FormatName } from "./formats/formats.ts";
+export type { ReadOptions } from "./read/options.ts";

@@ -1,3 +1,8 @@
+export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
+export { planCorpus } from "./plan/plan-corpus.ts";
+export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
+export { type ReadSettings, readSettings } from "./read/options.ts";
+export { readRanges } from "./read/read-ranges.ts";
 export { isAbandoned, isTemporary } from "./storage/local/temporary-file.ts";
 export {
   folderOf,

@@ -21,10 +21,25 @@ export interface InputFile {
   size: number;
   /** As in `StoredFile`. */
   version: string;
-  /** The name of its format, or `counts` for word counts, which have no shards. */
+  /**
+   * The name of its format; `counts` for word counts, which have no shards; or `auto` for a pipe
+   * whose format is detected as it is read.
+   */
   format: string;
   /** How many positions it has, or null if it can only be read from its start. */
   length: number | null;
+  /** What its format learned while planning. */
+  details?: FileDetails;
+}
+
+export interface FileDetails {
+  /** The size of a byte-order mark at its start. */
+  bomBytes?: number;
+}
+
+/** Whether it is stdin or another pipe, which can be read only once. */
+export function isPipe(file: Pick<InputFile, "version">): boolean {
+  return file.version === "";
 }
 
 /** A unit of work. A file that cannot be seeked is one shard. */

@@ -1,4 +1,5 @@
 import type { Batch, WordSettings } from "@pairmill/core/internal";
+import type { StreamBatch } from "../formats/format.ts";
 import type { Range } from "../plan/plan.ts";
 
 /** What readers yield. Its arrays are valid until the next batch is asked for. */
@@ -9,7 +10,7 @@ export interface CorpusBatch extends Batch {
   open: boolean;
   /** Records or lines that were dropped: bad ones, and those with no text. */
   skipped: number;
-  /** Records or lines in which bad bytes were replaced. */
+  /** Records or lines in which bad bytes were replaced. A line that was cut may count twice. */
   mended: number;
   /** Stored bytes consumed for this batch, roughly, for progress. */
   storedBytes: number;
@@ -23,6 +24,7 @@ export interface CorpusBatch extends Batch {
 export interface ReadNeeds {
   /** Documents may be cut wherever these settings split words anyway; null keeps them whole. */
   cutFor: WordSettings | null;
+  /** A place is that of a document's start, so asking for places keeps documents whole too. */
   places: boolean;
   /** The dotted fields wanted in `records`. */
   fields: string[] | "all";
@@ -30,4 +32,28 @@ export interface ReadNeeds {
   chunkBytes: number;
   /** The most that one record, or one stretch of text without a cut, may take. */
   bufferBytes: number;
+}
+
+export function wantsRecords({ fields }: ReadNeeds): boolean {
+  return fields === "all" || fields.length > 0;
+}
+
+export function toCorpusBatch(batch: StreamBatch, range: Range, storedBytes: number): CorpusBatch {
+  const { bytes, ends, open, places, records } = batch;
+  const [skipped, mended] = [batch.skippedAt.length, batch.mendedAt.length];
+  return { bytes, ends, open, places, records, range, skipped, mended, storedBytes };
+}
+
+export function emptyBatch(range: Range, needs: ReadNeeds): CorpusBatch {
+  return {
+    bytes: new Uint8Array(0),
+    ends: new Uint32Array(0),
+    open: false,
+    places: needs.places ? new Float64Array(0) : undefined,
+    records: wantsRecords(needs) ? [] : undefined,
+    range,
+    skipped: 0,
+    mended: 0,
+    storedBytes: 0,
+  };
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The location of standard input. */
@@ -29,6 +29,21 @@ export function folderOf(location: string): string {
 
 export function nameOf(location: string): string {
   return schemeOf(location) ? location.slice(location.lastIndexOf("/") + 1) : basename(location);
+}
+
+export function isBelow(folder: string, location: string): boolean {
+  return location !== folder && location.startsWith(prefixOf(folder));
+}
+
+/** The part of `location` after `folder`, with `/` on every system. */
+export function pathBelow(folder: string, location: string): string {
+  const path = location.slice(prefixOf(folder).length);
+  return sep === "/" ? path : path.replaceAll(sep, "/");
+}
+
+function prefixOf(folder: string): string {
+  const separator = schemeOf(folder) ? "/" : sep;
+  return folder.endsWith(separator) ? folder : folder + separator;
 }
 
 /** The same order in every locale. */

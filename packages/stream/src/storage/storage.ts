@@ -11,14 +11,14 @@ export interface StoredFile {
 }
 
 export interface ListOptions {
-  /** Whether to leave out hidden files and folders, which are then never entered. */
-  skipHidden?: boolean;
-  /** Told of each entry that is left out, as it is found. */
-  onLeftOut?: (location: string, reason: LeftOutReason) => void;
+  /** Picks files and folders below the location to leave out. Such a folder is never entered. */
+  skip?: (location: string) => boolean;
+  /** Told of each entry that is neither a file nor a folder to walk. */
+  onOddEntry?: (location: string, kind: OddEntry) => void;
   signal?: AbortSignal;
 }
 
-export type LeftOutReason = "hidden" | "broken link" | "link loop" | "special";
+export type OddEntry = "broken link" | "link loop" | "special";
 
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */
@@ -51,4 +51,6 @@ export interface Storage {
   ): Promise<void>;
   /** Deleting what is not there succeeds. */
   delete(location: string): Promise<void>;
+  /** Tells an empty folder from nothing, where there is such a difference. */
+  isFolder?(location: string): Promise<boolean>;
 }

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { compareLocations } from "../location.ts";
+import { compareLocations, isBelow } from "../location.ts";
 import type { ListOptions, StoredFile } from "../storage.ts";
 import { giveWay, turnIsOver } from "../take-turns.ts";
 import { systemCode, systemError } from "./system-error.ts";
@@ -21,6 +21,10 @@ export async function list(location: string, options: ListOptions = {}): Promise
   return files.sort((a, b) => compareLocations(a.location, b.location));
 }
 
+export async function isFolder(location: string): Promise<boolean> {
+  return ifThere(location, statsOf)?.isDirectory() ?? false;
+}
+
 /** `trail` holds the real paths of the folders that the walk is in, the innermost last. */
 async function walk(
   folder: string,
@@ -33,27 +37,23 @@ async function walk(
   for (const entry of ifThere(folder, entriesOf) ?? []) {
     if (turnIsOver()) await giveWay(options.signal);
     const location = prefix + entry.name;
-    if (options.skipHidden && entry.name.startsWith(".")) {
-      options.onLeftOut?.(location, "hidden");
-      continue;
-    }
+    if (options.skip?.(location)) continue;
     const stats = ifThere(location, statsOf);
     if (!stats) {
       // Anything else was deleted a moment ago, as happens in a folder with several writers.
-      if (entry.isSymbolicLink()) options.onLeftOut?.(location, "broken link");
+      if (entry.isSymbolicLink()) options.onOddEntry?.(location, "broken link");
       continue;
     }
     const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + entry.name;
     if (stats.isFile()) files.push(storedFile(location, target, stats));
-    else if (!stats.isDirectory()) options.onLeftOut?.(location, "special");
-    else if (leadsBack(target, trail)) options.onLeftOut?.(location, "link loop");
+    else if (!stats.isDirectory()) options.onOddEntry?.(location, "special");
+    else if (leadsBack(target, trail)) options.onOddEntry?.(location, "link loop");
     else await walk(location, [...trail, target], files, options);
   }
 }
 
 function leadsBack(target: string, trail: string[]): boolean {
-  const prefix = join(target, sep);
-  return trail.some((folder) => folder === target || folder.startsWith(prefix));
+  return trail.some((folder) => folder === target || isBelow(target, folder));
 }
 
 function statsOf(location: string): Stats {

@@ -1,0 +1,54 @@
+import type { InputFile, Range } from "../plan/plan.ts";
+import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
+import type { ReadSettings } from "../read/options.ts";
+import type { FileToRead } from "../read/stored-bytes.ts";
+
+/** A line in the table of formats: enough to recognise a file without importing its reader. */
+export interface Format {
+  /** Whether a file that starts with `head` is surely in this format. */
+  hasMagic?(head: Uint8Array): boolean;
+  /** Matches the locations of its files. It counts only if no format knows the content. */
+  names?: RegExp;
+  load(): Promise<{ reader: Reader }>;
+}
+
+export interface Reader {
+  /** Looks at a file while planning, and throws what can be known to be wrong so early. */
+  survey(file: FileToRead, head: Uint8Array, settings: ReadSettings): Survey | Promise<Survey>;
+  /** Reads bytes from start to end. Ranges and resuming are added by `readUnseekable`. */
+  readStream(
+    stream: ByteStream,
+    settings: ReadSettings,
+    needs: ReadNeeds,
+  ): AsyncIterable<StreamBatch>;
+  /** Reads part of a file to which `survey` gave a length, in batches that tile the range. */
+  readRange?(
+    file: InputFile,
+    range: Range,
+    settings: ReadSettings,
+    needs: ReadNeeds,
+  ): AsyncIterable<CorpusBatch>;
+}
+
+export interface Survey extends Pick<InputFile, "length" | "details"> {
+  /** Whether it is known to hold no text. */
+  isEmpty: boolean;
+}
+
+export interface ByteStream {
+  /** What messages call it. */
+  location: string;
+  /** Its first `HEAD_BYTES`, which `chunks` gives again. */
+  head: Uint8Array;
+  /** A chunk is valid until the next one is asked for. */
+  chunks: AsyncIterable<Uint8Array>;
+}
+
+/** A batch that has no position yet. If it is `open`, it ends where `needs.cutFor` allows. */
+export interface StreamBatch
+  extends Pick<CorpusBatch, "bytes" | "ends" | "open" | "places" | "records"> {
+  /** For each dropped record or line, the offset in `bytes` of the text that follows it. */
+  skippedAt: number[];
+  /** For each mended record or line, the offset of one of its bytes. */
+  mendedAt: number[];
+}

@@ -1,0 +1,43 @@
+import { instantiate } from "@pairmill/core/internal";
+import type { OffsetList } from "../read/offset-list.ts";
+import { wasmBase64 } from "./generated/lines.ts";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  blockBytes(): number;
+  textAddress(): number;
+  endsAddress(): number;
+  findLineEnds(length: number, base: number): number;
+}
+
+interface Kernel {
+  text: Uint8Array;
+  ends: Uint32Array;
+  findLineEnds: Exports["findLineEnds"];
+}
+
+/** It keeps nothing between calls, so all the readers of a thread share it. */
+let kernel: Kernel | undefined;
+
+function load(): Kernel {
+  const exports = instantiate<Exports>(wasmBase64);
+  return {
+    text: new Uint8Array(exports.memory.buffer, exports.textAddress(), exports.blockBytes()),
+    ends: new Uint32Array(exports.memory.buffer, exports.endsAddress(), exports.blockBytes()),
+    findLineEnds: exports.findLineEnds,
+  };
+}
+
+/** Counts the newlines in `bytes[from, to)`, and adds the offset after each to `list`. */
+export function scanLines(bytes: Uint8Array, from: number, to: number, list?: OffsetList): number {
+  kernel ??= load();
+  let total = 0;
+  for (let at = from; at < to; at += kernel.text.length) {
+    const block = bytes.subarray(at, Math.min(to, at + kernel.text.length));
+    kernel.text.set(block);
+    const count = kernel.findLineEnds(block.length, at);
+    list?.append(kernel.ends.subarray(0, count));
+    total += count;
+  }
+  return total;
+}

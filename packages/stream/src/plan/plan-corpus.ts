@@ -1,0 +1,115 @@
+import { PairmillError } from "@pairmill/core";
+import { wholeNumber } from "@pairmill/core/internal";
+import type { ReadSettings } from "../read/options.ts";
+import { resolveLocation, showLocation } from "../storage/location.ts";
+import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
+import { type FoundFile, findFiles } from "./find-files.ts";
+import { LeftOut } from "./left-out.ts";
+import { END, type InputFile, type Plan, type Shard } from "./plan.ts";
+import { type SurveyedFile, surveyFile } from "./survey-file.ts";
+
+export const DEFAULT_SHARD_SIZE: number = 8 * 1024 * 1024;
+
+/** Enough to hide the latency of a remote store. */
+const FILES_AT_ONCE = 32;
+const MAX_SHARDS_OF_A_FILE = 2 ** 22;
+
+export interface PlanOptions {
+  /** The stored bytes of a shard, where the file can be seeked. Default: 8 MiB. */
+  shardSize?: number;
+  /** Files and folders that walks and globs leave out: the run's own outputs. */
+  exclude?: readonly string[];
+  signal?: AbortSignal;
+}
+
+/** Finds, checks and shards the files of the inputs: in the order given, each input sorted. */
+export async function planCorpus(
+  inputs: readonly string[],
+  settings: ReadSettings,
+  options: PlanOptions = {},
+): Promise<Plan> {
+  const { signal } = options;
+  const shardSize = wholeNumber("--shard-size", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
+  if (inputs.length === 0) {
+    throw new PairmillError("INVALID_OPTION", "no input was given", {
+      hint: "name a file, a folder, a glob, or - for stdin",
+    });
+  }
+  const exclude = new Set(options.exclude?.map(resolveLocation));
+  const allLeftOut = new LeftOut();
+  const surveyed: SurveyedInput[] = [];
+  const seen = new Set<string>();
+  for (const input of inputs) {
+    signal?.throwIfAborted();
+    const leftOut = new LeftOut();
+    const { root, files: found } = await findFiles(input, { exclude, leftOut, signal });
+    const files: SurveyedFile[] = [];
+    for await (const [{ location, target }, file] of surveyAll(found, settings, signal)) {
+      if (typeof file === "string") leftOut.add(location, file);
+      else if (seen.has(target ?? location)) leftOut.add(location, "repeat");
+      else {
+        seen.add(target ?? location);
+        files.push(file);
+      }
+    }
+    if (files.length > 0) surveyed.push({ root, files });
+    else if (!leftOut.has("repeat")) throw emptyInput(input, found, leftOut);
+    allLeftOut.addAll(leftOut);
+  }
+  const files = withPaths(surveyed);
+  const shards = files.flatMap((file, index) => shardsOf(file, index, shardSize));
+  return { files, shards, notes: allLeftOut.notes() };
+}
+
+/** In order, so that the first bad file is the one reported, whichever answers first. */
+async function* surveyAll(
+  files: FoundFile[],
+  settings: ReadSettings,
+  signal?: AbortSignal,
+): AsyncGenerator<[FoundFile, Awaited<ReturnType<typeof surveyFile>>]> {
+  for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
+    signal?.throwIfAborted();
+    const group = files.slice(first, first + FILES_AT_ONCE);
+    const results = await Promise.allSettled(group.map((file) => surveyFile(file, settings)));
+    for (const [index, result] of results.entries()) {
+      if (result.status === "rejected") throw result.reason;
+      yield [group[index], result.value];
+    }
+  }
+}
+
+function shardsOf(input: InputFile, file: number, shardSize: number): Shard[] {
+  const { format, size, length } = input;
+  if (format === "counts") return [];
+  if (length === null) return [{ file, range: [0, END], bytes: size }];
+  const step = Math.max(1, Math.round(shardSize * (length / size)));
+  const count = Math.ceil(length / step);
+  if (count > MAX_SHARDS_OF_A_FILE) {
+    const message = `--shard-size ${shardSize} makes too many shards of ${showLocation(input.location)}`;
+    throw new PairmillError("INVALID_OPTION", message, {
+      hint: `give at least ${Math.ceil(size / MAX_SHARDS_OF_A_FILE)} bytes`,
+    });
+  }
+  const bytesBefore = (index: number): number =>
+    Math.min(size, Math.round(index * step * (size / length)));
+  return Array.from({ length: count }, (_, index) => ({
+    file,
+    range: [index * step, index === count - 1 ? END : (index + 1) * step],
+    bytes: bytesBefore(index + 1) - bytesBefore(index),
+  }));
+}
+
+function emptyInput(input: string, found: FoundFile[], leftOut: LeftOut): PairmillError {
+  const location = resolveLocation(input);
+  if (found[0]?.location === location) {
+    return new PairmillError("EMPTY_INPUT", `${showLocation(location)} is empty`, {
+      hint: "leave it out; empty files are passed over in a folder or a quoted glob",
+    });
+  }
+  const lines = [`${showLocation(input)} holds no text`, ...leftOut.notes()];
+  return new PairmillError("EMPTY_INPUT", lines.join("\n  "), {
+    hint: leftOut.has("counts")
+      ? "to use counts files, name them, or give a glob such as '*.counts'"
+      : "check the path; a hidden file is read only if it is named",
+  });
+}
