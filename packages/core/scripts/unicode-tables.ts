@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { slug } from "oniguruma-parser/parser";
 import { CharClass, Stability } from "../src/unicode/kinds.ts";
 import { CODE_POINTS, RUN_VALUES } from "../src/unicode/runs.ts";
+import { reorders } from "../src/unicode/sort-marks.ts";
 
 async function load<T>(path: string, version = 16): Promise<T> {
   return (await import(`@unicode/unicode-${version}.0.0/${path}.mjs`)).default;
@@ -67,9 +68,6 @@ async function stabilityRuns(form: "NFC" | "NFKC"): Promise<number[]> {
   const chars = assigned.map((codePoint) => String.fromCodePoint(codePoint));
   const composites = chars.filter((char) => char.normalize("NFC") === char);
   const joiners = new Set(composites.flatMap((char) => [...char.normalize("NFD")].slice(1)));
-  // U+0345 alone has the highest combining class: every other mark moves in front of it.
-  const reorders = (char: string): boolean =>
-    char === "\u0345" || `\u0345${char}`.normalize("NFD").endsWith("\u0345");
   chars.forEach((char, i) => {
     const [first] = char.normalize(form === "NFC" ? "NFD" : "NFKD");
     const changes = char.normalize(form) !== char;

@@ -1,5 +1,6 @@
 import { Stability } from "./kinds.ts";
 import { CODE_POINTS, fillRuns } from "./runs.ts";
+import { sortMarks } from "./sort-marks.ts";
 import { NFC_RUNS, NFKC_RUNS } from "./stability.generated.ts";
 import { charLength, codePointAt, decodeUtf8, encodeUtf8, isContinuation } from "./utf8.ts";
 
@@ -13,6 +14,8 @@ export type NormalForm = "nfc" | "nfkc";
 const QUIET_BYTES = 48;
 /** Past this size a stretch ends at the first chance, to keep its strings small. */
 const STRETCH_BYTES = 1 << 16;
+/** More marks than this on one character are a pile, which `sortMarks` takes first. */
+const PILE_BYTES = 512;
 
 const tables: Partial<Record<NormalForm, Uint8Array>> = {};
 
@@ -29,9 +32,11 @@ export function normalizeBytes(bytes: Uint8Array, form: NormalForm): Uint8Array 
   let copied = 0;
   for (let at = nextDoubt(bytes, 0, form); at < bytes.length; ) {
     const start = stretchStart(bytes, at, table);
-    const end = stretchEnd(bytes, at, table);
+    const { end, hasPile } = stretchEnd(bytes, at, table);
     const text = decodeUtf8(bytes.subarray(start, end));
-    const normal = text.normalize(form === "nfc" ? "NFC" : "NFKC");
+    const normal = (hasPile ? sortMarks(text, form === "nfc" ? "NFD" : "NFKD") : text).normalize(
+      form.toUpperCase(),
+    );
     if (normal !== text) {
       pieces.push(bytes.subarray(copied, start), encodeUtf8(normal));
       copied = end;
@@ -82,17 +87,26 @@ function stretchStart(bytes: Uint8Array, doubt: number, table: Uint8Array): numb
   return start;
 }
 
-/** A place after `doubt` that normalization cannot reach across. */
-function stretchEnd(bytes: Uint8Array, doubt: number, table: Uint8Array): number {
+/** A place after `doubt` that normalization cannot reach across, and whether a pile precedes it. */
+function stretchEnd(
+  bytes: Uint8Array,
+  doubt: number,
+  table: Uint8Array,
+): { end: number; hasPile: boolean } {
   let lastDoubt = doubt;
-  for (let at = doubt; at < bytes.length; at += charLength(bytes[at])) {
-    const stability = table[codePointAt(bytes, at)];
-    if (stability === Stability.Unassigned) return at;
-    const isEnough = at - lastDoubt > QUIET_BYTES || at - doubt > STRETCH_BYTES;
-    if (isEnough && stability < Stability.Reorders) return at;
-    if (stability !== Stability.Stable) lastDoubt = at;
+  let lastBase = doubt;
+  let hasPile = false;
+  let end = doubt;
+  for (; end < bytes.length; end += charLength(bytes[end])) {
+    const stability = table[codePointAt(bytes, end)];
+    if (stability === Stability.Unassigned) break;
+    if (stability < Stability.Reorders) {
+      if (end - lastDoubt > QUIET_BYTES || end - doubt > STRETCH_BYTES) break;
+      lastBase = end;
+    } else if (end - lastBase > PILE_BYTES) hasPile = true;
+    if (stability !== Stability.Stable) lastDoubt = end;
   }
-  return bytes.length;
+  return { end, hasPile };
 }
 
 function concat(pieces: Uint8Array[]): Uint8Array {

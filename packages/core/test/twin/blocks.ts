@@ -38,3 +38,8 @@ export async function entriesOf(blocks) {
   }
   return entries;
 }
+
+export function documentsOf({ bytes, ends }) {
+  const buffer = Buffer.from(bytes);
+  return Array.from(ends, (end, i) => buffer.toString("utf8", ends[i - 1] ?? 0, end));
+}
