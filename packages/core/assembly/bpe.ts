@@ -25,9 +25,14 @@ export function reserveMerges(count: u32): void {
 
 /** Appends a merge. A pair that is given twice keeps its later rank, as in Hugging Face. */
 export function addMerge(left: u32, right: u32, result: u32): void {
+  setMerge(left, right, result, mergeCount++);
+}
+
+/** For merges that are not found in rank order. */
+export function setMerge(left: u32, right: u32, result: u32, rank: u32): void {
   const slot = slotOf(left, right);
   store<u64>(slot, ((<u64>left) << 32) | right);
-  store<u32>(slot, ++mergeCount, SLOT_RANK);
+  store<u32>(slot, rank + 1, SLOT_RANK);
   store<u32>(slot, result, SLOT_RESULT);
 }
 

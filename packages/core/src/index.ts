@@ -1,3 +1,12 @@
 export { type ErrorCode, PairmillError } from "./error.ts";
+export type { TiktokenOptions } from "./formats/tiktoken.ts";
+export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";
+export {
+  type DecodeOptions,
+  type EncodeOptions,
+  type StreamDecoder,
+  Tokenizer,
+  type TokenizerFormat,
+} from "./tokenizer/tokenizer.ts";
 export type { PatternName } from "./words/patterns.ts";
-export type { WordOptions } from "./words/settings.ts";
+export type { Roles, WordOptions } from "./words/settings.ts";

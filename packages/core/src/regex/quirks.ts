@@ -41,7 +41,7 @@ function checkLookaround({ kind, negate, body }: LookaroundAssertionNode): void 
   }
 }
 
-function canBeEmpty(node: AlternativeElementNode): boolean {
+export function canBeEmpty(node: AlternativeElementNode): boolean {
   if (node.type === "Quantifier") return node.min === 0 || canBeEmpty(node.body);
   if (isGroup(node)) return node.body.some(({ body }) => body.every(canBeEmpty));
   return isZeroWidth(node);

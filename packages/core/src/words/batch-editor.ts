@@ -45,8 +45,8 @@ export class BatchEditor {
 
   /** Replaces `[start, end)`, which is not empty. */
   replace(start: number, end: number, replacement?: Uint8Array): void {
-    this.#append(this.#source.subarray(this.#consumed, start));
-    if (replacement) this.#append(replacement);
+    this.append(this.#source.subarray(this.#consumed, start));
+    if (replacement) this.append(replacement);
     this.#consumed = end;
   }
 
@@ -57,11 +57,12 @@ export class BatchEditor {
   /** The edited batch, or undefined if nothing was replaced. */
   close(): Batch | undefined {
     if (this.#consumed === 0) return undefined;
-    this.#append(this.#source.subarray(this.#consumed));
+    this.append(this.#source.subarray(this.#consumed));
     return { bytes: this.#bytes.subarray(0, this.#length), ends: this.#ends.view() };
   }
 
-  #append(piece: Uint8Array): void {
+  /** Adds to the last replacement. */
+  append(piece: Uint8Array): void {
     const end = this.#length + piece.length;
     if (end > this.#bytes.length) {
       const grown = new Uint8Array(Math.max(end, this.#source.length, this.#bytes.length * 2));

@@ -1,0 +1,13 @@
+export { addMerge, applyMerges, reserveMerges, reserveWord, setMerge } from "../bpe";
+export { initCache } from "../encode/cache";
+export {
+  encode,
+  outputAddress,
+  pieceEndsAddress,
+  pieceTokensAddress,
+  reservePieces,
+} from "../encode/encode";
+export { addSymbol, initSymbols, takeUnknown } from "../encode/symbols";
+export { addWholeWord, reserveWholeWords } from "../encode/whole-words";
+export { allocate } from "../heap";
+export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";

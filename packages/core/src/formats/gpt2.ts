@@ -1,0 +1,97 @@
+// GPT-2's vocab.json and merges.txt. What they cannot hold is in tokenizer_config.json.
+import { forEachMerge, type JsonObject, type Model } from "../tokenizer/model.ts";
+import { componentsFor } from "./components.ts";
+import { configFor, configText, ROLE_FIELDS, readRoles } from "./config.ts";
+import { inexpressible, objectAt, parseObject, quote } from "./fields.ts";
+import {
+  addedTokenEntry,
+  readAddedTokens,
+  readMerges,
+  readVocab,
+  vocabLines,
+} from "./vocabulary.ts";
+
+/** The special tokens that GPT-2 and RoBERTa have without their configuration saying so. */
+const CUSTOMARY_SPECIALS = ["<|endoftext|>", "<s>", "</s>", "<pad>", "<unk>", "<mask>"];
+const END_OF_TEXT = CUSTOMARY_SPECIALS[0];
+
+export function readGpt2(
+  vocab: string | object,
+  merges: string,
+  configJson?: string | object,
+): Model {
+  const { tokens, ids } = readVocab(parseObject(vocab, "vocab.json"));
+  const listedSize = tokens.length;
+  const lines = merges.replace(/^\uFEFF?#version.*/, "").split(/\r?\n/);
+  const config =
+    configJson === undefined
+      ? configFor(ids.has(END_OF_TEXT) ? { bosToken: END_OF_TEXT, eosToken: END_OF_TEXT } : {})
+      : structuredClone(parseObject(configJson, "tokenizer_config.json"));
+  const pipeline = {
+    alphabet: "bytes",
+    pattern: "gpt2",
+    regex: null,
+    normalize: null,
+    prefixSpace: config.add_prefix_space === true,
+  } as const;
+  return {
+    ...pipeline,
+    tokens,
+    merges: readMerges(lines.filter(Boolean), ids),
+    added: readAddedTokens(addedEntries(config, ids), tokens, ids),
+    listedSize,
+    unkId: null,
+    ignoreMerges: false,
+    components: componentsFor(pipeline),
+    config,
+  };
+}
+
+function addedEntries(config: JsonObject, ids: Map<string, number>): unknown[] {
+  const { added_tokens_decoder: listed } = config;
+  if (listed) return Object.values(objectAt(listed, "added_tokens_decoder"));
+  const roles = Object.values(readRoles({ config, tokens: [], unkId: null }));
+  return [...new Set([...CUSTOMARY_SPECIALS, ...roles])]
+    .filter((content) => ids.has(content))
+    .map((content) => ({ content, special: true, lstrip: content === "<mask>" }));
+}
+
+export function writeGpt2(model: Model): Record<string, string> {
+  const obstacle = obstacleTo(model);
+  if (obstacle) throw inexpressible("GPT-2's files", obstacle);
+  const { tokens } = model;
+  const merges = ["#version: 0.2\n"];
+  forEachMerge(model, (left, right) => merges.push(`${tokens[left]} ${tokens[right]}\n`));
+  const vocab = vocabLines(
+    tokens.map((token) => quote(token)),
+    tokens.length,
+  );
+  return {
+    "vocab.json": `{\n  ${vocab.join(",\n  ")}\n}\n`,
+    "merges.txt": merges.join(""),
+    "tokenizer_config.json": configText(gpt2Config(model)),
+  };
+}
+
+function obstacleTo(model: Model): string | undefined {
+  if (model.alphabet !== "bytes") return "the chars alphabet";
+  if (model.pattern !== "gpt2")
+    return model.pattern ? `the ${model.pattern} pattern` : "a custom regex";
+  if (model.normalize) return `${model.normalize.toUpperCase()} normalization`;
+  if (model.ignoreMerges) return "ignore_merges";
+  return model.unkId === null ? undefined : "an unknown token that stands for bytes";
+}
+
+function gpt2Config({ config, added, prefixSpace }: Model): JsonObject {
+  const ownClass = String(config.tokenizer_class).startsWith("PreTrained") ? {} : config;
+  return {
+    // A role that is not null would default to a new token.
+    ...Object.fromEntries(ROLE_FIELDS.map(([, field]) => [field, null])),
+    ...config,
+    tokenizer_class: ownClass.tokenizer_class ?? "GPT2Tokenizer",
+    add_prefix_space: prefixSpace,
+    added_tokens_decoder: Object.fromEntries(
+      added.map((token) => [token.id, addedTokenEntry(token)]),
+    ),
+  };
+}

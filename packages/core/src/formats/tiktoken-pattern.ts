@@ -1,0 +1,77 @@
+// tiktoken's `pat_str`, whose dialect is not quite Hugging Face's.
+import { parse } from "oniguruma-parser/parser";
+import { PairmillError } from "../error.ts";
+import { oneOf } from "../option.ts";
+import { canBeEmpty } from "../regex/quirks.ts";
+import type { Model } from "../tokenizer/model.ts";
+import { PATTERN_NAMES, PATTERN_REGEX, type PatternName } from "../words/patterns.ts";
+import { wordsBy } from "./components.ts";
+import { quote, unsupported } from "./fields.ts";
+
+/** The spellings that tiktoken itself ships, which Hugging Face would misread. */
+const OWN_SPELLINGS: ReadonlyMap<string, PatternName> = new Map([
+  [
+    String.raw`'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s`,
+    "gpt2",
+  ],
+  [
+    String.raw`'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s`,
+    "cl100k",
+  ],
+]);
+
+export function readPattern(
+  { pattern, regex }: { pattern?: PatternName; regex?: string },
+  tokens: Model["tokens"],
+): Pick<Model, "pattern" | "regex"> {
+  if ((pattern === undefined) === (regex === undefined)) {
+    throw new PairmillError(
+      "INVALID_OPTION",
+      "a .tiktoken file needs either a pattern or a regex",
+      {
+        hint: "give the one that it was trained with, such as --pattern o200k",
+      },
+    );
+  }
+  if (regex === undefined) {
+    return { pattern: oneOf("--pattern", pattern as string, PATTERN_NAMES), regex: null };
+  }
+  // tiktoken's cl100k keeps "\n " whole at the end of the text, which only such a token can show.
+  const known = OWN_SPELLINGS.get(regex);
+  if (known === "gpt2" || (known && !tokens.some((token) => /[Ċč][Ġĉ]+$/.test(token ?? "")))) {
+    return { pattern: known, regex: null };
+  }
+  const difference = dialectDifference(regex);
+  if (difference === undefined) return wordsBy(regex);
+  throw unsupported(
+    `${quote(difference)} in a tiktoken pattern`,
+    "Hugging Face reads it differently; spell the pattern without it",
+  );
+}
+
+export function writePattern({ pattern, regex }: Model): string {
+  if (pattern && pattern !== "whitespace") return PATTERN_REGEX[pattern];
+  // tiktoken drops the text between matches, so that has to match too.
+  return `${regex}|(?:(?!${regex})[\\s\\S])+`;
+}
+
+export function obstacleInRegex(regex: string): string | undefined {
+  const difference = dialectDifference(regex);
+  if (difference) return `${quote(difference)} in the regex, which tiktoken reads differently`;
+  const matchesNothing = parse(regex).body.some(({ body }) => body.every(canBeEmpty));
+  return matchesNothing ? "a regex that can match the empty string" : undefined;
+}
+
+/** An escape, the opening of a class, a repeated count, a group's flags, or any one character. */
+const REGEX_PARTS = /\\[pPx]\{[^}]*\}|\\.|\[[\^:]|\}\+|\(\?[a-z]*[a-hj-z]|\(\?i\)|./gs;
+
+/** The first construct that the two dialects read differently, if there is one. */
+function dialectDifference(regex: string): string | undefined {
+  let classDepth = 0;
+  return regex.match(REGEX_PARTS)?.find((part) => {
+    if (part === "[" || part === "[^") classDepth++;
+    else if (part === "]" && classDepth > 0) classDepth--;
+    if (/^(\\[wWbBZ<>]|\[:)$/.test(part)) return true;
+    return classDepth === 0 && /^([$^]|\}\+|\(\?.+)$/.test(part);
+  });
+}

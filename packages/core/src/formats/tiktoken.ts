@@ -1,0 +1,133 @@
+// tiktoken's ranks: a line for each token, with its bytes in base64 and its rank, which is its id.
+// The file holds neither the pattern nor the special tokens, so an export puts those beside it.
+import { forEachMerge, type Model, specialToken } from "../tokenizer/model.ts";
+import { specialIds, symbolIds, TokenBytes } from "../tokenizer/token-bytes.ts";
+import type { PatternName } from "../words/patterns.ts";
+import { fromStandIns, toStandIns } from "../words/stand-ins.ts";
+import { componentsFor } from "./components.ts";
+import { configFor, configText } from "./config.ts";
+import { inexpressible, malformed, placeToken, quote, textAt, unsupported } from "./fields.ts";
+import { mergesOfRanks } from "./ranks.ts";
+import { obstacleInRegex, readPattern, writePattern } from "./tiktoken-pattern.ts";
+
+/** What a `.tiktoken` file does not say. Give either `pattern` or `regex`. */
+export interface TiktokenOptions {
+  /** The built-in pattern: `gpt2` for r50k and p50k, `cl100k`, or `o200k`. */
+  pattern?: PatternName;
+  /** tiktoken's `pat_str`. Text between its matches is encoded too, where tiktoken drops it. */
+  regex?: string;
+  /** The id of each special token. `<|endoftext|>` becomes the end-of-sequence token. */
+  specials?: Readonly<Record<string, number>>;
+}
+
+const FORMAT = "a .tiktoken file";
+const END_OF_TEXT = "<|endoftext|>";
+
+export function readTiktoken(text: string, options: TiktokenOptions): Model {
+  const ranks = readRanks(text);
+  const tokens = ranks.slice();
+  const words = readPattern(options, ranks);
+  const pipeline = { ...words, alphabet: "bytes", normalize: null, prefixSpace: false } as const;
+  const specials = Object.entries(options.specials ?? {}).sort(([, a], [, b]) => a - b);
+  const ordinary = new Set(ranks);
+  for (const [content, id] of specials) {
+    if (ordinary.has(content)) throw unsupported(`a special token with a rank, ${quote(content)},`);
+    placeToken(tokens, textAt(content, "a special token"), id);
+  }
+  const { merges, hasWholeWords } = mergesOfRanks(
+    ranks.map((token) => (token === undefined ? token : fromStandIns(token))),
+  );
+  return {
+    ...pipeline,
+    tokens,
+    merges,
+    added: specials.map(([content, id]) => specialToken(id, content)),
+    listedSize: tokens.length,
+    unkId: null,
+    ignoreMerges: hasWholeWords,
+    components: componentsFor(pipeline),
+    config: configFor(
+      options.specials?.[END_OF_TEXT] === undefined ? {} : { eosToken: END_OF_TEXT },
+    ),
+  };
+}
+
+function readRanks(text: string): Model["tokens"] {
+  const tokens: Model["tokens"] = [];
+  const seen = new Set<string>();
+  for (const [index, line] of text.split(/\r?\n/).entries()) {
+    if (line === "") continue;
+    const match =
+      /^((?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:==|[A-Za-z0-9+/]=|[A-Za-z0-9+/]{2})) (\d+)$/.exec(
+        line,
+      );
+    if (!match) throw malformed(`line ${index + 1} is not a token in base64 and its rank`);
+    const binary = atob(match[1]);
+    const bytes = new Uint8Array(binary.length);
+    for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+    const token = toStandIns(bytes);
+    if (seen.has(token)) throw malformed(`line ${index + 1} repeats the token ${match[1]}`);
+    seen.add(token);
+    placeToken(tokens, token, Number(match[2]));
+  }
+  for (let byte = 0; byte < 256; byte++) {
+    if (!seen.has(toStandIns(Uint8Array.of(byte)))) throw malformed(`byte ${byte} has no rank`);
+  }
+  return tokens;
+}
+
+export function writeTiktoken(model: Model): Record<string, string> {
+  const bytes = new TokenBytes(model);
+  const specials = specialIds(model);
+  const ranks = model.tokens.map((token, id) =>
+    token === undefined || specials.has(id) ? undefined : bytes.of(id),
+  );
+  const obstacle = obstacleTo(model) ?? obstacleInMerges(model, ranks);
+  if (obstacle) throw inexpressible(FORMAT, obstacle);
+  const lines = ranks.map((token, id) => (token ? `${toBase64(token)} ${id}\n` : ""));
+  return {
+    "tokenizer.tiktoken": lines.join(""),
+    "tiktoken.json": configText({
+      pat_str: writePattern(model),
+      special_tokens: Object.fromEntries(model.added.map(({ content, id }) => [content, id])),
+    }),
+  };
+}
+
+function toBase64(bytes: Uint8Array): string {
+  return btoa(bytes.reduce((text, byte) => text + String.fromCharCode(byte), ""));
+}
+
+function obstacleTo(model: Model): string | undefined {
+  if (model.alphabet !== "bytes") return "the chars alphabet";
+  if (symbolIds(model).size < 256) return "an alphabet that lacks some bytes";
+  if (model.pattern === "whitespace") return "the whitespace pattern, which drops text";
+  if (model.normalize) return `${model.normalize.toUpperCase()} normalization`;
+  if (model.prefixSpace) return "a prefix space";
+  for (const { content, special, lstrip, rstrip, singleWord } of model.added) {
+    if (!special) return `the added token ${quote(content)}, which is not special`;
+    if (lstrip || rstrip || singleWord) return `the flags of the special token ${quote(content)}`;
+  }
+  return model.regex === null ? undefined : obstacleInRegex(model.regex);
+}
+
+/** Ranks stand for merges only if ids follow the merges' order and each token forms as listed. */
+function obstacleInMerges(model: Model, ranks: (Uint8Array | undefined)[]): string | undefined {
+  const pairs = new Set<number>();
+  const pairKey = (left: number, right: number): number => left * ranks.length + right;
+  let lastResult = 0;
+  let obstacle: string | undefined;
+  forEachMerge(model, (left, right, result) => {
+    if (result < lastResult) obstacle = "ids that are not in the order of their merges";
+    if (!ranks[result]) obstacle = `a merge that spells the special ${quote(model.tokens[result])}`;
+    lastResult = result;
+    pairs.add(pairKey(left, right));
+  });
+  const derived = mergesOfRanks(ranks);
+  forEachMerge(derived, (left, right, result) => {
+    if (pairs.has(pairKey(left, right))) return;
+    obstacle ??= `the token ${quote(model.tokens[result])}, which tiktoken would form differently`;
+  });
+  if (derived.hasWholeWords && !model.ignoreMerges) obstacle ??= "tokens that no text encodes to";
+  return obstacle;
+}

@@ -1,0 +1,83 @@
+// The vocabulary, merges and added tokens, which tokenizer.json and GPT-2's files spell alike.
+import type { AddedToken, JsonObject, Model } from "../tokenizer/model.ts";
+import { malformed, objectAt, placeToken, quote, textAt } from "./fields.ts";
+
+export function readVocab(vocab: JsonObject): {
+  tokens: Model["tokens"];
+  ids: Map<string, number>;
+} {
+  const tokens: Model["tokens"] = [];
+  const ids = new Map<string, number>();
+  for (const token of Object.keys(vocab)) {
+    const id = vocab[token];
+    placeToken(tokens, token, id);
+    ids.set(token, id as number);
+  }
+  if (ids.size === 0) throw malformed("the vocabulary is empty");
+  return { tokens, ids };
+}
+
+/** Each merge is `"left right"` or `["left", "right"]`. */
+export function readMerges(list: unknown[], ids: Map<string, number>): Uint32Array {
+  const merges = new Uint32Array(list.length * 3);
+  for (const [rank, merge] of list.entries()) {
+    const pair: unknown = typeof merge === "string" ? merge.split(" ") : merge;
+    const [left, right]: unknown[] = Array.isArray(pair) && pair.length === 2 ? pair : [];
+    if (typeof left !== "string" || typeof right !== "string" || !left || !right) {
+      throw malformed(`merge ${rank + 1}, ${quote(merge)}, is not a pair of tokens`);
+    }
+    let at = rank * 3;
+    for (const token of [left, right, left + right]) {
+      const id = ids.get(token);
+      if (id === undefined) {
+        throw malformed(`merge ${rank + 1} needs ${quote(token)}, which is not in the vocabulary`);
+      }
+      merges[at++] = id;
+    }
+  }
+  return merges;
+}
+
+/**
+ * Adds the tokens to `tokens` and `ids`. Like Hugging Face, it disregards the id in an entry: a
+ * token has its id in the vocabulary, or else the next after the vocabulary and the added tokens.
+ */
+export function readAddedTokens(
+  entries: unknown[],
+  tokens: Model["tokens"],
+  ids: Map<string, number>,
+): AddedToken[] {
+  const added = new Map<string, AddedToken>();
+  let nextId = ids.size;
+  for (const value of entries) {
+    const entry = objectAt(value, "an added token");
+    const content = textAt(entry.content, "the content of an added token");
+    const id = ids.get(content) ?? nextId;
+    nextId = Math.max(nextId, id + 1);
+    placeToken(tokens, content, id);
+    ids.set(content, id);
+    const special = entry.special === true;
+    added.set(content, {
+      id,
+      content,
+      special,
+      singleWord: entry.single_word === true,
+      lstrip: entry.lstrip === true,
+      rstrip: entry.rstrip === true,
+      normalized: (entry.normalized ?? !special) === true,
+    });
+  }
+  return [...added.values()].sort((a, b) => a.id - b.id);
+}
+
+export function addedTokenEntry(token: AddedToken): JsonObject {
+  const { content, singleWord, lstrip, rstrip, normalized, special } = token;
+  return { content, single_word: singleWord, lstrip, rstrip, normalized, special };
+}
+
+/** The lines of a vocabulary, in id order: an object would put tokens such as "10" first. */
+export function vocabLines(quoted: (string | undefined)[], size: number): string[] {
+  const lines: string[] = [];
+  for (let id = 0; id < size; id++) if (quoted[id]) lines.push(`${quoted[id]}: ${id}`);
+  return lines;
+}

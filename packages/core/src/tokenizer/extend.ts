@@ -1,0 +1,52 @@
+import { PairmillError } from "../error.ts";
+import { type WordSettings, wordSettings } from "../words/settings.ts";
+import { appendMerges } from "./model.ts";
+import { symbolIds, TokenBytes } from "./token-bytes.ts";
+import { modelOf, type Tokenizer, tokenizerOf } from "./tokenizer.ts";
+
+/** Where learning starts when it extends a tokenizer. */
+export interface LearningStart {
+  /** `specials` holds every added token, since encoding cuts all of them out of the text. */
+  words: WordSettings;
+  /** The bytes of every id; none for an id that is unused. */
+  tokens: Uint8Array[];
+  /** The id of each byte or code point of the alphabet. */
+  symbols: Map<number, number>;
+  alphabet: "bytes" | "chars";
+  /** Left id, right id and resulting id of each merge, in rank order. */
+  merges: number[];
+  /** A word that is a token never meets the merges, so its pairs must not be counted. */
+  ignoreMerges: boolean;
+}
+
+export function learningStart(base: Tokenizer): LearningStart {
+  const model = modelOf(base);
+  const { pattern, regex, normalize, alphabet, ignoreMerges } = model;
+  const specials = model.added.map(({ content }) => content);
+  const bytes = new TokenBytes(model);
+  return {
+    words: { ...wordSettings({}), pattern, regex, normalize, specials },
+    tokens: model.tokens.map((_token, id) => bytes.of(id)),
+    symbols: symbolIds(model),
+    alphabet,
+    merges: Array.from(model.merges),
+    ignoreMerges,
+  };
+}
+
+/**
+ * Appends merges, given as left and right ids; their tokens take the ids after the highest old one.
+ * The added tokens enter `model.vocab`, or Hugging Face would move them behind the new tokens.
+ */
+export function extendTokenizer(base: Tokenizer, merges: ArrayLike<number>): Tokenizer {
+  const model = modelOf(base);
+  const extended = { ...model, ...appendMerges(model, merges) };
+  const known = new Set(model.tokens);
+  for (const token of extended.tokens.slice(model.tokens.length)) {
+    if (known.has(token)) {
+      throw new PairmillError("MISMATCH", `the new token ${JSON.stringify(token)} exists already`);
+    }
+    known.add(token);
+  }
+  return tokenizerOf(extended);
+}

@@ -1,0 +1,28 @@
+import { componentsFor } from "../formats/components.ts";
+import { configFor } from "../formats/config.ts";
+import type { Learned } from "../learn/learned.ts";
+import { BYTES_IN_ID_ORDER, toStandIns } from "../words/stand-ins.ts";
+import { appendMerges, specialToken } from "./model.ts";
+import { type Tokenizer, tokenizerOf } from "./tokenizer.ts";
+
+/** The tokenizer that a training run decided on. */
+export function tokenizerFromLearned({ words, roles, chars, merges }: Learned): Tokenizer {
+  const { pattern, regex, normalize, specials } = words;
+  const symbols = chars
+    ? chars.map((codePoint) => String.fromCodePoint(codePoint))
+    : [...toStandIns(Uint8Array.from(BYTES_IN_ID_ORDER))];
+  const alphabet = chars ? "chars" : "bytes";
+  return tokenizerOf({
+    ...appendMerges({ tokens: [...specials, ...symbols], merges: new Uint32Array() }, merges),
+    alphabet,
+    pattern,
+    regex,
+    normalize,
+    added: specials.map((content, id) => specialToken(id, content)),
+    unkId: chars && roles.unkToken !== undefined ? specials.indexOf(roles.unkToken) : null,
+    prefixSpace: false,
+    ignoreMerges: false,
+    components: componentsFor({ alphabet, pattern, regex, normalize, prefixSpace: false }),
+    config: configFor(roles),
+  });
+}

@@ -1,0 +1,94 @@
+import type { WordSettings } from "../words/settings.ts";
+
+/** The encoder keeps flags above an id's 24 bits. */
+export const MAX_VOCAB_SIZE = 2 ** 24 - 1;
+
+/** A token that is matched in the text before it is split into words. */
+export interface AddedToken {
+  id: number;
+  content: string;
+  /** Matched only when the caller allows special tokens. */
+  special: boolean;
+  /** Matched only between characters that are not part of a word. */
+  singleWord: boolean;
+  /** Takes the white space on its left with it. */
+  lstrip: boolean;
+  /** Takes the white space on its right with it. */
+  rstrip: boolean;
+  /** Matched in the normalized text. */
+  normalized: boolean;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+/** All there is to a tokenizer, whichever format it came from. Never changed once made. */
+export interface Model extends Pick<WordSettings, "pattern" | "regex" | "normalize"> {
+  alphabet: "bytes" | "chars";
+  /**
+   * Each id's token as tokenizer.json spells it: in stand-in characters under `bytes`, but for the
+   * added tokens. Some vocabularies leave ids unused.
+   */
+  tokens: (string | undefined)[];
+  /** Left id, right id and resulting id of each merge, in rank order. */
+  merges: Uint32Array;
+  added: AddedToken[];
+  /** Ids from here on are added tokens that `model.vocab` does not list. */
+  listedSize: number;
+  /** The id of whatever the alphabet lacks. */
+  unkId: number | null;
+  /** Text that does not begin with a space is given one. */
+  prefixSpace: boolean;
+  /** A word that is a token is that token, whatever the merges would make of it. */
+  ignoreMerges: boolean;
+  /** The components of tokenizer.json, which are written back as they were read. */
+  components: Components;
+  /** The content of tokenizer_config.json. */
+  config: JsonObject;
+}
+
+export interface Components {
+  normalizer: unknown;
+  pre_tokenizer: unknown;
+  post_processor: unknown;
+  decoder: unknown;
+}
+
+export function specialToken(id: number, content: string): AddedToken {
+  const flags = { singleWord: false, lstrip: false, rstrip: false, normalized: false };
+  return { id, content, special: true, ...flags };
+}
+
+export function idsByToken(tokens: Model["tokens"]): Map<string, number> {
+  const ids = new Map<string, number>();
+  for (const [id, token] of tokens.entries()) if (token !== undefined) ids.set(token, id);
+  return ids;
+}
+
+/** Calls `visit` with each merge, in rank order. */
+export function forEachMerge(
+  { merges }: Pick<Model, "merges">,
+  visit: (left: number, right: number, result: number) => void,
+): void {
+  for (let i = 0; i < merges.length; i += 3) {
+    visit(merges[i], merges[i + 1], merges[i + 2]);
+  }
+}
+
+/** Gives each pair of ids the next free id, after all the others. */
+export function appendMerges(
+  base: Pick<Model, "tokens" | "merges">,
+  pairs: ArrayLike<number>,
+): Pick<Model, "tokens" | "merges" | "listedSize"> {
+  const tokens = base.tokens.slice();
+  const merges = new Uint32Array(base.merges.length + (pairs.length / 2) * 3);
+  merges.set(base.merges);
+  for (let i = 0, at = base.merges.length; i < pairs.length; i += 2) {
+    const left = pairs[i];
+    const right = pairs[i + 1];
+    merges[at++] = left;
+    merges[at++] = right;
+    merges[at++] = tokens.length;
+    tokens.push((tokens[left] as string) + tokens[right]);
+  }
+  return { tokens, merges, listedSize: tokens.length };
+}

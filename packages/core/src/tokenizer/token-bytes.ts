@@ -1,0 +1,95 @@
+import { PairmillError } from "../error.ts";
+import { encodeUtf8 } from "../unicode/utf8.ts";
+import { fromStandIns } from "../words/stand-ins.ts";
+import type { Model } from "./model.ts";
+
+/** The bytes of every token, end to end. An unused id has none. */
+export class TokenBytes {
+  readonly bytes: Uint8Array;
+  /** Token `id` runs from `offsets[id]` to `offsets[id + 1]`. */
+  readonly offsets: Uint32Array;
+  /** Under `bytes`, the tokens that are plain text and not stand-ins. */
+  readonly literal: Set<number>;
+
+  constructor(model: Model) {
+    this.literal = model.alphabet === "bytes" ? literalIds(model) : new Set();
+    const tokens = model.tokens.map((token = "", id) => {
+      if (model.alphabet === "chars" || this.literal.has(id)) return encodeUtf8(token);
+      const bytes = fromStandIns(token);
+      if (!bytes) this.literal.add(id);
+      return bytes ?? encodeUtf8(token);
+    });
+    this.offsets = new Uint32Array(tokens.length + 1);
+    for (const [id, { length }] of tokens.entries())
+      this.offsets[id + 1] = this.offsets[id] + length;
+    this.bytes = new Uint8Array(this.offsets[tokens.length]);
+    for (const [id, token] of tokens.entries()) this.bytes.set(token, this.offsets[id]);
+  }
+
+  of(id: number): Uint8Array {
+    return this.bytes.subarray(this.offsets[id], this.offsets[id + 1]);
+  }
+
+  lengthOf(id: number): number {
+    return this.offsets[id + 1] - this.offsets[id];
+  }
+
+  /** The bytes of the tokens in a row, without those in `skipped`. */
+  join(ids: ArrayLike<number>, skipped?: ReadonlySet<number>): Uint8Array {
+    const { bytes, offsets } = this;
+    let length = 0;
+    for (let i = 0; i < ids.length; i++) {
+      const id = ids[i];
+      if (!Number.isInteger(id) || !(this.lengthOf(id) > 0)) throw this.#unknownId(id, i);
+      if (!skipped?.has(id)) length += this.lengthOf(id);
+    }
+    const joined = new Uint8Array(length);
+    for (let i = 0, at = 0; i < ids.length; i++) {
+      const id = ids[i];
+      if (skipped?.has(id)) continue;
+      for (let from = offsets[id], end = offsets[id + 1]; from < end; )
+        joined[at++] = bytes[from++];
+    }
+    return joined;
+  }
+
+  #unknownId(id: number, index: number): PairmillError {
+    return new PairmillError(
+      "INVALID_ID",
+      `id ${id}, at index ${index}, is not in the vocabulary`,
+      {
+        hint: `ids are whole numbers up to ${this.offsets.length - 2}; decode with the tokenizer that encoded`,
+      },
+    );
+  }
+}
+
+/** The added tokens that only look like stand-ins, as "café" does. */
+function literalIds({ added, merges, listedSize }: Model): Set<number> {
+  const isOrdinary = (id: number, content: string): boolean =>
+    id < listedSize && (content.length === 1 || merges.includes(id));
+  const literal = added.filter(
+    ({ id, content }) => /[^ -~]/.test(content) && !isOrdinary(id, content),
+  );
+  return new Set(literal.map(({ id }) => id));
+}
+
+/** The id of each byte or code point that is a token by itself. */
+export function symbolIds(model: Model): Map<number, number> {
+  const specials = specialIds(model);
+  const symbols = new Map<number, number>();
+  for (let id = 0; id < model.listedSize; id++) {
+    const token = model.tokens[id];
+    if (!token || token.length > 2) continue;
+    const codePoint = token.codePointAt(0) as number;
+    if (String.fromCodePoint(codePoint) !== token) continue;
+    if (model.alphabet === "chars" && specials.has(id)) continue;
+    const symbol = model.alphabet === "chars" ? codePoint : fromStandIns(token)?.[0];
+    if (symbol !== undefined) symbols.set(symbol, id);
+  }
+  return symbols;
+}
+
+export function specialIds({ added }: Model): Set<number> {
+  return new Set(added.filter(({ special }) => special).map(({ id }) => id));
+}
