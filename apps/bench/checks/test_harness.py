@@ -56,13 +56,13 @@ def test_any_other_failure_ends_the_benchmark() -> None:
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "difference"),
-    [("abc", "abc", None), ("abc", "abcd", None), ("abc", "acb", 1), ("ab", "abc", 2)],
+    [("abc", "abc", None), ("abc", "ab", 2), ("abc", "acb", 1), ("ab", "abc", 2)],
 )
-def test_only_merges_beyond_those_wanted_may_differ(
+def test_a_changed_or_missing_merge_is_a_difference(
     ours: str, theirs: str, difference: int | None
 ) -> None:
     left, right = (Learned([], [(char, char) for char in chars]) for chars in (ours, theirs))
-    assert first_difference(left, right, wanted_merges=3) == difference
+    assert first_difference(left, right) == difference
 
 
 def test_compression_is_bytes_over_tokens() -> None:

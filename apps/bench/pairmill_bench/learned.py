@@ -22,23 +22,23 @@ class Learned:
     """Empty for a trainer that writes no tokenizer.json."""
 
 
-def read_learned(folder: Path) -> Learned:
+def read_learned(folder: Path, vocab_size: int) -> Learned:
+    """The merges that fit beside all 256 bytes.
+
+    gigabpe gives no id to a byte that it never saw, and so has room for a few more.
+    """
     if (hex_file := folder / "tokens.hex").exists():
         return Learned([bytes.fromhex(line) for line in hex_file.read_text().split()], [])
     model = json.loads((folder / "tokenizer.json").read_bytes())["model"]
     pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
-    merges = [(left, right) for left, right in pairs]
+    merges = [(left, right) for left, right in pairs][: vocab_size - 256]
     tokens = ["".join(pair).translate(STAND_INS_TO_LATIN_1).encode("latin-1") for pair in merges]
     return Learned(tokens, merges)
 
 
-def first_difference(ours: Learned, theirs: Learned, wanted_merges: int) -> int | None:
-    """The index of the first merge that differs, if any does.
-
-    gigabpe gives no id to a byte that it never saw, which leaves it room for more merges than were
-    wanted. Those are not compared.
-    """
-    mine, other = ours.merges, theirs.merges[:wanted_merges]
+def first_difference(ours: Learned, theirs: Learned) -> int | None:
+    """The index of the first merge that differs, or that only one of them has."""
+    mine, other = ours.merges, theirs.merges
     longest = max(len(mine), len(other))
     return next((at for at in range(longest) if mine[at : at + 1] != other[at : at + 1]), None)
 

@@ -36,7 +36,7 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
     learned: dict[str, Learned] = {}
 
     def check(entrant: Entrant, folder: Path) -> None:
-        output = read_learned(folder)
+        output = read_learned(folder, job.vocab_size)
         learned.setdefault(entrant.name, output)
         if not reason_to_differ(entrant.name):
             require_equal(learned[PAIRMILL], output, entrant.name, job)
@@ -102,7 +102,7 @@ def reason_to_differ(name: str) -> str | None:
 
 
 def require_equal(ours: Learned, theirs: Learned, name: str, job: Job) -> None:
-    at = first_difference(ours, theirs, wanted_merges=job.vocab_size - 256)
+    at = first_difference(ours, theirs)
     if at is not None:
         raise BenchError(
             f"{job.corpus.name}: merge {at:,} is {ours.merges[at : at + 1]} in Pairmill's first "
