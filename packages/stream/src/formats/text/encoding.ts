@@ -29,7 +29,7 @@ export function sniffEncoding(
   const marked = BYTE_ORDER_MARKS.find(
     ([name, mark]) =>
       mark.every((byte, i) => head[i] === byte) &&
-      !(name === "utf-32" && settings.encoding === "utf-16le"),
+      !(name === "utf-32" && settings.encoding?.startsWith("utf-16")),
   );
   const encoding = marked?.[0] ?? settings.encoding ?? "utf-8";
   const found = { encoding, bomBytes: marked?.[1].length ?? 0 };
