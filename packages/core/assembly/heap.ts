@@ -8,12 +8,17 @@ let top: usize = (__heap_base + 63) & ~63;
 /** Zeroed memory on a cache line of its own. Traps when 4 GiB are used up. */
 export function allocate(bytes: usize): usize {
   const address = top;
-  const end = (<u64>address + <u64>bytes + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+  reserveUpTo(<u64>address + <u64>bytes);
+  return address;
+}
+
+/** Extends the last allocation to this address, if it ends before it. */
+export function reserveUpTo(address: u64): void {
+  const end = (address + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
   // One spare page lets vector loads run past the end of the last allocation.
   const missing = <i32>(end >> 16) + 2 - memory.size();
   if (missing > 0 && memory.grow(missing) < 0) unreachable();
-  top = <usize>end;
-  return address;
+  top = max(top, <usize>end);
 }
 
 /** The address that the next allocation gets. */

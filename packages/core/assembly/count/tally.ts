@@ -4,7 +4,8 @@
 // batches, touching all their slots first so that the cache misses overlap.
 import { allocate } from "../heap";
 import { dropsSpaces, isDropped, MAX_WORDS, nextWords, WORD_BOUNDS } from "../scan/scanner";
-import { isContinuation, text } from "../scan/text";
+import { text } from "../scan/text";
+import { isContinuation } from "../utf8";
 import {
   addLong,
   addShort,

@@ -3,6 +3,7 @@
 //   starts      a word starts here (likewise)
 //   doubts      the bit-parallel rules cannot decide this place; exceptions.ts does
 import { allocate } from "../heap";
+import { codePointAt, isContinuation } from "../utf8";
 
 /** Bytes that one 64-bit mask describes. */
 export const WINDOW: u32 = 64;
@@ -59,10 +60,6 @@ export function clearBit(bitmap: usize, position: u32): void {
   store<u8>(address, <u32>load<u8>(address) & ~(1 << (position & 7)));
 }
 
-export function isContinuation(address: usize): bool {
-  return load<i8>(address) < -64;
-}
-
 export function charBefore(position: u32): u32 {
   do position--;
   while (isContinuation(text + position));
@@ -77,13 +74,5 @@ export function charAfter(position: u32): u32 {
 
 // @inline
 export function classAt(address: usize): u32 {
-  const bytes = load<u32>(address);
-  const lead = bytes & 0xff;
-  let point = lead;
-  if (lead >= 0x80) {
-    point = ((lead & 0x1f) << 6) | ((bytes >> 8) & 0x3f);
-    if (lead >= 0xe0) point = (point << 6) | ((bytes >> 16) & 0x3f);
-    if (lead >= 0xf0) point = ((point << 6) | ((bytes >> 24) & 0x3f)) & 0x1fffff;
-  }
-  return load<u8>(classTable + point);
+  return load<u8>(classTable + codePointAt(address));
 }

@@ -12,6 +12,12 @@ export const BLOCK_BYTES: number = 1 << 16;
 
 const MAX_VARINT_BYTES = 8;
 
+export function countTooLarge(what: string): PairmillError {
+  return new PairmillError("LIMIT_EXCEEDED", `the count of ${what} is above 2^53`, {
+    hint: "scale the counts or the weights down",
+  });
+}
+
 /** Walks a block. After `next()`, the word is `bytes[start, end)`. */
 export class BlockReader {
   bytes: Uint8Array;
@@ -67,11 +73,7 @@ export class BlockWriter {
   }
 
   add(source: Uint8Array, start: number, end: number, count: number): void {
-    if (count > Number.MAX_SAFE_INTEGER) {
-      throw new PairmillError("LIMIT_EXCEEDED", "a word's count is above 2^53", {
-        hint: "scale the counts or the weights down",
-      });
-    }
+    if (count > Number.MAX_SAFE_INTEGER) throw countTooLarge("a word");
     const needed = this.#length + end - start + 2 * MAX_VARINT_BYTES;
     if (needed > this.#bytes.length) {
       const larger = new Uint8Array(needed + BLOCK_BYTES);

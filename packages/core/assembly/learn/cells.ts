@@ -1,0 +1,131 @@
+// The words, laid out in one array of cells (T is u16 or u32), with a GAP before and after each.
+// A token covers `spanOf(id)` cells and has its id in the first and the last, so its neighbours
+// are the cells on either side. Compacting makes every token one cell again.
+//
+// Words with the same count lie together, in a group, so a position's weight is its group's.
+import { allocate, reserveUpTo } from "../heap";
+
+/** Positions on one page share a hint at their group. */
+const PAGE_BITS: u32 = 9;
+
+export let cells: usize = 0;
+export let cellCount: u32 = 0;
+export let groupCount: u32 = 0;
+/** For each group: the position where it ends (u32), and its words' count (f64). */
+export let groupEnds: usize = 0;
+export let groupWeights: usize = 0;
+
+let spans: usize = 0;
+let pageGroups: usize = 0;
+
+/** Also the filling of a merged token, so that it matches no id. */
+// @inline
+export function gap<T>(): u32 {
+  return sizeof<T>() === 2 ? 0xffff : 0xffffffff;
+}
+
+// @inline
+export function cellAt<T>(position: u32): u32 {
+  return <u32>load<T>(cells + position * sizeof<T>());
+}
+
+// @inline
+export function setCell<T>(position: u32, id: u32): void {
+  store<T>(cells + position * sizeof<T>(), id);
+}
+
+// @inline
+export function spanOf(id: u32): u32 {
+  return load<u32>(spans + (id << 2));
+}
+
+export function setSpan(id: u32, span: u32): void {
+  store<u32>(spans + (id << 2), span);
+}
+
+export function resetSpans(tokens: u32): void {
+  for (let id: u32 = 0; id < tokens; id++) setSpan(id, 1);
+}
+
+// @inline
+export function groupEnd(group: u32): u32 {
+  return load<u32>(groupEnds + (group << 2));
+}
+
+// @inline
+export function groupWeight(group: u32): f64 {
+  return load<f64>(groupWeights + (group << 3));
+}
+
+// @inline
+export function groupAt(position: u32): u32 {
+  let group = load<u32>(pageGroups + ((position >> PAGE_BITS) << 2));
+  while (position >= groupEnd(group)) group++;
+  return group;
+}
+
+export function reserveGroups(groups: u32, vocabSize: u32): void {
+  groupCount = groups;
+  groupEnds = allocate(groups << 2);
+  groupWeights = allocate(groups << 3);
+  spans = allocate(vocabSize << 2);
+}
+
+/** The last allocation: what follows the cells belongs to the position lists. */
+export function reserveCells(count: u32, cellBytes: u32): void {
+  pageGroups = allocate(((count >> PAGE_BITS) + 1) << 2);
+  cells = allocate(count * cellBytes);
+  cellCount = count;
+  memory.fill(cells, 0xff, count * cellBytes);
+}
+
+let reading: u32 = 0;
+let writing: u32 = 0;
+let readingGroup: u32 = 0;
+
+export function startCompacting(): void {
+  reading = writing = 1;
+  readingGroup = 0;
+}
+
+/** Compacts about `limit` cells, dropping words of one token. Returns whether any are left. */
+export function compactSome<T>(limit: u32): bool {
+  let from = reading;
+  let to = writing;
+  for (const stop = from + limit; readingGroup < groupCount; readingGroup++) {
+    for (const end = groupEnd(readingGroup); from < end; from++) {
+      if (from >= stop) {
+        reading = from;
+        writing = to;
+        return true;
+      }
+      const start = to;
+      for (let id = cellAt<T>(from); id !== gap<T>(); id = cellAt<T>(from)) {
+        setCell<T>(to++, id);
+        from += spanOf(id);
+      }
+      if (to - start < 2) to = start;
+      else setCell<T>(to++, gap<T>());
+    }
+    store<u32>(groupEnds + (readingGroup << 2), to);
+  }
+  cellCount = to;
+  indexPages();
+  return false;
+}
+
+export function indexPages(): void {
+  for (let position: u32 = 0, group: u32 = 0; position < cellCount; position += 1 << PAGE_BITS) {
+    while (group < groupCount && position >= groupEnd(group)) group++;
+    store<u32>(pageGroups + ((position >> PAGE_BITS) << 2), group);
+  }
+}
+
+/** From 16 to 32 bits a cell, in place, for when the ids outgrow 16. */
+export function widenCells(): void {
+  reserveUpTo(cells + (cellCount << 2));
+  for (let position = cellCount; position-- > 0; ) {
+    const id = cellAt<u16>(position);
+    setCell<u32>(position, id === gap<u16>() ? gap<u32>() : id);
+  }
+}

@@ -1,0 +1,55 @@
+import { SEGMENT_BYTES } from "./memory.ts";
+import { Operation, STATUS_ROW, unpackLayout, unpackWords } from "./messages.ts";
+import { NumberList } from "./number-list.ts";
+import { Segment } from "./segment.ts";
+
+/** Another thread that runs a `Lane`. Every request but `Words` gets one reply. */
+export interface RemoteLane {
+  send(request: Float64Array): void;
+  /** Blocks until the reply is there. It is valid until the next call. */
+  receive(): Float64Array;
+}
+
+/** One thread's segments. */
+export class Lane {
+  readonly #segments: Segment[] = [];
+  readonly #reply = new NumberList();
+  readonly #segmentBytes: number;
+
+  constructor(segmentBytes: number = SEGMENT_BYTES) {
+    this.#segmentBytes = segmentBytes;
+  }
+
+  get memoryBytes(): number {
+    return this.#segments.reduce((sum, segment) => sum + segment.memoryBytes, 0);
+  }
+
+  /** Yields between slices of work. The reply is valid until the next request. */
+  *handle(request: Float64Array): Generator<void, Float64Array | undefined> {
+    const operation = request[0];
+    if (operation === Operation.Words) return void this.#addWords(unpackWords(request));
+    const reply = this.#reply;
+    reply.clear();
+    for (const segment of this.#segments) {
+      if (operation === Operation.Merge) reply.append(segment.merge(request));
+      else if (operation === Operation.Followers) reply.append(segment.followers(request[1]));
+      else if (operation === Operation.Compact) yield* segment.compact(request[1]);
+      else if (operation === Operation.List) yield* segment.list(request.subarray(1));
+      else if (operation === Operation.Survey) yield* segment.survey(request[1]);
+      else yield* segment.layOut(unpackLayout(request));
+      reply.push(STATUS_ROW);
+      reply.push(segment.usedPositions);
+      reply.push(segment.room);
+    }
+    return reply.view();
+  }
+
+  #addWords(block: Uint8Array): void {
+    let segment = this.#segments.at(-1);
+    if (!segment || segment.bytes >= this.#segmentBytes) {
+      segment = new Segment();
+      this.#segments.push(segment);
+    }
+    segment.addWords(block);
+  }
+}

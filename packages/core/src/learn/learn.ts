@@ -1,0 +1,143 @@
+import { BlockWriter, type Counts } from "../counts/block.ts";
+import { filterBlock } from "../counts/filter-block.ts";
+import { PairmillError } from "../error.ts";
+import { Pacer } from "../pacer.ts";
+import { type LearningBudget, tooLargeToLearn } from "./budget.ts";
+import { Crew } from "./crew.ts";
+import { Lane, type RemoteLane } from "./lane.ts";
+import type { Learned } from "./learned.ts";
+import { Learner } from "./learner.ts";
+import { pairSlots } from "./memory.ts";
+import { packLayout } from "./messages.ts";
+import { pairCapacity } from "./pair-table.ts";
+import { CharCounts, type Group, Profile } from "./profile.ts";
+import { checkVocabSize, type TrainSettings } from "./settings.ts";
+import { freshStart, type Start, Vocabulary } from "./vocabulary.ts";
+
+/** Where a run of `learn` stands. */
+export interface LearnState extends Learned {
+  distinctWords: number;
+  /** The tokens so far. */
+  vocabSize: number;
+}
+
+export interface LearnContext {
+  /** A tokenizer to go on from, in place of the settings' alphabet and specials. */
+  base?: Start;
+  /** Merges that an earlier run learned from the same counts and settings. */
+  resume?: readonly number[];
+  /** Threads to share the words with. */
+  remotes?: readonly RemoteLane[];
+  budget?: LearningBudget;
+  signal?: AbortSignal;
+  onLoad?(distinctWords: number): void;
+  /** Called before the first merge and then often. `merges` is the live list: copy it to keep it. */
+  onMerges?(state: LearnState): void | Promise<void>;
+  /** Sizes for tests, which make rare paths common. They never change the result. */
+  tuning?: { lane?: Lane; pairSlots?: number };
+}
+
+/** Learns merges from counts, reading them once. */
+export async function learn(counts: Counts, settings: TrainSettings, context: LearnContext = {}): Promise<LearnState> {
+  const { words, roles, learning } = settings;
+  const pacer = new Pacer(context.signal);
+  const crew = new Crew(context.tuning?.lane ?? new Lane(), context.remotes ?? [], pacer);
+  const { distinctWords, groups, chars } = await load(counts, crew, settings, context, pacer);
+  if (chars) checkVocabSize(learning.vocabSize, words.specials.length, chars.length, "chars");
+
+  const start = context.base ?? freshStart(words.specials, chars);
+  const vocabulary = new Vocabulary(start);
+  const merges = [...start.merges];
+  const resume = context.resume ?? [];
+  for (let i = 0; i < resume.length && vocabulary.size < learning.vocabSize; i += 2) {
+    merges.push(resume[i], resume[i + 1], vocabulary.size);
+    vocabulary.add(resume[i], resume[i + 1]);
+  }
+  const state = (): LearnState => ({ words, roles, chars, merges: vocabulary.merges, distinctWords, vocabSize: vocabulary.size });
+
+  const wordBytes = groups.reduce((sum, group) => sum + group.bytes, 0);
+  const vocabSize = Math.min(learning.vocabSize, vocabulary.size + wordBytes);
+  const slots = context.tuning?.pairSlots ?? pairSlots(vocabSize - start.tokens.length);
+  await context.onMerges?.(state());
+  if (vocabulary.size >= vocabSize) return state();
+
+  crew.reserve(vocabSize);
+  await crew.ask(
+    packLayout({
+      tokens: vocabulary.size,
+      vocabSize,
+      lists: pairCapacity(slots),
+      byCodePoint: start.alphabet === "chars",
+      weights: groups.map((group) => group.count),
+      symbols: [...start.symbols].flat(),
+      merges,
+    }),
+  );
+  const learner = new Learner(crew, vocabulary, {
+    minFrequency: learning.minFrequency,
+    maxTokenBytes: learning.maxTokenBytes ?? Number.POSITIVE_INFINITY,
+    likelyLastCount: countAtRank(groups, vocabSize),
+    pairSlots: slots,
+  });
+  await learner.start();
+  while (vocabulary.size < vocabSize && (await learner.step())) {
+    if (!pacer.isDue) continue;
+    await context.onMerges?.(state());
+    await pacer.pause();
+  }
+  return state();
+}
+
+/** Deals the words to the crew, for as long as they fit the budget. */
+async function load(
+  counts: Counts,
+  crew: Crew,
+  { learning }: TrainSettings,
+  { base, budget, onLoad }: LearnContext,
+  pacer: Pacer,
+): Promise<{ distinctWords: number; groups: Group[]; chars: number[] | null }> {
+  const { minWordCount } = learning;
+  const profile = new Profile(minWordCount);
+  const charCounts = learning.alphabet === "chars" && !base ? new CharCounts() : undefined;
+  const writer = new BlockWriter();
+  const neededBytes = (): number => budget?.peakBytes(profile.keptWords, profile.keptBytes) ?? 0;
+  const limitBytes = budget?.limitBytes ?? 0;
+  for await (const all of counts) {
+    profile.add(all);
+    const block = minWordCount > 1 ? filterBlock(all, writer, ({ count }) => count >= minWordCount) : all;
+    charCounts?.add(block);
+    if (block.length > 0 && neededBytes() <= limitBytes) crew.deal(block);
+    if (pacer.isDue) {
+      onLoad?.(profile.distinctWords);
+      await pacer.pause();
+    }
+  }
+  if (budget && neededBytes() > limitBytes) throw tooLargeToLearn(profile.groups(), neededBytes(), budget);
+  const groups = profile.groups().filter((group) => group.count >= minWordCount);
+  checkGroups(groups, profile.distinctWords, minWordCount);
+  return { distinctWords: profile.distinctWords, groups, chars: charCounts?.atLeast(learning.minCharCount) ?? null };
+}
+
+function checkGroups(groups: Group[], distinctWords: number, minWordCount: number): void {
+  if (distinctWords === 0) {
+    throw new PairmillError("EMPTY_INPUT", "there are no words to learn from", {
+      hint: "give some text that is not just special tokens",
+    });
+  }
+  if (groups.length === 0) {
+    throw new PairmillError("EMPTY_INPUT", `no word occurs ${minWordCount} times`, { hint: "lower --min-word-count" });
+  }
+}
+
+/**
+ * With n tokens, at most n words are whole. So one of the n + 1 commonest still holds a pair, and
+ * the best pair's count is at least that word's, unless a limit rules its pairs out.
+ */
+function countAtRank(groups: Group[], rank: number): number {
+  let words = 0;
+  for (let i = groups.length - 1; i >= 0; i--) {
+    words += groups[i].words;
+    if (words > rank) return groups[i].count;
+  }
+  return 1;
+}

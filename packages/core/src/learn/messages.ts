@@ -1,0 +1,75 @@
+// The learner talks to its segments in arrays of numbers, which can cross to another thread through
+// shared memory. A request starts with its operation. A reply is the segments' rows, end to end:
+// each row is a neighbour, its weight and its occurrences (see assembly/learn/neighbours.ts).
+
+export const Operation = {
+  /** Byte length, then a block of counts packed into the numbers. Only one lane gets each block. */
+  Words: 0,
+  /** The fields of `Layout`: four numbers, then three lists, each after its length. */
+  LayOut: 1,
+  /** Number of tokens. Readies `Followers`. */
+  Survey: 2,
+  /** A token. Replies with the tokens that follow it. */
+  Followers: 3,
+  /** Number of tokens. Compacts the cells and drops all lists. */
+  Compact: 4,
+  /** Left and right id of each pair to list; a pair's number is its index here. */
+  List: 5,
+  /** Pair number, left, right and new id; then neighbour and number of each list to keep. */
+  Merge: 6,
+} as const;
+
+/** In place of a neighbour: this row has the positions that a segment lists, and its room. */
+export const STATUS_ROW = -1;
+
+export interface Layout {
+  /** Tokens so far. */
+  tokens: number;
+  vocabSize: number;
+  /** How many pairs may have lists at once. */
+  lists: number;
+  byCodePoint: boolean;
+  /** The words' distinct counts, rising. */
+  weights: ArrayLike<number>;
+  /** Each byte or code point of the alphabet, and its id. */
+  symbols: ArrayLike<number>;
+  /** Left, right and resulting id of each merge so far. */
+  merges: ArrayLike<number>;
+}
+
+export function packWords(block: Uint8Array, reuse: Float64Array): Float64Array {
+  const length = 2 + Math.ceil(block.length / 8);
+  const request = length <= reuse.length ? reuse.subarray(0, length) : new Float64Array(length);
+  request[0] = Operation.Words;
+  request[1] = block.length;
+  unpackWords(request).set(block);
+  return request;
+}
+
+export function unpackWords(request: Float64Array): Uint8Array {
+  return new Uint8Array(request.buffer, request.byteOffset + 16, request[1]);
+}
+
+export function packLayout(layout: Layout): Float64Array {
+  const { tokens, vocabSize, lists, byCodePoint, weights, symbols, merges } = layout;
+  const head = [Operation.LayOut, tokens, vocabSize, lists, Number(byCodePoint)];
+  const parts = [head, [weights.length], weights, [symbols.length], symbols, [merges.length], merges];
+  const request = new Float64Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    request.set(part, offset);
+    offset += part.length;
+  }
+  return request;
+}
+
+export function unpackLayout(request: Float64Array): Layout {
+  const [, tokens, vocabSize, lists, byCodePoint] = request;
+  let offset = 5;
+  const [weights, symbols, merges] = [0, 1, 2].map(() => {
+    const start = offset + 1;
+    offset = start + request[offset];
+    return request.subarray(start, offset);
+  });
+  return { tokens, vocabSize, lists, byCodePoint: byCodePoint === 1, weights, symbols, merges };
+}

@@ -1,0 +1,84 @@
+import { BlockReader } from "../counts/block.ts";
+import { charLength, codePointAt } from "../unicode/utf8.ts";
+
+/** The distinct words that share a count. */
+export interface Group {
+  count: number;
+  words: number;
+  /** Their lengths, summed. */
+  bytes: number;
+}
+
+/** Counts below this are tallied in an array, as nearly all are. */
+const SMALL = 4096;
+
+/** What one pass over some counts learns about them, in little memory. */
+export class Profile {
+  distinctWords = 0;
+  /** The distinct words with at least the minimum count, and their lengths summed. */
+  keptWords = 0;
+  keptBytes = 0;
+  readonly #minCount: number;
+  readonly #small = new Float64Array(2 * SMALL);
+  readonly #large = new Map<number, Group>();
+
+  constructor(minCount: number = 1) {
+    this.#minCount = minCount;
+  }
+
+  add(block: Uint8Array): void {
+    const small = this.#small;
+    let words = 0;
+    for (const reader = new BlockReader(block); reader.next(); words++) {
+      const { count } = reader;
+      const bytes = reader.end - reader.start;
+      if (count >= this.#minCount) {
+        this.keptWords++;
+        this.keptBytes += bytes;
+      }
+      if (count < SMALL) {
+        small[2 * count]++;
+        small[2 * count + 1] += bytes;
+      } else {
+        const group = this.#large.get(count) ?? { count, words: 0, bytes: 0 };
+        group.words++;
+        group.bytes += bytes;
+        this.#large.set(count, group);
+      }
+    }
+    this.distinctWords += words;
+  }
+
+  /** All groups, in rising order of count. */
+  groups(): Group[] {
+    const groups: Group[] = [];
+    for (let count = 1; count < SMALL; count++) {
+      const words = this.#small[2 * count];
+      if (words > 0) groups.push({ count, words, bytes: this.#small[2 * count + 1] });
+    }
+    const large = [...this.#large.values()].sort((a, b) => a.count - b.count);
+    return groups.concat(large);
+  }
+}
+
+/** How often each character occurs in the text. */
+export class CharCounts {
+  readonly #counts = new Float64Array(0x110000);
+
+  add(block: Uint8Array): void {
+    for (const reader = new BlockReader(block); reader.next(); ) {
+      for (let at = reader.start; at < reader.end; at += charLength(block[at])) {
+        this.#counts[codePointAt(block, at)] += reader.count;
+      }
+    }
+  }
+
+  /** The code points with at least this count, in rising order. */
+  atLeast(minCount: number): number[] {
+    const chars: number[] = [];
+    for (let point = 0; point < this.#counts.length; point++) {
+      if (this.#counts[point] >= minCount) chars.push(point);
+    }
+    return chars;
+  }
+}

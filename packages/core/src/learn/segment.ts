@@ -1,0 +1,129 @@
+import { wasmBase64 } from "../kernel/generated/segment.ts";
+import { instantiate } from "../kernel/instantiate.ts";
+import { NARROW_TOKENS, workingBytes } from "./memory.ts";
+import type { Layout } from "./messages.ts";
+
+interface SegmentExports {
+  memory: WebAssembly.Memory;
+  reserveBlock(bytes: number): number;
+  reserveTables(groups: number, vocabSize: number, lists: number): number;
+  reserveSymbols(byCodePoint: boolean, hasMerges: boolean): void;
+  setSymbol(symbol: number, id: number): void;
+  reserveMerges(count: number): void;
+  addMerge(left: number, right: number, result: number): void;
+  startLayout(wide: boolean): number;
+  layOutSome(limit: number): boolean;
+  indexPages(): void;
+  resetSpans(tokens: number): void;
+  startCompacting(): void;
+  compactSome(limit: number): boolean;
+  widen(): void;
+  clearLists(bytes: number): number;
+  cellCount(): number;
+  startCensus(tokens: number): void;
+  surveySome(start: number, end: number): void;
+  followers(token: number): number;
+  startListing(pairs: number): void;
+  choosePair(number: number, left: number, right: number): void;
+  listSome(start: number, end: number): void;
+  keepList(neighbour: number, number: number): void;
+  forgetNeighbours(): void;
+  merge(number: number, left: number, right: number, merged: number): number;
+  usedPositions(): number;
+  reportAddress(): number;
+}
+
+/** Cells in one slice of a long pass. The first calls run unoptimized, so it is small. */
+const SLICE = 1 << 16;
+
+/** Some of the words, in a kernel of their own. Long passes are generators that yield at slices. */
+export class Segment {
+  readonly #kernel = instantiate<SegmentExports>(wasmBase64);
+  #workingBytes = 0;
+  #isCompact = true;
+  /** Bytes of counts taken in. */
+  bytes = 0;
+  /** How many positions the lists may hold. */
+  room = 0;
+
+  get usedPositions(): number {
+    return this.#kernel.usedPositions();
+  }
+
+  get memoryBytes(): number {
+    return this.#kernel.memory.buffer.byteLength;
+  }
+
+  addWords(block: Uint8Array): void {
+    const address = this.#kernel.reserveBlock(block.length) >>> 0;
+    new Uint8Array(this.#kernel.memory.buffer, address, block.length).set(block);
+    this.bytes += block.length;
+  }
+
+  *layOut({ tokens, vocabSize, lists, byCodePoint, weights, symbols, merges }: Layout): Generator<void> {
+    const kernel = this.#kernel;
+    const address = kernel.reserveTables(weights.length, vocabSize, lists) >>> 0;
+    new Float64Array(kernel.memory.buffer, address, weights.length).set(weights);
+    kernel.reserveSymbols(byCodePoint, merges.length > 0);
+    for (let i = 0; i < symbols.length; i += 2) kernel.setSymbol(symbols[i], symbols[i + 1]);
+    kernel.reserveMerges(merges.length / 3);
+    for (let i = 0; i < merges.length; i += 3) kernel.addMerge(merges[i], merges[i + 1], merges[i + 2]);
+
+    const isWide = tokens >= NARROW_TOKENS;
+    this.#workingBytes = workingBytes(kernel.startLayout(isWide), isWide);
+    while (kernel.layOutSome(SLICE)) yield;
+    kernel.indexPages();
+    kernel.resetSpans(tokens);
+    // Tokens of several bytes leave their words shorter than the room they were given.
+    this.#isCompact = !byCodePoint && merges.length === 0;
+  }
+
+  *compact(tokens: number): Generator<void> {
+    const kernel = this.#kernel;
+    kernel.forgetNeighbours();
+    if (!this.#isCompact) {
+      kernel.startCompacting();
+      while (kernel.compactSome(SLICE)) yield;
+      kernel.resetSpans(tokens);
+      this.#isCompact = true;
+    }
+    if (tokens >= NARROW_TOKENS) kernel.widen();
+    this.room = kernel.clearLists(this.#workingBytes);
+  }
+
+  *survey(tokens: number): Generator<void> {
+    this.#kernel.startCensus(tokens);
+    yield* this.#pass(this.#kernel.surveySome, this.#kernel.cellCount());
+  }
+
+  *list(pairs: Float64Array): Generator<void> {
+    const kernel = this.#kernel;
+    kernel.startListing(pairs.length / 2);
+    for (let i = 0; i < pairs.length; i += 2) kernel.choosePair(i / 2, pairs[i], pairs[i + 1]);
+    yield* this.#pass(kernel.listSome, kernel.cellCount() - 1);
+  }
+
+  /** Returns rows that are valid until the next call. */
+  followers(token: number): Float64Array {
+    this.#kernel.forgetNeighbours();
+    return this.#rows(this.#kernel.followers(token));
+  }
+
+  /** Takes an `Operation.Merge` request. Returns rows that are valid until the next call. */
+  merge(request: Float64Array): Float64Array {
+    const kernel = this.#kernel;
+    for (let i = 5; i < request.length; i += 2) kernel.keepList(request[i], request[i + 1]);
+    kernel.forgetNeighbours();
+    this.#isCompact = false;
+    return this.#rows(kernel.merge(request[1], request[2], request[3], request[4]));
+  }
+
+  *#pass(slice: (start: number, end: number) => void, end: number): Generator<void> {
+    for (let start = 1; start < end; start += SLICE) yield slice(start, Math.min(start + SLICE, end));
+  }
+
+  #rows(count: number): Float64Array {
+    const kernel = this.#kernel;
+    return new Float64Array(kernel.memory.buffer, kernel.reportAddress() >>> 0, 3 * count);
+  }
+}

@@ -1,0 +1,127 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { Lane } from "../src/learn/lane.ts";
+import { learn } from "../src/learn/learn.ts";
+import { learningBytes } from "../src/learn/memory.ts";
+import { trainSettings } from "../src/learn/settings.ts";
+import { blocksOf } from "./twin/blocks.ts";
+import { twinLearn } from "./twin/merges.ts";
+
+const runs = Number(process.env.RUNS ?? 150);
+
+const word = fc.string({ unit: fc.constantFrom("a", "a", "b", "c", "ab", "é", "中", "\0", "😀"), minLength: 1, maxLength: 14, size: "max" });
+const count = fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 2 ** 40 }));
+const counts = fc.uniqueArray(fc.tuple(word, count), { minLength: 1, maxLength: 40, selector: ([text]) => text, size: "max" });
+const options = fc.record(
+  {
+    vocabSize: fc.integer({ min: 260, max: 420 }),
+    minFrequency: fc.integer({ min: 1, max: 3 }),
+    maxTokenBytes: fc.integer({ min: 1, max: 9 }),
+    specials: fc.constant(["ab", "aaa"]),
+  },
+  { requiredKeys: ["vocabSize"] },
+);
+const alphabet = fc.oneof(
+  fc.constant({}),
+  fc.record({ alphabet: fc.constant("chars"), unkToken: fc.constant("<unk>"), minCharCount: fc.constantFrom(1, 9, 2 ** 39) }),
+);
+
+/** A lane as another thread would serve it. */
+function inlineLane() {
+  const lane = new Lane();
+  let reply: Float64Array;
+  return {
+    send(request) {
+      const work = lane.handle(request.slice());
+      let step = work.next();
+      while (!step.done) step = work.next();
+      reply = step.value;
+    },
+    receive: () => reply,
+  };
+}
+
+/** Seeded words of random letters, with counts that fall off as in real text. */
+function randomCounts(words, letters, length) {
+  let state = 1;
+  const next = () => {
+    state = (state * 48271) % 2147483647;
+    return state;
+  };
+  const spell = () => Array.from({ length }, () => letters[next() % letters.length]).join("");
+  return new Map(Array.from({ length: words }, (_, i) => [spell(), 1 + Math.floor(words / (i + 1) / 50)]));
+}
+
+const mergesOf = async (entries, chosen, context = {}, wordsPerBlock = 1000) =>
+  (await learn(blocksOf(entries, wordsPerBlock), trainSettings(chosen), context)).merges;
+
+describe("learning", () => {
+  it("gives the slow twin's merges", async () => {
+    await fc.assert(
+      fc.asyncProperty(counts, options, alphabet, async (entries, some, more) => {
+        const chosen = { ...some, ...more };
+        expect(await mergesOf(entries, chosen)).toEqual(twinLearn(entries, chosen).merges.flat());
+      }),
+      { numRuns: runs },
+    );
+  });
+
+  it("gives them with any lanes, segments and table size, and from any earlier merge", async () => {
+    const shape = fc.record({ lanes: fc.nat(2), pairSlots: fc.constantFrom(4, 8, 64), done: fc.nat(120) });
+    await fc.assert(
+      fc.asyncProperty(counts, options, alphabet, shape, async (entries, some, more, { lanes, pairSlots, done }) => {
+        const chosen = { ...some, ...more };
+        const expected = twinLearn(entries, chosen).merges;
+        const context = {
+          remotes: Array.from({ length: lanes }, inlineLane),
+          resume: expected.slice(0, done).flat(),
+          tuning: { lane: new Lane(200), pairSlots },
+        };
+        expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
+      }),
+      { numRuns: runs / 2 },
+    );
+  });
+
+  it("ignores words below the minimum count", async () => {
+    const entries = Object.entries({ ab: 2, cd: 3, xcd: 1 });
+    const chosen = { minWordCount: 3, alphabet: "chars", minFrequency: 1 };
+    expect(await learn(blocksOf(entries), trainSettings(chosen))).toMatchObject({ chars: [99, 100], merges: [1, 2], distinctWords: 3 });
+  });
+
+  it("keeps counts beyond 32 bits apart", async () => {
+    const entries = Object.entries({ zz: 2 ** 31 + 5, qq: 2 ** 32 + 1, ab: 9 });
+    const id = (letter) => letter.charCodeAt(0) - 33;
+    expect(await mergesOf(entries, {})).toEqual([..."qqzzab"].map(id));
+  });
+
+  it("goes past 65,535 tokens as if cells had been wide from the start", async () => {
+    const entries = randomCounts(25_000, [..."abcdefghijklmnop"], 12);
+    const chosen = { vocabSize: 70_000, minFrequency: 1 };
+    const narrow = await mergesOf(entries, chosen);
+    expect(narrow.length).toBe(2 * (70_000 - 256));
+    // So many specials push every id beyond 16 bits.
+    const specials = Array.from({ length: 65_536 }, (_, i) => `<${i}>`);
+    const wide = await mergesOf(entries, { ...chosen, specials, vocabSize: 70_000 + specials.length });
+    expect(wide.every((id, i) => id === narrow[i] + specials.length)).toBe(true);
+  });
+
+  it("takes the memory that its model says", async () => {
+    const entries = randomCounts(250_000, [..."abcdefghij"], 19);
+    const lane = new Lane();
+    await mergesOf(entries, { vocabSize: 2000 }, { tuning: { lane } });
+    const size = { distinctWords: entries.size, wordBytes: 19 * entries.size, vocabSize: 2000, startTokens: 256, threads: 1 };
+    expect(lane.memoryBytes / learningBytes(size)).toBeGreaterThan(0.8);
+    expect(lane.memoryBytes / learningBytes(size)).toBeLessThan(1.05);
+  });
+
+  it("refuses what does not fit, and names a minimum count that would", async () => {
+    const entries = Object.entries({ aaaa: 1, bbbb: 1, cccc: 2, dddd: 96 });
+    const budget = { limitBytes: 8 * 2 ** 20, peakBytes: (_words, bytes) => bytes * 2 ** 20 };
+    await expect(mergesOf(entries, {}, { budget })).rejects.toMatchObject({
+      code: "OUT_OF_MEMORY",
+      hint: "pass --memory 16MiB, or --min-word-count 2, which drops 2% of the text",
+    });
+    expect(await mergesOf(entries, { minWordCount: 2 }, { budget })).not.toEqual([]);
+  });
+});
