@@ -1,5 +1,6 @@
 export { type ErrorCode, PairmillError } from "./error.ts";
 export type { TiktokenOptions } from "./formats/tiktoken.ts";
+export type { LearnOptions } from "./learn/settings.ts";
 export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";
 export {
   type DecodeOptions,

@@ -9,9 +9,19 @@ import { twinLearn } from "./twin/merges.ts";
 
 const runs = Number(process.env.RUNS ?? 150);
 
-const word = fc.string({ unit: fc.constantFrom("a", "a", "b", "c", "ab", "é", "中", "\0", "😀"), minLength: 1, maxLength: 14, size: "max" });
+const word = fc.string({
+  unit: fc.constantFrom("a", "a", "b", "c", "ab", "é", "中", "\0", "😀"),
+  minLength: 1,
+  maxLength: 14,
+  size: "max",
+});
 const count = fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 2 ** 40 }));
-const counts = fc.uniqueArray(fc.tuple(word, count), { minLength: 1, maxLength: 40, selector: ([text]) => text, size: "max" });
+const counts = fc.uniqueArray(fc.tuple(word, count), {
+  minLength: 1,
+  maxLength: 40,
+  selector: ([text]) => text,
+  size: "max",
+});
 const options = fc.record(
   {
     vocabSize: fc.integer({ min: 260, max: 420 }),
@@ -23,7 +33,11 @@ const options = fc.record(
 );
 const alphabet = fc.oneof(
   fc.constant({}),
-  fc.record({ alphabet: fc.constant("chars"), unkToken: fc.constant("<unk>"), minCharCount: fc.constantFrom(1, 9, 2 ** 39) }),
+  fc.record({
+    alphabet: fc.constant("chars"),
+    unkToken: fc.constant("<unk>"),
+    minCharCount: fc.constantFrom(1, 9, 2 ** 39),
+  }),
 );
 
 /** A lane as another thread would serve it. */
@@ -49,7 +63,9 @@ function randomCounts(words, letters, length) {
     return state;
   };
   const spell = () => Array.from({ length }, () => letters[next() % letters.length]).join("");
-  return new Map(Array.from({ length: words }, (_, i) => [spell(), 1 + Math.floor(words / (i + 1) / 50)]));
+  return new Map(
+    Array.from({ length: words }, (_, i) => [spell(), 1 + Math.floor(words / (i + 1) / 50)]),
+  );
 }
 
 const mergesOf = async (entries, chosen, context = {}, wordsPerBlock = 1000) =>
@@ -67,18 +83,28 @@ describe("learning", () => {
   });
 
   it("gives them with any lanes, segments and table size, and from any earlier merge", async () => {
-    const shape = fc.record({ lanes: fc.nat(2), pairSlots: fc.constantFrom(4, 8, 64), done: fc.nat(120) });
+    const shape = fc.record({
+      lanes: fc.nat(2),
+      pairSlots: fc.constantFrom(4, 8, 64),
+      done: fc.nat(120),
+    });
     await fc.assert(
-      fc.asyncProperty(counts, options, alphabet, shape, async (entries, some, more, { lanes, pairSlots, done }) => {
-        const chosen = { ...some, ...more };
-        const expected = twinLearn(entries, chosen).merges;
-        const context = {
-          remotes: Array.from({ length: lanes }, inlineLane),
-          resume: expected.slice(0, done).flat(),
-          tuning: { lane: new Lane(200), pairSlots },
-        };
-        expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
-      }),
+      fc.asyncProperty(
+        counts,
+        options,
+        alphabet,
+        shape,
+        async (entries, some, more, { lanes, pairSlots, done }) => {
+          const chosen = { ...some, ...more };
+          const expected = twinLearn(entries, chosen).merges;
+          const context = {
+            remotes: Array.from({ length: lanes }, inlineLane),
+            resume: expected.slice(0, done).flat(),
+            tuning: { lane: new Lane(200), pairSlots },
+          };
+          expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
+        },
+      ),
       { numRuns: runs / 2 },
     );
   });
@@ -86,7 +112,11 @@ describe("learning", () => {
   it("ignores words below the minimum count", async () => {
     const entries = Object.entries({ ab: 2, cd: 3, xcd: 1 });
     const chosen = { minWordCount: 3, alphabet: "chars", minFrequency: 1 };
-    expect(await learn(blocksOf(entries), trainSettings(chosen))).toMatchObject({ chars: [99, 100], merges: [1, 2], distinctWords: 3 });
+    expect(await learn(blocksOf(entries), trainSettings(chosen))).toMatchObject({
+      chars: [99, 100],
+      merges: [1, 2],
+      distinctWords: 3,
+    });
   });
 
   it("keeps counts beyond 32 bits apart", async () => {
@@ -102,7 +132,11 @@ describe("learning", () => {
     expect(narrow.length).toBe(2 * (70_000 - 256));
     // So many specials push every id beyond 16 bits.
     const specials = Array.from({ length: 65_536 }, (_, i) => `<${i}>`);
-    const wide = await mergesOf(entries, { ...chosen, specials, vocabSize: 70_000 + specials.length });
+    const wide = await mergesOf(entries, {
+      ...chosen,
+      specials,
+      vocabSize: 70_000 + specials.length,
+    });
     expect(wide.every((id, i) => id === narrow[i] + specials.length)).toBe(true);
   });
 
@@ -110,7 +144,13 @@ describe("learning", () => {
     const entries = randomCounts(250_000, [..."abcdefghij"], 19);
     const lane = new Lane();
     await mergesOf(entries, { vocabSize: 2000 }, { tuning: { lane } });
-    const size = { distinctWords: entries.size, wordBytes: 19 * entries.size, vocabSize: 2000, startTokens: 256, threads: 1 };
+    const size = {
+      distinctWords: entries.size,
+      wordBytes: 19 * entries.size,
+      vocabSize: 2000,
+      startTokens: 256,
+      threads: 1,
+    };
     expect(lane.memoryBytes / learningBytes(size)).toBeGreaterThan(0.8);
     expect(lane.memoryBytes / learningBytes(size)).toBeLessThan(1.05);
   });

@@ -3,6 +3,7 @@ export { planCorpus } from "./plan/plan-corpus.ts";
 export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
 export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
+export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
 export { isAbandoned, isTemporary } from "./storage/local/temporary-file.ts";
 export {
   folderOf,

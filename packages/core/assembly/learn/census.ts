@@ -75,7 +75,11 @@ export function noteFollowers<T>(token: u32, roomForPositions: u32): void {
   for (let block: usize = 0, next = load<usize>(last); block !== last; freeBlock(block)) {
     block = next;
     next = load<usize>(block);
-    for (let at = block + FIRST_POSITION, end = block === last ? list : block + BLOCK; at < end; at += 4) {
+    for (
+      let at = block + FIRST_POSITION, end = block === last ? list : block + BLOCK;
+      at < end;
+      at += 4
+    ) {
       const position = load<u32>(at);
       note((cellAt<T>(position + 1) << 1) | 1, groupWeight(groupAt(position)), 1);
     }

@@ -47,7 +47,7 @@ export function startListing(pairs: u32): void {
 
 // @inline
 function pairOf(left: u32, right: u32): u64 {
-  return (<u64>right << 32) | left;
+  return ((<u64>right) << 32) | left;
 }
 
 // @inline

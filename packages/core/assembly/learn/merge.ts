@@ -18,11 +18,15 @@ export function mergePair<T>(list: usize, left: u32, right: u32, merged: u32): v
     block = next;
     next = load<usize>(block);
     // Checking with no branch lets the cache misses on the cells overlap.
-    for (let at = block + FIRST_POSITION, end = block === last ? list : block + BLOCK; at < end; at += 4) {
+    for (
+      let at = block + FIRST_POSITION, end = block === last ? list : block + BLOCK;
+      at < end;
+      at += 4
+    ) {
       const position = load<u32>(at);
       const wrong = (cellAt<T>(position) ^ left) | (cellAt<T>(position + leftSpan) ^ right);
       store<u32>(batchEnd, position);
-      batchEnd += <u32>(wrong === 0) << 2;
+      batchEnd += (<u32>(wrong === 0)) << 2;
     }
     freeBlock(block);
     if (block === last || batchEnd >= batch + (BATCH << 2)) {

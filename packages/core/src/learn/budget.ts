@@ -10,14 +10,18 @@ export interface LearningBudget {
 }
 
 /** The lowest `minWordCount` at which these words fit, and the share of the text that it drops. */
-export function minWordCountToFit(groups: readonly Group[], budget: LearningBudget): { minWordCount: number; droppedShare: number } | undefined {
+export function minWordCountToFit(
+  groups: readonly Group[],
+  budget: LearningBudget,
+): { minWordCount: number; droppedShare: number } | undefined {
   let words = groups.reduce((sum, group) => sum + group.words, 0);
   let bytes = groups.reduce((sum, group) => sum + group.bytes, 0);
   const text = groups.reduce((sum, group) => sum + group.bytes * group.count, 0);
   let minWordCount = 1;
   let dropped = 0;
   for (const group of groups) {
-    if (budget.peakBytes(words, bytes) <= budget.limitBytes) return { minWordCount, droppedShare: dropped / text };
+    if (budget.peakBytes(words, bytes) <= budget.limitBytes)
+      return { minWordCount, droppedShare: dropped / text };
     minWordCount = group.count + 1;
     words -= group.words;
     bytes -= group.bytes;
@@ -26,9 +30,15 @@ export function minWordCountToFit(groups: readonly Group[], budget: LearningBudg
   return undefined;
 }
 
-export function tooLargeToLearn(groups: readonly Group[], neededBytes: number, budget: LearningBudget): PairmillError {
+export function tooLargeToLearn(
+  groups: readonly Group[],
+  neededBytes: number,
+  budget: LearningBudget,
+): PairmillError {
   const fit = minWordCountToFit(groups, budget);
-  const fewer = fit && `, or --min-word-count ${fit.minWordCount}, which drops ${formatPercent(fit.droppedShare)} of the text`;
+  const fewer =
+    fit &&
+    `, or --min-word-count ${fit.minWordCount}, which drops ${formatPercent(fit.droppedShare)} of the text`;
   const needed = Math.ceil(neededBytes / 2 ** 20);
   return new PairmillError(
     "OUT_OF_MEMORY",

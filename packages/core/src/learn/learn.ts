@@ -38,7 +38,11 @@ export interface LearnContext {
 }
 
 /** Learns merges from counts, reading them once. */
-export async function learn(counts: Counts, settings: TrainSettings, context: LearnContext = {}): Promise<LearnState> {
+export async function learn(
+  counts: Counts,
+  settings: TrainSettings,
+  context: LearnContext = {},
+): Promise<LearnState> {
   const { words, roles, learning } = settings;
   const pacer = new Pacer(context.signal);
   const crew = new Crew(context.tuning?.lane ?? new Lane(), context.remotes ?? [], pacer);
@@ -53,7 +57,14 @@ export async function learn(counts: Counts, settings: TrainSettings, context: Le
     merges.push(resume[i], resume[i + 1], vocabulary.size);
     vocabulary.add(resume[i], resume[i + 1]);
   }
-  const state = (): LearnState => ({ words, roles, chars, merges: vocabulary.merges, distinctWords, vocabSize: vocabulary.size });
+  const state = (): LearnState => ({
+    words,
+    roles,
+    chars,
+    merges: vocabulary.merges,
+    distinctWords,
+    vocabSize: vocabulary.size,
+  });
 
   const wordBytes = groups.reduce((sum, group) => sum + group.bytes, 0);
   const vocabSize = Math.min(learning.vocabSize, vocabulary.size + wordBytes);
@@ -104,7 +115,8 @@ async function load(
   const limitBytes = budget?.limitBytes ?? 0;
   for await (const all of counts) {
     profile.add(all);
-    const block = minWordCount > 1 ? filterBlock(all, writer, ({ count }) => count >= minWordCount) : all;
+    const block =
+      minWordCount > 1 ? filterBlock(all, writer, ({ count }) => count >= minWordCount) : all;
     charCounts?.add(block);
     if (block.length > 0 && neededBytes() <= limitBytes) crew.deal(block);
     if (pacer.isDue) {
@@ -112,10 +124,15 @@ async function load(
       await pacer.pause();
     }
   }
-  if (budget && neededBytes() > limitBytes) throw tooLargeToLearn(profile.groups(), neededBytes(), budget);
+  if (budget && neededBytes() > limitBytes)
+    throw tooLargeToLearn(profile.groups(), neededBytes(), budget);
   const groups = profile.groups().filter((group) => group.count >= minWordCount);
   checkGroups(groups, profile.distinctWords, minWordCount);
-  return { distinctWords: profile.distinctWords, groups, chars: charCounts?.atLeast(learning.minCharCount) ?? null };
+  return {
+    distinctWords: profile.distinctWords,
+    groups,
+    chars: charCounts?.atLeast(learning.minCharCount) ?? null,
+  };
 }
 
 function checkGroups(groups: Group[], distinctWords: number, minWordCount: number): void {
@@ -125,7 +142,9 @@ function checkGroups(groups: Group[], distinctWords: number, minWordCount: numbe
     });
   }
   if (groups.length === 0) {
-    throw new PairmillError("EMPTY_INPUT", `no word occurs ${minWordCount} times`, { hint: "lower --min-word-count" });
+    throw new PairmillError("EMPTY_INPUT", `no word occurs ${minWordCount} times`, {
+      hint: "lower --min-word-count",
+    });
   }
 }
 

@@ -132,7 +132,13 @@ export class Learner {
     }
   }
 
-  #addPair(left: number, right: number, count: number, occurrences: number, neighbour: number): void {
+  #addPair(
+    left: number,
+    right: number,
+    count: number,
+    occurrences: number,
+    neighbour: number,
+  ): void {
     if (count < this.#table.floor.count || this.#isTooLong(left, right)) return;
     const slot = this.#table.add(left, right, count, occurrences);
     const pair = pairOf(left, right);
@@ -196,7 +202,10 @@ export class Learner {
     this.#isWide = this.#vocabulary.size >= NARROW_TOKENS;
 
     const slack = LIST_SLACK * crew.segments;
-    const { slots, floor } = table.best(crew.room * FIRST_FILL, (slot) => table.occurrences(slot) + slack);
+    const { slots, floor } = table.best(
+      crew.room * FIRST_FILL,
+      (slot) => table.occurrences(slot) + slack,
+    );
     this.#listFloor = floor;
     this.#heap.size = this.#lists = this.#roundMerges = 0;
     request.clear();

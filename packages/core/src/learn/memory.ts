@@ -50,6 +50,7 @@ export function learningBytes(size: LearningSize): number {
     SEGMENT_FIXED_BYTES +
     vocabSize * SEGMENT_TOKEN_BYTES +
     pairs * SEGMENT_PAIR_BYTES;
-  const learner = slots * PAIR_SLOT_BYTES + pairs * LEARNER_PAIR_BYTES + vocabSize * LEARNER_TOKEN_BYTES;
+  const learner =
+    slots * PAIR_SLOT_BYTES + pairs * LEARNER_PAIR_BYTES + vocabSize * LEARNER_TOKEN_BYTES;
   return Math.ceil(segments * segment + learner);
 }

@@ -53,7 +53,15 @@ export function unpackWords(request: Float64Array): Uint8Array {
 export function packLayout(layout: Layout): Float64Array {
   const { tokens, vocabSize, lists, byCodePoint, weights, symbols, merges } = layout;
   const head = [Operation.LayOut, tokens, vocabSize, lists, Number(byCodePoint)];
-  const parts = [head, [weights.length], weights, [symbols.length], symbols, [merges.length], merges];
+  const parts = [
+    head,
+    [weights.length],
+    weights,
+    [symbols.length],
+    symbols,
+    [merges.length],
+    merges,
+  ];
   const request = new Float64Array(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
   for (const part of parts) {

@@ -150,7 +150,12 @@ export class PairTable {
     this.reset(floor);
     for (let i = 0; i < end; i += SLOT) {
       const pair = survivors[i] - 1;
-      const slot = this.add(leftOf(pair), rightOf(pair), survivors[i + COUNT], survivors[i + OCCURRENCES]);
+      const slot = this.add(
+        leftOf(pair),
+        rightOf(pair),
+        survivors[i + COUNT],
+        survivors[i + OCCURRENCES],
+      );
       this.setList(slot, survivors[i + LIST]);
     }
   }

@@ -56,7 +56,11 @@ export class RankHeap {
     const entries = this.#entries;
     let hole = 0;
     for (let child = 1; child < this.size; child = 2 * hole + 1) {
-      if (child + 1 < this.size && this.#beats(child + 1, entries[2 * child], entries[2 * child + 1])) child++;
+      if (
+        child + 1 < this.size &&
+        this.#beats(child + 1, entries[2 * child], entries[2 * child + 1])
+      )
+        child++;
       if (!this.#beats(child, count, pair)) break;
       this.#move(child, hole);
       hole = child;

@@ -60,14 +60,23 @@ export class Segment {
     this.bytes += block.length;
   }
 
-  *layOut({ tokens, vocabSize, lists, byCodePoint, weights, symbols, merges }: Layout): Generator<void> {
+  *layOut({
+    tokens,
+    vocabSize,
+    lists,
+    byCodePoint,
+    weights,
+    symbols,
+    merges,
+  }: Layout): Generator<void> {
     const kernel = this.#kernel;
     const address = kernel.reserveTables(weights.length, vocabSize, lists) >>> 0;
     new Float64Array(kernel.memory.buffer, address, weights.length).set(weights);
     kernel.reserveSymbols(byCodePoint, merges.length > 0);
     for (let i = 0; i < symbols.length; i += 2) kernel.setSymbol(symbols[i], symbols[i + 1]);
     kernel.reserveMerges(merges.length / 3);
-    for (let i = 0; i < merges.length; i += 3) kernel.addMerge(merges[i], merges[i + 1], merges[i + 2]);
+    for (let i = 0; i < merges.length; i += 3)
+      kernel.addMerge(merges[i], merges[i + 1], merges[i + 2]);
 
     const isWide = tokens >= NARROW_TOKENS;
     this.#workingBytes = workingBytes(kernel.startLayout(isWide), isWide);
@@ -119,7 +128,8 @@ export class Segment {
   }
 
   *#pass(slice: (start: number, end: number) => void, end: number): Generator<void> {
-    for (let start = 1; start < end; start += SLICE) yield slice(start, Math.min(start + SLICE, end));
+    for (let start = 1; start < end; start += SLICE)
+      yield slice(start, Math.min(start + SLICE, end));
   }
 
   #rows(count: number): Float64Array {

@@ -1,6 +1,12 @@
 import { PairmillError } from "../error.ts";
 import { oneOf, wholeNumber } from "../option.ts";
-import { type Roles, rolesOf, type WordOptions, type WordSettings, wordSettings } from "../words/settings.ts";
+import {
+  type Roles,
+  rolesOf,
+  type WordOptions,
+  type WordSettings,
+  wordSettings,
+} from "../words/settings.ts";
 import { MAX_VOCAB_SIZE } from "./rank.ts";
 
 /** How counted words become a tokenizer. */
@@ -44,7 +50,8 @@ export function trainSettings(options: WordOptions & LearnOptions): TrainSetting
     minFrequency: Math.max(1, wholeNumber("--min-frequency", options.minFrequency ?? 2, 0)),
     alphabet: oneOf("--alphabet", options.alphabet ?? "bytes", ["bytes", "chars"]),
     minCharCount: wholeNumber("--min-char-count", options.minCharCount ?? 1, 1),
-    maxTokenBytes: maxTokenBytes === undefined ? null : wholeNumber("--max-token-bytes", maxTokenBytes, 1),
+    maxTokenBytes:
+      maxTokenBytes === undefined ? null : wholeNumber("--max-token-bytes", maxTokenBytes, 1),
     minWordCount: wholeNumber("--min-word-count", options.minWordCount ?? 1, 1),
   };
   const isChars = learning.alphabet === "chars";
@@ -57,19 +64,32 @@ export function trainSettings(options: WordOptions & LearnOptions): TrainSetting
   const words = wordSettings(complete);
   const single = words.specials.find((special) => isChars && [...special].length === 1);
   if (single !== undefined) {
-    throw new PairmillError("INVALID_OPTION", `the special token ${JSON.stringify(single)} is one character, so it would be in the alphabet too`, {
-      hint: "choose a longer one, such as <|sep|>",
-    });
+    throw new PairmillError(
+      "INVALID_OPTION",
+      `the special token ${JSON.stringify(single)} is one character, so it would be in the alphabet too`,
+      {
+        hint: "choose a longer one, such as <|sep|>",
+      },
+    );
   }
   checkVocabSize(learning.vocabSize, words.specials.length, isChars ? 1 : 256, learning.alphabet);
   return { words, roles: rolesOf(complete), learning };
 }
 
-export function checkVocabSize(vocabSize: number, specials: number, symbols: number, alphabet: "bytes" | "chars"): void {
+export function checkVocabSize(
+  vocabSize: number,
+  specials: number,
+  symbols: number,
+  alphabet: "bytes" | "chars",
+): void {
   if (vocabSize >= specials + symbols) return;
   const unit = alphabet === "bytes" ? "bytes" : symbols === 1 ? "character" : "characters";
   const others = specials === 0 ? "" : ` and ${specials} special token${specials === 1 ? "" : "s"}`;
-  throw new PairmillError("INVALID_OPTION", `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${others}`, {
-    hint: `pass --vocab-size ${specials + symbols} or more${alphabet === "chars" ? ", or raise --min-char-count" : ""}`,
-  });
+  throw new PairmillError(
+    "INVALID_OPTION",
+    `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${others}`,
+    {
+      hint: `pass --vocab-size ${specials + symbols} or more${alphabet === "chars" ? ", or raise --min-char-count" : ""}`,
+    },
+  );
 }

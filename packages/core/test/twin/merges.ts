@@ -13,17 +13,28 @@ export function twinTrain(documents, options) {
 }
 
 export function twinLearn(counts, options) {
-  const { vocabSize = 32768, minFrequency = 2, maxTokenBytes = Infinity, minWordCount = 1 } = options;
+  const {
+    vocabSize = 32768,
+    minFrequency = 2,
+    maxTokenBytes = Infinity,
+    minWordCount = 1,
+  } = options;
   const kept = [...counts].filter(([, count]) => count >= minWordCount);
   const isChars = options.alphabet === "chars";
   const { specials = [], bosToken, eosToken, padToken, unkToken } = options;
   const named = new Set([...specials, bosToken, eosToken, padToken, unkToken].filter(Boolean));
-  const tokens = [...[...named].map(bytesOf), ...(isChars ? charsOf(kept, options) : byteAlphabet())];
+  const tokens = [
+    ...[...named].map(bytesOf),
+    ...(isChars ? charsOf(kept, options) : byteAlphabet()),
+  ];
 
   // A character that is left out has the id -1.
   const ids = new Map(tokens.map((token, id) => [token, id]));
   const symbolsOf = (word) => (isChars ? [...word].map(bytesOf) : [...bytesOf(word)]);
-  const words = kept.map(([word, count]) => ({ ids: symbolsOf(word).map((s) => ids.get(s) ?? -1), count }));
+  const words = kept.map(([word, count]) => ({
+    ids: symbolsOf(word).map((s) => ids.get(s) ?? -1),
+    count,
+  }));
 
   const merges = [];
   while (tokens.length < vocabSize) {
@@ -31,7 +42,8 @@ export function twinLearn(counts, options) {
     for (const word of words) {
       for (let i = 1; i < word.ids.length; i++) {
         const key = word.ids[i - 1] * 32768 + word.ids[i];
-        if (word.ids[i - 1] >= 0 && word.ids[i] >= 0) pairs.set(key, (pairs.get(key) ?? 0) + word.count);
+        if (word.ids[i - 1] >= 0 && word.ids[i] >= 0)
+          pairs.set(key, (pairs.get(key) ?? 0) + word.count);
       }
     }
     const best = [...pairs]
@@ -56,11 +68,18 @@ export function twinLearn(counts, options) {
 }
 
 function byteAlphabet() {
-  return [...ALL_BYTES.filter((byte) => VISIBLE.test(byte)), ...ALL_BYTES.filter((byte) => !VISIBLE.test(byte))];
+  return [
+    ...ALL_BYTES.filter((byte) => VISIBLE.test(byte)),
+    ...ALL_BYTES.filter((byte) => !VISIBLE.test(byte)),
+  ];
 }
 
 function charsOf(counts, { minCharCount = 1 }) {
   const totals = new Map();
-  for (const [word, count] of counts) for (const char of word) totals.set(char, (totals.get(char) ?? 0) + count);
-  return [...totals.keys()].filter((char) => totals.get(char) >= minCharCount).map(bytesOf).sort();
+  for (const [word, count] of counts)
+    for (const char of word) totals.set(char, (totals.get(char) ?? 0) + count);
+  return [...totals.keys()]
+    .filter((char) => totals.get(char) >= minCharCount)
+    .map(bytesOf)
+    .sort();
 }

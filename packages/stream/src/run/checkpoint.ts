@@ -1,0 +1,30 @@
+import type { Learned, TrainSettings } from "@pairmill/core/internal";
+
+/** What merges were learned from. With the same `key`, one list of merges begins the other. */
+export interface MergesIdentity {
+  /** A hash of the counts' jobs and inputs, and of every setting but the vocabulary size. */
+  key: string;
+  /** The same without the inputs' sizes and versions: a new `key` under it outdates the old ones. */
+  family: string;
+  settings: TrainSettings;
+}
+
+/** Merges as a checkpoint keeps them. */
+export interface SavedMerges extends Pick<Learned, "chars" | "merges"> {
+  distinctWords: number;
+  /** Whether no pair was left to merge. */
+  isExhausted: boolean;
+}
+
+/** A run's durable folder. `openCheckpoint` of `@pairmill/checkpoint` makes one. */
+export interface Checkpoint {
+  /** An absolute path or a URL. Threads and other machines write their counts files below it. */
+  readonly location: string;
+  /** @internal The longest list saved under this identity. Damaged files go to `warn`. */
+  loadMerges(
+    identity: MergesIdentity,
+    warn: (message: string) => void,
+  ): Promise<SavedMerges | undefined>;
+  /** @internal Saves a list, and removes those that it supersedes. */
+  saveMerges(identity: MergesIdentity, merges: SavedMerges): Promise<void>;
+}

@@ -1,0 +1,42 @@
+/**
+ * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
+ * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
+ */
+export type Phase = "count" | "load" | "learn" | "write";
+
+/** What some text held. */
+export interface TextTotals {
+  documents: number;
+  /** Bytes of text, after decompressing and decoding. */
+  bytes: number;
+  words: number;
+  /** Records or lines that were dropped: bad ones, and those with no text. */
+  skippedDocuments: number;
+  /** Records or lines in which bad bytes were replaced. */
+  mendedDocuments: number;
+  /** Words over `maxWordBytes`, which were counted in pieces. */
+  cutWords: number;
+}
+
+/** What a run has found so far, and in the end. */
+export interface RunSummary extends TextTotals {
+  /** The part of `bytes` whose counts came from the checkpoint. */
+  bytesReused: number;
+  distinctWords: number;
+  /** Merges learned, and how many of them came from the checkpoint. */
+  merges: number;
+  mergesReused: number;
+  seconds: number;
+  /** The seconds of each phase that ran. */
+  phases: Partial<Record<Phase, number>>;
+  /** The peak resident memory of the whole process. */
+  peakMemoryBytes: number;
+}
+
+/** News from a run. Later versions may add types. */
+export type RunEvent =
+  /** `total` is null where it cannot be known, as for stdin. */
+  | { type: "progress"; phase: Phase; done: number; total: number | null }
+  | { type: "finished"; phase: Phase; seconds: number; summary: RunSummary }
+  /** A note is a choice made for the user; a warning is something that they may want to mend. */
+  | { type: "note" | "warning"; message: string; hint?: string };

@@ -1,0 +1,31 @@
+import type { Checkpoint } from "./checkpoint.ts";
+import type { RunEvent } from "./events.ts";
+
+/** How a job is carried out. None of this changes its result. */
+export interface RunOptions {
+  /** Default: all that the process may use. */
+  threads?: number;
+  /** The most bytes that the whole process may hold. Default: from the cgroup or free memory. */
+  memory?: number;
+  /** The stored bytes of one unit of work, where a file can be seeked. Default: 8 MiB. */
+  shardSize?: number;
+  /** The bytes that a thread reads at a time. Default: 256 KiB. */
+  chunkSize?: number;
+  /**
+   * The most bytes that one record, or one stretch of text with no place to cut, may take. Default:
+   * a share of `memory`, up to 1 GiB.
+   */
+  bufferSize?: number;
+  /** Where counts go when there is no checkpoint. Default: the system's temporary folder. */
+  tempDir?: string;
+  /** Keeps finished work, so that the same call resumes and a similar one reuses it. */
+  checkpoint?: Checkpoint;
+  /** Seconds between saves to the checkpoint. Default: 60. */
+  checkpointEvery?: number;
+  /** Files and folders that folder walks and globs leave out, such as the run's own output. */
+  exclude?: readonly string[];
+  /** Stops the run. Work in hand is saved to the checkpoint, and then its reason is thrown. */
+  signal?: AbortSignal;
+  /** Told how the run is going, several times a second. */
+  onProgress?(event: RunEvent): void;
+}
