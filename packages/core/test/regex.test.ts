@@ -86,6 +86,8 @@ test.each([
   ["(?<=a\\z)", "\\z or \\Z inside a lookbehind"],
   ["(?<!(?<!a))b", "lookaround inside a lookbehind"],
   ["(?=ab\\Z)a", "lookahead that must reach"],
+  ["(?<=a*b?)c", "all optional"],
+  ["[a-[b]c]", "hyphen"],
   ["\\B.+", "leading .*"],
 ])("%s is refused by name", (regex, construct) => {
   expect(() => createRegexSplitter(regex)).toThrow(

@@ -21,6 +21,17 @@ export function refuseQuirks(regex: RegexNode): void {
       }
     },
     LookaroundAssertion: ({ node }) => checkLookaround(node),
+    CharacterClass({ node: { body } }) {
+      // Oniguruma carries the range in [a-[b]c] over the nested class.
+      const isOpenRange = (i: number): boolean =>
+        body[i - 2]?.type === "Character" && isHyphen(body[i - 1]);
+      if (body.some((node, i) => node.type === "CharacterClass" && isOpenRange(i))) {
+        throw refusal(
+          "a hyphen just before a nested class",
+          "put the hyphen last; to subtract, write [a-z&&[^x]]",
+        );
+      }
+    },
   });
   // Oniguruma tries a regex that starts with .* once a line, even if an assertion comes first.
   if (regex.body.every(({ body }) => startsWithDots(body)) && regex.body.some(opensWithAssertion)) {
@@ -38,6 +49,8 @@ function checkLookaround({ kind, negate, body }: LookaroundAssertionNode): void 
     throw refusal("\\z or \\Z inside a lookbehind");
   } else if (body.some((alternative) => holds(alternative, isLookaround))) {
     throw refusal("a lookaround inside a lookbehind");
+  } else if (body.some(({ body }) => body.length > 0 && body.every(isOptional))) {
+    throw refusal("a lookbehind that is all optional");
   }
 }
 
@@ -90,6 +103,14 @@ function isAssertion(node: Node): boolean {
 
 function isTextEnd(node: Node): boolean {
   return node.type === "Assertion" && node.kind.startsWith("string_end");
+}
+
+function isOptional(node: Node): boolean {
+  return node.type === "Quantifier" && canBeEmpty(node);
+}
+
+function isHyphen(node: Node): boolean {
+  return node.type === "Character" && node.value === 0x2d;
 }
 
 function isDot(node: Node): boolean {

@@ -16,6 +16,8 @@ const QUIET_BYTES = 48;
 const STRETCH_BYTES = 1 << 16;
 /** More marks than this on one character are a pile, which `sortMarks` takes first. */
 const PILE_BYTES = 512;
+/** The bits that are clear in four bytes of ASCII. */
+const HIGH_BITS = 0x80808080 | 0;
 
 const tables: Partial<Record<NormalForm, Uint8Array>> = {};
 
@@ -55,12 +57,12 @@ export function normalizeText(text: string, form: NormalForm): string {
 export function nextDoubt(bytes: Uint8Array, from: number, form: NormalForm): number {
   const table = stabilityTable(form);
   const end = bytes.length;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, end);
   let markEnd = -1;
   let at = from;
   while (at < end) {
-    while (at + 4 <= end && (bytes[at] | bytes[at + 1] | bytes[at + 2] | bytes[at + 3]) < 0x80) {
-      at += 4;
-    }
+    while (at + 8 <= end && ((view.getInt32(at) | view.getInt32(at + 4)) & HIGH_BITS) === 0)
+      at += 8;
     while (at < end && bytes[at] < 0x80) at++;
     while (at < end && bytes[at] >= 0x80) {
       const stability = table[codePointAt(bytes, at)];

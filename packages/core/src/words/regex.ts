@@ -6,6 +6,7 @@ import { EndList } from "./batch-editor.ts";
 
 /** How many symbols become a string at once; they are passed as arguments, on the stack. */
 const CHUNK_SYMBOLS = 4096;
+const chunk = new Uint16Array(CHUNK_SYMBOLS);
 
 /**
  * Gives a batch an end after every word: each match, and each stretch between matches, as Hugging
@@ -32,13 +33,11 @@ export function createRegexSplitter(regex: string): (batch: Batch) => Batch {
 function toSymbols(bytes: Uint8Array, start: number, end: number, symbols: Uint16Array): string {
   let text = "";
   for (let at = start; at < end; ) {
-    const chunk: number[] = new Array(Math.min(end - at, CHUNK_SYMBOLS));
     let count = 0;
     for (; at < end && count < CHUNK_SYMBOLS; at += charLength(bytes[at])) {
       chunk[count++] = symbols[codePointAt(bytes, at)];
     }
-    chunk.length = count;
-    text += String.fromCharCode(...chunk);
+    text += Reflect.apply(String.fromCharCode, null, chunk.subarray(0, count));
   }
   return text;
 }
