@@ -1,0 +1,63 @@
+import { PairmillError } from "@pairmill/core";
+import { temporaryName } from "./local/temporary-file.ts";
+import {
+  folderOf,
+  joinLocation,
+  resolveLocation,
+  STDIN,
+  schemeOf,
+  showLocation,
+} from "./location.ts";
+import { storageFor } from "./storage-for.ts";
+
+/** Ends a trial write, which the storage then undoes. */
+const CALLED_OFF = Symbol("called off");
+
+/**
+ * Fails now as writing a file, or files in a folder, would fail after hours of work. What is there
+ * stays untouched, and nothing is left behind.
+ */
+export async function checkWritable(location: string, kind: "file" | "folder"): Promise<void> {
+  if (location === "" || location === STDIN) {
+    throw new PairmillError("INVALID_OPTION", `the output cannot be "${location}"`, {
+      hint: `name a ${kind}`,
+    });
+  }
+  const output = resolveLocation(location);
+  const storage = storageFor(output);
+  if (schemeOf(output)) {
+    // A server may be asked nothing until a file is complete.
+    const trial = joinLocation(kind === "file" ? folderOf(output) : output, temporaryName());
+    await storage.put(trial, [new Uint8Array(1)], { durable: false });
+    return storage.delete(trial);
+  }
+  if (await storage.isFolder?.(output)) {
+    if (kind === "file") throw wrongKind(output, "folder", kind);
+  } else {
+    const [existing] = await storage.list(output);
+    if (existing && kind === "folder") throw wrongKind(output, "file", kind);
+    // Opening a pipe and closing it again would end its reader's input.
+    if (existing?.version === "") return;
+  }
+  const trial = kind === "file" ? output : joinLocation(output, temporaryName());
+  try {
+    await storage.put(trial, oneByteThenStop(), { durable: false });
+  } catch (error) {
+    if (error === CALLED_OFF) return;
+    if (!(error instanceof PairmillError)) throw error;
+    const { code, message, hint, cause } = error;
+    const named = message.replace(showLocation(trial), () => showLocation(output));
+    throw new PairmillError(code, named, { hint, cause });
+  }
+}
+
+/** The byte finds out a full disk. */
+function* oneByteThenStop(): Generator<Uint8Array> {
+  yield new Uint8Array(1);
+  throw CALLED_OFF;
+}
+
+function wrongKind(output: string, found: string, wanted: string): PairmillError {
+  const message = `cannot write ${showLocation(output)}: it is a ${found}`;
+  return new PairmillError("WRITE_FAILED", message, { hint: `name a ${wanted}` });
+}
