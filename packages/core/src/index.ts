@@ -9,5 +9,6 @@ export {
   Tokenizer,
   type TokenizerFormat,
 } from "./tokenizer/tokenizer.ts";
+export { type Texts, type TrainOptions, type TrainProgress, train } from "./train.ts";
 export type { PatternName } from "./words/patterns.ts";
 export type { Roles, WordOptions } from "./words/settings.ts";

@@ -31,7 +31,7 @@ export interface LearnContext {
   budget?: LearningBudget;
   signal?: AbortSignal;
   onLoad?(distinctWords: number): void;
-  /** Called before the first merge and then often. `merges` is the live list: copy it to keep it. */
+  /** Called before the first merge, often, and after the last. `merges` is the live list: copy it to keep it. */
   onMerges?(state: LearnState): void | Promise<void>;
   /** Sizes for tests, which make rare paths common. They never change the result. */
   tuning?: { lane?: Lane; pairSlots?: number };
@@ -96,6 +96,7 @@ export async function learn(
     await context.onMerges?.(state());
     await pacer.pause();
   }
+  await context.onMerges?.(state());
   return state();
 }
 
