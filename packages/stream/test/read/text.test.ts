@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { wordSettings } from "@pairmill/core/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { scanLines } from "../../src/kernel/lines.ts";
+import { scanLines } from "../../src/kernel/find-byte.ts";
 import { END } from "../../src/plan/plan.ts";
 import { OffsetList } from "../../src/read/offset-list.ts";
 import { readSettings } from "../../src/read/options.ts";

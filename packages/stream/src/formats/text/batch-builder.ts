@@ -6,12 +6,14 @@ import { sequenceLength } from "./bad-bytes.ts";
 import { ADD_ENDS } from "./document-ends.ts";
 import { lineEnd, lineStart } from "./lines.ts";
 import type { Piece } from "./pieces.ts";
+import { findSeparators } from "./separators.ts";
 
 const REPLACEMENT = Buffer.from("\uFFFD");
 
 /** Turns pieces of raw text into batches. Each batch takes over the memory of the one before. */
 export class BatchBuilder {
   private readonly ends = new OffsetList();
+  private readonly separators = new OffsetList();
   private memory: Uint8Array = new Uint8Array(0);
 
   /**
@@ -50,12 +52,7 @@ export class BatchBuilder {
     const addBetweenSeparators = (from: number, to: number): void => {
       let start = from;
       if (separator) {
-        const text = raw.subarray(0, to);
-        for (
-          let at = text.indexOf(separator, start);
-          at >= 0;
-          at = text.indexOf(separator, start)
-        ) {
+        for (const at of findSeparators(separator, raw, from, to, this.separators)) {
           addDocuments(start, at);
           start = at + separator.length;
         }

@@ -25,6 +25,8 @@ export class Cuts {
   private readonly documents: ReadSettings["documents"];
   readonly skipsBadLines: boolean;
   private readonly separator: Markers | null;
+  /** Its first byte, or -1. */
+  private readonly separatorStart: number;
   private readonly isSafe: CutTest | null;
   /** The line that was last checked in this search, as a long one is asked about many times. */
   private readonly line = { start: 0, end: 0, isValid: true };
@@ -36,6 +38,7 @@ export class Cuts {
     this.documents = documents;
     this.skipsBadLines = onError === "skip";
     this.separator = separator === null ? null : new Markers([separator]);
+    this.separatorStart = separator === null ? -1 : Buffer.from(separator)[0];
     this.isSafe = mendsSpecials ? null : cutTestFor(words);
     this.margin = 1 + Math.max(words ? cutContextBytes(words) : 1, this.separator?.longest ?? 0);
     this.hasNone = documents === "file" && !this.skipsBadLines && !this.separator && !this.isSafe;
@@ -78,7 +81,14 @@ export class Cuts {
   private search(bytes: Buffer, start: number, count: number, step: number): Cut | undefined {
     if (this.hasNone) return undefined;
     this.line.end = 0;
+    const { separatorStart } = this;
+    const hasInnerCuts = this.isSafe !== null;
     for (let at = start, left = count; left > 0; at += step, left--) {
+      const before = bytes[at - 1];
+      const after = bytes[at];
+      // Megabytes of DNA have no cut, and must be ruled out at a glance.
+      const mayBeInner = hasInnerCuts && !(isAsciiLetter(before) && isAsciiLetter(after));
+      if (!mayBeInner && before !== NEWLINE && after !== separatorStart) continue;
       const kind = this.skipsBadLines ? this.kindAmongBadLines(bytes, at) : this.kindAt(bytes, at);
       if (kind !== "none") return { at, open: kind === "inner" };
     }
@@ -150,4 +160,8 @@ export class Cuts {
     else if (this.hasStickyBytes) while (at >= floor && isBlank(bytes[at])) at--;
     return at;
   }
+}
+
+function isAsciiLetter(byte: number): boolean {
+  return ((byte | 0x20) - 0x61) >>> 0 < 26;
 }

@@ -1,4 +1,4 @@
-import { scanLines } from "../../kernel/lines.ts";
+import { scanLines } from "../../kernel/find-byte.ts";
 import type { OffsetList } from "../../read/offset-list.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import { isBlank, NEWLINE } from "./lines.ts";

@@ -1,5 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import { scanLines } from "../../kernel/lines.ts";
+import { scanLines } from "../../kernel/find-byte.ts";
 import { HEAD_BYTES } from "../../read/head.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import { showLocation } from "../../storage/location.ts";

@@ -1,4 +1,4 @@
-import { scanLines } from "../../kernel/lines.ts";
+import { scanLines } from "../../kernel/find-byte.ts";
 import { END, type InputFile, type Range } from "../../plan/plan.ts";
 import { type CorpusBatch, type ReadNeeds, toCorpusBatch } from "../../read/corpus-batch.ts";
 import type { ReadSettings } from "../../read/options.ts";

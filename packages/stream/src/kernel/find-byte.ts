@@ -1,19 +1,19 @@
 import { instantiate } from "@pairmill/core/internal";
 import type { OffsetList } from "../read/offset-list.ts";
-import { wasmBase64 } from "./generated/lines.ts";
+import { wasmBase64 } from "./generated/find-byte.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
   blockBytes(): number;
   textAddress(): number;
   endsAddress(): number;
-  findLineEnds(length: number, base: number): number;
+  findByte(byte: number, length: number, base: number): number;
 }
 
 interface Kernel {
   text: Uint8Array;
   ends: Uint32Array;
-  findLineEnds: Exports["findLineEnds"];
+  findByte: Exports["findByte"];
 }
 
 /** It keeps nothing between calls, so all the readers of a thread share it. */
@@ -24,18 +24,29 @@ function load(): Kernel {
   return {
     text: new Uint8Array(exports.memory.buffer, exports.textAddress(), exports.blockBytes()),
     ends: new Uint32Array(exports.memory.buffer, exports.endsAddress(), exports.blockBytes()),
-    findLineEnds: exports.findLineEnds,
+    findByte: exports.findByte,
   };
 }
 
 /** Counts the newlines in `bytes[from, to)`, and adds the offset after each to `list`. */
 export function scanLines(bytes: Uint8Array, from: number, to: number, list?: OffsetList): number {
+  return findByte(0x0a, bytes, from, to, list);
+}
+
+/** Counts `byte` in `bytes[from, to)`, and adds the offset after each occurrence to `list`. */
+export function findByte(
+  byte: number,
+  bytes: Uint8Array,
+  from: number,
+  to: number,
+  list?: OffsetList,
+): number {
   kernel ??= load();
   let total = 0;
   for (let at = from; at < to; at += kernel.text.length) {
     const block = bytes.subarray(at, Math.min(to, at + kernel.text.length));
     kernel.text.set(block);
-    const count = kernel.findLineEnds(block.length, at);
+    const count = kernel.findByte(byte, block.length, at);
     list?.append(kernel.ends.subarray(0, count));
     total += count;
   }

@@ -1,8 +1,7 @@
-// Finds line ends. The host copies text in a block at a time, so the memory never grows.
+// Finds every occurrence of a byte. The host copies text in by the block, so memory never grows.
 
 const BLOCK_BYTES: i32 = 16 * 1024;
 const STEP_BYTES: i32 = 64;
-const NEWLINE: i8 = 0x0a;
 
 const text = memory.data(BLOCK_BYTES + STEP_BYTES, 16);
 const ends = memory.data((BLOCK_BYTES + STEP_BYTES) * 4, 16);
@@ -19,12 +18,14 @@ export function endsAddress(): usize {
   return ends;
 }
 
-/** Lists `base` plus the offset after each newline in the block, and returns how many there are. */
-export function findLineEnds(length: i32, base: u32): i32 {
-  memory.fill(text + length, 0, STEP_BYTES);
+/** Lists `base` plus the offset after each `byte` in the block, and returns how many there are. */
+export function findByte(byte: i32, length: i32, base: u32): i32 {
+  memory.fill(text + length, <u8>~byte, STEP_BYTES);
+  const wanted = i8x16.splat(<i8>byte);
   let top = ends;
   for (let at = 0; at < length; at += STEP_BYTES) {
-    let bits = newlines(at, 0) | newlines(at, 16) | newlines(at, 32) | newlines(at, 48);
+    let bits = matchesAt(at, wanted) | (matchesAt(at + 16, wanted) << 16);
+    bits |= (matchesAt(at + 32, wanted) << 32) | (matchesAt(at + 48, wanted) << 48);
     const after = base + at + 1;
     let slot = top;
     top += <usize>popcnt(bits) * 4;
@@ -40,9 +41,8 @@ export function findLineEnds(length: i32, base: u32): i32 {
   return <i32>((top - ends) >> 2);
 }
 
-function newlines(at: i32, shift: i32): u64 {
-  const matches = i8x16.eq(v128.load(text + at + shift), i8x16.splat(NEWLINE));
-  return (<u64>i8x16.bitmask(matches)) << (<u64>shift);
+function matchesAt(at: i32, wanted: v128): u64 {
+  return <u64>i8x16.bitmask(i8x16.eq(v128.load(text + at), wanted));
 }
 
 function storeLowest(slot: usize, after: u32, bits: u64): u64 {
