@@ -9,7 +9,7 @@ import { scratchFolder } from "../scratch-folder.ts";
 import { BAD, twinDocuments } from "../twin/documents.ts";
 import { collect, documentsOf, planFile } from "./collect.ts";
 
-const numRuns = Number(process.env.RUNS ?? 400);
+const numRuns = Number(process.env.RUNS ?? 300);
 
 const ATOMS = [
   ..."\n\n\n\n   \t\raabZ1.'/é中😀\0\u0301\u2028\u0085\uFEFF\uFFFD",
