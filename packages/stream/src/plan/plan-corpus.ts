@@ -3,6 +3,7 @@ import { wholeNumber } from "@pairmill/core/internal";
 import type { ReadSettings } from "../read/options.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
+import { fieldNotes } from "./field-notes.ts";
 import { type FoundFile, findFiles } from "./find-files.ts";
 import { LeftOut } from "./left-out.ts";
 import { END, type InputFile, type Plan, type Shard } from "./plan.ts";
@@ -58,7 +59,7 @@ export async function planCorpus(
   }
   const files = withPaths(surveyed);
   const shards = files.flatMap((file, index) => shardsOf(file, index, shardSize));
-  return { files, shards, notes: allLeftOut.notes() };
+  return { files, shards, notes: [...fieldNotes(files, settings), ...allLeftOut.notes()] };
 }
 
 /** In order, so that the first bad file is the one reported, whichever answers first. */

@@ -35,6 +35,8 @@ export interface InputFile {
 export interface FileDetails {
   /** The size of a byte-order mark at its start. */
   bomBytes?: number;
+  /** The keys that lead to the text of its records. */
+  field?: string[];
 }
 
 /** Whether it is stdin or another pipe, which can be read only once. */

@@ -1,0 +1,140 @@
+import { isUtf8 } from "node:buffer";
+import { PairmillError } from "@pairmill/core";
+import { formatBytes } from "@pairmill/core/internal";
+import { type ReadNeeds, wantsRecords } from "../read/corpus-batch.ts";
+import { OffsetList } from "../read/offset-list.ts";
+import type { ReadSettings } from "../read/options.ts";
+import type { StreamBatch } from "./format.ts";
+
+/** So that a run of tiny or dropped records still comes in batches of a bounded size. */
+const LEAST_BYTES_OF_A_RECORD = 16;
+
+/**
+ * Turns records into batches: `add` each one, and `take` when it `isFull` and at the end. It holds
+ * the rules that all record formats share. A batch is valid until the next `add`.
+ */
+export class RecordBatches {
+  private memory: Buffer = Buffer.alloc(0);
+  private length = 0;
+  private readonly ends = new OffsetList();
+  private places: number[] = [];
+  private records: Record<string, unknown>[] = [];
+  private skippedAt: number[] = [];
+  private mendedAt: number[] = [];
+
+  /** `describe` names a place in a message, as in `data/a.parquet, row 12`. */
+  constructor(
+    private readonly settings: Pick<ReadSettings, "onError">,
+    private readonly needs: ReadNeeds,
+    private readonly describe: (place: number) => string,
+  ) {}
+
+  get isFull(): boolean {
+    const count = this.ends.length + this.skippedAt.length;
+    return Math.max(this.length, count * LEAST_BYTES_OF_A_RECORD) >= this.needs.chunkBytes;
+  }
+
+  /**
+   * Text is a string, or bytes, which are checked. Null, missing and empty text is skipped, and
+   * any other value makes a bad record. `wasMended` counts a repair that the caller made.
+   */
+  add(text: unknown, place: number, record?: Record<string, unknown>, wasMended = false): void {
+    if (typeof text !== "string" && !(text instanceof Uint8Array)) {
+      if (text === null || text === undefined) this.skip();
+      else this.reject(place, `the text is ${kindOf(text)}, not a string`);
+    } else if (text.length === 0) this.skip();
+    else if (typeof text === "string" || isUtf8(text)) this.append(text, place, record, wasMended);
+    else if (this.acceptsBadBytes(place)) this.append(mend(text), place, record, true);
+  }
+
+  /** Drops a record, and counts it. */
+  skip(): void {
+    this.skippedAt.push(this.length);
+  }
+
+  /** A record that cannot be mended: the run fails, unless `--on-error` lets it be skipped. */
+  reject(place: number, problem: string, hint = "fix the record"): void {
+    if (this.settings.onError === "fail") {
+      throw new PairmillError("INVALID_RECORD", `${this.describe(place)}: ${problem}`, {
+        hint: `${hint}, or pass --on-error skip to drop bad records`,
+      });
+    }
+    this.skip();
+  }
+
+  /** Whether a record with bad bytes is to be mended. If not, it is skipped, or the run fails. */
+  acceptsBadBytes(place: number, encoding?: string): boolean {
+    if (this.settings.onError === "replace") return true;
+    if (this.settings.onError === "fail") {
+      const problem = `some bytes are not valid ${(encoding ?? "utf-8").toUpperCase()}`;
+      const first = encoding ? "pass the file's --encoding, such as windows-1252; or" : "pass";
+      throw new PairmillError("INVALID_TEXT", `${this.describe(place)}: ${problem}`, {
+        hint: `${first} --on-error skip to drop bad records, or --on-error replace to mend them`,
+      });
+    }
+    this.skip();
+    return false;
+  }
+
+  take(): StreamBatch {
+    const { needs, skippedAt, mendedAt } = this;
+    const batch = {
+      bytes: this.memory.subarray(0, this.length),
+      ends: this.ends.view(),
+      open: false,
+      skippedAt,
+      mendedAt,
+      places: needs.places ? Float64Array.from(this.places) : undefined,
+      records: wantsRecords(needs) ? this.records : undefined,
+    };
+    this.length = this.ends.length = 0;
+    [this.places, this.records, this.skippedAt, this.mendedAt] = [[], [], [], []];
+    return batch;
+  }
+
+  private append(
+    text: string | Uint8Array,
+    place: number,
+    record: Record<string, unknown> | undefined,
+    wasMended: boolean,
+  ): void {
+    const isString = typeof text === "string";
+    // A UTF-16 unit takes at most three bytes, so most strings need not be measured.
+    const isShort = isString && 3 * text.length <= this.needs.chunkBytes;
+    const room = isShort ? 3 * text.length : Buffer.byteLength(text);
+    if (room > this.needs.bufferBytes) throw recordTooLong(this.describe(place), this.needs);
+    this.reserve(room);
+    if (wasMended) this.mendedAt.push(this.length);
+    if (!isString) this.memory.set(text, this.length);
+    this.length += isString ? this.memory.write(text, this.length) : text.length;
+    this.ends.push(this.length);
+    if (this.needs.places) this.places.push(place);
+    if (wantsRecords(this.needs)) this.records.push(record ?? {});
+  }
+
+  private reserve(room: number): void {
+    const needed = this.length + room;
+    if (needed <= this.memory.length) return;
+    const memory = Buffer.allocUnsafeSlow(needed + Math.min(needed, this.needs.chunkBytes));
+    this.memory.copy(memory, 0, 0, this.length);
+    this.memory = memory;
+  }
+}
+
+export function recordTooLong(place: string, { bufferBytes }: ReadNeeds): PairmillError {
+  const message = `${place}: the record is larger than the limit of ${formatBytes(bufferBytes)}`;
+  return new PairmillError("LIMIT_EXCEEDED", message, {
+    hint: "check the file's --format; if the record really is that large, raise --memory",
+  });
+}
+
+export function kindOf(value: unknown): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "bigint") return "a number";
+  return typeof value === "object" ? "an object" : `a ${typeof value}`;
+}
+
+function mend(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}

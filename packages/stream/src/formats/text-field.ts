@@ -1,0 +1,98 @@
+import { PairmillError } from "@pairmill/core";
+
+/** A field of a file's records, or a column of its table. */
+export interface Field {
+  /** The keys that lead to it. A key may itself hold a dot. */
+  path: string[];
+  /** Whether its values are strings, or bytes that may be text. */
+  holdsText: boolean;
+}
+
+/** What public corpora call their text, when they do not call it `text`. */
+const USUAL_NAME =
+  /^(contents?|raw_content|raw_text|full_text|body|selftext|story|document|article|code|sentence)$/i;
+/** Strings that describe a record. One of these is not taken for text just because it is alone. */
+const LABEL_NAME =
+  /(^|[_.\s-])(id|uuid|key|url|uri|hash|sha\d*|path|source|lang|language|label|date|time(stamp)?|version)$/i;
+const MAX_NAMES_SHOWN = 30;
+const MAX_NAME_LENGTH = 60;
+
+/**
+ * The path of the field that `wanted` names or, if that is null, of the one field that is the
+ * plain choice. `place` starts the message that lists the fields if there is no such field.
+ */
+export function chooseTextField(fields: Field[], wanted: string | null, place: string): string[] {
+  const texts = fields.filter((field) => field.holdsText);
+  const refuse = (problem: string): PairmillError =>
+    new PairmillError("UNKNOWN_FIELD", `${place}: ${problem}\n  fields here: ${list(fields)}`, {
+      hint: hintAt(texts),
+    });
+  if (wanted === null) {
+    const choice = plainChoice(texts);
+    if (choice) return choice.path;
+    throw refuse(texts.length > 0 ? "cannot tell which field is the text" : "no field holds text");
+  }
+  const field = findField(fields, wanted);
+  if (field?.holdsText) return field.path;
+  throw refuse(
+    field ? `the field ${showName(wanted)} is not text` : `no field ${showName(wanted)}`,
+  );
+}
+
+/** By its exact dotted name, or else by the one name that differs in case and outer spaces. */
+export function findField(fields: Field[], name: string): Field | undefined {
+  const exact = fields.find((field) => nameOfField(field) === name);
+  return exact ?? only(fields.filter((field) => folded(nameOfField(field)) === folded(name)));
+}
+
+export function plainChoice(texts: Field[]): Field | undefined {
+  const named = findField(texts, "text");
+  if (named) return named;
+  const usual = texts.filter((field) => USUAL_NAME.test(nameOfField(field).trim()));
+  if (usual.length > 0) return only(usual);
+  return only(texts.filter((field) => !LABEL_NAME.test(nameOfField(field))));
+}
+
+/** What lies at `path` in a record, through plain objects only. */
+export function valueAt(record: unknown, path: readonly string[]): unknown {
+  let value = record;
+  for (const key of path) {
+    if (!isObject(value) || !Object.hasOwn(value, key)) return undefined;
+    value = value[key];
+  }
+  return value;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A name from a file, in quotes, short, and with no character that a terminal would act on. */
+export function showName(name: string): string {
+  const short = name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH)}…` : name;
+  return JSON.stringify(short).replace(/\p{Cc}/gu, "\uFFFD");
+}
+
+export function nameOfField({ path }: Field): string {
+  return path.join(".");
+}
+
+function hintAt(texts: Field[]): string {
+  if (texts.length === 0) return "leave the file out, or pass --format text to read it as it is";
+  const choice = plainChoice(texts);
+  return choice ? `pass --field ${list([choice])}` : `pass --field with one of ${list(texts)}`;
+}
+
+function list(fields: Field[]): string {
+  const names = fields.slice(0, MAX_NAMES_SHOWN).map(nameOfField);
+  const shown = names.map((name) => (/^[\w.-]{1,60}$/.test(name) ? name : showName(name)));
+  return (fields.length > names.length ? [...shown, "…"] : shown).join(", ") || "none";
+}
+
+function folded(name: string): string {
+  return name.trim().normalize().toLowerCase();
+}
+
+function only(fields: Field[]): Field | undefined {
+  return fields.length === 1 ? fields[0] : undefined;
+}
