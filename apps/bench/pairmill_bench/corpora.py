@@ -129,5 +129,5 @@ def excerpt(file: Path, size_bytes: int, pieces: int = 64) -> bytes:
             stream.seek(index * file_bytes // pieces)
             piece = stream.read(size_bytes // pieces)
             whole_lines = piece[piece.find(b"\n") + 1 : piece.rfind(b"\n") + 1]
-            text += whole_lines or piece.decode("utf-8", "ignore").encode()
+            text += whole_lines or piece.decode("utf-8", "ignore").encode() + b"\n"
     return bytes(text)

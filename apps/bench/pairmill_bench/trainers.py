@@ -1,7 +1,6 @@
 """Pairmill and its peers on one training job: the gpt2 pattern, line documents."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,8 +20,8 @@ SAMPLE_BYTES = 2_000_000
 class Job:
     corpus: Path
     vocab_size: int
-    flags: Sequence[Argument] = ()
-    """For Pairmill, beyond those that every job has."""
+    differs: str | None = None
+    """Why no peer's merges are Pairmill's on this corpus."""
     small: bool = False
     """Even the slow peers can repeat it."""
 
@@ -38,7 +37,7 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
     def check(entrant: Entrant, folder: Path) -> None:
         output = read_learned(folder, job.vocab_size)
         learned.setdefault(entrant.name, output)
-        if not reason_to_differ(entrant.name):
+        if not reason_to_differ(entrant.name, job):
             require_equal(learned[PAIRMILL], output, entrant.name, job)
 
     results = race(
@@ -64,7 +63,7 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
             "CPU seconds": result.cpu_seconds.median,
             "Peak MB": result.peak_megabytes,
             "Bytes per token": bytes_per_token(learned[name], sample),
-            "Result": verdict(name, len(learned[PAIRMILL].merges)),
+            "Result": verdict(name, job, len(learned[PAIRMILL].merges)),
         }
 
     table = Table(
@@ -82,7 +81,7 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
 
 
 def our_entrant(job: Job, settings: Settings) -> Entrant:
-    words: list[Argument] = ["--pattern", "gpt2", "--documents", "lines", *job.flags]
+    words = ["--pattern", "gpt2", "--documents", "lines"]
     sizes: list[Argument] = ["--vocab-size", job.vocab_size, "--threads", settings.threads]
     return Entrant(PAIRMILL, pairmill("train", job.corpus, *words, *sizes, "-o", ".", "--json"))
 
@@ -97,8 +96,8 @@ def peer_entrant(name: str, job: Job, settings: Settings) -> Entrant:
     )
 
 
-def reason_to_differ(name: str) -> str | None:
-    return None if name == PAIRMILL else PEERS[name].differs
+def reason_to_differ(name: str, job: Job) -> str | None:
+    return None if name == PAIRMILL else job.differs or PEERS[name].differs
 
 
 def require_equal(ours: Learned, theirs: Learned, name: str, job: Job) -> None:
@@ -110,7 +109,7 @@ def require_equal(ours: Learned, theirs: Learned, name: str, job: Job) -> None:
         )
 
 
-def verdict(name: str, merges: int) -> str:
-    if reason := reason_to_differ(name):
+def verdict(name: str, job: Job, merges: int) -> str:
+    if reason := reason_to_differ(name, job):
         return f"merges not compared: {reason}"
     return f"{merges:,} merges" if name == PAIRMILL else "equal merges"

@@ -23,6 +23,5 @@ def measure(settings: Settings) -> Iterator[Table]:
         dna = folder / "dna.txt"
         dna_bytes = settings.dna_megabytes * 1_000_000
         dna.write_bytes(random.Random(0).randbytes(dna_bytes).translate(b"ACGT" * 64))
-        # The peers take the line as one word, so Pairmill may not count it in pieces.
-        job = Job(dna, DNA_VOCAB_SIZE, flags=["--max-word-bytes", dna_bytes])
+        job = Job(dna, DNA_VOCAB_SIZE, differs="Pairmill counts the word in 64 KiB pieces")
         yield compare_trainers(job, settings)[0]
