@@ -1,4 +1,5 @@
 export { type ErrorCode, PairmillError } from "./error.ts";
+export { formatBytes, formatCount } from "./format.ts";
 export type { TiktokenOptions } from "./formats/tiktoken.ts";
 export type { LearnOptions } from "./learn/settings.ts";
 export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";

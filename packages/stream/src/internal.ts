@@ -4,7 +4,7 @@ export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
 export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
-export { isAbandoned, isTemporary } from "./storage/local/temporary-file.ts";
+export { checkWritable } from "./storage/check-writable.ts";
 export {
   folderOf,
   joinLocation,
@@ -12,5 +12,7 @@ export {
   resolveLocation,
   showLocation,
 } from "./storage/location.ts";
+export { readWhole } from "./storage/read-whole.ts";
+export { removeAbandoned } from "./storage/remove-abandoned.ts";
 export type { Storage, StoredFile } from "./storage/storage.ts";
 export { storageFor } from "./storage/storage-for.ts";

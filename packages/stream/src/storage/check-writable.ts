@@ -8,14 +8,15 @@ import {
   schemeOf,
   showLocation,
 } from "./location.ts";
+import { removeAbandoned } from "./remove-abandoned.ts";
 import { storageFor } from "./storage-for.ts";
 
 /** Ends a trial write, which the storage then undoes. */
 const CALLED_OFF = Symbol("called off");
 
 /**
- * Fails now as writing a file, or files in a folder, would fail after hours of work. What is there
- * stays untouched, and nothing is left behind.
+ * Fails now as writing a file, or files in a folder, would fail after hours of work. It leaves
+ * nothing behind, and touches nothing but the half-written files of killed runs, which it removes.
  */
 export async function checkWritable(location: string, kind: "file" | "folder"): Promise<void> {
   if (location === "" || location === STDIN) {
@@ -39,6 +40,7 @@ export async function checkWritable(location: string, kind: "file" | "folder"): 
     // Opening a pipe and closing it again would end its reader's input.
     if (existing?.version === "") return;
   }
+  await removeAbandoned(kind === "file" ? folderOf(output) : output);
   const trial = kind === "file" ? output : joinLocation(output, temporaryName());
   try {
     await storage.put(trial, oneByteThenStop(), { durable: false });

@@ -1,0 +1,54 @@
+import type { Tokenizer, TokenizerFormat } from "@pairmill/core";
+import { encodeUtf8 } from "@pairmill/core/internal";
+import { checkWritable } from "../storage/check-writable.ts";
+import { joinLocation, resolveLocation } from "../storage/location.ts";
+import { storageFor } from "../storage/storage-for.ts";
+
+const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json"];
+
+/**
+ * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
+ * disk that fills up leaves the earlier ones as they were.
+ *
+ * @returns The locations of the files, the main one first.
+ * @example
+ * ```ts
+ * await saveTokenizer(tokenizer, "out"); // out/tokenizer.json, out/tokenizer_config.json
+ * ```
+ */
+export async function saveTokenizer(
+  tokenizer: Tokenizer,
+  folder: string,
+  { format }: { format?: TokenizerFormat } = {},
+): Promise<string[]> {
+  const files = Object.entries(tokenizer.toFiles(format)).map(([name, text]) => ({
+    location: joinLocation(resolveLocation(folder), name),
+    text,
+  }));
+  await putTogether(files);
+  return files.map(({ location }) => location);
+}
+
+/**
+ * Fails now if `saveTokenizer` could not write to this folder later. It changes nothing.
+ *
+ * @returns The folder and its two files: what a run should `exclude` from its inputs.
+ */
+export async function checkTokenizerOutput(folder: string): Promise<string[]> {
+  await checkWritable(folder, "folder");
+  const location = resolveLocation(folder);
+  const files = FILE_NAMES.map((name) => joinLocation(location, name));
+  for (const file of files) await checkWritable(file, "file");
+  return [location, ...files];
+}
+
+/** Each write stays open around the rest, so no file is replaced until all have been written. */
+async function putTogether(files: { location: string; text: string }[]): Promise<void> {
+  if (files.length === 0) return;
+  const [{ location, text }, ...rest] = files;
+  async function* content(): AsyncGenerator<Uint8Array> {
+    yield encodeUtf8(text);
+    await putTogether(rest);
+  }
+  await storageFor(location).put(location, content());
+}
