@@ -62,10 +62,18 @@ export function leftmostLowest(): i32 {
 }
 
 function lowestOf(line: usize): u32 {
-  const four = i32x4.min_u(
+  return inline.always(lowestLane(inline.always(lowestOfLine(line))));
+}
+
+/** Four of a line's entries, its lowest among them. */
+export function lowestOfLine(line: usize): v128 {
+  return i32x4.min_u(
     i32x4.min_u(v128.load(line), v128.load(line, 16)),
     i32x4.min_u(v128.load(line, 32), v128.load(line, 48)),
   );
+}
+
+export function lowestLane(four: v128): u32 {
   const two = i32x4.min_u(four, v128.shuffle<u32>(four, four, 2, 3, 0, 1));
   return i32x4.extract_lane(i32x4.min_u(two, v128.shuffle<u32>(two, two, 1, 0, 3, 2)), 0);
 }

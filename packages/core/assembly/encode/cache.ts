@@ -1,77 +1,61 @@
-// Remembers the ids of words, in a fixed amount of memory.
+// Remembers the ids of words, in bounded memory. A slot is a key (see keys.ts) and a value.
 //
-// A bucket is one cache line of two 32-byte slots, each a key and a value. A new word takes the
-// second slot and moves to the first when it is seen again, so rare words never evict common ones.
+// The front is one slot for each hash, small enough to stay in the processor's cache. Behind it are
+// buckets, each a cache line of two slots. A new word takes the second slot and moves to the first
+// when it is seen again, so rare words never evict common ones.
 //
-// Key of a word of up to 15 bytes: its bytes, zeros, and its length in the last byte.
-// Key of a longer word: its hash (u64), its length (u32), and LONG_MARK (u32). The bytes themselves
-// are in the arena. An empty slot is all zeros.
-//
-// Value of a short word of up to 4 ids: the ids, with their number in the top byte of the first.
+// Value of a short word of up to 4 ids: the ids, with INLINE and their number above the first.
 // Any other value: 0, the address of the ids in the arena, their number, and the word's address.
 
 import { allocate } from "../heap";
+import { hashOf, hasKey, MAX_SHORT_BYTES } from "./keys";
 
-export const MAX_SHORT_BYTES: u32 = 15;
 export const MAX_CACHED_BYTES: u32 = 1024;
-export const SLOT_BYTES: usize = 32;
 export const VALUE: usize = 16;
-export const ID_BITS: u32 = 24;
 
-const LONG_MARK: u64 = 0xff00000000000000;
-const MULTIPLIER: u64 = 0x9e3779b97f4a7c15;
+const SLOT_BYTES: usize = 32;
+const ID_BITS: u32 = 24;
+const INLINE: u32 = 1 << 31;
+const FRONT_BITS: u32 = 13;
+const FIRST_BUCKET_BITS: u32 = 11;
 
+let front: usize = 0;
 let buckets: usize = 0;
-let bucketShift: u64 = 0;
+let bucketBits: u32 = 0;
+let maxBucketBits: u32 = 0;
+let storedWords: u32 = 0;
 let arena: usize = 0;
 let arenaTop: usize = 0;
-let arenaEnd: usize = 0;
+let arenaLimit: usize = 0;
 
-export function initCache(bucketBits: u32): void {
-  const arenaBytes = max<usize>(32 << bucketBits, 8 * MAX_CACHED_BYTES);
+/** `spareWords` is how many words may be remembered between two calls of `makeRoom`. */
+export function reserveCache(bits: u32, spareWords: u32): void {
+  maxBucketBits = bits;
+  bucketBits = min(bits, FIRST_BUCKET_BITS);
+  front = allocate(SLOT_BYTES << FRONT_BITS);
   buckets = allocate(64 << bucketBits);
-  bucketShift = 64 - bucketBits;
-  arena = arenaTop = allocate(arenaBytes + 16);
-  arenaEnd = arena + arenaBytes;
+  arena = arenaTop = allocate((64 << bits) + spareWords * MAX_CACHED_BYTES * 5 + 16);
+  arenaLimit = arena + (64 << bits);
 }
 
-/** The first `length` bytes at `address`, then zeros. */
-function loadMasked(address: usize, length: u32): v128 {
-  const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  return v128.and(v128.load(address), i8x16.lt_s(lanes, i8x16.splat(<i8>length)));
+export function frontSlotOf(hash: u64): usize {
+  return front + ((<usize>(hash >> (64 - FRONT_BITS))) << 5);
 }
 
-function mix(hash: u64, bytes: v128): u64 {
-  const low = (hash ^ i64x2.extract_lane(bytes, 0)) * MULTIPLIER;
-  return (rotl<u64>(low, 32) ^ i64x2.extract_lane(bytes, 1)) * MULTIPLIER;
+export function bucketOf(hash: u64): usize {
+  return buckets + ((<usize>(hash >> (64 - bucketBits))) << 6);
 }
 
-function longKey(word: usize, length: u32): v128 {
-  let hash: u64 = 0;
-  for (let i: u32 = 0; i + 16 < length; i += 16) hash = mix(hash, v128.load(word + i));
-  return i64x2(mix(hash, v128.load(word + length - 16)), LONG_MARK | length);
+export function isInline(value: usize): bool {
+  return load<i32>(value) < 0;
 }
 
-export function keyOf(word: usize, length: u32): v128 {
-  if (length > MAX_SHORT_BYTES) return longKey(word, length);
-  return i8x16.replace_lane(inline.always(loadMasked(word, length)), 15, <i8>length);
+export function countInline(value: usize): u32 {
+  return <u32>load<u8>(value, 3) & 7;
 }
 
-export function hashOf(key: v128): u64 {
-  return inline.always(mix(0, key));
-}
-
-export function bucketOf(key: v128): usize {
-  return buckets + ((<usize>(inline.always(hashOf(key)) >> bucketShift)) << 6);
-}
-
-export function hasKey(slot: usize, key: v128): bool {
-  return !v128.any_true(v128.xor(v128.load(slot), key));
-}
-
-export function sameBytes(a: usize, b: usize, length: u32): bool {
-  for (; length > 16; length -= 16, a += 16, b += 16) if (!hasKey(a, v128.load(b))) return false;
-  return !v128.any_true(v128.xor(loadMasked(a, length), loadMasked(b, length)));
+export function idsInline(value: usize): v128 {
+  return v128.and(v128.load(value), i32x4.splat((1 << ID_BITS) - 1));
 }
 
 /** Copies in whole vectors, so up to 15 bytes too many. */
@@ -79,62 +63,73 @@ export function copyOver(to: usize, from: usize, bytes: usize): void {
   for (let i: usize = 0; i < bytes; i += 16) v128.store(to + i, v128.load(from + i));
 }
 
-/** Writes the ids that are in a slot at `output` and returns their end. */
-export function emitInline(value: v128, output: usize): usize {
-  v128.store(output, v128.and(value, i32x4.splat((1 << ID_BITS) - 1)));
-  return output + ((<u32>i32x4.extract_lane(value, 0) >> ID_BITS) << 2);
+function fill(slot: usize, key: v128, value: v128): void {
+  v128.store(slot, key);
+  v128.store(slot, value, VALUE);
 }
 
-/** Writes the word's ids at `output` and returns their end, or 0 if it is not cached. */
-export function recall(bucket: usize, key: v128, word: usize, length: u32, output: usize): usize {
-  if (!hasKey(bucket, key)) {
-    if (!hasKey(bucket + SLOT_BYTES, key)) return 0;
+/** Copies a key's value from its bucket to `value` and to the front, if it is there. */
+export function recall(key: v128, hash: u64, value: usize): bool {
+  const bucket = inline.always(bucketOf(hash));
+  if (!inline.always(hasKey(bucket, key))) {
+    if (!inline.always(hasKey(bucket + SLOT_BYTES, key))) return false;
     const promoted = v128.load(bucket, SLOT_BYTES + VALUE);
-    v128.store(bucket, v128.load(bucket), SLOT_BYTES);
-    v128.store(bucket, v128.load(bucket, VALUE), SLOT_BYTES + VALUE);
-    v128.store(bucket, key);
-    v128.store(bucket, promoted, VALUE);
+    inline.always(fill(bucket + SLOT_BYTES, v128.load(bucket), v128.load(bucket, VALUE)));
+    inline.always(fill(bucket, key, promoted));
   }
-  if (load<u32>(bucket, VALUE) !== 0) return emitInline(v128.load(bucket, VALUE), output);
-  if (length > MAX_SHORT_BYTES && !sameBytes(word, load<u32>(bucket, VALUE + 12), length)) {
-    v128.store(bucket, i32x4.splat(0));
-    return 0;
-  }
-  const idBytes = load<u32>(bucket, VALUE + 8) << 2;
-  copyOver(output, load<u32>(bucket, VALUE + 4), idBytes);
-  return output + idBytes;
+  v128.store(value, v128.load(bucket, VALUE));
+  inline.always(fill(inline.always(frontSlotOf(hash)), key, v128.load(bucket, VALUE)));
+  return true;
 }
 
-export function remember(
-  bucket: usize,
-  key: v128,
-  word: usize,
-  length: u32,
-  ids: usize,
-  count: u32,
-): void {
+/** Stores a word's ids and returns its value. */
+export function remember(key: v128, word: usize, length: u32, ids: usize, count: u32): v128 {
   let value: v128;
-  if (length <= MAX_SHORT_BYTES && count <= 4) {
-    value = i32x4.replace_lane(v128.load(ids), 0, load<u32>(ids) | (count << ID_BITS));
+  if (count === 0 || (length <= MAX_SHORT_BYTES && count <= 4)) {
+    const first = (load<u32>(ids) & ((1 << ID_BITS) - 1)) | (count << ID_BITS) | INLINE;
+    value = i32x4.replace_lane(v128.load(ids), 0, first);
+    // A long word's value must never be inline in the cache, where its bytes go unchecked.
+    if (length > MAX_SHORT_BYTES) return value;
   } else {
-    if (length > MAX_CACHED_BYTES) return;
     const wordBytes = length > MAX_SHORT_BYTES ? length : 0;
-    if (arenaTop + wordBytes + (count << 2) > arenaEnd) emptyArena();
     value = i32x4(0, <i32>(arenaTop + wordBytes), count, <i32>arenaTop);
     copyOver(arenaTop, word, wordBytes);
     copyOver(arenaTop + wordBytes, ids, count << 2);
     arenaTop += wordBytes + (count << 2);
   }
-  const slot = v128.any_true(v128.load(bucket)) ? bucket + SLOT_BYTES : bucket;
-  v128.store(slot, key);
-  v128.store(slot, value, VALUE);
+  place(key, value);
+  storedWords++;
+  return value;
+}
+
+function place(key: v128, value: v128): void {
+  const bucket = bucketOf(hashOf(key));
+  fill(bucket + (usize(v128.any_true(v128.load(bucket))) << 5), key, value);
+}
+
+/** Grows the buckets or empties the arena, if it is time. Values read before are then stale. */
+export function makeRoom(): void {
+  if (bucketBits < maxBucketBits && storedWords > 1 << (bucketBits - 1)) grow();
+  if (arenaTop > arenaLimit) emptyArena();
+}
+
+function grow(): void {
+  const old = buckets;
+  const end = old + (64 << bucketBits);
+  bucketBits = min(bucketBits + 2, maxBucketBits);
+  buckets = allocate(64 << bucketBits);
+  // Writing first saves a second page fault on each page that would be read first.
+  memory.fill(buckets, 0, 64 << bucketBits);
+  for (let slot = old; slot < end; slot += SLOT_BYTES) {
+    if (v128.any_true(v128.load(slot))) place(v128.load(slot), v128.load(slot, VALUE));
+  }
 }
 
 /** Forgets the words that use the arena, and keeps the others. */
 function emptyArena(): void {
-  const end = buckets + (64 << (<u32>(64 - bucketShift)));
-  for (let slot = buckets; slot < end; slot += SLOT_BYTES) {
-    if (load<u32>(slot, VALUE) === 0) v128.store(slot, i32x4.splat(0));
+  memory.fill(front, 0, SLOT_BYTES << FRONT_BITS);
+  for (let slot = buckets; slot < buckets + (64 << bucketBits); slot += SLOT_BYTES) {
+    if (!isInline(slot + VALUE)) v128.store(slot, i32x4.splat(0));
   }
   arenaTop = arena;
 }

@@ -1,19 +1,11 @@
 // Turns the scanned text into ids. The host describes the text as pieces, each with its end and
 // the added token that follows it; `encode` replaces each end in bytes by its end in ids.
 
-import { applyMerges } from "../bpe";
 import { allocate } from "../heap";
-import { dropsSpaces, isDropped, nextWords, textAddress, WORD_BOUNDS } from "../scan/scanner";
-import { bucketOf, emitInline, hasKey, keyOf, recall, remember, VALUE } from "./cache";
-import { spell } from "./symbols";
-import { findWholeWord } from "./whole-words";
-
-/** Words whose buckets are fetched together, so that their cache misses overlap. */
-const GROUP: u32 = 128;
-const KEYS = memory.data(GROUP * 16, 16);
-const BUCKETS = memory.data(GROUP * 4, 4);
-/** Keeps the loads that only fetch from being optimized away. */
-const FETCHED = memory.data(4, 4);
+import { nextWords, textAddress, WORD_BOUNDS } from "../scan/scanner";
+import { copyOver, countInline, idsInline, isInline } from "./cache";
+import { MAX_SHORT_BYTES, sameBytes } from "./keys";
+import { encodeAlone, GROUP, lookUp, VALUES } from "./look-up";
 
 let output: usize = 0;
 let outputCapacity: u32 = 0;
@@ -56,37 +48,24 @@ export function encode(pieces: u32): u32 {
     for (let first: u32 = 0; first < words; first += GROUP) {
       const bounds = WORD_BOUNDS + (first << 2);
       const count = min(GROUP, words - first);
-      fetchBuckets(bounds, count);
-      out = encodeGroup(bounds, count, out);
+      lookUp(bounds, count);
+      out = emitGroup(bounds, count, out);
     }
   }
   return <u32>(out - output) >> 2;
 }
 
-function fetchBuckets(bounds: usize, count: u32): void {
-  const text = textAddress();
-  for (let i: u32 = 0; i < count; i++) {
-    const start = load<u32>(bounds + (i << 2));
-    const key = inline.always(keyOf(text + start, load<u32>(bounds + (i << 2), 4) - start));
-    v128.store(i << 4, key, KEYS);
-    store<usize>(i << 2, inline.always(bucketOf(key)), BUCKETS);
-  }
-  let fetched: u32 = 0;
-  for (let i: u32 = 0; i < count; i++) fetched |= load<u32>(load<usize>(i << 2, BUCKETS));
-  store<u32>(FETCHED, fetched);
-}
-
-function encodeGroup(bounds: usize, count: u32, out: usize): usize {
+function emitGroup(bounds: usize, count: u32, out: usize): usize {
   let pieceEnd = load<u32>(pieceEnds + (nextPiece << 2));
   for (let i: u32 = 0; i < count; i++) {
-    const key = v128.load(i << 4, KEYS);
-    const bucket = load<usize>(i << 2, BUCKETS);
+    const value = VALUES + (i << 4);
     const end = load<u32>(bounds + (i << 2), 4);
-    if (inline.always(hasKey(bucket, key)) && load<u32>(bucket, VALUE) !== 0) {
-      out = inline.always(emitInline(v128.load(bucket, VALUE), out));
+    if (isInline(value)) {
+      v128.store(out, inline.always(idsInline(value)));
+      out += countInline(value) << 2;
     } else {
       const start = load<u32>(bounds + (i << 2));
-      out = encodeWord(bucket, key, textAddress() + start, end - start, out);
+      out += emitStored(value, textAddress() + start, end - start, out) << 2;
     }
     if (end === pieceEnd) {
       out = closePieces(end, out);
@@ -96,16 +75,15 @@ function encodeGroup(bounds: usize, count: u32, out: usize): usize {
   return out;
 }
 
-function encodeWord(bucket: usize, key: v128, word: usize, length: u32, out: usize): usize {
-  if (dropsSpaces && isDropped(word)) return out;
-  const end = recall(bucket, key, word, length, out);
-  if (end !== 0) return end;
-  let count: u32 = 1;
-  const whole = findWholeWord(key, word, length);
-  if (whole >= 0) store<i32>(out, whole);
-  else count = applyMerges(out, spell(word, length, out));
-  remember(bucket, key, word, length, out, count);
-  return out + (count << 2);
+/** Writes the ids of a value that is not inline, and returns their number. */
+function emitStored(value: usize, word: usize, length: u32, out: usize): u32 {
+  const count = load<u32>(value, 8);
+  // The word was too long to cache, or only shares its hash with the one that is cached.
+  if (count === 0 || (length > MAX_SHORT_BYTES && !sameBytes(word, load<u32>(value, 12), length))) {
+    return encodeAlone(word, length, out);
+  }
+  copyOver(out, load<u32>(value, 4), count << 2);
+  return count;
 }
 
 /** Finishes the pieces that end at `position`; all but the first are empty. */

@@ -4,7 +4,7 @@
 // (0 in an empty slot) and the address of its bytes.
 
 import { allocate } from "../heap";
-import { hashOf, keyOf, sameBytes } from "./cache";
+import { hashOf, keyOf, sameBytes } from "./keys";
 
 let slots: usize = 0;
 let slotShift: u64 = 0;
@@ -25,9 +25,9 @@ export function addWholeWord(word: usize, length: u32, id: u32): void {
 }
 
 /** The word's id, or -1. */
-export function findWholeWord(key: v128, word: usize, length: u32): i32 {
+export function findWholeWord(word: usize, length: u32): i32 {
   if (slots === 0) return -1;
-  const hash = hashOf(key);
+  const hash = hashOf(keyOf(word, length));
   let offset = (<usize>(hash >> slotShift)) << 4;
   for (; load<u32>(slots + offset, 8) !== 0; offset = (offset + 16) & slotMask) {
     const slot = slots + offset;

@@ -11,9 +11,9 @@ import {
   vocabLines,
 } from "./vocabulary.ts";
 
-/** The special tokens that GPT-2 and RoBERTa have without their configuration saying so. */
-const CUSTOMARY_SPECIALS = ["<|endoftext|>", "<s>", "</s>", "<pad>", "<unk>", "<mask>"];
-const END_OF_TEXT = CUSTOMARY_SPECIALS[0];
+// The special tokens that GPT-2 and RoBERTa have without their configuration saying so.
+const END_OF_TEXT = "<|endoftext|>";
+const ROBERTA_SPECIALS = ["<s>", "</s>", "<pad>", "<unk>", "<mask>"];
 
 export function readGpt2(
   vocab: string | object,
@@ -23,10 +23,12 @@ export function readGpt2(
   const { tokens, ids } = readVocab(parseObject(vocab, "vocab.json"));
   const listedSize = tokens.length;
   const lines = merges.replace(/^\uFEFF?#version.*/, "").split(/\r?\n/);
-  const config =
-    configJson === undefined
-      ? configFor(ids.has(END_OF_TEXT) ? { bosToken: END_OF_TEXT, eosToken: END_OF_TEXT } : {})
-      : structuredClone(parseObject(configJson, "tokenizer_config.json"));
+  const isRoberta = ROBERTA_SPECIALS.every((token) => ids.has(token));
+  const [bosToken, eosToken, padToken, unkToken] = isRoberta ? ROBERTA_SPECIALS : [END_OF_TEXT, END_OF_TEXT];
+  const config: JsonObject = {
+    ...configFor(ids.has(eosToken) ? { bosToken, eosToken, padToken, unkToken } : {}),
+    ...(structuredClone(parseObject(configJson ?? {}, "tokenizer_config.json"))),
+  };
   const pipeline = {
     alphabet: "bytes",
     pattern: "gpt2",
@@ -38,7 +40,7 @@ export function readGpt2(
     ...pipeline,
     tokens,
     merges: readMerges(lines.filter(Boolean), ids),
-    added: readAddedTokens(addedEntries(config, ids), tokens, ids),
+    added: readAddedTokens(addedEntries(config, ids, isRoberta), tokens, ids),
     listedSize,
     unkId: null,
     ignoreMerges: false,
@@ -47,11 +49,11 @@ export function readGpt2(
   };
 }
 
-function addedEntries(config: JsonObject, ids: Map<string, number>): unknown[] {
+function addedEntries(config: JsonObject, ids: Map<string, number>, isRoberta: boolean): unknown[] {
   const { added_tokens_decoder: listed } = config;
   if (listed) return Object.values(objectAt(listed, "added_tokens_decoder"));
   const roles = Object.values(readRoles({ config, tokens: [], unkId: null }));
-  return [...new Set([...CUSTOMARY_SPECIALS, ...roles])]
+  return [...new Set([...(isRoberta ? ROBERTA_SPECIALS : []), ...roles])]
     .filter((content) => ids.has(content))
     .map((content) => ({ content, special: true, lstrip: content === "<mask>" }));
 }

@@ -9,11 +9,11 @@ import { PieceCutter, type Pieces } from "./pieces.ts";
 export interface EncoderSizes {
   /** The kernel takes about this much text at a time. */
   windowBytes: number;
-  /** The cache holds twice 2 to this power of words, in 96 bytes for each two. */
+  /** The cache grows to 2 to this power of buckets, each for two words and of 128 bytes in all. */
   cacheBucketBits: number;
 }
 
-const DEFAULT_SIZES: EncoderSizes = { windowBytes: 1 << 16, cacheBucketBits: 18 };
+const DEFAULT_SIZES: EncoderSizes = { windowBytes: 1 << 16, cacheBucketBits: 19 };
 /** A kernel's memory never shrinks, so one that has held this much text is let go. */
 const OVERSIZED_WINDOW_BYTES = 1 << 24;
 /** One word of this size needs over 2 GiB of the kernel's 4. */

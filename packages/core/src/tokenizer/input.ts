@@ -1,6 +1,13 @@
 import { PairmillError } from "../error.ts";
-import { charLength, encodeUtf8, validCodePointAt } from "../unicode/utf8.ts";
+import { charLength, encodeUtf8, isContinuation, validCodePointAt } from "../unicode/utf8.ts";
 import type { Batch } from "../words/batch.ts";
+import { type EncoderExports, newEncoderInstance } from "./kernel.ts";
+
+/** So few are checked faster here than in the kernel. */
+const FEW_BYTES = 16;
+const CHUNK_BYTES = 1 << 15;
+/** The kernel reads this far on each side of a chunk. */
+const MARGIN = 32;
 
 /** A caller's text as one document, checked. */
 export function batchOf(text: string | Uint8Array): Batch {
@@ -14,20 +21,30 @@ function checked(bytes: Uint8Array): Uint8Array {
       hint: "encode the texts of a list one by one",
     });
   }
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let at = 0; at < bytes.length; ) {
-    while (
-      at + 8 < bytes.length &&
-      ((view.getInt32(at, true) | view.getInt32(at + 4, true)) & 0x80808080) === 0
-    ) {
-      at += 8;
-    }
-    if (validCodePointAt(bytes, at) < 0) {
-      throw new PairmillError("INVALID_TEXT", `the text is not UTF-8 at byte ${at}`, {
-        hint: "convert it to UTF-8, or decode it with TextDecoder, which mends bad bytes",
-      });
-    }
-    at += charLength(bytes[at]);
+  if (bytes.length > FEW_BYTES && isUtf8(bytes)) return bytes;
+  for (let at = 0; at < bytes.length; at += charLength(bytes[at])) {
+    if (validCodePointAt(bytes, at) >= 0) continue;
+    throw new PairmillError("INVALID_TEXT", `the text is not UTF-8 at byte ${at}`, {
+      hint: "convert it to UTF-8, or decode it with TextDecoder, which mends bad bytes",
+    });
   }
   return bytes;
+}
+
+let checker: { kernel: EncoderExports; address: number } | undefined;
+
+function isUtf8(bytes: Uint8Array): boolean {
+  if (!checker) {
+    const kernel = newEncoderInstance();
+    checker = { kernel, address: kernel.allocate(CHUNK_BYTES + 2 * MARGIN) + MARGIN };
+  }
+  const { kernel, address } = checker;
+  const memory = new Uint8Array(kernel.memory.buffer);
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = Math.min(start + CHUNK_BYTES, bytes.length);
+    for (let i = 0; i < 3 && isContinuation(bytes[end]); i++) end--;
+    memory.set(bytes.subarray(start, end), address);
+    if (!kernel.isUtf8(address, end - start)) return false;
+  }
+  return true;
 }

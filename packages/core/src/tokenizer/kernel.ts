@@ -24,6 +24,7 @@ export interface EncoderExports extends ScannerExports {
   pieceTokensAddress(): number;
   outputAddress(): number;
   encode(pieces: number): number;
+  isUtf8(address: number, length: number): number;
 }
 
 /** Ids laid end to end. Document `i` is `ids[ends[i - 1] ?? 0, ends[i])`. */

@@ -40,9 +40,8 @@ export class PieceCutter {
 
   cut(batch: Batch, allowSpecial: boolean): Pieces {
     const { bytes, ends } = batch;
-    const nextEdit = this.#editFinder(bytes, allowSpecial);
-    let edit = nextEdit(0);
-    if (edit === bytes.length) return { bytes, ends };
+    const mayChange = this.#changeTest(bytes, allowSpecial);
+    if (!mayChange(0, bytes.length)) return { bytes, ends };
     const editor = new BatchEditor();
     const tokens = new EndList();
     const documentEnds = new Uint32Array(ends.length);
@@ -55,7 +54,7 @@ export class PieceCutter {
     editor.open(batch);
     for (let i = 0, from = 0; i < ends.length; from = ends[i++]) {
       const to = ends[i];
-      if (edit < to && from < to) {
+      if (from < to && mayChange(from, to)) {
         editor.replace(from, to);
         for (const { normal, spans } of this.segments(bytes.subarray(from, to), allowSpecial)) {
           for (const { start, end, id } of spans) {
@@ -63,7 +62,6 @@ export class PieceCutter {
             endPiece(to, id);
           }
         }
-        edit = nextEdit(to);
       } else endPiece(to);
       documentEnds[i] = count;
     }
@@ -90,18 +88,19 @@ export class PieceCutter {
     return spaced;
   }
 
-  /** Gives the first place, from a position that only rises, where the text may need an edit. */
-  #editFinder(text: Uint8Array, allowSpecial: boolean): (from: number) => number {
+  /** Tells if a range of the text may need an edit. Ranges that move forward share one search. */
+  #changeTest(text: Uint8Array, allowSpecial: boolean): (from: number, to: number) => boolean {
     const { normalize, prefixSpace } = this.#model;
-    if (prefixSpace) return (from) => from;
+    if (prefixSpace) return () => true;
+    let doubt = normalize ? -1 : text.length;
     let raw = -1;
     let normal = -1;
-    let doubt = normalize ? -1 : text.length;
-    return (from) => {
+    return (from, to) => {
+      if (normalize && doubt < from) doubt = nextDoubt(text, from, normalize);
+      if (doubt < to) return true;
       if (raw < from) raw = this.#inRawText.find(text, from, allowSpecial);
       if (normal < from) normal = this.#inNormalText.find(text, from, allowSpecial);
-      if (normalize && doubt < from) doubt = nextDoubt(text, from, normalize);
-      return Math.min(raw, normal, doubt);
+      return raw < to || normal < to;
     };
   }
 }
