@@ -45,8 +45,7 @@ export function mergeLong(ids: usize, length: u32): u32 {
   reserveWord(length);
   for (let i: u32 = 0; i < length; i++) {
     const at = ids + (i << 2);
-    const rank =
-      i + 1 < length ? rankPair(load<u32>(at), load<u32>(at, 4), i) : NO_RANK;
+    const rank = i + 1 < length ? rankPair(load<u32>(at), load<u32>(at, 4), i) : NO_RANK;
     store<u32>(leaves + (i << 2), rank);
     store<u32>(spans + (i << 2), 1);
   }

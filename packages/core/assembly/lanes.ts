@@ -87,7 +87,9 @@ function stepLanes(count: u32): u32 {
   for (let i: u32 = 0; i < count; i++) {
     const lane = load<usize>(i << 2, ACTIVE);
     const low = inline.always(lowestOfLine(lane + KEYS));
-    const key = inline.always(lowestLane(i32x4.min_u(low, inline.always(lowestOfLine(lane + KEYS + 64)))));
+    const key = inline.always(
+      lowestLane(i32x4.min_u(low, inline.always(lowestOfLine(lane + KEYS + 64)))),
+    );
     if (key >= NO_RANK << POSITION_BITS) continue;
     store<usize>(active++ << 2, lane, ACTIVE);
 

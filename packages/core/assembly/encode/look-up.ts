@@ -4,7 +4,18 @@
 import { applyMerges, mergeLong } from "../bpe";
 import { closeLane, FETCHED, LANE_IDS, LANES, laneAt, openLane, runLanes } from "../lanes";
 import { dropsSpaces, isDropped, textAddress } from "../scan/scanner";
-import { bucketOf, copyOver, frontSlotOf, isInline, MAX_CACHED_BYTES, makeRoom, recall, remember, reserveCache, VALUE } from "./cache";
+import {
+  bucketOf,
+  copyOver,
+  frontSlotOf,
+  isInline,
+  MAX_CACHED_BYTES,
+  makeRoom,
+  recall,
+  remember,
+  reserveCache,
+  VALUE,
+} from "./cache";
 import { hashOf, hasKey, keyOf } from "./keys";
 import { spell } from "./symbols";
 import { findWholeWord } from "./whole-words";

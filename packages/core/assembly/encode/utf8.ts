@@ -15,19 +15,18 @@ export function isUtf8(text: usize, length: u32): bool {
     // Overlong forms begin with E0 or F0, surrogates with ED, and what is past U+10FFFF with F4.
     const badOfThree = v128.bitselect(is(before, 0xed), is(before, 0xe0), atLeast(bytes, 0xa0));
     const badOfFour = v128.bitselect(is(before, 0xf4), is(before, 0xf0), atLeast(bytes, 0x90));
-    errors = v128.or(v128.or(errors, misplaced), v128.or(neverUsed, v128.or(badOfThree, badOfFour)));
+    errors = v128.or(
+      v128.or(errors, misplaced),
+      v128.or(neverUsed, v128.or(badOfThree, badOfFour)),
+    );
   }
   return !v128.any_true(errors);
 }
 
-// @ts-expect-error: decorator
-@inline
 function atLeast(bytes: v128, least: u32): v128 {
   return i8x16.ge_u(bytes, i8x16.splat(<i8>least));
 }
 
-// @ts-expect-error: decorator
-@inline
 function is(bytes: v128, byte: u32): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>byte));
 }

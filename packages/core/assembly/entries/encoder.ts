@@ -1,5 +1,4 @@
 export { addMerge, applyMerges, reserveMerges, reserveWord, setMerge } from "../bpe";
-export { initCache } from "../encode/look-up";
 export {
   encode,
   outputAddress,
@@ -7,8 +6,9 @@ export {
   pieceTokensAddress,
   reservePieces,
 } from "../encode/encode";
+export { initCache } from "../encode/look-up";
 export { addSymbol, initSymbols, takeUnknown } from "../encode/symbols";
+export { isUtf8 } from "../encode/utf8";
 export { addWholeWord, reserveWholeWords } from "../encode/whole-words";
 export { allocate } from "../heap";
 export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
-export { isUtf8 } from "../encode/utf8";

@@ -24,10 +24,12 @@ export function readGpt2(
   const listedSize = tokens.length;
   const lines = merges.replace(/^\uFEFF?#version.*/, "").split(/\r?\n/);
   const isRoberta = ROBERTA_SPECIALS.every((token) => ids.has(token));
-  const [bosToken, eosToken, padToken, unkToken] = isRoberta ? ROBERTA_SPECIALS : [END_OF_TEXT, END_OF_TEXT];
+  const [bosToken, eosToken, padToken, unkToken] = isRoberta
+    ? ROBERTA_SPECIALS
+    : [END_OF_TEXT, END_OF_TEXT];
   const config: JsonObject = {
     ...configFor(ids.has(eosToken) ? { bosToken, eosToken, padToken, unkToken } : {}),
-    ...(structuredClone(parseObject(configJson ?? {}, "tokenizer_config.json"))),
+    ...structuredClone(parseObject(configJson ?? {}, "tokenizer_config.json")),
   };
   const pipeline = {
     alphabet: "bytes",

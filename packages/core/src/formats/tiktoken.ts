@@ -3,7 +3,7 @@
 import { forEachMerge, type Model, specialToken } from "../tokenizer/model.ts";
 import { specialIds, symbolIds, TokenBytes } from "../tokenizer/token-bytes.ts";
 import type { PatternName } from "../words/patterns.ts";
-import { fromStandIns, toStandIns } from "../words/stand-ins.ts";
+import { toStandIns } from "../words/stand-ins.ts";
 import { componentsFor } from "./components.ts";
 import { configFor, configText } from "./config.ts";
 import { inexpressible, malformed, placeToken, quote, textAt, unsupported } from "./fields.ts";
@@ -20,6 +20,7 @@ export interface TiktokenOptions {
   specials?: Readonly<Record<string, number>>;
 }
 
+const RANK_LINE = /^([A-Za-z0-9+/]+={0,2}) (\d+)$/;
 const FORMAT = "a .tiktoken file";
 const END_OF_TEXT = "<|endoftext|>";
 
@@ -29,14 +30,12 @@ export function readTiktoken(text: string, options: TiktokenOptions): Model {
   const words = readPattern(options, ranks);
   const pipeline = { ...words, alphabet: "bytes", normalize: null, prefixSpace: false } as const;
   const specials = Object.entries(options.specials ?? {}).sort(([, a], [, b]) => a - b);
-  const ordinary = new Set(ranks);
   for (const [content, id] of specials) {
-    if (ordinary.has(content)) throw unsupported(`a special token with a rank, ${quote(content)},`);
+    if (ranks.includes(content))
+      throw unsupported(`a special token with a rank, ${quote(content)},`);
     placeToken(tokens, textAt(content, "a special token"), id);
   }
-  const { merges, hasWholeWords } = mergesOfRanks(
-    ranks.map((token) => (token === undefined ? token : fromStandIns(token))),
-  );
+  const { merges, hasWholeWords } = mergesOfRanks(ranks);
   return {
     ...pipeline,
     tokens,
@@ -54,24 +53,23 @@ export function readTiktoken(text: string, options: TiktokenOptions): Model {
 
 function readRanks(text: string): Model["tokens"] {
   const tokens: Model["tokens"] = [];
+  const standIns = [...toStandIns(Uint8Array.from({ length: 256 }, (_, byte) => byte))];
   const seen = new Set<string>();
   for (const [index, line] of text.split(/\r?\n/).entries()) {
     if (line === "") continue;
-    const match =
-      /^((?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:==|[A-Za-z0-9+/]=|[A-Za-z0-9+/]{2})) (\d+)$/.exec(
-        line,
-      );
-    if (!match) throw malformed(`line ${index + 1} is not a token in base64 and its rank`);
+    const match = RANK_LINE.exec(line);
+    if (!match || match[1].length % 4 !== 0) {
+      throw malformed(`line ${index + 1} is not a token in base64 and its rank`);
+    }
     const binary = atob(match[1]);
-    const bytes = new Uint8Array(binary.length);
-    for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
-    const token = toStandIns(bytes);
+    let token = "";
+    for (let i = 0; i < binary.length; i++) token += standIns[binary.charCodeAt(i)];
     if (seen.has(token)) throw malformed(`line ${index + 1} repeats the token ${match[1]}`);
     seen.add(token);
     placeToken(tokens, token, Number(match[2]));
   }
   for (let byte = 0; byte < 256; byte++) {
-    if (!seen.has(toStandIns(Uint8Array.of(byte)))) throw malformed(`byte ${byte} has no rank`);
+    if (!seen.has(standIns[byte])) throw malformed(`byte ${byte} has no rank`);
   }
   return tokens;
 }
@@ -79,12 +77,15 @@ function readRanks(text: string): Model["tokens"] {
 export function writeTiktoken(model: Model): Record<string, string> {
   const bytes = new TokenBytes(model);
   const specials = specialIds(model);
-  const ranks = model.tokens.map((token, id) =>
-    token === undefined || specials.has(id) ? undefined : bytes.of(id),
-  );
-  const obstacle = obstacleTo(model) ?? obstacleInMerges(model, ranks);
+  const ranks = model.tokens.map((token, id) => (specials.has(id) ? undefined : token));
+  const literal = [...bytes.literal].find((id) => !specials.has(id));
+  const obstacle =
+    obstacleTo(model) ??
+    (literal === undefined
+      ? obstacleInMerges(model, ranks)
+      : "tokens that are not spelled in bytes");
   if (obstacle) throw inexpressible(FORMAT, obstacle);
-  const lines = ranks.map((token, id) => (token ? `${toBase64(token)} ${id}\n` : ""));
+  const lines = ranks.map((token, id) => (token ? `${toBase64(bytes.of(id))} ${id}\n` : ""));
   return {
     "tokenizer.tiktoken": lines.join(""),
     "tiktoken.json": configText({
@@ -112,7 +113,7 @@ function obstacleTo(model: Model): string | undefined {
 }
 
 /** Ranks stand for merges only if ids follow the merges' order and each token forms as listed. */
-function obstacleInMerges(model: Model, ranks: (Uint8Array | undefined)[]): string | undefined {
+function obstacleInMerges(model: Model, ranks: Model["tokens"]): string | undefined {
   const pairs = new Set<number>();
   const pairKey = (left: number, right: number): number => left * ranks.length + right;
   let lastResult = 0;

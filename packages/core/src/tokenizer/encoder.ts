@@ -16,6 +16,7 @@ export interface EncoderSizes {
 const DEFAULT_SIZES: EncoderSizes = { windowBytes: 1 << 16, cacheBucketBits: 19 };
 /** A kernel's memory never shrinks, so one that has held this much text is let go. */
 const OVERSIZED_WINDOW_BYTES = 1 << 24;
+const KEPT_OUTPUT_IDS = 1 << 22;
 /** One word of this size needs over 2 GiB of the kernel's 4. */
 const MAX_WINDOW_BYTES = 1 << 27;
 
@@ -24,6 +25,8 @@ export class Encoder {
   readonly cutter: PieceCutter;
   readonly #model: Model;
   readonly #sizes: EncoderSizes;
+  /** Used again while it is small, since fresh pages cost more than copying. */
+  #output = new Uint32Array(0);
   #kernel: EncoderKernel | undefined;
   #isCut: ReturnType<typeof createCutTest> | undefined;
 
@@ -49,7 +52,7 @@ export class Encoder {
 
   encodePieces(pieces: Pieces): EncodedBatch {
     const ends = new Uint32Array(pieces.ends.length);
-    let ids = new Uint32Array(0);
+    let ids = this.#output;
     let count = 0;
     this.#forEachWindow(pieces, (window, firstPiece, bytesLeft) => {
       const needed = count + window.ids.length;
@@ -63,7 +66,8 @@ export class Encoder {
       for (let i = 0; i < window.ends.length; i++) ends[firstPiece + i] = count + window.ends[i];
       count = needed;
     });
-    return { ids: count === ids.length ? ids : ids.slice(0, count), ends };
+    if (ids.length <= KEPT_OUTPUT_IDS) this.#output = ids;
+    return { ids: ids.slice(0, count), ends };
   }
 
   #forEachWindow(

@@ -1,7 +1,9 @@
 import { PairmillError } from "../error.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
-import { fromStandIns } from "../words/stand-ins.ts";
+import { fromStandIns, toStandIns } from "../words/stand-ins.ts";
 import type { Model } from "./model.ts";
+
+const NO_STAND_IN = /[^!-~¡-¬®-Ń]/;
 
 /** The bytes of every token, end to end. An unused id has none. */
 export class TokenBytes {
@@ -12,18 +14,17 @@ export class TokenBytes {
   readonly literal: Set<number>;
 
   constructor(model: Model) {
-    this.literal = model.alphabet === "bytes" ? literalIds(model) : new Set();
-    const tokens = model.tokens.map((token = "", id) => {
-      if (model.alphabet === "chars" || this.literal.has(id)) return encodeUtf8(token);
-      const bytes = fromStandIns(token);
-      if (!bytes) this.literal.add(id);
-      return bytes ?? encodeUtf8(token);
+    const isBytes = model.alphabet === "bytes";
+    this.literal = isBytes ? literalIds(model) : new Set();
+    this.offsets = new Uint32Array(model.tokens.length + 1);
+    // One conversion of them all costs far less than an array for each.
+    const spelled = model.tokens.map((token = "", id) => {
+      if (isBytes && NO_STAND_IN.test(token)) this.literal.add(id);
+      const standIns = isBytes && !this.literal.has(id) ? token : toStandIns(encodeUtf8(token));
+      this.offsets[id + 1] = this.offsets[id] + standIns.length;
+      return standIns;
     });
-    this.offsets = new Uint32Array(tokens.length + 1);
-    for (const [id, { length }] of tokens.entries())
-      this.offsets[id + 1] = this.offsets[id] + length;
-    this.bytes = new Uint8Array(this.offsets[tokens.length]);
-    for (const [id, token] of tokens.entries()) this.bytes.set(token, this.offsets[id]);
+    this.bytes = fromStandIns(spelled.join("")) as Uint8Array;
   }
 
   of(id: number): Uint8Array {

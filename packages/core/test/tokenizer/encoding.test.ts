@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Tokenizer } from "../../src/index.ts";
@@ -106,6 +107,46 @@ describe("encoding", () => {
       );
     },
   );
+
+  it("takes exactly the bytes that Node calls UTF-8, wherever they lie", () => {
+    const edges = [
+      0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc1, 0xc2, 0xe0, 0xed, 0xef, 0xf0, 0xf4, 0xf5,
+    ];
+    const tails = fc.array(fc.constantFrom(...edges.slice(0, 7)), { maxLength: 4 });
+    const offset = fc.oneof(
+      { arbitrary: fc.integer({ min: 17, max: 40 }), weight: 9 },
+      fc.integer({ min: 32764, max: 32768 }),
+    );
+    const check = (before, lead, tail, after) => {
+      const text = Buffer.concat([
+        Buffer.alloc(before, "a "),
+        Buffer.of(lead, ...tail),
+        Buffer.from(after),
+      ]);
+      if (isUtf8(text)) expect(tokenizer.count(text)).toBeGreaterThan(0);
+      else expect(() => tokenizer.count(text)).toThrow("not UTF-8");
+    };
+    const property = fc.property(
+      offset,
+      fc.constantFrom(...edges),
+      tails,
+      fc.constantFrom("", "é"),
+      check,
+    );
+    fc.assert(property, { numRuns: 1500 });
+  });
+
+  it("gives the same ids while its cache grows", () => {
+    const words = Array.from(
+      { length: 12_000 },
+      (_, i) => ` ${(i % 9000).toString(36).repeat(1 + (i % 9))}`,
+    );
+    const spaced = tokenizerFor(words.slice(0, 200).join(""), 100, { pattern: "whitespace" });
+    const tiny = new Encoder(modelOf(spaced), { windowBytes: 99, cacheBucketBits: 1 });
+    const text = words.join("");
+    expect(spaced.encode(text).join()).toBe(tiny.encode(batchOf([text]), false).ids.join());
+    expect(spaced.decode(spaced.encode(text))).toBe(text.replaceAll(" ", ""));
+  });
 
   it.each([[undefined], [7], [["a"]]])("refuses %o, which is not text", (value) => {
     expect(() => tokenizer.encode(value)).toThrow("a string or a Uint8Array");
