@@ -48,7 +48,7 @@ export async function copyBytes(file: FileToRead, start: number, end: number): P
 
 /** `[start, end)` of a file, which must still have the size that the plan saw. */
 export async function* bytesBetween(
-  { location, size }: FileToRead,
+  { location, size, version }: FileToRead,
   start: number,
   end: number,
   chunkBytes?: number,
@@ -56,7 +56,8 @@ export async function* bytesBetween(
   let position = start;
   // Asking for one byte more shows whether it grew.
   const askedEnd = end < size ? end : size + 1;
-  for await (const chunk of storageFor(location).get(location, start, askedEnd, chunkBytes)) {
+  const chunks = storageFor(location).get(location, start, askedEnd, chunkBytes, version);
+  for await (const chunk of chunks) {
     position += chunk.length;
     if (position > size) throw changedSize(location, "grew");
     yield chunk;

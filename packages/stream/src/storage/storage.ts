@@ -32,13 +32,15 @@ export interface Storage {
   list(location: string, options?: ListOptions): Promise<StoredFile[]>;
   /**
    * The bytes from `start` up to `end` or the end of the file, in chunks of about `chunkBytes`.
-   * A chunk is valid until the next one is asked for or the loop is left.
+   * A chunk is valid until the next one is asked for or the loop is left. A store that can
+   * tell fails if the file is no longer at the `version` that was listed.
    */
   get(
     location: string,
     start?: number,
     end?: number,
     chunkBytes?: number,
+    version?: string,
   ): AsyncIterable<Uint8Array>;
   /**
    * Writes a file that appears whole or not at all, making its folder if need be. Each chunk is

@@ -1,0 +1,100 @@
+import { PairmillError } from "@pairmill/core";
+
+/** What `s3://bucket/key` names. The key of a whole bucket is empty. */
+export interface S3Object {
+  location: string;
+  bucket: string;
+  key: string;
+}
+
+export interface Credentials {
+  accessKeyId: string;
+  secretAccessKey: string;
+  sessionToken?: string;
+}
+
+// No message here repeats a value: any of them may hold a secret.
+
+export function parseLocation(location: string): S3Object {
+  const [bucket, ...parts] = location.slice("s3://".length).split("/");
+  if (!/^\w[\w.-]*$/.test(bucket)) {
+    throw invalid(
+      "an s3:// location must start with the name of a bucket",
+      "write s3://bucket/key; credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and a server in AWS_ENDPOINT_URL",
+    );
+  }
+  // A URL would resolve them, and so name another object.
+  if (parts.includes(".") || parts.includes("..")) {
+    throw invalid('an s3:// location cannot hold "." or ".."', "spell the key out");
+  }
+  return { location, bucket, key: parts.join("/") };
+}
+
+/** From the environment alone. Without them, requests go unsigned, as public buckets want. */
+export function credentials(): Credentials | undefined {
+  const accessKeyId = variable("AWS_ACCESS_KEY_ID");
+  const secretAccessKey = variable("AWS_SECRET_ACCESS_KEY");
+  if (accessKeyId && secretAccessKey) {
+    return { accessKeyId, secretAccessKey, sessionToken: variable("AWS_SESSION_TOKEN") };
+  }
+  if (!accessKeyId && !secretAccessKey) return undefined;
+  throw invalid(
+    `${accessKeyId ? "AWS_SECRET_ACCESS_KEY" : "AWS_ACCESS_KEY_ID"} is not set`,
+    "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither for a public bucket",
+  );
+}
+
+export function isRegion(text: unknown): text is string {
+  return typeof text === "string" && /^[\w-]+$/.test(text);
+}
+
+export function defaultRegion(): string {
+  const region = variable("AWS_REGION") ?? variable("AWS_DEFAULT_REGION") ?? "us-east-1";
+  if (isRegion(region)) return region;
+  throw invalid("AWS_REGION is not a region", "give a name such as eu-west-1");
+}
+
+export function urlOf(
+  { bucket, key }: S3Object,
+  region: string,
+  query: Record<string, string> = {},
+): URL {
+  const path = key.split("/").map(percentEncode).join("/");
+  const pairs = Object.entries(query).map(([name, value]) => `${name}=${percentEncode(value)}`);
+  return new URL(`${bucketUrl(bucket, region)}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}`);
+}
+
+function bucketUrl(bucket: string, region: string): string {
+  const endpoint = variable("AWS_ENDPOINT_URL_S3") ?? variable("AWS_ENDPOINT_URL");
+  if (endpoint === undefined) {
+    const host = `s3.${region}.amazonaws.com${region.startsWith("cn-") ? ".cn" : ""}`;
+    // Amazon's certificate does not cover a bucket with a dot in its name.
+    return /^[a-z0-9-]+$/.test(bucket) ? `https://${bucket}.${host}` : `https://${host}/${bucket}`;
+  }
+  if (/^https?:\/\/[^@?#]+$/i.test(endpoint) && URL.canParse(endpoint)) {
+    return `${endpoint.replace(/\/+$/, "")}/${bucket}`;
+  }
+  throw invalid(
+    "AWS_ENDPOINT_URL is not the address of a server",
+    "give one such as http://localhost:9000, with no user name or password",
+  );
+}
+
+/** As the signature spells it, so that the server checks the same text. */
+function percentEncode(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replace(
+    /[!'()*]/g,
+    (c) => `%${c.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}
+
+function variable(name: string): string | undefined {
+  const value = process.env[name]?.trim();
+  if (!value) return undefined;
+  if (/^[ -~]+$/.test(value)) return value;
+  throw invalid(`${name} holds a character that a request cannot carry`, "set it again");
+}
+
+function invalid(message: string, hint: string): PairmillError {
+  return new PairmillError("INVALID_OPTION", message, { hint });
+}
