@@ -4,7 +4,10 @@ import { schemeOf } from "./location.ts";
 import { s3Storage } from "./s3/s3-storage.ts";
 import type { Storage } from "./storage.ts";
 
-const STORAGE_BY_SCHEME = new Map<string, Storage>([["file", localStorage], ["s3", s3Storage]]);
+const STORAGE_BY_SCHEME = new Map<string, Storage>([
+  ["file", localStorage],
+  ["s3", s3Storage],
+]);
 
 /** The storage that holds `location`, which has been through `resolveLocation`. */
 export function storageFor(location: string): Storage {

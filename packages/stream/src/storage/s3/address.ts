@@ -61,7 +61,9 @@ export function urlOf(
 ): URL {
   const path = key.split("/").map(percentEncode).join("/");
   const pairs = Object.entries(query).map(([name, value]) => `${name}=${percentEncode(value)}`);
-  return new URL(`${bucketUrl(bucket, region)}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}`);
+  return new URL(
+    `${bucketUrl(bucket, region)}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}`,
+  );
 }
 
 function bucketUrl(bucket: string, region: string): string {

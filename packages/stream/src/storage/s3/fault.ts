@@ -8,7 +8,13 @@ const DEFAULT_ATTEMPTS = 8;
 const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = 20_000;
 
-const PASSING_CODES = ["RequestTimeout", "InternalError", "SlowDown", "BadDigest", "IncompleteBody"];
+const PASSING_CODES = [
+  "RequestTimeout",
+  "InternalError",
+  "SlowDown",
+  "BadDigest",
+  "IncompleteBody",
+];
 const CHECK_KEYS = "check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN";
 const CHECK_SERVER = "check the network, AWS_ENDPOINT_URL and AWS_REGION";
 

@@ -76,7 +76,8 @@ async function filesBelow(object: S3Object, options: ListOptions): Promise<Store
       files.set(location, file);
     }
     if (page.next === undefined) from = undefined;
-    else if (skipped === undefined || jumped.has(skipped)) from = { "continuation-token": page.next };
+    else if (skipped === undefined || jumped.has(skipped))
+      from = { "continuation-token": page.next };
     else {
       jumped.add(skipped);
       from = { "start-after": `${skipped.slice(top.length)}/${LAST_CHARACTER}` };
@@ -91,7 +92,11 @@ async function pageOf(
   signal?: AbortSignal,
 ): Promise<Page> {
   const query = { "list-type": "2", "encoding-type": "url", ...asked };
-  const answer = await ask({ ...object, key: "" }, { method: "GET", query, signal }, "ListBucketResult");
+  const answer = await ask(
+    { ...object, key: "" },
+    { method: "GET", query, signal },
+    "ListBucketResult",
+  );
   const xml = answer.xml as XmlElement;
   const isEncoded = textOf(xml, "EncodingType") === "url";
   const files = childrenOf(xml, "Contents").map((entry) => {
