@@ -14,8 +14,8 @@ import type { Vocabulary } from "./vocabulary.ts";
 
 /** The share of the room that a round's first lists fill; the rest is for pairs to come. */
 const FIRST_FILL = 0.65;
-/** Half a block of a list is empty, on average. */
-const LIST_SLACK = 8;
+/** The most positions that a list leaves unused in its last block. */
+const LIST_SLACK = 14;
 /** The numbers in a merge request before the lists to keep. */
 const MERGE_HEAD = 5;
 
@@ -201,11 +201,10 @@ export class Learner {
     await crew.ask(Float64Array.of(Operation.Compact, this.#vocabulary.size));
     this.#isWide = this.#vocabulary.size >= NARROW_TOKENS;
 
-    const slack = LIST_SLACK * crew.segments;
-    const { slots, floor } = table.best(
-      crew.room * FIRST_FILL,
-      (slot) => table.occurrences(slot) + slack,
-    );
+    const { slots, floor } = table.best(crew.room * FIRST_FILL, (slot) => {
+      const positions = table.occurrences(slot);
+      return positions + LIST_SLACK * Math.min(positions, crew.segments);
+    });
     this.#listFloor = floor;
     this.#heap.size = this.#lists = this.#roundMerges = 0;
     request.clear();
