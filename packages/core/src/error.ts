@@ -63,13 +63,19 @@ export interface PackedError {
   cause?: string;
 }
 
+/** A kernel that cannot grow its memory traps with `unreachable`. */
+const ALLOCATION_FAILURE = /^unreachable$|allocation failed|out of memory/i;
+
 export function packError(error: unknown): PackedError {
   if (error instanceof PairmillError) {
     const { code, message, hint, stack, cause } = error;
     return { code, message, hint, stack, cause: cause === undefined ? cause : messageOf(cause) };
   }
   const stack = error instanceof Error ? error.stack : undefined;
-  return { code: "INTERNAL", message: messageOf(error), stack };
+  const message = messageOf(error);
+  if (!ALLOCATION_FAILURE.test(message)) return { code: "INTERNAL", message, stack };
+  const hint = "pass a lower --memory, or fewer --threads";
+  return { code: "OUT_OF_MEMORY", message: "the system refused more memory", hint, cause: message };
 }
 
 export function unpackError({ code, message, hint, stack, cause }: PackedError): PairmillError {

@@ -1,7 +1,7 @@
 // For the other Pairmill packages, which pin this one's exact version. Not a public API.
 
 export { addCounts, WEIGHT_SCALE } from "./counts/add-counts.ts";
-export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts } from "./counts/block.ts";
+export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts, wordsIn } from "./counts/block.ts";
 export { filterBlock } from "./counts/filter-block.ts";
 export { MAX_BATCH_BYTES, MAX_COUNTER_BYTES, WordCounter } from "./counts/word-counter.ts";
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
@@ -12,6 +12,7 @@ export { Lane, type RemoteLane } from "./learn/lane.ts";
 export { type LearnState, learn } from "./learn/learn.ts";
 export type { Learned } from "./learn/learned.ts";
 export { type LearningSize, learningBytes } from "./learn/memory.ts";
+export { needsReply } from "./learn/messages.ts";
 export { CharCounts, type Group, Profile } from "./learn/profile.ts";
 export { type LearnSettings, type TrainSettings, trainSettings } from "./learn/settings.ts";
 export type { Start } from "./learn/vocabulary.ts";

@@ -1,3 +1,9 @@
+export {
+  type CountCorpusOptions,
+  countCorpus,
+  type MergeCountsOptions,
+  mergeCounts,
+} from "./count-corpus.ts";
 export type { FormatName } from "./formats/formats.ts";
 export type { ReadOptions } from "./read/options.ts";
 export type { Checkpoint } from "./run/checkpoint.ts";
@@ -6,3 +12,4 @@ export type { RunOptions } from "./run/options.ts";
 export { decodeFile, encodeFile } from "./tokenizer-files/encode-file.ts";
 export { loadTokenizer } from "./tokenizer-files/load-tokenizer.ts";
 export { checkTokenizerOutput, saveTokenizer } from "./tokenizer-files/save-tokenizer.ts";
+export { type TrainCorpusOptions, type TrainResult, trainCorpus } from "./train-corpus.ts";

@@ -1,9 +1,14 @@
+export { wordDifferences } from "./counts/agreement.ts";
+export { openCounts, readBlocks, readCountsInfo } from "./counts/counts-file.ts";
+export type { CountsFile, CountsInfo, Coverage } from "./counts/info.ts";
+export { listCounts } from "./counts/saved-counts.ts";
 export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
 export { planCorpus } from "./plan/plan-corpus.ts";
 export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
 export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
+export { type Job, keyOf } from "./run/job.ts";
 export { checkWritable } from "./storage/check-writable.ts";
 export {
   folderOf,

@@ -28,12 +28,16 @@ export function memoryAfter(newWords: u32): f64 {
   return peakBytes(newWords + FRONT_SLOTS);
 }
 
-/** Ends counting, and returns the number of distinct words. */
-export function sort(): u32 {
+/** A lower bound while counting: it leaves out the short words in the front table. */
+export function distinct(): u32 {
+  return distinctWords;
+}
+
+/** Ends counting. */
+export function sort(): void {
   flushFront();
   nextEntry = slots;
   entriesEnd = sortTable();
-  return distinctWords;
 }
 
 /** Writes the next block (see src/counts/block.ts) and returns its length; 0 at the end. */

@@ -59,6 +59,12 @@ export class BlockReader {
   }
 }
 
+export function wordsIn(block: Uint8Array): number {
+  let words = 0;
+  for (const reader = new BlockReader(block); reader.next(); ) words++;
+  return words;
+}
+
 /** Builds blocks in one buffer that it reuses. */
 export class BlockWriter {
   #bytes = new Uint8Array(BLOCK_BYTES + 1024);

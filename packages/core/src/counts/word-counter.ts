@@ -12,7 +12,8 @@ interface CounterExports extends ScannerExports {
   wordCount(): number;
   cutWordCount(): number;
   memoryAfter(newWords: number): number;
-  sort(): number;
+  distinct(): number;
+  sort(): void;
   nextBlock(): number;
   clear(): void;
 }
@@ -54,6 +55,11 @@ export class WordCounter {
   /** Words since the last drain that were over the limit, and so were counted in pieces. */
   get cutWords(): number {
     return this.#kernel.cutWordCount();
+  }
+
+  /** Distinct words since the last drain: a lower bound until the next one begins, then exact. */
+  get distinctWords(): number {
+    return this.#kernel.distinct();
   }
 
   /** Whether to drain before the next batch. */

@@ -19,6 +19,10 @@ export const Operation = {
   Merge: 6,
 } as const;
 
+export function needsReply(request: Float64Array): boolean {
+  return request[0] !== Operation.Words;
+}
+
 /** In place of a neighbour: this row has the positions that a segment lists, and its room. */
 export const STATUS_ROW = -1;
 

@@ -30,6 +30,10 @@ export interface InputFile {
   length: number | null;
   /** What its format learned while planning. */
   details?: FileDetails;
+  /** The memory that one thread needs to read it, where its format knows: a window, a row group. */
+  readerBytes?: number;
+  /** Set in a cluster, where files are known by path, size and this, not by location and version. */
+  fingerprint?: string;
 }
 
 export interface FileDetails {

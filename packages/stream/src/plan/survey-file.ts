@@ -1,3 +1,4 @@
+import { COUNTS_MAGIC } from "../counts/counts-file.ts";
 import { detectFormat, loadReader } from "../formats/formats.ts";
 import { HEAD_BYTES } from "../read/head.ts";
 import type { ReadSettings } from "../read/options.ts";
@@ -9,7 +10,6 @@ import { type InputFile, isPipe } from "./plan.ts";
 export type SurveyedFile = Omit<InputFile, "path">;
 
 const COUNTS_NAME = /\.counts(\.tsv)?$/i;
-const COUNTS_MAGIC = Buffer.from("\x89PMCNT\r\n", "latin1");
 
 /** How to read a file, or why not to. A pipe is not touched, as its bytes come only once. */
 export async function surveyFile(

@@ -1,0 +1,84 @@
+import { compact } from "../counts/compact.ts";
+import type { Counted } from "../counts/counted.ts";
+import { layoutOf, sumTotals } from "../counts/info.ts";
+import { jobFolder, pickCounts } from "../counts/saved-counts.ts";
+import { isPipe, type Plan, type Range } from "../plan/plan.ts";
+import { subtract } from "../plan/ranges.ts";
+import { type Job, keyOf } from "../run/job.ts";
+import type { Run } from "../run/run.ts";
+import { showLocation } from "../storage/location.ts";
+import { countTasks, type Destination, taskBytes } from "./count-tasks.ts";
+import type { Task } from "./counting-thread.ts";
+
+/** Small files share counts files, in groups of an eighth of the corpus or this, if that is less. */
+const MAX_GROUP_BYTES = 2 ** 30;
+
+const planBytes = (plan: Plan): number => plan.shards.reduce((sum, shard) => sum + shard.bytes, 0);
+
+/** Counts what the checkpoint does not hold of a plan. */
+export async function countPlan(job: Job, plan: Plan, run: Run): Promise<Counted> {
+  const pipe = plan.files.find(isPipe);
+  if (pipe && run.checkpoint) {
+    run.say(
+      "warning",
+      `${showLocation(pipe.location)} can be read only once, so this run is not resumable`,
+      "to resume, train from files; --no-checkpoint hides this",
+    );
+  }
+  const destination = await destinationOf(job, plan, run);
+  const total = pipe ? null : planBytes(plan);
+  run.progress("count", 0, total);
+  const saved = destination.durable
+    ? await pickCounts(destination.folder, plan.files, {
+        tidy: true,
+        warn: (message) => run.say("warning", message),
+        onRead: () => run.progress("count", 0, total),
+        signal: run.signal,
+      })
+    : { files: [], covered: [] };
+
+  const tasks = missingTasks(plan, saved.covered);
+  let done = (total ?? 0) - taskBytes(tasks);
+  const fresh = await countTasks(job, tasks, destination, run, (storedBytes) => {
+    done += storedBytes;
+    run.progress("count", done, total);
+  });
+  const files = await compact(
+    [...saved.files, ...fresh],
+    destination.folder,
+    destination.durable,
+    run,
+  );
+  return { files, bytesReused: sumTotals(saved.files).bytes, ...identityOf(job, plan) };
+}
+
+export async function destinationOf(job: Job, plan: Plan, run: Run): Promise<Destination> {
+  if (!run.checkpoint || plan.files.some(isPipe)) {
+    return { folder: await run.tempFolder(), durable: false, groupBytes: Number.POSITIVE_INFINITY };
+  }
+  const groupBytes = Math.min(MAX_GROUP_BYTES, planBytes(plan) / 8);
+  return { folder: jobFolder(run.checkpoint.location, job), durable: true, groupBytes };
+}
+
+/** What is left of each shard, given what is covered of each file. */
+export function missingTasks(plan: Plan, covered: readonly Range[][]): Task[] {
+  return plan.shards.flatMap((shard) => {
+    const ranges = subtract(shard.range, covered[shard.file] ?? []);
+    return ranges.length === 0
+      ? []
+      : [{ file: plan.files[shard.file], ranges, bytes: shard.bytes }];
+  });
+}
+
+export function identityOf(job: Job, { files }: Plan): Pick<Counted, "key" | "family"> {
+  const names = files.map((file) => (file.fingerprint === undefined ? file.location : file.path));
+  const contents = files.map((file) => [
+    file.size,
+    file.fingerprint ?? file.version,
+    layoutOf(file),
+  ]);
+  return {
+    key: files.some(isPipe) ? null : keyOf([job, names, contents]),
+    family: keyOf([job, names]),
+  };
+}

@@ -1,0 +1,63 @@
+import type { Task } from "./counting-thread.ts";
+
+/** Small tasks go to a thread together, up to this many. */
+const MAX_TASKS = 64;
+
+/**
+ * Shares tasks among threads. Each thread works through a stretch of neighbours, which share more
+ * words than tasks far apart do; one that runs out takes the far half of the longest stretch left.
+ */
+export class Schedule {
+  readonly #tasks: readonly Task[];
+  /** The bytes of the tasks before each one. */
+  readonly #before = [0];
+  readonly #stretches: { next: number; end: number }[];
+  readonly #bytesAtOnce: number;
+
+  constructor(tasks: readonly Task[], threads: number, bytesAtOnce: number) {
+    this.#tasks = tasks;
+    this.#bytesAtOnce = bytesAtOnce;
+    for (const [i, task] of tasks.entries())
+      this.#before.push(this.#before[i] + Math.max(1, task.bytes));
+    const bound = (thread: number): number =>
+      this.#indexAt((this.#before[tasks.length] * thread) / threads, 0, tasks.length);
+    this.#stretches = Array.from({ length: threads }, (_, i) => ({
+      next: bound(i),
+      end: i + 1 < threads ? bound(i + 1) : tasks.length,
+    }));
+  }
+
+  /** A thread's next tasks; none when all are given out. */
+  next(thread: number): Task[] {
+    const before = this.#before;
+    const own = this.#stretches[thread];
+    if (own.next === own.end) {
+      const left = ({ next, end }: typeof own): number => before[end] - before[next];
+      const longest = this.#stretches.reduce((a, b) => (left(b) > left(a) ? b : a));
+      if (left(longest) === 0) return [];
+      own.end = longest.end;
+      own.next = longest.end = this.#indexAt(
+        before[longest.next] + left(longest) / 2,
+        longest.next,
+        longest.end - 1,
+      );
+    }
+    const first = own.next;
+    own.next = this.#indexAt(
+      before[first] + this.#bytesAtOnce,
+      first + 1,
+      Math.min(own.end, first + MAX_TASKS),
+    );
+    return this.#tasks.slice(first, own.next);
+  }
+
+  /** The first index from `low` with at least these bytes before it, or else `high`. */
+  #indexAt(bytes: number, low: number, high: number): number {
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#before[middle] < bytes) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

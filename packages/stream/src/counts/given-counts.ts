@@ -1,0 +1,82 @@
+// Counts files that a user names as inputs.
+
+import { PairmillError } from "@pairmill/core";
+import { type InputFile, isPipe } from "../plan/plan.ts";
+import { keyOf } from "../run/job.ts";
+import type { Run } from "../run/run.ts";
+import { showLocation } from "../storage/location.ts";
+import { storageFor } from "../storage/storage-for.ts";
+import type { Counted } from "./counted.ts";
+import { COUNTS_MAGIC, openCounts, writeCounts } from "./counts-file.ts";
+import { type CountsFile, noTotals } from "./info.ts";
+import { newCountsLocation } from "./saved-counts.ts";
+
+/** The memory in which a part of a word-tab-count file is sorted. */
+const SORT_BYTES = 2 ** 24;
+
+export interface GivenCounts {
+  /** In our own format, opened. */
+  binary: CountsFile[];
+  tsv: InputFile[];
+}
+
+export async function openGiven(inputs: readonly InputFile[]): Promise<GivenCounts> {
+  const given: GivenCounts = { binary: [], tsv: [] };
+  for (const input of inputs) {
+    if (isPipe(input)) {
+      throw new PairmillError(
+        "UNSUPPORTED",
+        `counts cannot be read from ${showLocation(input.location)}`,
+        {
+          hint: "save them to a file, and name that",
+        },
+      );
+    }
+    if (await isBinary(input)) given.binary.push(await openCounts(input));
+    else given.tsv.push(input);
+  }
+  return given;
+}
+
+async function isBinary({ location }: InputFile): Promise<boolean> {
+  // No UTF-8 starts with the magic's first byte.
+  for await (const head of storageFor(location).get(location, 0, 1))
+    return head[0] === COUNTS_MAGIC[0];
+  return false;
+}
+
+/** Sorts the word-tab-count files into temporary counts files. */
+export async function loadGiven({ binary, tsv }: GivenCounts, run: Run): Promise<Counted> {
+  const files = [...binary];
+  for (const { location, size } of tsv) {
+    const { parseTsv } = await import("./counts-tsv.ts");
+    let done = 0;
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      for await (const chunk of storageFor(location).get(location)) {
+        run.signal?.throwIfAborted();
+        done += chunk.length;
+        run.progress("count", done, size);
+        yield chunk;
+      }
+    }
+    for await (const { counts, words } of parseTsv(location, chunks(), SORT_BYTES, (message) =>
+      run.say("note", message),
+    )) {
+      const info = { words: null, covers: [], totals: { ...noTotals(), words } };
+      files.push(
+        await writeCounts(newCountsLocation(await run.tempFolder(), run.id), counts, info, {
+          durable: false,
+        }),
+      );
+    }
+  }
+  return {
+    files,
+    bytesReused: 0,
+    key: keyOf([
+      binary.map(({ location: _, ...content }) => content),
+      tsv.map(({ location, size, version }) => [location, size, version]),
+    ]),
+    family: keyOf([...binary, ...tsv].map((file) => file.location)),
+  };
+}

@@ -1,0 +1,134 @@
+import type { Tokenizer } from "@pairmill/core";
+import {
+  formatCount,
+  type LearnState,
+  learn,
+  type TrainSettings,
+  tokenizerFromLearned,
+} from "@pairmill/core/internal";
+import { type Counted, openSum } from "../counts/counted.ts";
+import type { MergesIdentity, SavedMerges } from "../run/checkpoint.ts";
+import { keyOf } from "../run/job.ts";
+import { learningPeakBytes } from "../run/memory.ts";
+import type { Run } from "../run/run.ts";
+import { learningThreads, withLanes } from "./lend-threads.ts";
+
+/** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
+export async function learnCounted(
+  counted: Counted,
+  settings: TrainSettings,
+  run: Run,
+): Promise<Tokenizer> {
+  const { words, roles, learning } = settings;
+  const identity = identityOf(counted, settings);
+  const saved =
+    identity &&
+    (await run.checkpoint?.loadMerges(identity, (message) => run.say("warning", message)));
+  const wanted = ({ chars }: SavedMerges): number =>
+    learning.vocabSize - words.specials.length - (chars?.length ?? 256);
+
+  let result: SavedMerges;
+  if (
+    saved &&
+    wanted(saved) >= 0 &&
+    (saved.isExhausted || saved.merges.length >= 2 * wanted(saved))
+  ) {
+    result = { ...saved, merges: saved.merges.slice(0, 2 * wanted(saved)) };
+    const merges = result.merges.length / 2;
+    Object.assign(run.found, { distinctWords: saved.distinctWords, merges, mergesReused: merges });
+    run.begin("learn")();
+  } else {
+    run.found.mergesReused = (saved?.merges.length ?? 0) / 2;
+    result = await learnAndSave(counted, settings, identity, saved?.merges ?? [], run);
+  }
+
+  const tokenizer = tokenizerFromLearned({
+    words,
+    roles,
+    chars: result.chars,
+    merges: result.merges,
+  });
+  if (tokenizer.vocabSize < learning.vocabSize) {
+    run.say(
+      "warning",
+      `the vocabulary has ${formatCount(tokenizer.vocabSize)} tokens, not ${formatCount(learning.vocabSize)}: no more pairs occur often enough`,
+      learning.minFrequency > 1 ? "add text, or pass --min-frequency 1" : "add text",
+    );
+  }
+  return tokenizer;
+}
+
+function identityOf({ key, family }: Counted, settings: TrainSettings): MergesIdentity | undefined {
+  if (key === null) return undefined;
+  const shaping = { words: settings.words, learning: { ...settings.learning, vocabSize: null } };
+  return { key: keyOf([key, shaping]), family: keyOf([family, shaping]), settings };
+}
+
+async function learnAndSave(
+  counted: Counted,
+  settings: TrainSettings,
+  identity: MergesIdentity | undefined,
+  resume: number[],
+  run: Run,
+): Promise<SavedMerges> {
+  const { vocabSize } = settings.learning;
+  let state: LearnState | undefined;
+  let savedLength = resume.length;
+  let savedMs = performance.now();
+  async function save(isExhausted: boolean): Promise<void> {
+    if (!identity || !state || (state.merges.length <= savedLength && !isExhausted)) return;
+    const { chars, merges, distinctWords } = state;
+    await run.checkpoint?.saveMerges(identity, {
+      chars,
+      merges: [...merges],
+      distinctWords,
+      isExhausted,
+    });
+    savedLength = merges.length;
+    savedMs = performance.now();
+  }
+
+  let finishPhase = run.begin("load");
+  const { counts, bytes } = await openSum(counted, "load", run);
+  const threads = learningThreads(run.threads, bytes, run.shardSize);
+  const baseBytes = process.memoryUsage.rss();
+  const startTokens = settings.words.specials.length + 256;
+  try {
+    state = await withLanes(threads - 1, (remotes) =>
+      learn(counts, settings, {
+        resume,
+        remotes,
+        signal: run.signal,
+        budget: {
+          limitBytes: run.memory,
+          peakBytes: (distinctWords, wordBytes) =>
+            learningPeakBytes(baseBytes, {
+              distinctWords,
+              wordBytes,
+              vocabSize,
+              startTokens,
+              threads,
+            }),
+        },
+        async onMerges(now) {
+          run.found.distinctWords = now.distinctWords;
+          run.found.merges = now.merges.length / 2;
+          if (!state) {
+            finishPhase();
+            finishPhase = run.begin("learn");
+          }
+          state = now;
+          run.progress("learn", run.found.merges, run.found.merges + vocabSize - now.vocabSize);
+          if (performance.now() - savedMs >= run.checkpointMs) await save(false);
+        },
+      }),
+    );
+  } catch (error) {
+    if (run.signal?.aborted) await save(false);
+    throw error;
+  }
+  const isExhausted = state.vocabSize < vocabSize;
+  await save(isExhausted);
+  finishPhase();
+  return { ...state, isExhausted };
+}

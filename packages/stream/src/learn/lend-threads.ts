@@ -1,0 +1,46 @@
+import { type RemoteLane, unpackError } from "@pairmill/core/internal";
+import { Mailbox, newMailbox } from "../threads/mailbox.ts";
+import { startThread } from "../threads/thread.ts";
+
+/** Each merge waits for every lane and sums their replies, so more would not pay. */
+const MAX_LANES = 8;
+
+/** The threads that learning uses, this one included. */
+export function learningThreads(threads: number, countsBytes: number, shardSize: number): number {
+  return Math.max(1, Math.min(threads, MAX_LANES, Math.ceil(countsBytes / (shardSize / 2))));
+}
+
+/** Runs some work with other threads as lanes of the learner. */
+export async function withLanes<Result>(
+  count: number,
+  work: (lanes: RemoteLane[]) => Promise<Result>,
+): Promise<Result> {
+  const setups = Array.from({ length: count }, () => ({
+    requests: newMailbox(),
+    replies: newMailbox(),
+  }));
+  const threads = setups.map((setup) => startThread("learn", setup, () => undefined, "worker"));
+  try {
+    // Once this thread blocks on a mailbox, it cannot hear that another failed to start.
+    await Promise.all(threads.map((thread) => thread.call("ready")));
+    for (const thread of threads) thread.call("serve").catch(() => undefined);
+    return await work(
+      setups.map(({ requests, replies }) =>
+        remoteLane(new Mailbox(requests), new Mailbox(replies)),
+      ),
+    );
+  } finally {
+    await Promise.all(threads.map((thread) => thread.close()));
+  }
+}
+
+function remoteLane(requests: Mailbox, replies: Mailbox): RemoteLane {
+  return {
+    send: (request) => requests.write(request),
+    receive() {
+      const reply = replies.read();
+      if (!Number.isNaN(reply[0])) return reply;
+      throw unpackError(JSON.parse(Buffer.from([...reply.subarray(1)]).toString()));
+    },
+  };
+}

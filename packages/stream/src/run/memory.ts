@@ -1,0 +1,90 @@
+// The memory model of a whole process. `--memory` divides a budget by it, and the estimator
+// forecasts with it. The learner's own share is `learningBytes`, in core.
+import { freemem } from "node:os";
+import { PairmillError } from "@pairmill/core";
+import {
+  formatBytes,
+  type LearningSize,
+  learningBytes,
+  MAX_BATCH_BYTES,
+  MAX_COUNTER_BYTES,
+} from "@pairmill/core/internal";
+import type { InputFile } from "../plan/plan.ts";
+
+const MiB = 2 ** 20;
+
+/** A worker thread's heap, code and buffers. */
+export const THREAD_BYTES: number = 20 * MiB;
+/** What the main thread gains during a phase: young garbage, and the buffers of counts files. */
+export const MAIN_GROWTH_BYTES: number = 32 * MiB;
+/** Below this, a table would be drained after nearly every batch. */
+const MIN_TABLE_BYTES = 16 * MiB;
+/** A long record is held by the reader, perhaps in a second form, and by the kernel. */
+const BUFFER_COPIES = 4;
+/** The share of a thread's memory that is kept for long records. */
+const BUFFER_SHARE = 1 / 4;
+/** For each token: the finished tokenizer, and the text of its file. */
+const TOKENIZER_BYTES = 500;
+
+/** What this process may use: the cgroup's limit or the free memory, less a margin. */
+export function availableMemory(): number {
+  const limit = process.constrainedMemory() || Number.POSITIVE_INFINITY;
+  return Math.floor(0.9 * Math.min(limit, freemem() + process.memoryUsage.rss()));
+}
+
+/** What a thread needs to read the most demanding of these files. */
+export function readerBytes(files: readonly InputFile[]): number {
+  const isPlain = (file: InputFile): boolean => file.format === "text" && file.length !== null;
+  return files.reduce(
+    (most, file) => Math.max(most, file.readerBytes ?? (isPlain(file) ? 0 : 16 * MiB)),
+    0,
+  );
+}
+
+export interface CountingShares {
+  threads: number;
+  /** For each thread. */
+  tableBytes: number;
+  bufferBytes: number;
+}
+
+/** Divides a budget among as many of the threads as it can feed. `baseBytes` is in use already. */
+export function shareForCounting(wanted: {
+  memory: number;
+  baseBytes: number;
+  threads: number;
+  readerBytes: number;
+  chunkBytes: number;
+  bufferBytes: number | undefined;
+}): CountingShares {
+  const free = wanted.memory - wanted.baseBytes - MAIN_GROWTH_BYTES;
+  const fixed =
+    THREAD_BYTES + wanted.readerBytes + BUFFER_COPIES * (wanted.bufferBytes ?? wanted.chunkBytes);
+  const least = fixed + MIN_TABLE_BYTES / (1 - BUFFER_SHARE);
+  const threads = Math.min(wanted.threads, Math.floor(free / least));
+  if (threads < 1) {
+    const needed = wanted.memory - free + least;
+    throw new PairmillError(
+      "OUT_OF_MEMORY",
+      `counting needs at least ${formatBytes(needed)} of memory, and the budget is ${formatBytes(wanted.memory)}`,
+      {
+        hint: `pass --memory ${Math.ceil(needed / MiB) + 8}MiB or more`,
+      },
+    );
+  }
+  const share = free / threads - fixed;
+  const spare = wanted.bufferBytes === undefined ? share * BUFFER_SHARE : 0;
+  const bufferBytes = wanted.bufferBytes ?? Math.floor(wanted.chunkBytes + spare / BUFFER_COPIES);
+  return {
+    threads,
+    tableBytes: Math.min(MAX_COUNTER_BYTES, share - spare),
+    bufferBytes: Math.min(MAX_BATCH_BYTES, bufferBytes),
+  };
+}
+
+/** The peak of a process that holds `baseBytes` and then learns. */
+export function learningPeakBytes(baseBytes: number, size: LearningSize): number {
+  const tokens = Math.min(size.vocabSize, size.startTokens + size.wordBytes);
+  const threads = (size.threads - 1) * THREAD_BYTES;
+  return baseBytes + MAIN_GROWTH_BYTES + threads + learningBytes(size) + tokens * TOKENIZER_BYTES;
+}

@@ -1,0 +1,127 @@
+import { availableParallelism, tmpdir } from "node:os";
+import { resolve } from "node:path";
+import { PairmillError } from "@pairmill/core";
+import { MAX_BATCH_BYTES, wholeNumber } from "@pairmill/core/internal";
+import { noTotals } from "../counts/info.ts";
+import { DEFAULT_SHARD_SIZE } from "../plan/plan-corpus.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import type { Phase, RunSummary } from "./events.ts";
+import { availableMemory } from "./memory.ts";
+import type { RunOptions } from "./options.ts";
+import { makeTempFolder, removeTempFolder } from "./temp-folder.ts";
+
+const PROGRESS_MS = 100;
+
+/** One call's checked options, its temporary folder, and its reports to the caller. */
+export class Run {
+  /** Begins the names of the counts files that it writes. */
+  readonly id: string = crypto.randomUUID().slice(0, 8);
+  readonly threads: number;
+  readonly memory: number;
+  readonly shardSize: number;
+  readonly chunkSize: number;
+  readonly bufferSize: number | undefined;
+  readonly checkpoint: Checkpoint | undefined;
+  readonly checkpointMs: number;
+  readonly exclude: string[];
+  readonly signal: AbortSignal | undefined;
+  /** What the phases have found; they fill it in. */
+  readonly found: Omit<RunSummary, "seconds" | "peakMemoryBytes"> = {
+    ...noTotals(),
+    bytesReused: 0,
+    distinctWords: 0,
+    merges: 0,
+    mergesReused: 0,
+    phases: {},
+  };
+
+  readonly #options: RunOptions;
+  readonly #startMs = performance.now();
+  readonly #said = new Set<string>();
+  #progressMs = Number.NEGATIVE_INFINITY;
+  #tempFolder: Promise<string> | undefined;
+
+  /** Runs some work, and clears up after it. */
+  static async with<Result>(
+    options: RunOptions,
+    work: (run: Run) => Promise<Result>,
+  ): Promise<Result> {
+    const run = new Run(options);
+    try {
+      return await work(run);
+    } finally {
+      await run.#tempFolder?.then(removeTempFolder, () => undefined);
+    }
+  }
+
+  private constructor(options: RunOptions) {
+    const { bufferSize, checkpoint, checkpointEvery = 60 } = options;
+    if (!(checkpointEvery > 0)) {
+      throw new PairmillError("INVALID_OPTION", `--checkpoint-every cannot be ${checkpointEvery}`, {
+        hint: "give a number of seconds above 0",
+      });
+    }
+    this.#options = options;
+    this.threads = wholeNumber("--threads", options.threads ?? availableParallelism(), 1, 1024);
+    this.memory = wholeNumber("--memory", options.memory ?? availableMemory(), 1);
+    this.shardSize = wholeNumber("--shard-size", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
+    this.chunkSize = wholeNumber("--chunk-size", options.chunkSize ?? 2 ** 18, 1, MAX_BATCH_BYTES);
+    this.bufferSize =
+      bufferSize === undefined
+        ? undefined
+        : wholeNumber("--buffer-size", bufferSize, 1, MAX_BATCH_BYTES);
+    this.checkpoint = checkpoint;
+    this.checkpointMs = 1000 * checkpointEvery;
+    this.exclude = [...(options.exclude ?? []), ...(checkpoint ? [checkpoint.location] : [])];
+    this.signal = options.signal;
+    this.signal?.throwIfAborted();
+  }
+
+  /** Whether this many bytes are worth the start of a thread. */
+  isWorthThreads(bytes: number): boolean {
+    return bytes > this.shardSize / 2;
+  }
+
+  tempFolder(): Promise<string> {
+    this.#tempFolder ??= makeTempFolder(resolve(this.#options.tempDir ?? tmpdir()));
+    return this.#tempFolder;
+  }
+
+  summary(): RunSummary {
+    return {
+      ...this.found,
+      phases: { ...this.found.phases },
+      seconds: (performance.now() - this.#startMs) / 1000,
+      peakMemoryBytes: 1024 * process.resourceUsage().maxRSS,
+    };
+  }
+
+  /** Starts a phase, and returns the function that finishes it. */
+  begin(phase: Phase): () => void {
+    const startMs = performance.now();
+    this.#progressMs = Number.NEGATIVE_INFINITY;
+    return () => {
+      const seconds = (performance.now() - startMs) / 1000;
+      this.found.phases[phase] = (this.found.phases[phase] ?? 0) + seconds;
+      this.#options.onProgress?.({ type: "finished", phase, seconds, summary: this.summary() });
+    };
+  }
+
+  progress(phase: Phase, done: number, total: number | null): void {
+    if (performance.now() - this.#progressMs < PROGRESS_MS) return;
+    this.#progressMs = performance.now();
+    this.#options.onProgress?.({
+      type: "progress",
+      phase,
+      done: Math.min(done, total ?? done),
+      total,
+    });
+  }
+
+  /** Says each thing once, however many threads find it. */
+  say(type: "note" | "warning", message: string, hint?: string): void {
+    if (this.#said.has(message)) return;
+    this.#said.add(message);
+    this.#options.onProgress?.({ type, message, ...(hint && { hint }) });
+  }
+}

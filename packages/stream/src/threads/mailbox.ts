@@ -1,0 +1,68 @@
+// Passes arrays of numbers one way between two threads, through shared memory. The learner sends a
+// message for every merge, so a waiting thread spins for a moment before it sleeps.
+//
+// The header is three i32: whether a part is waiting, its length, and the whole message's length.
+
+const HEADER_BYTES = 64;
+const STATE = 0;
+const PART_LENGTH = 1;
+const MESSAGE_LENGTH = 2;
+const EMPTY = 0;
+const FULL = 1;
+const PART_NUMBERS = 1 << 16;
+/** About a third of a millisecond. */
+const SPINS = 20_000;
+
+export function newMailbox(): SharedArrayBuffer {
+  return new SharedArrayBuffer(HEADER_BYTES + 8 * PART_NUMBERS);
+}
+
+export class Mailbox {
+  readonly #header: Int32Array;
+  readonly #part: Float64Array;
+  #message = new Float64Array(PART_NUMBERS);
+
+  constructor(memory: SharedArrayBuffer) {
+    this.#header = new Int32Array(memory, 0, 3);
+    this.#part = new Float64Array(memory, HEADER_BYTES);
+  }
+
+  /** Blocks while the previous part has not been read. */
+  write(message: Float64Array): void {
+    let offset = 0;
+    do {
+      const part =
+        message.length <= PART_NUMBERS ? message : message.subarray(offset, offset + PART_NUMBERS);
+      this.#waitWhile(FULL);
+      this.#part.set(part);
+      this.#header[PART_LENGTH] = part.length;
+      this.#header[MESSAGE_LENGTH] = message.length;
+      this.#become(FULL);
+      offset += part.length;
+    } while (offset < message.length);
+  }
+
+  /** Blocks until a message is there. It is valid until the next call. */
+  read(): Float64Array {
+    for (let offset = 0; ; ) {
+      this.#waitWhile(EMPTY);
+      const length = this.#header[MESSAGE_LENGTH];
+      if (length > this.#message.length) this.#message = new Float64Array(length);
+      this.#message.set(this.#part.subarray(0, this.#header[PART_LENGTH]), offset);
+      offset += this.#header[PART_LENGTH];
+      this.#become(EMPTY);
+      if (offset === length) return this.#message.subarray(0, length);
+    }
+  }
+
+  #waitWhile(state: number): void {
+    for (let spins = 0; Atomics.load(this.#header, STATE) === state; spins++) {
+      if (spins > SPINS) Atomics.wait(this.#header, STATE, state);
+    }
+  }
+
+  #become(state: number): void {
+    Atomics.store(this.#header, STATE, state);
+    Atomics.notify(this.#header, STATE);
+  }
+}

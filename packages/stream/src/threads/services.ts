@@ -1,0 +1,11 @@
+/** What a thread can be started as. Each loads a function of its setup and a way to send events. */
+export const SERVICES = {
+  count: async () => (await import("../count/counting-thread.ts")).countingThread,
+  learn: async () => (await import("../learn/learning-thread.ts")).learningThread,
+  merge: async () => (await import("../counts/merging-thread.ts")).mergingThread,
+} as const;
+
+export type ServiceName = keyof typeof SERVICES;
+export type ServiceOf<Name extends ServiceName> = Awaited<
+  ReturnType<Awaited<ReturnType<(typeof SERVICES)[Name]>>>
+>;

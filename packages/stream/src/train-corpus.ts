@@ -1,0 +1,40 @@
+import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import { openInputs } from "./count/count-inputs.ts";
+import { learnCounted } from "./learn/learn-counted.ts";
+import type { ReadOptions } from "./read/options.ts";
+import type { RunSummary } from "./run/events.ts";
+import type { RunOptions } from "./run/options.ts";
+import { Run } from "./run/run.ts";
+import { withCounts } from "./run/with-counts.ts";
+
+/** The options of {@link trainCorpus}. */
+export interface TrainCorpusOptions extends ReadOptions, WordOptions, LearnOptions, RunOptions {}
+
+/** A trained tokenizer, and what its run found. */
+export interface TrainResult {
+  tokenizer: Tokenizer;
+  summary: RunSummary;
+}
+
+/**
+ * Trains a tokenizer on files, folders, globs or stdin (`-`), on all threads. Inputs may be counts
+ * files too; their word settings apply wherever the options give none.
+ *
+ * @example
+ * ```ts
+ * const { tokenizer } = await trainCorpus(["data/*.txt"], { vocabSize: 65536 });
+ * await saveTokenizer(tokenizer, "out");
+ * ```
+ */
+export function trainCorpus(
+  inputs: readonly string[],
+  options: TrainCorpusOptions = {},
+): Promise<TrainResult> {
+  return Run.with(options, async (run) => {
+    const opened = await openInputs(inputs, options, run);
+    const tokenizer = await withCounts(opened, run, (counted) =>
+      learnCounted(counted, opened.settings, run),
+    );
+    return { tokenizer, summary: run.summary() };
+  });
+}
