@@ -76,7 +76,8 @@ export async function openInputs(
 export async function countInputs({ job, plan, given }: Inputs, run: Run): Promise<Counted> {
   const finish = run.begin("count");
   const parts = [await loadGiven(given, run)];
-  if (plan.files.length > 0) parts.push(await countPlan(job, plan, run));
+  if (plan.files.length > 0)
+    parts.push(await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run)));
   const counted = sumCounted(parts);
   const totals = sumTotals(counted.files);
   if (totals.words === 0) throw noWords(plan, totals.bytes, totals.skippedDocuments);

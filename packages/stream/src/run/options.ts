@@ -1,4 +1,5 @@
 import type { Checkpoint } from "./checkpoint.ts";
+import type { Cluster } from "./cluster.ts";
 import type { RunEvent } from "./events.ts";
 
 /** How a job is carried out. None of this changes its result. */
@@ -22,6 +23,8 @@ export interface RunOptions {
   checkpoint?: Checkpoint;
   /** Seconds between saves to the checkpoint. Default: 60. */
   checkpointEvery?: number;
+  /** Shares the counting with other machines. */
+  cluster?: Cluster;
   /** Files and folders that folder walks and globs leave out, such as the run's own output. */
   exclude?: readonly string[];
   /** Stops the run. Work in hand is saved to the checkpoint, and then its reason is thrown. */

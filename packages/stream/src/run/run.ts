@@ -5,6 +5,7 @@ import { MAX_BATCH_BYTES, wholeNumber } from "@pairmill/core/internal";
 import { noTotals } from "../counts/info.ts";
 import { DEFAULT_SHARD_SIZE } from "../plan/plan-corpus.ts";
 import type { Checkpoint } from "./checkpoint.ts";
+import type { Cluster } from "./cluster.ts";
 import type { Phase, RunSummary } from "./events.ts";
 import { availableMemory } from "./memory.ts";
 import type { RunOptions } from "./options.ts";
@@ -23,6 +24,7 @@ export class Run {
   readonly bufferSize: number | undefined;
   readonly checkpoint: Checkpoint | undefined;
   readonly checkpointMs: number;
+  readonly cluster: Cluster | undefined;
   readonly exclude: string[];
   readonly signal: AbortSignal | undefined;
   /** What the phases have found; they fill it in. */
@@ -72,6 +74,7 @@ export class Run {
         : wholeNumber("--buffer-size", bufferSize, 1, MAX_BATCH_BYTES);
     this.checkpoint = checkpoint;
     this.checkpointMs = 1000 * checkpointEvery;
+    this.cluster = options.cluster;
     this.exclude = [...(options.exclude ?? []), ...(checkpoint ? [checkpoint.location] : [])];
     this.signal = options.signal;
     this.signal?.throwIfAborted();

@@ -1,0 +1,12 @@
+import type { Counted } from "../counts/counted.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Job } from "./job.ts";
+import type { Run } from "./run.ts";
+
+/** Other machines that share the counting. `@pairmill/distributed` makes these. */
+export interface Cluster {
+  /** Whether this machine goes on after counting. The others count their shares and are done. */
+  readonly leads: boolean;
+  /** @internal In place of `countPlan`. A leader gets the whole plan's counts, others their own. */
+  count(job: Job, plan: Plan, run: Run): Promise<Counted>;
+}
