@@ -2,13 +2,14 @@
 import { forEachMerge, type JsonObject, type Model } from "../tokenizer/model.ts";
 import { componentsFor } from "./components.ts";
 import { configFor, configText, ROLE_FIELDS, readRoles } from "./config.ts";
-import { inexpressible, objectAt, parseObject, quote } from "./fields.ts";
+import { inexpressible, objectAt, parseObject } from "./fields.ts";
 import {
   addedTokenEntry,
+  quoteAll,
   readAddedTokens,
   readMerges,
   readVocab,
-  vocabLines,
+  vocabText,
 } from "./vocabulary.ts";
 
 // The special tokens that GPT-2 and RoBERTa have without their configuration saying so.
@@ -66,12 +67,9 @@ export function writeGpt2(model: Model): Record<string, string> {
   const { tokens } = model;
   const merges = ["#version: 0.2\n"];
   forEachMerge(model, (left, right) => merges.push(`${tokens[left]} ${tokens[right]}\n`));
-  const vocab = vocabLines(
-    tokens.map((token) => quote(token)),
-    tokens.length,
-  );
+  const vocab = vocabText(quoteAll(tokens), tokens.length, ",\n  ");
   return {
-    "vocab.json": `{\n  ${vocab.join(",\n  ")}\n}\n`,
+    "vocab.json": `{\n  ${vocab}\n}\n`,
     "merges.txt": merges.join(""),
     "tokenizer_config.json": configText(gpt2Config(model)),
   };

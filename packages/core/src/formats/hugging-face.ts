@@ -5,11 +5,14 @@ import { configFor, configText } from "./config.ts";
 import { listAt, malformed, objectAt, parseObject, quote, textAt, unsupported } from "./fields.ts";
 import {
   addedTokenEntry,
+  quoteAll,
   readAddedTokens,
   readMerges,
   readVocab,
-  vocabLines,
+  vocabText,
 } from "./vocabulary.ts";
+
+const INDENT = "\n      ";
 
 const UNSUPPORTED_OPTIONS = [
   "byte_fallback",
@@ -92,15 +95,18 @@ export function tokenizerText(model: Model): string {
       ignore_merges: model.ignoreMerges,
     },
   };
-  const quoted = model.tokens.map((token) => quote(token));
-  const merges: string[] = [];
-  forEachMerge(model, (left, right) => merges.push(`[${quoted[left]}, ${quoted[right]}]`));
+  const quoted = quoteAll(model.tokens);
   const closing = "\n  }\n}";
   return `${JSON.stringify(head, null, 2).slice(0, -closing.length)},
-    "vocab": {${indented(vocabLines(quoted, model.listedSize))}},
-    "merges": [${indented(merges)}]${closing}\n`;
+    "vocab": {${INDENT}${vocabText(quoted, model.listedSize, `,${INDENT}`)}
+    },
+    "merges": ${mergesText(model, quoted)}${closing}\n`;
 }
 
-function indented(lines: string[]): string {
-  return lines.length === 0 ? "" : `\n      ${lines.join(",\n      ")}\n    `;
+function mergesText(model: Model, quoted: string[]): string {
+  const parts: string[] = [];
+  const separator = `],${INDENT}[`;
+  forEachMerge(model, (left, right) => parts.push(quoted[left], ", ", quoted[right], separator));
+  parts.pop();
+  return parts.length === 0 ? "[]" : `[${INDENT}[${parts.join("")}]\n    ]`;
 }

@@ -75,9 +75,17 @@ export function addedTokenEntry(token: AddedToken): JsonObject {
   return { content, single_word: singleWord, lstrip, rstrip, normalized, special };
 }
 
-/** The lines of a vocabulary, in id order: an object would put tokens such as "10" first. */
-export function vocabLines(quoted: (string | undefined)[], size: number): string[] {
-  const lines: string[] = [];
-  for (let id = 0; id < size; id++) if (quoted[id]) lines.push(`${quoted[id]}: ${id}`);
-  return lines;
+/** Each token as JSON, and `null` for an unused id. One call costs far less than one for each. */
+export function quoteAll(tokens: Model["tokens"]): string[] {
+  return JSON.stringify(tokens, null, 1).slice("[\n ".length, -"\n]".length).split(",\n ");
+}
+
+/** The entries of a vocabulary, in id order: an object would put tokens such as "10" first. */
+export function vocabText(quoted: string[], size: number, separator: string): string {
+  const parts: string[] = [];
+  for (let id = 0; id < size; id++) {
+    if (quoted[id] !== "null") parts.push(quoted[id], `: ${id}`, separator);
+  }
+  parts.pop();
+  return parts.join("");
 }

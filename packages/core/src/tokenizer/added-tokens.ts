@@ -1,4 +1,4 @@
-import { charLength, codePointAt, isContinuation } from "../unicode/utf8.ts";
+import { charLength, codePointAt, encodeUtf8, isContinuation } from "../unicode/utf8.ts";
 import { Markers } from "../words/markers.ts";
 import type { AddedToken } from "./model.ts";
 
@@ -17,18 +17,31 @@ export class AddedTokenFinder {
   readonly #tokens: AddedToken[];
   readonly #markers: Markers;
   readonly #allSpecial: boolean;
+  /** The byte that all the tokens start with, as "<" often is. A native search finds it fastest. */
+  readonly #firstByte: number | undefined;
 
   constructor(tokens: AddedToken[], spell: (content: string) => string = (content) => content) {
     this.#tokens = tokens;
-    this.#markers = new Markers(tokens.map(({ content }) => spell(content)));
+    const texts = tokens.map(({ content }) => spell(content));
+    const firstBytes = new Set(texts.map((text) => encodeUtf8(text)[0]));
+    this.#markers = new Markers(texts);
+    this.#firstByte = firstBytes.size === 1 ? [...firstBytes][0] : undefined;
     this.#allSpecial = tokens.every(({ special }) => special);
   }
 
   /** Where the next token may start, or the end of the text. */
   find(text: Uint8Array, from: number, allowSpecial: boolean): number {
     if (this.#allSpecial && !allowSpecial) return text.length;
-    const start = this.#markers.find(text, from, text.length);
-    return start < 0 ? text.length : start;
+    const markers = this.#markers;
+    const first = this.#firstByte;
+    if (first === undefined) {
+      const start = markers.find(text, from, text.length);
+      return start < 0 ? text.length : start;
+    }
+    for (let at = text.indexOf(first, from); at >= 0; at = text.indexOf(first, at + 1)) {
+      if (markers.find(text, at, Math.min(at + markers.longest, text.length)) === at) return at;
+    }
+    return text.length;
   }
 
   /** Spans that cover the text. */
