@@ -5,6 +5,13 @@ export {
   mergeCounts,
 } from "./count-corpus.ts";
 export type { FormatName } from "./formats/formats.ts";
+export type { CountsDescription } from "./inspect/describe-counts.ts";
+export {
+  type DescribeOptions,
+  describePath,
+  type PathDescription,
+} from "./inspect/describe-path.ts";
+export type { TokenizerDescription } from "./inspect/describe-tokenizer.ts";
 export type { ReadOptions } from "./read/options.ts";
 export type { Checkpoint } from "./run/checkpoint.ts";
 export type { Cluster } from "./run/cluster.ts";

@@ -1,7 +1,8 @@
 export { wordDifferences } from "./counts/agreement.ts";
 export { openCounts, readBlocks, readCountsInfo } from "./counts/counts-file.ts";
-export type { CountsFile, CountsInfo, Coverage } from "./counts/info.ts";
-export { listCounts } from "./counts/saved-counts.ts";
+export { type CountsFile, type CountsInfo, type Coverage, sumTotals } from "./counts/info.ts";
+export { jobFolder, listCounts } from "./counts/saved-counts.ts";
+export { toOptions } from "./inspect/to-options.ts";
 export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
 export { planCorpus } from "./plan/plan-corpus.ts";
 export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";

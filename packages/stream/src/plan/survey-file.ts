@@ -9,7 +9,7 @@ import { type InputFile, isPipe } from "./plan.ts";
 
 export type SurveyedFile = Omit<InputFile, "path">;
 
-const COUNTS_NAME = /\.counts(\.tsv)?$/i;
+export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
 
 /** How to read a file, or why not to. A pipe is not touched, as its bytes come only once. */
 export async function surveyFile(

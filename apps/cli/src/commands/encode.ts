@@ -1,0 +1,72 @@
+import type { EncodeOptions } from "@pairmill/core";
+import { JSON_ONLY } from "../flags/reporting.ts";
+import { BARE_TIKTOKEN, type BareTiktokenOptions, TOKENIZER_OPERAND } from "../flags/tokenizer.ts";
+import { print } from "../output/streams.ts";
+import { jsonText, quoteBytes } from "../output/text.ts";
+import type { Command } from "./command.ts";
+
+/** No one string could hold the ids of a large file. */
+const IDS_PER_WRITE = 65536;
+
+export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: boolean }> = {
+  name: "encode",
+  summary: "Turn text into ids",
+  details: "They are printed on one line, with spaces between them.",
+  operands: { ...TOKENIZER_OPERAND, "[FILE]": "UTF-8 text (default: stdin)" },
+  groups: [
+    {
+      title: "Encoding",
+      flags: {
+        tokens: { name: "--tokens", help: "print a line for each token: its id and its text" },
+        allowSpecial: {
+          name: "--allow-special",
+          help: "give special tokens in the text their ids, rather than taking them for plain text",
+        },
+      },
+    },
+    BARE_TIKTOKEN,
+    JSON_ONLY,
+  ],
+  examples: [
+    ["See how a text is split", "echo 'Hello, world' | pairmill encode out --tokens"],
+    ["Count the tokens of a file", "pairmill encode out story.txt | wc -w"],
+  ],
+
+  async run([path, input = "-"], { tokens, allowSpecial, ...tiktoken }, { reporter }) {
+    const { encodeFile, loadTokenizer } = await import("@pairmill/stream");
+    const tokenizer = await loadTokenizer(path, tiktoken);
+    const ids = await encodeFile(tokenizer, input, { allowSpecial });
+    if (reporter.isJson) {
+      await printEach(ids, String, ['{"ids":[', ",", "]"]);
+      const spell = (id: number): string => jsonText(tokenizer.idToToken(id));
+      if (tokens) await printEach(ids, spell, [',"tokens":[', ",", "]"]);
+      await print("}\n");
+    } else if (tokens) {
+      await printEach(ids, (id) => `${id}\t${quoteBytes(tokenizer.decodeBytes([id]))}\n`, [
+        "",
+        "",
+        "",
+      ]);
+    } else {
+      await printEach(ids, String, ["", " ", "\n"]);
+    }
+  },
+};
+
+async function printEach(
+  ids: Uint32Array,
+  show: (id: number) => string,
+  [before, between, after]: [string, string, string],
+): Promise<void> {
+  const shown = new Map<number, string>();
+  await print(before);
+  for (let start = 0; start < ids.length; start += IDS_PER_WRITE) {
+    let text = "";
+    for (let i = start; i < Math.min(ids.length, start + IDS_PER_WRITE); i++) {
+      if (!shown.has(ids[i])) shown.set(ids[i], show(ids[i]));
+      text += (i > 0 ? between : "") + shown.get(ids[i]);
+    }
+    await print(text);
+  }
+  await print(after);
+}

@@ -1,0 +1,47 @@
+import type { FitOptions } from "@pairmill/checkpoint";
+import { LEARNING } from "../flags/learning.ts";
+import { READING } from "../flags/reading.ts";
+import { REPORTING } from "../flags/reporting.ts";
+import { WORDS } from "../flags/words.ts";
+import { checkpointLines, descriptionLines } from "../output/descriptions.ts";
+import type { Command } from "./command.ts";
+
+export const inspect: Command<FitOptions> = {
+  name: "inspect",
+  summary: "Describe a counts file, checkpoint or tokenizer",
+  details: "Of a checkpoint it also says whether it fits the given flags, and if not, why.",
+  operands: { "<PATH>": "a counts file, a checkpoint folder, or a tokenizer" },
+  groups: [READING, WORDS, LEARNING, REPORTING],
+  examples: [
+    ["See what has been saved", "pairmill inspect .pairmill"],
+    ["Ask whether a run could reuse it", "pairmill inspect .pairmill --pattern gpt2"],
+    ["Check a counts file, and see its commonest words", "pairmill inspect corpus.counts"],
+    ["Describe a tokenizer", "pairmill inspect out"],
+  ],
+  isLong: true,
+
+  async run([path], options, { reporter, signal }) {
+    const { openCheckpoint } = await import("@pairmill/checkpoint");
+    const checkpoint = await openCheckpoint(path, { readOnly: true });
+    const ageSeconds = await checkpoint.ageSeconds();
+    if (ageSeconds === undefined) {
+      const { describePath } = await import("@pairmill/stream");
+      const description = await describePath(path, {
+        ...options,
+        signal,
+        onProgress: reporter.event,
+      });
+      return reporter.result(description, descriptionLines(description));
+    }
+    const fit = await checkpoint.fit(options);
+    const description = {
+      kind: "checkpoint",
+      location: checkpoint.location,
+      sizeBytes: await checkpoint.sizeBytes(),
+      ageSeconds,
+      ...(await checkpoint.describe({ signal })),
+      fit,
+    };
+    reporter.result(description, checkpointLines(description, Object.keys(options).length > 0));
+  },
+};

@@ -1,0 +1,77 @@
+import { formatCount, type LearnOptions, type WordOptions } from "@pairmill/core";
+import type { ReadOptions } from "@pairmill/stream";
+import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
+import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
+import { LEARNING } from "../flags/learning.ts";
+import { outputFlag } from "../flags/output.ts";
+import { READING } from "../flags/reading.ts";
+import { REPORTING } from "../flags/reporting.ts";
+import { RUNNING, type RunningOptions } from "../flags/running.ts";
+import { WORDS } from "../flags/words.ts";
+import { showPath } from "../output/text.ts";
+import type { Command } from "./command.ts";
+
+type Options = ReadOptions &
+  WordOptions &
+  LearnOptions &
+  RunningOptions &
+  CheckpointingOptions & { output: string };
+
+export const train: Command<Options> = {
+  name: "train",
+  summary: "Train a tokenizer",
+  details:
+    "The same corpus and settings always give the same tokenizer.json, byte for byte. If it is stopped, the same command resumes.",
+  operands: { "<INPUT...>": "files, folders, globs, or - for stdin; a corpus, or counts files" },
+  groups: [
+    {
+      title: "Output",
+      flags: {
+        output: outputFlag("DIR", "the folder for tokenizer.json and tokenizer_config.json"),
+      },
+    },
+    READING,
+    WORDS,
+    LEARNING,
+    RUNNING,
+    CHECKPOINTING,
+    REPORTING,
+  ],
+  examples: [
+    ["Train on every file in a folder", "pairmill train corpus -o out"],
+    [
+      "Choose the size and a special token",
+      "pairmill train 'corpus/**/*.txt' --vocab-size 65536 --eos-token '<|endoftext|>' -o out",
+    ],
+    [
+      "Split and read as Hugging Face's ByteLevel trainer does",
+      "pairmill train corpus --pattern gpt2 --documents lines -o out",
+    ],
+    ["Train on another program's output", "cat corpus/*.txt | pairmill train - -o out"],
+  ],
+  isLong: true,
+
+  async run(inputs, { output, ...options }, { reporter, signal }) {
+    const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
+    const exclude = await checkTokenizerOutput(output);
+    const checkpoint = await checkpointFor(options, reporter);
+    const onProgress = reporter.event;
+    const { tokenizer, summary } = await trainCorpus(inputs, {
+      ...options,
+      checkpoint,
+      exclude,
+      signal,
+      onProgress,
+    });
+
+    const startMs = performance.now();
+    const [file] = await saveTokenizer(tokenizer, output);
+    const write = (summary.phases.write ?? 0) + (performance.now() - startMs) / 1000;
+    const { vocabSize } = tokenizer;
+    const { lines, ...saved } = await checkpointSummary(checkpoint);
+    reporter.summarize({ ...summary, phases: { ...summary.phases, write }, vocabSize, ...saved }, [
+      `Wrote ${showPath(file)}: ${formatCount(vocabSize)} tokens`,
+      ...lines,
+    ]);
+  },
+};

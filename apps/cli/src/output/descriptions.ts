@@ -1,0 +1,125 @@
+// What `inspect` prints.
+import type { CheckpointContents, Fit } from "@pairmill/checkpoint";
+import { formatBytes, formatCount } from "@pairmill/core";
+import type {
+  CountsDescription,
+  PathDescription,
+  TextTotals,
+  TokenizerDescription,
+} from "@pairmill/stream";
+import type { Flag } from "../flags/flag.ts";
+import { LEARNING } from "../flags/learning.ts";
+import { WORDS } from "../flags/words.ts";
+import { amountOf, formatSeconds } from "./amounts.ts";
+import { jsonText, showPath } from "./text.ts";
+
+const MAX_LISTED = 10;
+
+/** A label and its value. A row without a value is left out. */
+type Row = [label: string, value: string | false];
+
+export function descriptionLines(description: PathDescription): string[] {
+  switch (description.kind) {
+    case "counts":
+      return countsLines(description);
+    case "tokenizer":
+      return tokenizerLines(description);
+  }
+}
+
+export function checkpointLines(
+  checkpoint: CheckpointContents & {
+    location: string;
+    sizeBytes: number;
+    ageSeconds: number;
+    fit: Fit;
+  },
+  hasFlags: boolean,
+): string[] {
+  const { location, sizeBytes, ageSeconds, counts, tokenizers, problems, fit } = checkpoint;
+  const fitting = [fit.counts && "counts", fit.merges && "merges"].filter(Boolean).join(" and ");
+  const settings = hasFlags ? "these settings" : "the default settings";
+  return [
+    ...block(`Checkpoint ${showPath(location)}`, [
+      ["size", formatBytes(sizeBytes)],
+      ["last saved", `${formatSeconds(ageSeconds)} ago`],
+      ...problems.map((problem): Row => ["problem", problem]),
+    ]),
+    ...counts.flatMap((job) =>
+      block("Counts", [
+        ["text", textOf(job)],
+        ["inputs", listOf(job.inputs.map(showPath))],
+        ["settings", flagsOf(job.settings)],
+      ]),
+    ),
+    ...tokenizers.flatMap((saved) =>
+      block(saved.isFinished ? "Merges" : "Merges, unfinished", [
+        ["learned", `${amountOf(saved.merges, "merge")}, ${amountOf(saved.vocabSize, "token")}`],
+        ["saved", saved.savedAt],
+        ["settings", flagsOf(saved.settings)],
+      ]),
+    ),
+    fit.fits ? `Its ${fitting} fit ${settings}` : `It does not fit ${settings}`,
+    ...fit.reasons.map((reason) => `  ${reason}`),
+  ];
+}
+
+function countsLines(counts: CountsDescription): string[] {
+  const { location, sizeBytes, settings, inputs, distinctWords, commonest } = counts;
+  return block(`Counts file ${showPath(location)}`, [
+    ["size", formatBytes(sizeBytes)],
+    ["text", textOf(counts)],
+    ["distinct", amountOf(distinctWords, "word")],
+    ["inputs", listOf(inputs.map(({ path, isWhole }) => (isWhole ? path : `${path} (in part)`)))],
+    ["settings", settings ? flagsOf(settings) : "not recorded"],
+    [
+      "commonest",
+      listOf(commonest.map(({ word, count }) => `${jsonText(word)} ${formatCount(count)}`)),
+    ],
+  ]);
+}
+
+function tokenizerLines(tokenizer: TokenizerDescription): string[] {
+  return block(`Tokenizer ${showPath(tokenizer.location)}`, [
+    ["tokens", formatCount(tokenizer.vocabSize)],
+    ["merges", formatCount(tokenizer.merges)],
+    ["longest", amountOf(tokenizer.longestTokenBytes, "byte")],
+    ["settings", flagsOf(tokenizer.settings)],
+  ]);
+}
+
+function block(title: string, rows: Row[]): string[] {
+  return [
+    title,
+    ...rows.flatMap(([label, value]) => (value ? [`  ${label.padEnd(12)}${value}`] : [])),
+  ];
+}
+
+function textOf({ bytes, documents, words }: TextTotals): string {
+  const source = documents > 0 ? `${formatBytes(bytes)}, ${amountOf(documents, "document")}, ` : "";
+  return source + amountOf(words, "word");
+}
+
+function listOf(items: string[], between: string = ", "): string {
+  const more =
+    items.length > MAX_LISTED ? [`and ${formatCount(items.length - MAX_LISTED)} more`] : [];
+  return [...items.slice(0, MAX_LISTED), ...more].join(between);
+}
+
+/** Settings as the flags that give them, quoted for a shell. Defaults go unsaid, but the pattern's. */
+function flagsOf(settings: object): string {
+  const flags: Record<string, Flag | undefined> = { ...WORDS.flags, ...LEARNING.flags };
+  const parts = Object.entries(settings).map(([key, value]) => {
+    const flag = flags[key];
+    if (!flag || (key !== "pattern" && String(value) === flag.default)) return "";
+    return listOf(
+      [value].flat().map((each) => `${flag.name} ${shellWord(String(each))}`),
+      " ",
+    );
+  });
+  return parts.filter(Boolean).join(" ");
+}
+
+function shellWord(text: string): string {
+  return /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,65 @@
+// How each phase of a run is put into words.
+import { formatBytes, formatCount } from "@pairmill/core";
+import type { Phase, RunEvent, RunSummary } from "@pairmill/stream";
+import { amountOf, formatRoughly, formatSeconds } from "./amounts.ts";
+
+export type Progress = Extract<RunEvent, { type: "progress" }>;
+
+interface Wording {
+  doing: string;
+  amount(units: number): string;
+  /** The line for the finished phase, if it merits one. */
+  done(summary: RunSummary, time: string): string | undefined;
+}
+
+const WORDINGS: Record<Phase, Wording> = {
+  count: { doing: "Counting", amount: formatBytes, done: counted },
+  load: {
+    doing: "Loading counts",
+    amount: formatBytes,
+    done: ({ distinctWords }, time) =>
+      `Loaded ${amountOf(distinctWords, "distinct word")} in ${time}`,
+  },
+  learn: {
+    doing: "Learning merges",
+    amount: formatCount,
+    done: ({ merges, mergesReused }, time) =>
+      `Learned ${amountOf(merges, "merge")} in ${time}${reuse(mergesReused, formatRoughly)}`,
+  },
+  write: { doing: "Writing", amount: formatBytes, done: () => undefined },
+};
+
+const BAR_WIDTH = 20;
+
+export function finishedLine(event: Extract<RunEvent, { type: "finished" }>): string | undefined {
+  return WORDINGS[event.phase].done(event.summary, formatSeconds(event.seconds));
+}
+
+/** `perSecond` is in the phase's own unit, and 0 while it is not known. */
+export function progressLine(progress: Progress, perSecond: number, hasBar: boolean): string {
+  const { phase, done, total } = progress;
+  const { doing, amount } = WORDINGS[phase];
+  const rate = perSecond > 0 ? `, ${amount(Math.round(perSecond))}/s` : "";
+  if (!total) return `${doing}: ${amount(done)}${rate}`;
+  const share = Math.min(1, done / total);
+  const bar = hasBar ? ` ${"█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░")}` : "";
+  const left = rate && share < 1 ? `, ${formatSeconds((total - done) / perSecond)} left` : "";
+  return `${doing}${bar} ${Math.floor(100 * share)}%: ${amount(done)} of ${amount(total)}${rate}${left}`;
+}
+
+function counted(summary: RunSummary, time: string): string {
+  const { bytes, bytesReused, words, documents, skippedDocuments, mendedDocuments, cutWords } =
+    summary;
+  const findings = [
+    amountOf(words, "word"),
+    documents > 0 && amountOf(documents, "document"),
+    skippedDocuments > 0 && `${formatCount(skippedDocuments)} skipped`,
+    mendedDocuments > 0 && `${formatCount(mendedDocuments)} mended`,
+    cutWords > 0 && `${amountOf(cutWords, "long word")} counted in pieces`,
+  ].filter(Boolean);
+  return `Counted ${formatBytes(bytes)} in ${time}${reuse(bytesReused, formatBytes)}: ${findings.join(", ")}`;
+}
+
+function reuse(units: number, amount: (units: number) => string): string {
+  return units > 0 ? ` (${amount(units)} from the checkpoint)` : "";
+}

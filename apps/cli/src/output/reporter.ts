@@ -1,0 +1,114 @@
+import type { RunEvent, RunSummary } from "@pairmill/stream";
+import type { ReportOptions } from "../flags/reporting.ts";
+import { formatSeconds } from "./amounts.ts";
+import type { Failure } from "./failure.ts";
+import { Pace } from "./pace.ts";
+import { finishedLine, progressLine } from "./phases.ts";
+import { escapeControls, jsonText } from "./text.ts";
+
+/** Where text goes. `columns` is set on a terminal. */
+export interface Sink {
+  isTTY?: boolean;
+  columns?: number;
+  write(text: string): unknown;
+}
+
+/** The time between two showings of progress. */
+const INTERVAL_MS = { bar: 100, json: 500, lines: 2000 };
+const CLEAR_LINE = "\r\x1b[K";
+
+/** All that a command says: results to stdout; progress, notes and errors to stderr. */
+export class Reporter {
+  readonly isJson: boolean;
+  private readonly isQuiet: boolean;
+  private readonly style: keyof typeof INTERVAL_MS;
+  private readonly out: Sink;
+  private readonly log: Sink;
+  private pace = new Pace();
+  private timer: NodeJS.Timeout | undefined;
+  private isBarShown = false;
+
+  constructor(options: ReportOptions, out: Sink = process.stdout, log: Sink = process.stderr) {
+    this.isJson = options.json ?? false;
+    this.isQuiet = options.quiet ?? false;
+    this.style = this.isJson ? "json" : log.isTTY && process.env.TERM !== "dumb" ? "bar" : "lines";
+    this.out = out;
+    this.log = log;
+  }
+
+  /** Progress is shown by the clock, so a stalled input still leaves lines in a log. */
+  start(): void {
+    if (this.isQuiet) return;
+    this.timer = setInterval(() => this.showProgress(), INTERVAL_MS[this.style]).unref();
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+    this.clearBar();
+  }
+
+  /** For a library's `onProgress`. */
+  readonly event = (event: RunEvent): void => {
+    if (this.isQuiet && event.type !== "warning") return;
+    if (event.type === "progress") {
+      const isNewPhase = event.phase !== this.pace.latest?.phase;
+      this.pace.add(event, performance.now());
+      if (isNewPhase && this.style !== "lines") this.showProgress();
+    } else if (event.type === "finished") {
+      this.pace = new Pace();
+      this.say(event, finishedLine(event));
+    } else {
+      const label = event.type === "warning" ? "warning: " : "";
+      this.say(event, withHint(label + event.message, event.hint));
+    }
+  };
+
+  fail(failure: Failure): void {
+    this.say({ type: "error", ...failure }, withHint(`error: ${failure.message}`, failure.hint));
+  }
+
+  /** What the command was asked for: the object under `--json`, and otherwise the lines. */
+  result(object: object, lines: readonly string[]): void {
+    this.stop();
+    const shown = this.isJson ? [jsonText(object)] : lines.map(escapeControls);
+    if (shown.length > 0) this.out.write(`${shown.join("\n")}\n`);
+  }
+
+  /** The end of a run. Its time and peak memory are those of the whole process. */
+  summarize<Summary extends RunSummary>(summary: Summary, lines: readonly string[]): void {
+    const seconds = performance.now() / 1000;
+    const peakMemoryBytes = Math.max(summary.peakMemoryBytes, process.memoryUsage.rss());
+    this.result({ ...summary, seconds, peakMemoryBytes }, this.isQuiet ? [] : lines);
+  }
+
+  private showProgress(): void {
+    const { latest } = this.pace;
+    if (this.isJson) {
+      if (latest) this.say(latest, undefined);
+      return;
+    }
+    const nowMs = performance.now();
+    const line = latest
+      ? progressLine(latest, this.pace.perSecond(nowMs), this.style === "bar")
+      : `Working, ${formatSeconds(nowMs / 1000)} so far`;
+    this.isBarShown = this.style === "bar";
+    // A line that wraps could not be cleared.
+    const width = (this.log.columns || 80) - 1;
+    this.log.write(this.isBarShown ? CLEAR_LINE + line.slice(0, width) : `${line}\n`);
+  }
+
+  private say(object: object, text: string | undefined): void {
+    this.clearBar();
+    if (this.isJson) this.log.write(`${jsonText(object)}\n`);
+    else if (text !== undefined) this.log.write(`${escapeControls(text)}\n`);
+  }
+
+  private clearBar(): void {
+    if (this.isBarShown) this.log.write(CLEAR_LINE);
+    this.isBarShown = false;
+  }
+}
+
+function withHint(text: string, hint: string | undefined): string {
+  return hint ? `${text}\nhint: ${hint}` : text;
+}

@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { describeFailure } from "./output/failure.ts";
+import { Reporter } from "./output/reporter.ts";
+import { endQuietlyOnClosedPipes } from "./output/streams.ts";
+import { parseCommandLine } from "./program.ts";
+import { watchSignals } from "./signals.ts";
+
+const commandLine = process.argv.slice(2);
+// Wrong usage is found before any flag has been read.
+let reporter = new Reporter({ json: commandLine.includes("--json") });
+endQuietlyOnClosedPipes();
+
+try {
+  const call = parseCommandLine(commandLine);
+  if (call) {
+    const {
+      command,
+      operands,
+      options: { json, quiet, ...options },
+    } = call;
+    reporter = new Reporter({ json, quiet });
+    const run = (signal?: AbortSignal): Promise<void> =>
+      command.run(operands, options, { reporter, signal });
+    await (command.isLong ? watchSignals(reporter, run) : run());
+  }
+} catch (error) {
+  const failure = describeFailure(error);
+  reporter.fail(failure);
+  process.exitCode = failure.code === "INVALID_OPTION" ? 2 : 1;
+}

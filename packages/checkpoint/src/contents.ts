@@ -1,0 +1,93 @@
+import type { LearnOptions, WordOptions } from "@pairmill/core";
+import type { TextTotals } from "@pairmill/stream";
+import {
+  type CountsFile,
+  folderOf,
+  joinLocation,
+  listCounts,
+  openCounts,
+  readBlocks,
+  type StoredFile,
+  sumTotals,
+  toOptions,
+} from "@pairmill/stream/internal";
+import { vocabSizeOf } from "./merges-file.ts";
+import { readAllMerges } from "./merges-store.ts";
+import { readEach } from "./read-each.ts";
+
+/** The counts that were made with one choice of reading and word settings. */
+export interface SavedCounts extends TextTotals {
+  settings: WordOptions;
+  /** How many counts files hold them. */
+  files: number;
+  /** The input files that they cover, in whole or in part. */
+  inputs: string[];
+}
+
+/** The merges that were learned from one corpus with one choice of settings. */
+export interface SavedTokenizer {
+  /** `vocabSize` here is what the run was asked for. */
+  settings: WordOptions & LearnOptions;
+  merges: number;
+  /** The tokens so far. */
+  vocabSize: number;
+  /** Whether learning reached the size asked for, or ran out of pairs. */
+  isFinished: boolean;
+  /** ISO 8601. */
+  savedAt: string;
+}
+
+/** What a checkpoint holds. Plain JSON. */
+export interface CheckpointContents {
+  counts: SavedCounts[];
+  /** The latest first. */
+  tokenizers: SavedTokenizer[];
+  /** A message for each file that is damaged or cannot be read. A run redoes its work. */
+  problems: string[];
+}
+
+export async function readContents(
+  checkpoint: string,
+  signal?: AbortSignal,
+): Promise<CheckpointContents> {
+  const counts = await readEach(await listCounts(joinLocation(checkpoint, "counts")), (stored) =>
+    readThrough(stored, signal),
+  );
+  const jobs = new Set(counts.whole.map(({ location }) => folderOf(location)));
+  const merges = await readAllMerges(checkpoint);
+  return {
+    counts: [...jobs].map((job) =>
+      describeJob(counts.whole.filter(({ location }) => folderOf(location) === job)),
+    ),
+    tokenizers: merges.whole.map((file) => {
+      const { words, roles, learning } = file.settings;
+      const vocabSize = vocabSizeOf(file);
+      return {
+        settings: toOptions({ ...words, ...roles, ...learning }),
+        merges: file.merges.length / 2,
+        vocabSize,
+        isFinished: file.isExhausted || vocabSize >= learning.vocabSize,
+        savedAt: file.savedAt,
+      };
+    }),
+    problems: [...counts.problems, ...merges.problems],
+  };
+}
+
+function describeJob(files: CountsFile[]): SavedCounts {
+  const inputs = files.flatMap(({ covers }) =>
+    covers.map(({ location, path }) => location ?? path),
+  );
+  return {
+    settings: toOptions(files[0].words ?? {}),
+    files: files.length,
+    inputs: [...new Set(inputs)].sort(),
+    ...sumTotals(files),
+  };
+}
+
+async function readThrough(stored: StoredFile, signal?: AbortSignal): Promise<CountsFile> {
+  const file = await openCounts(stored);
+  for await (const _checked of readBlocks(file)) signal?.throwIfAborted();
+  return file;
+}

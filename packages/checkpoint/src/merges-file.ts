@@ -1,0 +1,52 @@
+// A merges file is two lines of text: `pairmill-merges VERSION SHA256`, and the JSON that is summed.
+import { createHash } from "node:crypto";
+import { PairmillError } from "@pairmill/core";
+import {
+  type MergesIdentity,
+  readWhole,
+  type SavedMerges,
+  showLocation,
+  storageFor,
+} from "@pairmill/stream/internal";
+
+const VERSION = 1;
+const FIRST_LINE = /^pairmill-merges (\d+) (\w+)\n/;
+const MAX_FIRST_LINE_BYTES = 128;
+
+export interface MergesFile extends MergesIdentity, SavedMerges {
+  /** ISO 8601. */
+  savedAt: string;
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+export function mergesFileText(file: MergesFile): string {
+  const body = `${JSON.stringify(file)}\n`;
+  return `pairmill-merges ${VERSION} ${sha256(body)}\n${body}`;
+}
+
+export async function readMergesFile(location: string): Promise<MergesFile> {
+  const bytes = await readWhole(storageFor(location).get(location));
+  const [line, version, checksum] =
+    FIRST_LINE.exec(bytes.toString("latin1", 0, MAX_FIRST_LINE_BYTES)) ?? [];
+  const body = bytes.subarray(line?.length);
+  if (sha256(body) !== checksum) {
+    throw new PairmillError("CORRUPT_FILE", `${showLocation(location)} is damaged or cut short`);
+  }
+  if (Number(version) !== VERSION) {
+    const message = `${showLocation(location)} has version ${version}, and this Pairmill reads ${VERSION}`;
+    throw new PairmillError("UNSUPPORTED", message, { hint: "upgrade Pairmill" });
+  }
+  return JSON.parse(body.toString());
+}
+
+/** The vocabulary is the specials, the alphabet, and a token for each merge. */
+export function vocabSizeOf({
+  settings,
+  chars,
+  merges,
+}: Pick<MergesFile, "settings" | "chars" | "merges">): number {
+  return settings.words.specials.length + (chars?.length ?? 256) + merges.length / 2;
+}

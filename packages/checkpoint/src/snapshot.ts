@@ -1,0 +1,58 @@
+// Merges files as tokenizers.
+import { type LearnOptions, PairmillError, type Tokenizer, type WordOptions } from "@pairmill/core";
+import {
+  learningStart,
+  type TrainSettings,
+  tokenizerFromLearned,
+  trainSettings,
+} from "@pairmill/core/internal";
+import { keyOf } from "@pairmill/stream/internal";
+import { mergesDifferences } from "./fit.ts";
+import { vocabSizeOf } from "./merges-file.ts";
+import { readAllMerges, saveMerges } from "./merges-store.ts";
+
+export async function loadSnapshot(
+  checkpoint: string,
+  options: (WordOptions & LearnOptions) | undefined,
+): Promise<Tokenizer | undefined> {
+  const wanted = options && trainSettings(options);
+  const { whole, problems } = await readAllMerges(checkpoint);
+  const file = whole.find(
+    ({ settings }) => !wanted || mergesDifferences(settings, wanted).length === 0,
+  );
+  if (!file) {
+    if (problems.length === 0) return undefined;
+    throw new PairmillError("CORRUPT_FILE", problems[0], {
+      hint: "run the training again, which redoes the lost work",
+    });
+  }
+  const { words, roles } = wanted ?? file.settings;
+  const tokenizer = tokenizerFromLearned({ words, roles, chars: file.chars, merges: file.merges });
+  const { vocabSize = Number.POSITIVE_INFINITY } = options ?? {};
+  return vocabSize < vocabSizeOf(file) ? tokenizer.truncate(vocabSize) : tokenizer;
+}
+
+export async function saveSnapshot(
+  checkpoint: string,
+  tokenizer: Tokenizer,
+  settings: TrainSettings,
+): Promise<void> {
+  const { alphabet, symbols, merges: triples } = learningStart(tokenizer);
+  const chars = alphabet === "chars" ? [...symbols.keys()].sort((a, b) => a - b) : null;
+  const merges = triples.filter((_, i) => i % 3 !== 2);
+  const { words, roles, learning } = settings;
+  const isInOrder = vocabSizeOf({ settings, chars, merges }) === tokenizer.vocabSize;
+  const isSame =
+    isInOrder &&
+    alphabet === learning.alphabet &&
+    JSON.stringify(tokenizerFromLearned({ words, roles, chars, merges })) ===
+      JSON.stringify(tokenizer);
+  if (!isSame) {
+    throw new PairmillError("MISMATCH", "the tokenizer was not trained with these options", {
+      hint: "pass the options that trained it; saveTokenizer writes any tokenizer",
+    });
+  }
+  const family = keyOf(["saved", words, { ...learning, vocabSize: null }]);
+  const identity = { key: keyOf([family, chars, merges]), family, settings };
+  await saveMerges(checkpoint, identity, { chars, merges, distinctWords: 0, isExhausted: false });
+}

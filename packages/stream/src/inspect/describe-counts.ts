@@ -1,0 +1,61 @@
+import type { WordOptions } from "@pairmill/core";
+import { openSum } from "../counts/counted.ts";
+import { type Entry, entriesOf, topEntries } from "../counts/counts-tsv.ts";
+import { loadGiven, openGiven } from "../counts/given-counts.ts";
+import { sumTotals } from "../counts/info.ts";
+import { END } from "../plan/plan.ts";
+import type { TextTotals } from "../run/events.ts";
+import type { Run } from "../run/run.ts";
+import { nameOf } from "../storage/location.ts";
+import type { StoredFile } from "../storage/storage.ts";
+import { toOptions } from "./to-options.ts";
+
+const COMMONEST = 10;
+
+/** A counts file. One of words, tabs and counts does not say how or from what it was counted. */
+export interface CountsDescription extends TextTotals {
+  kind: "counts";
+  location: string;
+  sizeBytes: number;
+  settings: WordOptions | null;
+  /** The input files that it covers, and the bytes of text that each gave. */
+  inputs: { path: string; bytes: number; isWhole: boolean }[];
+  distinctWords: number;
+  commonest: { word: string; count: number }[];
+}
+
+/** Reads the file through, which checks it. */
+export async function describeCounts(file: StoredFile, run: Run): Promise<CountsDescription> {
+  const { location, size } = file;
+  const given = await openGiven([
+    { ...file, path: nameOf(location), format: "counts", length: null },
+  ]);
+  const counted = await loadGiven(given, run);
+  const { counts } = await openSum(counted, "load", run);
+  let distinctWords = 0;
+  async function* groups(): AsyncGenerator<Entry[]> {
+    for await (const entries of entriesOf(counts)) {
+      distinctWords += entries.length;
+      yield entries;
+    }
+  }
+  const commonest = await topEntries(groups(), COMMONEST);
+  const [{ words, covers }] = counted.files;
+  return {
+    kind: "counts",
+    location,
+    sizeBytes: size,
+    settings: words && toOptions(words),
+    inputs: covers.map(({ path, textBytes, ranges }) => ({
+      path,
+      bytes: textBytes,
+      isWhole: ranges.some(([start, end]) => start === 0 && end === END),
+    })),
+    ...sumTotals(counted.files),
+    distinctWords,
+    commonest: commonest.map(([word, count]) => ({
+      word: Buffer.from(word, "latin1").toString(),
+      count,
+    })),
+  };
+}

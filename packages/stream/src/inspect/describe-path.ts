@@ -1,0 +1,69 @@
+import { PairmillError, type TiktokenOptions } from "@pairmill/core";
+import { COUNTS_MAGIC } from "../counts/counts-file.ts";
+import { COUNTS_NAME } from "../plan/survey-file.ts";
+import type { ReadOptions } from "../read/options.ts";
+import type { RunOptions } from "../run/options.ts";
+import { Run } from "../run/run.ts";
+import { nameOf, resolveLocation, showLocation } from "../storage/location.ts";
+import { readWhole } from "../storage/read-whole.ts";
+import { storageFor } from "../storage/storage-for.ts";
+import { loadTokenizer, tokenizerIn } from "../tokenizer-files/load-tokenizer.ts";
+import type { CountsDescription } from "./describe-counts.ts";
+import { describeTokenizer, type TokenizerDescription } from "./describe-tokenizer.ts";
+
+const HEAD_BYTES = 256;
+const TOKENIZER_NAME =
+  /^(tokenizer\.(json|model)|(vocab|encoder)\.json|merges\.txt|vocab\.bpe|.*\.tiktoken)$/;
+const TOKENIZER_HEAD = /^\s*\{\s*"version"\s*:\s*"1\.0"\s*,\s*"truncation"/;
+
+/** What a path holds, as plain JSON. Later versions may add kinds. */
+export type PathDescription = CountsDescription | TokenizerDescription;
+
+/** The options of {@link describePath}. A bare `.tiktoken` file needs its pattern or regex. */
+export interface DescribeOptions
+  extends ReadOptions,
+    Pick<TiktokenOptions, "pattern" | "regex">,
+    Pick<RunOptions, "tempDir" | "signal" | "onProgress"> {}
+
+/** Describes the counts file or the tokenizer at a path. */
+export async function describePath(
+  path: string,
+  options: DescribeOptions = {},
+): Promise<PathDescription> {
+  const location = resolveLocation(path);
+  const storage = storageFor(location);
+  const [first] = await storage.list(location, { skip: () => true });
+  const file = first?.location === location && first.version !== "" ? first : undefined;
+  const head = file
+    ? await readWhole(storage.get(location, 0, Math.min(file.size, HEAD_BYTES)))
+    : Buffer.of();
+
+  const hasMagic = COUNTS_MAGIC.equals(head.subarray(0, COUNTS_MAGIC.length));
+  if (file && (hasMagic || COUNTS_NAME.test(location) || options.format === "counts")) {
+    const { describeCounts } = await import("./describe-counts.ts");
+    return Run.with(options, (run) => describeCounts(file, run));
+  }
+  const isTokenizer =
+    file && (TOKENIZER_NAME.test(nameOf(location)) || TOKENIZER_HEAD.test(head.toString()));
+  const tokenizerFile = isTokenizer ? location : await tokenizerIn(location);
+  if (tokenizerFile !== undefined) {
+    const { pattern, regex } = options;
+    return describeTokenizer(await loadTokenizer(tokenizerFile, { pattern, regex }), tokenizerFile);
+  }
+  if (!first && !(await storage.isFolder?.(location))) {
+    throw new PairmillError(
+      "INPUT_NOT_FOUND",
+      `${showLocation(location)}: no such file or folder`,
+      {
+        hint: "check the path",
+      },
+    );
+  }
+  throw new PairmillError(
+    "UNSUPPORTED",
+    `${showLocation(location)} holds no counts, merges or tokenizer`,
+    {
+      hint: "give a counts file, a tokenizer, or a checkpoint that a run has saved to",
+    },
+  );
+}
