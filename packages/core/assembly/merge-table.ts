@@ -10,7 +10,7 @@ let mergeCount: u32 = 0;
 
 /** Starts an empty list with room for `count` merges. */
 export function reserveMerges(count: u32): void {
-  const bits = 32 - clz<u32>(count * 2 + 1);
+  const bits = 32 - clz<u32>(count * 3 + 1);
   slots = allocate(16 << bits);
   slotShift = 64 - bits;
   slotMask = (16 << bits) - 1;

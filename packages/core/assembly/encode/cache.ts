@@ -16,7 +16,7 @@ export const VALUE: usize = 16;
 const SLOT_BYTES: usize = 32;
 const ID_BITS: u32 = 24;
 const INLINE: u32 = 1 << 31;
-const FRONT_BITS: u32 = 13;
+const FRONT_BITS: u32 = 12;
 const FIRST_BUCKET_BITS: u32 = 11;
 
 let front: usize = 0;
@@ -109,7 +109,7 @@ function place(key: v128, value: v128): void {
 
 /** Grows the buckets or empties the arena, if it is time. Values read before are then stale. */
 export function makeRoom(): void {
-  if (bucketBits < maxBucketBits && storedWords > 1 << (bucketBits - 1)) grow();
+  if (bucketBits < maxBucketBits && storedWords > 1 << bucketBits) grow();
   if (arenaTop > arenaLimit) emptyArena();
 }
 
