@@ -13,6 +13,7 @@ export {
 } from "./inspect/describe-path.ts";
 export type { TokenizerDescription } from "./inspect/describe-tokenizer.ts";
 export type { ReadOptions } from "./read/options.ts";
+export { type CorpusDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
 export type { Checkpoint } from "./run/checkpoint.ts";
 export type { Cluster } from "./run/cluster.ts";
 export type { Phase, RunEvent, RunSummary, TextTotals } from "./run/events.ts";

@@ -60,6 +60,7 @@ export async function countTasks(
   const files: CountsFile[] = [];
   const onEvent = (event: CountingEvent): void => {
     if (event.type === "read") onRead(event.storedBytes);
+    else if (event.type === "note") run.say("note", event.message);
     else if (event.type === "saved") files.push(event.file);
     else {
       run.say(

@@ -29,7 +29,10 @@ export interface CountingSetup {
 }
 
 export type CountingEvent =
-  { type: "read"; storedBytes: number } | { type: "saved"; file: CountsFile } | { type: "unsplit" };
+  | { type: "read"; storedBytes: number }
+  | { type: "saved"; file: CountsFile }
+  | { type: "note"; message: string }
+  | { type: "unsplit" };
 
 /** Some ranges of one file. */
 export interface Task {
@@ -113,6 +116,7 @@ export class CountingThread {
 
   async #add(file: InputFile, batch: CorpusBatch): Promise<void> {
     if (this.#isTorn) return;
+    for (const message of batch.notes ?? []) this.#emit({ type: "note", message });
     const cover = await this.#coverOf(file);
     this.#isTorn = true;
     this.#counter.add(batch);

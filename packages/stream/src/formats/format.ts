@@ -1,12 +1,13 @@
 import type { InputFile, Range } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
+import type { Findings } from "../read/findings.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { FileToRead } from "../read/stored-bytes.ts";
 
 /** A line in the table of formats: enough to recognise a file without importing its reader. */
 export interface Format {
   /** Whether a file that starts with `head` is surely in this format. */
-  hasMagic?(head: Uint8Array): boolean;
+  hasMagic?(head: Uint8Array, location: string): boolean;
   /** Matches the locations of its files. It counts only if no format knows the content. */
   names?: RegExp;
   load(): Promise<{ reader: Reader }>;
@@ -30,7 +31,7 @@ export interface Reader {
   ): AsyncIterable<CorpusBatch>;
 }
 
-export interface Survey extends Pick<InputFile, "length" | "details"> {
+export interface Survey extends Pick<InputFile, "length" | "details" | "readerBytes"> {
   /** Whether it is known to hold no text. */
   isEmpty: boolean;
 }
@@ -42,6 +43,8 @@ export interface ByteStream {
   head: Uint8Array;
   /** A chunk is valid until the next one is asked for. */
   chunks: AsyncIterable<Uint8Array>;
+  /** Where a reader reports the text field that it chose. */
+  findings: Findings;
 }
 
 /** A batch that has no position yet. If it is `open`, it ends where `needs.cutFor` allows. */

@@ -1,20 +1,38 @@
 import { PairmillError } from "@pairmill/core";
+import { withoutCompressionSuffix } from "../read/wrappers.ts";
 import type { Format, Reader } from "./format.ts";
+import { jsonLayout } from "./json/looks-like-json.ts";
 
 /** A format that Pairmill reads. */
-export type FormatName = "text";
+export type FormatName = "text" | "jsonl" | "json" | "csv" | "tsv";
+
+/** Whatever such a file holds, its author meant it as text. */
+const TXT = /\.txt$/i;
 
 const FORMATS: Record<FormatName, Format> = {
   text: { load: () => import("./text/text.ts") },
+  jsonl: {
+    hasMagic: (head, name) => !TXT.test(name) && jsonLayout(head) === "lines",
+    names: /\.(jsonl|ndjson|jsonlines)$/i,
+    load: () => import("./json/json-lines.ts"),
+  },
+  json: {
+    hasMagic: (head, name) => !TXT.test(name) && jsonLayout(head) === "spread",
+    names: /\.json$/i,
+    load: () => import("./json/json.ts"),
+  },
+  csv: { names: /\.csv$/i, load: () => import("./csv/csv.ts") },
+  tsv: { names: /\.(tsv|tab)$/i, load: () => import("./csv/tsv.ts") },
 };
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 
 /** By content first, then by name. What nothing claims is text. */
 export function detectFormat(head: Uint8Array, location: string): FormatName {
+  const bare = withoutCompressionSuffix(location);
   return (
-    FORMAT_NAMES.find((name) => FORMATS[name].hasMagic?.(head)) ??
-    FORMAT_NAMES.find((name) => FORMATS[name].names?.test(location)) ??
+    FORMAT_NAMES.find((name) => FORMATS[name].hasMagic?.(head, bare)) ??
+    FORMAT_NAMES.find((name) => FORMATS[name].names?.test(bare)) ??
     "text"
   );
 }

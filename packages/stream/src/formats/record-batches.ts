@@ -47,6 +47,24 @@ export class RecordBatches {
     else if (this.acceptsBadBytes(place)) this.append(mend(text), place, record, true);
   }
 
+  /**
+   * Adds valid texts that lie end to end, and come with no records. `bounds` has two numbers for
+   * each: its end, and its place counted from `firstPlace`.
+   */
+  addAll(texts: Uint8Array, bounds: Uint32Array, firstPlace: number): void {
+    const { length, ends, needs } = this;
+    this.reserve(texts.length);
+    this.memory.set(texts, length);
+    this.length += texts.length;
+    for (let at = 0, start = 0; at < bounds.length; start = bounds[at], at += 2) {
+      if (bounds[at] === start) this.skippedAt.push(length + start);
+      else {
+        ends.push(length + bounds[at]);
+        if (needs.places) this.places.push(firstPlace + bounds[at + 1]);
+      }
+    }
+  }
+
   /** Drops a record, and counts it. */
   skip(): void {
     this.skippedAt.push(this.length);

@@ -45,6 +45,10 @@ export function findField(fields: Field[], name: string): Field | undefined {
   return exact ?? only(fields.filter((field) => folded(nameOfField(field)) === folded(name)));
 }
 
+export function isUsualName(name: string): boolean {
+  return folded(name) === "text" || USUAL_NAME.test(name.trim());
+}
+
 export function plainChoice(texts: Field[]): Field | undefined {
   const named = findField(texts, "text");
   if (named) return named;

@@ -8,6 +8,10 @@ const KINDS = {
   repeat: ["repeat of a file that is read once", "repeats of files that are read once"],
   "broken link": ["broken link", "broken links"],
   "link loop": ["link that leads in a circle", "links that lead in circles"],
+  card: ["card or metadata file", "cards or metadata files"],
+  binary: ["binary file", "binary files"],
+  "member link": ["link or device in an archive", "links or devices in archives"],
+  attributes: ["file of attributes with no text", "files of attributes with no text"],
   special: ["pipe, socket or device", "pipes, sockets or devices"],
 } as const;
 

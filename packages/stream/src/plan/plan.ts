@@ -41,6 +41,8 @@ export interface FileDetails {
   bomBytes?: number;
   /** The keys that lead to the text of its records. */
   field?: string[];
+  /** The compression and archives around it, or around its first member, outermost first. */
+  wrappers?: string[];
 }
 
 /** Whether it is stdin or another pipe, which can be read only once. */

@@ -1,8 +1,13 @@
+import { PairmillError } from "@pairmill/core";
 import { COUNTS_MAGIC } from "../counts/counts-file.ts";
+import type { Survey } from "../formats/format.ts";
 import { detectFormat, loadReader } from "../formats/formats.ts";
 import { HEAD_BYTES } from "../read/head.ts";
 import type { ReadSettings } from "../read/options.ts";
-import { copyBytes } from "../read/stored-bytes.ts";
+import { copyBytes, type FileToRead } from "../read/stored-bytes.ts";
+import { surveyStream } from "../read/survey-stream.ts";
+import { lostItsStart } from "../read/unwrap.ts";
+import { detectWrapper } from "../read/wrappers.ts";
 import type { FoundFile } from "./find-files.ts";
 import type { LeftOutKind } from "./left-out.ts";
 import { type InputFile, isPipe } from "./plan.ts";
@@ -10,6 +15,8 @@ import { type InputFile, isPipe } from "./plan.ts";
 export type SurveyedFile = Omit<InputFile, "path">;
 
 export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
+/** Dolma keeps the scores of its documents in a tree beside theirs. */
+const ATTRIBUTES = /[\\/]attributes[\\/]/;
 
 /** How to read a file, or why not to. A pipe is not touched, as its bytes come only once. */
 export async function surveyFile(
@@ -26,7 +33,22 @@ export async function surveyFile(
 
   const head = await copyBytes(file, 0, HEAD_BYTES);
   if (COUNTS_MAGIC.every((byte, i) => head[i] === byte)) return found.isNamed ? asCounts : "counts";
-  const format = settings.format ?? detectFormat(head, location);
-  const { isEmpty, ...layout } = await (await loadReader(format)).survey(file, head, settings);
-  return isEmpty ? "empty" : { ...file, format, ...layout };
+  try {
+    const { isEmpty, ...layout } = await surveyContent(file, head, settings);
+    return isEmpty ? "empty" : { ...file, ...layout };
+  } catch (error) {
+    const hasNoText = error instanceof PairmillError && error.code === "UNKNOWN_FIELD";
+    if (hasNoText && !found.isNamed && ATTRIBUTES.test(location)) return "attributes";
+    throw error;
+  }
+}
+
+async function surveyContent(
+  file: FileToRead,
+  head: Uint8Array,
+  settings: ReadSettings,
+): Promise<Survey & { format: string }> {
+  if (detectWrapper(head) || lostItsStart(head, file.location)) return surveyStream(file, settings);
+  const format = settings.format ?? detectFormat(head, file.location);
+  return { format, ...(await (await loadReader(format)).survey(file, head, settings)) };
 }

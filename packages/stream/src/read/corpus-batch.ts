@@ -14,6 +14,8 @@ export interface CorpusBatch extends Batch {
   mended: number;
   /** Stored bytes consumed for this batch, roughly, for progress. */
   storedBytes: number;
+  /** What the user should be told that the plan could not know, as of an archive's members. */
+  notes?: string[];
   /** When asked for: each document's place in its file, the same however the file is cut. */
   places?: Float64Array;
   /** When asked for: each document's record, holding at least the wanted fields. */

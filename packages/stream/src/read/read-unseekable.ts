@@ -1,9 +1,8 @@
-import type { StreamBatch } from "../formats/format.ts";
-import { detectFormat, loadReader } from "../formats/formats.ts";
-import type { InputFile, Range } from "../plan/plan.ts";
+import { type InputFile, isPipe, type Range } from "../plan/plan.ts";
 import { type CorpusBatch, emptyBatch, type ReadNeeds, toCorpusBatch } from "./corpus-batch.ts";
-import { withHead } from "./head.ts";
+import { Findings } from "./findings.ts";
 import type { ReadSettings } from "./options.ts";
+import { readStream } from "./read-stream.ts";
 import { cutTestFor } from "./safe-cuts.ts";
 import { sliceBatch, widthOf } from "./slice-batch.ts";
 import { allBytes } from "./stored-bytes.ts";
@@ -29,11 +28,18 @@ export async function* readUnseekable(
     }
   }
 
+  const source = {
+    location: file.location,
+    chunks: metered(),
+    file: isPipe(file) ? undefined : file,
+  };
+  const findings = new Findings(settings.field ?? file.details?.field?.join("."));
   let position = 0;
   let next = 0;
   // A mark belongs to the byte that follows it, even if that comes in a later batch.
   let skippedAt: number[] = [];
-  for await (const read of parse(metered(), file, settings, needs)) {
+  for await (const read of readStream(source, settings, needs, findings)) {
+    signal?.throwIfAborted();
     const batch = { ...read, skippedAt: skippedAt.concat(read.skippedAt) };
     skippedAt = batch.skippedAt.filter((at) => at === batch.bytes.length).fill(0);
     const [start, width] = [position, widthOf(batch)];
@@ -42,7 +48,8 @@ export async function* readUnseekable(
     while (ranges[next][0] < position) {
       const range: Range = [Math.max(ranges[next][0], start), Math.min(ranges[next][1], position)];
       const part = sliceBatch(batch, range[0] - start, range[1] - start, isSafe);
-      yield toCorpusBatch(part, range, Math.round((storedBytes * (range[1] - range[0])) / width));
+      const share = Math.round((storedBytes * (range[1] - range[0])) / width);
+      yield { ...toCorpusBatch(part, range, share), notes: findings.takeNotes(false) };
       if (ranges[next][1] > position) break;
       if (++next === ranges.length) return;
     }
@@ -51,18 +58,7 @@ export async function* readUnseekable(
 
   for (const [start, end] of ranges.slice(next)) {
     const rest = emptyBatch([Math.max(start, position), end], needs);
-    yield start <= position ? { ...rest, skipped: skippedAt.length, storedBytes } : rest;
+    if (start > position) yield rest;
+    else yield { ...rest, skipped: skippedAt.length, storedBytes, notes: findings.takeNotes(true) };
   }
-}
-
-function parse(
-  chunks: AsyncIterable<Uint8Array>,
-  { location, format }: InputFile,
-  settings: ReadSettings,
-  needs: ReadNeeds,
-): AsyncIterable<StreamBatch> {
-  return withHead(chunks, async function* (head, all) {
-    const reader = await loadReader(format === "auto" ? detectFormat(head, location) : format);
-    yield* reader.readStream({ location, head, chunks: all }, settings, needs);
-  });
 }

@@ -72,10 +72,21 @@ function refuseUtf16(head: Uint8Array, location: string, hasBadBytes: boolean): 
   }
 }
 
+/** Whether `sniffEncoding` would refuse it as binary, were its format left to detection. */
+export function isBinary(head: Uint8Array, settings: ReadSettings): boolean {
+  const isMarked = BYTE_ORDER_MARKS.some(([, mark]) => mark.every((byte, i) => head[i] === byte));
+  if (isMarked || settings.encoding?.startsWith("utf-16")) return false;
+  return findBadBytes(head).some((at) => at < HEAD_BYTES - 3) && hasManyControls(head);
+}
+
 /** A tenth of compressed or random bytes are control characters that text has no use for. */
-function refuseBinary(head: Uint8Array, location: string): void {
+function hasManyControls(head: Uint8Array): boolean {
   const controls = count(head, (byte) => byte < 0x09 || (byte > 0x0d && byte < 0x1b));
-  if (controls < 3 || controls < head.length / 32) return;
+  return controls >= 3 && controls >= head.length / 32;
+}
+
+function refuseBinary(head: Uint8Array, location: string): void {
+  if (!hasManyControls(head)) return;
   throw new PairmillError("INVALID_TEXT", `${showLocation(location)} is binary, not text`, {
     hint: "leave it out, with a glob such as 'data/**/*.txt'; to read it anyway, pass --format text with --on-error skip or replace",
   });

@@ -2,13 +2,14 @@ import { scanLines } from "../../kernel/find-byte.ts";
 import { END, type InputFile, type Range } from "../../plan/plan.ts";
 import { type CorpusBatch, type ReadNeeds, toCorpusBatch } from "../../read/corpus-batch.ts";
 import type { ReadSettings } from "../../read/options.ts";
-import { bytesBetween, bytesFrom, copyBytes, type FileToRead } from "../../read/stored-bytes.ts";
+import { bytesFrom, copyBytes, type FileToRead } from "../../read/stored-bytes.ts";
 import type { ByteStream, Reader, StreamBatch, Survey } from "../format.ts";
 import { findBadBytes } from "./bad-bytes.ts";
 import { BatchBuilder } from "./batch-builder.ts";
 import { Cuts } from "./cuts.ts";
 import { sniffEncoding } from "./encoding.ts";
 import { invalidText } from "./invalid-text.ts";
+import { lineNumber } from "./line-number.ts";
 import { readPieces, stretchTooLong } from "./pieces.ts";
 import { toUtf8 } from "./to-utf8.ts";
 import { TextWindow } from "./window.ts";
@@ -16,8 +17,6 @@ import { TextWindow } from "./window.ts";
 /** Plain text. In UTF-8 it is seekable, and a position is a byte of the file. */
 export const reader: Reader = { survey, readRange, readStream };
 
-/** Further into a file than this, an error would wait too long for its line number. */
-const MAX_BYTES_TO_NUMBER = 4 * 1024 ** 3;
 const FIRST_LOOK_BACK_BYTES = 1024;
 
 interface Buffers {
@@ -123,13 +122,4 @@ async function contextStart(
     if (at >= 0 || from === textStart) return from + Math.max(0, at);
     if (reach >= mostBytes) throw stretchTooLong(file.location, from, cuts, needs);
   }
-}
-
-async function lineNumber(file: InputFile, byteOffset: number): Promise<number | undefined> {
-  if (byteOffset > MAX_BYTES_TO_NUMBER) return undefined;
-  let line = 1;
-  for await (const chunk of bytesBetween(file, 0, byteOffset)) {
-    line += scanLines(chunk, 0, chunk.length);
-  }
-  return line;
 }

@@ -1,0 +1,271 @@
+// Copies one string out of each line of JSON, unescaped. It vouches only for what it is sure of,
+// and stops at any other line, which the host gives to JSON.parse. UTF-8 is checked by the host.
+//
+// The text ends with a newline, at which every loop stops. Up to 16 bytes beyond it may be read,
+// and as many beyond the output may be written. Functions return the address after what they
+// parsed, or DECLINED.
+
+const MAX_RECORDS: i32 = 4096;
+const MAX_DEPTH: i32 = 64;
+const DECLINED: usize = 0;
+/** The level of a value that does not lead to the text. */
+const OFF_PATH: i32 = -1;
+
+const QUOTE: u32 = 0x22;
+const BACKSLASH: u32 = 0x5c;
+const COMMA: u32 = 0x2c;
+const OPEN_BRACE: u32 = 0x7b;
+const NEWLINE: u32 = 0x0a;
+const NULL: u32 = 0x6c6c756e;
+const TRUE: u32 = 0x65757274;
+const ALSE: u32 = 0x65736c61;
+
+/** For each record: where its text ends in the output, then where its line starts. */
+const records = memory.data(MAX_RECORDS * 8, 16);
+
+/** The start of each key of the path, and the end of the last. */
+let keyBounds: usize = 0;
+let keyCount: i32 = 0;
+let textStart: usize = 0;
+let textEnd: usize = 0;
+let sawEscape = false;
+let stop: usize = 0;
+
+export function heapAddress(): usize {
+  return (__heap_base + 15) & ~15;
+}
+
+export function recordsAddress(): usize {
+  return records;
+}
+
+export function stoppedAt(): usize {
+  return stop;
+}
+
+export function setPath(bounds: usize, count: i32): void {
+  keyBounds = bounds;
+  keyCount = count;
+}
+
+/** Lists the records from `start` on, and returns their number. Missing text is empty. */
+export function extract(start: usize, end: usize, output: usize): i32 {
+  let line = start;
+  let count = 0;
+  textEnd = output;
+  while (line < end && count < MAX_RECORDS) {
+    let at = afterSpace(line);
+    if (byteAt(at) !== NEWLINE) {
+      if (byteAt(at) !== OPEN_BRACE) break;
+      textStart = textEnd;
+      at = afterObject(at, 0, 0);
+      if (at === DECLINED) break;
+      at = afterSpace(at);
+      if (byteAt(at) !== NEWLINE) break;
+      store<u32>(records + count * 8, textEnd - output);
+      store<u32>(records + count * 8, line - start, 4);
+      count++;
+    }
+    line = at + 1;
+  }
+  stop = line;
+  return count;
+}
+
+/** `level` is how many keys of the path lead here. */
+function afterObject(start: usize, level: i32, depth: i32): usize {
+  let at = afterSpace(start + 1);
+  if (byteAt(at) === 0x7d) return at + 1;
+  while (byteAt(at) === QUOTE) {
+    const key = at + 1;
+    sawEscape = false;
+    at = afterString(key);
+    if (at === DECLINED || (sawEscape && level !== OFF_PATH)) break;
+    const isOnPath = level !== OFF_PATH && isKey(level, key, at - 1 - key);
+    at = afterSpace(at);
+    if (byteAt(at) !== 0x3a) break;
+    at = afterSpace(at + 1);
+    // Of two equal keys, the last one counts.
+    if (isOnPath) textEnd = textStart;
+    if (isOnPath && level + 1 === keyCount) at = afterText(at);
+    else at = afterValue(at, isOnPath ? level + 1 : OFF_PATH, depth + 1);
+    if (at === DECLINED) break;
+    at = afterSpace(at);
+    if (byteAt(at) === 0x7d) return at + 1;
+    if (byteAt(at) !== COMMA) break;
+    at = afterSpace(at + 1);
+  }
+  return DECLINED;
+}
+
+function afterArray(start: usize, depth: i32): usize {
+  let at = afterSpace(start + 1);
+  if (byteAt(at) === 0x5d) return at + 1;
+  while (true) {
+    at = afterValue(at, OFF_PATH, depth + 1);
+    if (at === DECLINED) return DECLINED;
+    at = afterSpace(at);
+    if (byteAt(at) !== COMMA) break;
+    at = afterSpace(at + 1);
+  }
+  return byteAt(at) === 0x5d ? at + 1 : DECLINED;
+}
+
+function afterValue(at: usize, level: i32, depth: i32): usize {
+  const first = byteAt(at);
+  if (first === QUOTE) return afterString(at + 1);
+  if (depth > MAX_DEPTH) return DECLINED;
+  if (first === OPEN_BRACE) return afterObject(at, level, depth);
+  if (first === 0x5b) return afterArray(at, depth);
+  if (load<u32>(at) === NULL || load<u32>(at) === TRUE) return at + 4;
+  if (first === 0x66 && load<u32>(at + 1) === ALSE) return at + 5;
+  return afterNumber(at);
+}
+
+function afterNumber(start: usize): usize {
+  let at = byteAt(start) === 0x2d ? start + 1 : start;
+  at = byteAt(at) === 0x30 ? at + 1 : afterDigits(at);
+  if (at !== DECLINED && byteAt(at) === 0x2e) at = afterDigits(at + 1);
+  if (at === DECLINED || (byteAt(at) | 0x20) !== 0x65) return at;
+  const sign = byteAt(at + 1);
+  return afterDigits(sign === 0x2b || sign === 0x2d ? at + 2 : at + 1);
+}
+
+function afterDigits(start: usize): usize {
+  let at = start;
+  while (byteAt(at) - 0x30 < 10) at++;
+  return at === start ? DECLINED : at;
+}
+
+/** `start` is just inside the opening quote. */
+function afterString(start: usize): usize {
+  let at = start;
+  while (true) {
+    const stops = stopsIn(v128.load(at));
+    if (stops === 0) {
+      at += 16;
+      continue;
+    }
+    at += ctz(stops);
+    if (byteAt(at) !== BACKSLASH) break;
+    sawEscape = true;
+    if (unescaped(byteAt(at + 1)) !== 0) at += 2;
+    else if (escapedUnit(at) >= 0) at += 6;
+    else return DECLINED;
+  }
+  return byteAt(at) === QUOTE ? at + 1 : DECLINED;
+}
+
+function afterText(start: usize): usize {
+  if (byteAt(start) !== QUOTE) return load<u32>(start) === NULL ? start + 4 : DECLINED;
+  let at = start + 1;
+  let out = textEnd;
+  while (true) {
+    const bytes = v128.load(at);
+    v128.store(out, bytes);
+    const stops = stopsIn(bytes);
+    if (stops === 0) {
+      at += 16;
+      out += 16;
+      continue;
+    }
+    at += ctz(stops);
+    out += ctz(stops);
+    if (byteAt(at) !== BACKSLASH) break;
+    const byte = unescaped(byteAt(at + 1));
+    if (byte !== 0) {
+      store<u8>(out++, byte);
+      at += 2;
+      continue;
+    }
+    // Writers that keep to ASCII spell whole words this way.
+    let code = escapedUnit(at);
+    if (code < 0) return DECLINED;
+    do {
+      at += 6;
+      if ((code & 0xf800) === 0xd800) {
+        const low = code < 0xdc00 ? escapedUnit(at) : -1;
+        const isPair = low >= 0xdc00 && low < 0xe000;
+        code = isPair ? 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00) : 0xfffd;
+        if (isPair) at += 6;
+      }
+      out += storeUtf8(out, code);
+      code = escapedUnit(at);
+    } while (code >= 0);
+  }
+  textEnd = out;
+  return byteAt(at) === QUOTE ? at + 1 : DECLINED;
+}
+
+function isKey(level: i32, key: usize, length: usize): bool {
+  const wanted = <usize>load<u32>(keyBounds + level * 4);
+  if (<usize>load<u32>(keyBounds + level * 4, 4) - wanted !== length) return false;
+  for (let i: usize = 0; i < length; i++) if (byteAt(key + i) !== byteAt(wanted + i)) return false;
+  return true;
+}
+
+// @inline
+function stopsIn(bytes: v128): i32 {
+  const quotes = i8x16.eq(bytes, i8x16.splat(<i8>QUOTE));
+  const backslashes = i8x16.eq(bytes, i8x16.splat(<i8>BACKSLASH));
+  const controls = i8x16.lt_u(bytes, i8x16.splat(0x20));
+  return i8x16.bitmask(v128.or(v128.or(quotes, backslashes), controls));
+}
+
+/** What a backslash and this one letter stand for, or 0. */
+// @inline
+function unescaped(letter: u32): u32 {
+  if (letter === 0x6e) return NEWLINE;
+  if (letter === QUOTE || letter === BACKSLASH || letter === 0x2f) return letter;
+  if (letter === 0x75) return 0;
+  if (letter === 0x74) return 0x09;
+  if (letter === 0x72) return 0x0d;
+  return letter === 0x62 ? 0x08 : letter === 0x66 ? 0x0c : 0;
+}
+
+/** The value of the `\uXXXX` at `at`, or -1. All four digits are worked out at once. */
+// @inline
+function escapedUnit(at: usize): i32 {
+  if (load<u16>(at) !== 0x755c) return -1;
+  const bytes = v128.load32_zero(at + 2);
+  const digits = i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(0x30)), i8x16.splat(10));
+  const lower = v128.or(bytes, i8x16.splat(0x20));
+  const letters = i8x16.lt_u(i8x16.sub(lower, i8x16.splat(0x61)), i8x16.splat(6));
+  if (i8x16.bitmask(v128.or(digits, letters)) !== 0xf) return -1;
+  const word = load<u32>(at + 2);
+  const nibbles = (word & 0x0f0f0f0f) + 9 * ((word >> 6) & 0x01010101);
+  const pairs = ((nibbles << 4) | (nibbles >> 8)) & 0x00ff00ff;
+  return <i32>(((pairs << 8) | (pairs >> 16)) & 0xffff);
+}
+
+// @inline
+function storeUtf8(out: usize, code: i32): usize {
+  if (code < 0x80) {
+    store<u8>(out, code);
+    return 1;
+  }
+  const last = code & 0x3f;
+  if (code < 0x800) {
+    store<u16>(out, 0x80c0 | (code >> 6) | (last << 8));
+    return 2;
+  }
+  const lastTwo = ((code >> 6) & 0x3f) | (last << 8);
+  if (code < 0x10000) {
+    store<u32>(out, 0x8080e0 | (code >> 12) | (lastTwo << 8));
+    return 3;
+  }
+  store<u32>(out, 0x808080f0 | (code >> 18) | (((code >> 12) & 0x3f) << 8) | (lastTwo << 16));
+  return 4;
+}
+
+// @inline
+function afterSpace(start: usize): usize {
+  let at = start;
+  while (byteAt(at) === 0x20 || byteAt(at) === 0x0d || byteAt(at) === 0x09) at++;
+  return at;
+}
+
+// @inline
+function byteAt(at: usize): u32 {
+  return load<u8>(at);
+}

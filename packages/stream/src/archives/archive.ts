@@ -1,0 +1,20 @@
+import type { FileToRead } from "../read/stored-bytes.ts";
+
+export interface Archive {
+  location: string;
+  chunks: AsyncIterable<Uint8Array>;
+  /** The same bytes, if they can be seeked. */
+  file?: FileToRead;
+  /** The most that may be held in memory. */
+  bufferBytes: number;
+}
+
+/** A file in an archive. It can be read, wholly or in part, until the next one is asked for. */
+export interface Member {
+  name: string;
+  size: number;
+  /** Null for a link or a device. */
+  chunks: AsyncIterable<Uint8Array> | null;
+}
+
+export type ListMembers = (archive: Archive) => AsyncIterable<Member>;

@@ -1,0 +1,86 @@
+import { NEWLINE } from "../text/lines.ts";
+
+const QUOTE = 0x22;
+const RETURN = 0x0d;
+const SPACE = 0x20;
+export const TAB = 0x09;
+
+export interface Row {
+  /** Each cell's start and end, quotes included. */
+  bounds: number[];
+  /** The offset after its line end. */
+  end: number;
+  /** Whether some cell has text after its closing quote. */
+  hasStrayQuote: boolean;
+}
+
+/**
+ * The row at `start`, as in RFC 4180 but with any line end. Undefined if it may go on beyond the
+ * bytes. Between tabs, where many writers never quote, a quote that encloses no cell is text.
+ */
+export function rowAt(
+  bytes: Buffer,
+  start: number,
+  delimiter: number,
+  isLast: boolean,
+): Row | undefined {
+  const bounds: number[] = [];
+  let hasStrayQuote = false;
+  for (let at = start; ; at++) {
+    let from = at;
+    // People type a space after the comma.
+    while (delimiter !== TAB && bytes[at] === SPACE) at++;
+    if (bytes[at] === QUOTE) {
+      const closed = afterClosingQuote(bytes, at);
+      if (closed < 0 || (closed === bytes.length && !isLast)) return undefined;
+      const endsCell = plainEnd(bytes, closed, delimiter) === closed;
+      if (endsCell) [from, at] = [at, closed];
+      else hasStrayQuote ||= delimiter !== TAB && from === at;
+    }
+    at = plainEnd(bytes, at, delimiter);
+    bounds.push(from, at);
+    if (bytes[at] === delimiter) continue;
+    if (!isLast && at + Number(bytes[at] === RETURN) >= bytes.length) return undefined;
+    const end = at + (bytes[at] === RETURN && bytes[at + 1] === NEWLINE ? 2 : 1);
+    return { bounds, end: Math.min(end, bytes.length), hasStrayQuote };
+  }
+}
+
+/** A cell's bytes without its quoting. Empty for a cell that the row does not have. */
+export function cellOf(bytes: Buffer, { bounds }: Row, index: number): Buffer {
+  const cell = bytes.subarray(bounds[2 * index] ?? 0, bounds[2 * index + 1] ?? 0);
+  if (cell[0] !== QUOTE || afterClosingQuote(cell, 0) !== cell.length) return cell;
+  const inner = cell.subarray(1, -1);
+  if (!inner.includes(QUOTE)) return inner;
+  const plain = Buffer.allocUnsafe(inner.length);
+  let length = 0;
+  for (let at = 0; at < inner.length; at += inner[at] === QUOTE ? 2 : 1)
+    plain[length++] = inner[at];
+  return plain.subarray(0, length);
+}
+
+export function cellsOf(bytes: Buffer, row: Row): string[] {
+  return Array.from({ length: row.bounds.length / 2 }, (_, i) => cellOf(bytes, row, i).toString());
+}
+
+/** The number of cells up to the last one that holds more than spaces. */
+export function usedWidth(bytes: Buffer, row: Row): number {
+  let width = row.bounds.length / 2;
+  while (width > 0 && cellOf(bytes, row, width - 1).every((byte) => byte === SPACE)) width--;
+  return width;
+}
+
+function afterClosingQuote(bytes: Buffer, opening: number): number {
+  let at = bytes.indexOf(QUOTE, opening + 1);
+  while (at >= 0 && bytes[at + 1] === QUOTE) at = bytes.indexOf(QUOTE, at + 2);
+  return at < 0 ? -1 : at + 1;
+}
+
+function plainEnd(bytes: Buffer, start: number, delimiter: number): number {
+  let at = start;
+  for (; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === delimiter || byte === NEWLINE || byte === RETURN) break;
+  }
+  return at;
+}

@@ -1,0 +1,90 @@
+import { isBlank, NEWLINE } from "../text/lines.ts";
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
+/** Set in a bracket, this bit makes it a brace. */
+const BRACE_BIT = 0x20;
+
+/**
+ * Finds the records of a JSON text: the elements of each array at its top, and any other value
+ * there. It checks what lies between records, and leaves what is in them to JSON.parse.
+ */
+export class JsonValues {
+  /** The offset after what has been understood. */
+  used = 0;
+  /** What is wrong at `used`, if anything. */
+  problem?: string;
+  private expects: "top" | "first" | "element" | "comma" = "top";
+
+  /** Whether the text could end at `used`. */
+  get isAtTop(): boolean {
+    return this.expects === "top";
+  }
+
+  /** The bounds of the whole records in `bytes`, which start where the last call's use ended. */
+  *in(bytes: Buffer, isLast: boolean): Generator<[start: number, end: number]> {
+    for (this.used = 0; this.used < bytes.length; ) {
+      const start = this.used;
+      const byte = bytes[start];
+      if (isSpace(byte) || this.passes(byte)) {
+        this.used++;
+        continue;
+      }
+      if (this.expects === "comma" || byte === COMMA || closes(byte)) {
+        this.problem = this.expects === "comma" ? "a comma or ] is missing" : "a value is missing";
+        return;
+      }
+      const end = valueEnd(bytes, start, isLast);
+      if (end < 0) return;
+      this.used = end;
+      if (this.expects !== "top") this.expects = "comma";
+      yield [start, end];
+    }
+  }
+
+  /** Takes a bracket or comma of an array at the top. */
+  private passes(byte: number): boolean {
+    const { expects } = this;
+    if (byte === OPEN_BRACKET && expects === "top") this.expects = "first";
+    if (byte === COMMA && expects === "comma") this.expects = "element";
+    if (byte === CLOSE_BRACKET && (expects === "first" || expects === "comma"))
+      this.expects = "top";
+    return this.expects !== expects;
+  }
+}
+
+/** -1 if the value goes on beyond the bytes. */
+function valueEnd(bytes: Buffer, start: number, isLast: boolean): number {
+  let depth = 0;
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) {
+      at = closingQuote(bytes, at);
+      if (at < 0) return -1;
+      if (depth === 0) return at + 1;
+    } else if ((byte & ~BRACE_BIT) === OPEN_BRACKET) depth++;
+    else if (depth === 0 && (closes(byte) || byte === COMMA || isSpace(byte))) return at;
+    else if (closes(byte) && --depth === 0) return at + 1;
+  }
+  return isLast && depth === 0 ? bytes.length : -1;
+}
+
+function closingQuote(bytes: Buffer, opening: number): number {
+  for (let at = bytes.indexOf(QUOTE, opening + 1); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
+    let backslashes = 0;
+    while (bytes[at - 1 - backslashes] === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return -1;
+}
+
+function closes(byte: number): boolean {
+  return (byte & ~BRACE_BIT) === CLOSE_BRACKET;
+}
+
+function isSpace(byte: number): boolean {
+  return isBlank(byte) || byte === NEWLINE;
+}

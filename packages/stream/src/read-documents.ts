@@ -1,0 +1,75 @@
+import { END, type Range } from "./plan/plan.ts";
+import { planCorpus } from "./plan/plan-corpus.ts";
+import type { ReadNeeds } from "./read/corpus-batch.ts";
+import { type ReadOptions, readSettings } from "./read/options.ts";
+import { readRanges } from "./read/read-ranges.ts";
+
+/** A document of a corpus. */
+export interface CorpusDocument {
+  /** Its text. */
+  text: string;
+  /** The path of its file within the corpus, with `/`. For a member, that of its archive. */
+  path: string;
+  /** A number that grows through a file, and that no other document of the file has. */
+  place: number;
+  /** With `fields`: its record, which holds at least those. Empty for a text file. */
+  record?: Record<string, unknown>;
+}
+
+/** What `readDocuments` reads, and whom it tells. */
+export interface ReadDocumentsOptions extends ReadOptions {
+  /** The dotted fields to give in each document's `record`, or `all`. Default: none. */
+  fields?: readonly string[] | "all";
+  /** Told of a detected field, of files that are left out, and of skipped or mended records. */
+  onNote?(note: string): void;
+  /** Stops the reading, and its reason is thrown. */
+  signal?: AbortSignal;
+}
+
+const WHOLE_FILE: Range = [0, END];
+/** A document must fit in a string. */
+const MAX_DOCUMENT_BYTES = 500_000_000;
+
+/**
+ * The documents that training would see, in order, in any format that it reads. A text file is one
+ * document unless `documents` or `separator` divides it.
+ *
+ * @example
+ * ```ts
+ * for await (const { text } of readDocuments(["c4/en/*.json.gz"])) console.log(text.length);
+ * ```
+ */
+export async function* readDocuments(
+  inputs: readonly string[],
+  options: ReadDocumentsOptions = {},
+): AsyncGenerator<CorpusDocument, void> {
+  const { fields = [], onNote, signal } = options;
+  const settings = readSettings(options);
+  const needs: ReadNeeds = {
+    cutFor: null,
+    places: true,
+    fields: fields === "all" ? fields : [...fields],
+    chunkBytes: 256 * 1024,
+    bufferBytes: MAX_DOCUMENT_BYTES,
+  };
+  const plan = await planCorpus(inputs, settings, { signal });
+  for (const note of plan.notes) onNote?.(note);
+  let [skipped, mended] = [0, 0];
+  for (const file of plan.files) {
+    for await (const batch of readRanges(file, [WHOLE_FILE], settings, needs, signal)) {
+      const { bytes, ends, places, records } = batch;
+      for (const note of batch.notes ?? []) onNote?.(note);
+      skipped += batch.skipped;
+      mended += batch.mended;
+      const texts = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      for (const [index, end] of ends.entries()) {
+        signal?.throwIfAborted();
+        const text = texts.toString("utf8", ends[index - 1] ?? 0, end);
+        const document = { text, path: file.path, place: places?.[index] ?? 0 };
+        yield records ? { ...document, record: records[index] } : document;
+      }
+    }
+  }
+  if (skipped > 0) onNote?.(`Records or lines skipped, as bad or without text: ${skipped}`);
+  if (mended > 0) onNote?.(`Records or lines in which bad bytes were replaced: ${mended}`);
+}

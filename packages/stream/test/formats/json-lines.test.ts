@@ -1,0 +1,187 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadJsonLines } from "../../src/kernel/json-lines.ts";
+import { END } from "../../src/plan/plan.ts";
+import { collect, documentsOf, planFile } from "../read/collect.ts";
+import { failure, jsonLines, readAll, saved, textsOf } from "./read-all.ts";
+
+const pick = (...choices: string[]) => fc.constantFrom(...choices);
+const space = pick("", "", "", " ", "\t", "\r");
+const piece = fc.oneof(
+  pick("a", "é", "😀", "\u2028", "\x7f", "sixteen bytes ago", "{", "]", ":", ","),
+  pick(...'"\\/bfnrt'.split("").map((letter) => `\\${letter}`)),
+  pick("\\ud83d", "\\uDE00", "\\udbff", "\\udfff", "\\u0000", "\\u007F", "\\u07ff", "\\u0800"),
+  fc.nat(0xffff).map((unit) => `\\u${unit.toString(16).padStart(4, "0")}`),
+);
+const string = fc.array(piece, { maxLength: 8 }).map((pieces) => `"${pieces.join("")}"`);
+const key = pick('"a"', '"a"', '"b"', '"b"', '"ab"', '""', '"\\u0061"');
+const { object } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    string,
+    string,
+    pick("null", "true", "false", "0", "-0", "12.5e+3", "1E2", "-7.0"),
+    tie("object"),
+    fc.array(tie("value"), { maxLength: 2 }).map((values) => `[${values.join(" ,")}]`),
+  ),
+  object: fc
+    .array(fc.tuple(space, key, space, fc.constant(":"), space, tie("value"), space), {
+      maxLength: 3,
+    })
+    .map((members) => `{${members.map((parts) => parts.join("")).join(",")}}`),
+}));
+const damage = pick("", ...'"\\{}[],:01.-+eEugG`@/\t\x00\x1f\f'.split(""));
+const line = fc.oneof(
+  object,
+  fc.tuple(object, fc.nat(), fc.nat(1), damage).map(([text, at, count, added]) => {
+    const characters = [...text];
+    characters.splice(at % (characters.length + 1), count, added);
+    return characters.join("");
+  }),
+);
+
+/** What JSON.parse makes of a line: its text, "" if it has none, or null if it is bad. */
+function twin(text: string, path: string[]): string | null {
+  const isObject = (value) => value?.constructor === Object;
+  try {
+    const record = JSON.parse(text);
+    const value =
+      path.reduce((inner, name) => (isObject(inner) ? inner[name] : null), record) ?? "";
+    return isObject(record) && typeof value === "string" ? value.toWellFormed() : null;
+  } catch {
+    return null;
+  }
+}
+
+describe("the kernel", () => {
+  test("takes just what JSON.parse takes, but for escaped keys, and gives the same text", () => {
+    const property = fc.property(line, fc.constantFrom(["a"], ["a", "b"]), (text, path) => {
+      const keys = path.map((name) => Buffer.from(name));
+      const { texts, bounds } = loadJsonLines(Buffer.from(text), keys)(0);
+      if (bounds.length > 0) return Buffer.from(twin(text, path) ?? [0xff]).equals(texts);
+      const mayDecline = /\\[^:]*:|"[ab]"\s*:\s*[^\s"n]/.test(text);
+      return twin(text, path) === null || mayDecline;
+    });
+    fc.assert(property, { numRuns: 8000 });
+  });
+
+  test("leaves deep nesting to JSON.parse", async () => {
+    const deep = `{"text":"a","x":${"[".repeat(100_000)}${"]".repeat(100_000)}}\n`;
+    expect(await textsOf("a.jsonl", deep)).toEqual(["a"]);
+  });
+});
+
+test("any cuts, chunk size and compression give JSON.parse's texts, and the same places", async () => {
+  const cuts = fc.uniqueArray(fc.integer({ min: 1, max: 400 }), { maxLength: 4 });
+  const property = fc.asyncProperty(
+    fc.array(fc.oneof(line, pick("", " \r")), { maxLength: 10 }),
+    cuts,
+    fc.integer({ min: 1, max: 200 }),
+    fc.record({ bom: pick("", "\uFEFF"), end: pick("", "\n"), isPacked: fc.boolean() }),
+    fc.constantFrom([], "all"),
+    async (middle, bounds, chunkBytes, { bom, end, isPacked }, fields) => {
+      const lines = ['{"a":"first"}', ...middle, '{"a":"last"}'];
+      const content = bom + lines.join("\n") + end;
+      const options = { field: "a", onError: "skip", format: "jsonl" };
+      const file = await planFile(saved("a", isPacked ? gzipSync(content) : content), options);
+      const starts = [0, ...bounds.sort((a, b) => a - b)];
+      const ranges = starts.map((start, i) => [start, starts[i + 1] ?? END]);
+      const batches = await collect(file, options, { chunkBytes, places: true, fields }, ranges);
+
+      const kept = lines.flatMap((text, i) => (twin(text, ["a"]) ? [i] : []));
+      expect(documentsOf(batches)).toEqual(kept.map((i) => twin(lines[i], ["a"])));
+      const offsetOf = (i: number) => i + Buffer.byteLength(lines.slice(0, i).join(""));
+      expect(batches.flatMap(({ places }) => places)).toEqual(kept.map(offsetOf));
+      const records = lines.filter((text) => /[^ \t\r]/.test(text)).length;
+      expect(batches.reduce((sum, { skipped }) => sum + skipped, 0)).toBe(records - kept.length);
+      const tiles = batches.map(({ range }) => range);
+      expect(tiles.map(([start]) => start)).toEqual([0, ...tiles.slice(0, -1).map(([, to]) => to)]);
+      expect(tiles.at(-1)[1]).toBe(END);
+    },
+  );
+  await fc.assert(property, { numRuns: 150 });
+});
+
+test("many short records and a very long one are all read", async () => {
+  const texts = [...Array.from({ length: 20_000 }, (_, i) => `${i}`), "é\n".repeat(2_000_000), "z"];
+  const read = await textsOf("a.jsonl", jsonLines(texts.map((text) => ({ text }))));
+  expect(read.join("|") === texts.join("|")).toBe(true);
+});
+
+describe.each([
+  ["a.jsonl", (content) => content],
+  ["a.jsonl.gz", gzipSync],
+])("in %s", (name, pack) => {
+  const good = '{"text":"fine"}\n'.repeat(30_000);
+  const read = (tail: string, options = {}) =>
+    readAll(saved(name, pack(Buffer.from(good + tail, "latin1"))), options);
+
+  test.each([
+    ['{"text":NaN}\n', "INVALID_RECORD", "not valid JSON"],
+    ['{"text":7}\n', "INVALID_RECORD", "the text is a number"],
+    ["[1]\n", "INVALID_RECORD", "the record is a list"],
+    ['{"text":"\xff"}\n', "INVALID_TEXT", "some bytes are not valid UTF-8"],
+  ])("%j fails with its line, or is skipped", async (tail, code, problem) => {
+    await expect(read(tail)).rejects.toMatchObject(failure(code, `line 30,001: ${problem}`));
+    const { texts, notes } = await read(tail, { onError: "skip" });
+    expect(texts).toHaveLength(30_000);
+    expect(notes).toMatch(/skipped.*: 1$/);
+  });
+
+  test("bad bytes can be mended", async () => {
+    const { texts, notes } = await read('{"text":"a\xffb"}', { onError: "replace" });
+    expect(texts.at(-1)).toBe("a\uFFFDb");
+    expect(notes).toMatch(/replaced: 1$/);
+  });
+
+  test("nothing excuses a last record that is cut short", async () => {
+    await expect(read('{"text":"fi', { onError: "skip" })).rejects.toMatchObject(
+      failure("CORRUPT_FILE", "line 30,001: the file ends inside a record"),
+    );
+  });
+
+  test("a record over the limit is refused", async () => {
+    const file = await planFile(
+      saved(name, pack(jsonLines([{ text: "a" }, { text: "b".repeat(9000) }]))),
+    );
+    await expect(collect(file, {}, { bufferBytes: 1000 })).rejects.toMatchObject(
+      failure("LIMIT_EXCEEDED", "line 2: the record is larger than the limit of 1 kB"),
+    );
+  });
+});
+
+describe("the text field", () => {
+  test.each([
+    [{ id: "1", Text: "yes", content: "no" }],
+    [{ id: "1", title: "no", body: "yes" }],
+    [{ doc_id: "1", score: 2, review: { words: "yes" } }],
+  ])("is detected in %j", async (record) => {
+    const { texts, notes } = await readAll(saved("a.jsonl", jsonLines([record])));
+    expect(texts).toEqual(["yes"]);
+    expect(notes).toMatch(/^Reading the field "(Text|body|review\.words)" of /);
+  });
+
+  test("is found after thousands of records that lack it", async () => {
+    const records = [...Array(5000).fill({ note: "x", text: null }), { text: "late" }];
+    expect(await textsOf("a.jsonl", jsonLines(records))).toEqual(["late"]);
+  });
+
+  test("may be nested, or have a dot in its name", async () => {
+    const content = jsonLines([{ a: { b: "nested" }, "c.d": "dotted", text: "no" }]);
+    expect(await textsOf("a.jsonl", content, { field: "a.b" })).toEqual(["nested"]);
+    expect(await textsOf("a.jsonl", content, { field: "c.d" })).toEqual(["dotted"]);
+  });
+
+  test.each([
+    [{}, "cannot tell which field is the text"],
+    [{ field: "text" }, 'no field "text"'],
+    [{ field: "n" }, 'the field "n" is not text'],
+  ])("with %j is refused while planning, with the fields", async (options, problem) => {
+    const path = saved("a.jsonl.gz", gzipSync(jsonLines([{ question: "q", answer: "a", n: 1 }])));
+    await expect(planFile(path, options)).rejects.toMatchObject({
+      ...failure("UNKNOWN_FIELD", `${problem}\n  fields here: question, answer, n`),
+      hint: "pass --field with one of question, answer",
+    });
+  });
+});
