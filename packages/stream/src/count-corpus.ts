@@ -19,7 +19,10 @@ export interface CountCorpusOptions extends ReadOptions, WordOptions, RunOptions
 
 /** The options of {@link mergeCounts}. */
 export interface MergeCountsOptions
-  extends Pick<RunOptions, "threads" | "memory" | "tempDir" | "signal" | "onProgress"> {
+  extends Pick<
+    RunOptions,
+    "threads" | "memory" | "tempDir" | "allowPartial" | "trace" | "signal" | "onProgress"
+  > {
   /** Keeps this many of the commonest words, commonest first. For `.counts.tsv` only. */
   top?: number;
 }
@@ -78,6 +81,7 @@ function countInto(
     }
     await checkWritable(output, "file");
     await withCounts(opened, run, async (counted) => {
+      if (run.cluster?.leads === false) return;
       const finish = run.begin("write");
       run.found.distinctWords = await (isTsv(output)
         ? writeTsv(counted, output, top, run)

@@ -1,21 +1,53 @@
-export { wordDifferences } from "./counts/agreement.ts";
-export { openCounts, readBlocks, readCountsInfo } from "./counts/counts-file.ts";
-export { type CountsFile, type CountsInfo, type Coverage, sumTotals } from "./counts/info.ts";
-export { jobFolder, listCounts } from "./counts/saved-counts.ts";
+export {
+  countPlan,
+  destinationOf,
+  identityOf,
+  missingTasks,
+  planBytes,
+} from "./count/count-plan.ts";
+export { countTasks, taskBytes } from "./count/count-tasks.ts";
+export type { Task } from "./count/counting-thread.ts";
+export { checkOverlaps, wordDifferences } from "./counts/agreement.ts";
+export { FAN_IN, groupsOf, mergeGroups } from "./counts/compact.ts";
+export type { Counted } from "./counts/counted.ts";
+export { openCounts, readBlocks, readCountsInfo, writeCounts } from "./counts/counts-file.ts";
+export {
+  type CountsFile,
+  type CountsInfo,
+  type Coverage,
+  layoutOf,
+  noTotals,
+  sumTotals,
+} from "./counts/info.ts";
+export {
+  jobFolder,
+  listCounts,
+  matcher,
+  newCountsLocation,
+  pickCounts,
+} from "./counts/saved-counts.ts";
+export { type Launch, launchDifference, showRanks } from "./counts/shares.ts";
 export { toOptions } from "./inspect/to-options.ts";
+export { importOptional } from "./optional-dependency.ts";
+export { fingerprintOf } from "./plan/fingerprint.ts";
 export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
 export { planCorpus } from "./plan/plan-corpus.ts";
+export { overlap, subtract, unite } from "./plan/ranges.ts";
 export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
 export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
 export { type Job, keyOf } from "./run/job.ts";
+export { Run } from "./run/run.ts";
+export type { Span } from "./run/trace.ts";
 export { checkWritable } from "./storage/check-writable.ts";
 export {
   folderOf,
+  isBelow,
   joinLocation,
   nameOf,
   resolveLocation,
+  schemeOf,
   showLocation,
 } from "./storage/location.ts";
 export { readWhole } from "./storage/read-whole.ts";

@@ -4,9 +4,11 @@ import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement
 import { type Counted, sumCounted } from "../counts/counted.ts";
 import { type GivenCounts, loadGiven, openGiven } from "../counts/given-counts.ts";
 import { emptyCoverage, sumTotals } from "../counts/info.ts";
+import { checkShares } from "../counts/shares.ts";
 import { END, type Plan } from "../plan/plan.ts";
 import { planCorpus } from "../plan/plan-corpus.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
+import { holdsOneShare } from "../run/cluster.ts";
 import type { Job } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { showLocation } from "../storage/location.ts";
@@ -63,6 +65,7 @@ export async function openInputs(
       covers: [{ ...(await emptyCoverage(file)), ranges: [[0, END] as [number, number]] }],
     });
   }
+  checkShares(given.binary, run);
   checkOverlaps([...given.binary, ...suspects]);
   return {
     settings,
@@ -80,7 +83,8 @@ export async function countInputs({ job, plan, given }: Inputs, run: Run): Promi
     parts.push(await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run)));
   const counted = sumCounted(parts);
   const totals = sumTotals(counted.files);
-  if (totals.words === 0) throw noWords(plan, totals.bytes, totals.skippedDocuments);
+  if (totals.words === 0 && !holdsOneShare(run.cluster))
+    throw noWords(plan, totals.bytes, totals.skippedDocuments);
   Object.assign(run.found, totals, { bytesReused: counted.bytesReused });
   finish();
   return counted;

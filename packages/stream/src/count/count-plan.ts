@@ -1,7 +1,7 @@
 import { compact } from "../counts/compact.ts";
 import type { Counted } from "../counts/counted.ts";
 import { layoutOf, sumTotals } from "../counts/info.ts";
-import { jobFolder, pickCounts } from "../counts/saved-counts.ts";
+import { jobFolder, type PickContext, pickCounts } from "../counts/saved-counts.ts";
 import { isPipe, type Plan, type Range } from "../plan/plan.ts";
 import { subtract } from "../plan/ranges.ts";
 import { type Job, keyOf } from "../run/job.ts";
@@ -13,10 +13,23 @@ import type { Task } from "./counting-thread.ts";
 /** Small files share counts files, in groups of an eighth of the corpus or this, if that is less. */
 const MAX_GROUP_BYTES = 2 ** 30;
 
-const planBytes = (plan: Plan): number => plan.shards.reduce((sum, shard) => sum + shard.bytes, 0);
+export const planBytes = (plan: Plan): number =>
+  plan.shards.reduce((sum, shard) => sum + shard.bytes, 0);
 
-/** Counts what the checkpoint does not hold of a plan. */
-export async function countPlan(job: Job, plan: Plan, run: Run): Promise<Counted> {
+/** How one machine of a cluster departs from a machine that is alone. */
+export interface Sharing extends Partial<Pick<PickContext, "tidy" | "checked" | "wants">> {
+  /** Told of the stored bytes that are done, in place of the run. */
+  onProgress?(done: number): void;
+}
+
+/** Counts what the checkpoint does not hold of a plan's shards. */
+export async function countPlan(
+  job: Job,
+  plan: Plan,
+  run: Run,
+  sharing: Sharing = {},
+): Promise<Counted> {
+  const { tidy = true, checked, wants } = sharing;
   const pipe = plan.files.find(isPipe);
   if (pipe && run.checkpoint) {
     run.say(
@@ -27,12 +40,15 @@ export async function countPlan(job: Job, plan: Plan, run: Run): Promise<Counted
   }
   const destination = await destinationOf(job, plan, run);
   const total = pipe ? null : planBytes(plan);
-  run.progress("count", 0, total);
+  const progress = sharing.onProgress ?? ((done: number) => run.progress("count", done, total));
+  progress(0);
   const saved = destination.durable
     ? await pickCounts(destination.folder, plan.files, {
-        tidy: true,
+        tidy,
+        checked,
+        wants,
         warn: (message) => run.say("warning", message),
-        onRead: () => run.progress("count", 0, total),
+        onRead: () => progress(0),
         signal: run.signal,
       })
     : { files: [], covered: [] };
@@ -41,14 +57,10 @@ export async function countPlan(job: Job, plan: Plan, run: Run): Promise<Counted
   let done = (total ?? 0) - taskBytes(tasks);
   const fresh = await countTasks(job, tasks, destination, run, (storedBytes) => {
     done += storedBytes;
-    run.progress("count", done, total);
+    progress(done);
   });
-  const files = await compact(
-    [...saved.files, ...fresh],
-    destination.folder,
-    destination.durable,
-    run,
-  );
+  const all = [...saved.files, ...fresh];
+  const files = tidy ? await compact(all, destination.folder, destination.durable, run) : all;
   return { files, bytesReused: sumTotals(saved.files).bytes, ...identityOf(job, plan) };
 }
 

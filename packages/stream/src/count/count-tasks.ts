@@ -88,8 +88,11 @@ export async function countTasks(
     stop,
   };
   run.signal?.throwIfAborted();
-  const threads = Array.from({ length: shares.threads }, () =>
-    startThread("count", setup, onEvent, isSmall ? "here" : "worker"),
+  const threads = Array.from({ length: shares.threads }, (_, index) =>
+    run.trace.watch(
+      `counting ${index}`,
+      startThread("count", setup, onEvent, isSmall ? "here" : "worker"),
+    ),
   );
   run.signal?.addEventListener("abort", onAbort);
   try {

@@ -78,8 +78,11 @@ export async function mergeGroups(
     done += bytes;
     run.progress(target.phase, done, total);
   };
-  const threads = Array.from({ length: count }, () =>
-    startThread("merge", { durable: target.durable }, onRead, count > 1 ? "worker" : "here"),
+  const threads = Array.from({ length: count }, (_, index) =>
+    run.trace.watch(
+      `merging ${index}`,
+      startThread("merge", { durable: target.durable }, onRead, count > 1 ? "worker" : "here"),
+    ),
   );
   try {
     await Promise.all(

@@ -47,6 +47,11 @@ async function isBinary({ location }: InputFile): Promise<boolean> {
 
 /** Sorts the word-tab-count files into temporary counts files. */
 export async function loadGiven({ binary, tsv }: GivenCounts, run: Run): Promise<Counted> {
+  const [first] = [...binary, ...tsv];
+  if (first && run.cluster?.keepsShare) {
+    const message = `${showLocation(first.location)} holds counts, which every rank would add again`;
+    throw new PairmillError("INVALID_OPTION", message, { hint: "give it to `merge` instead" });
+  }
   const files = [...binary];
   for (const { location, size } of tsv) {
     const { parseTsv } = await import("./counts-tsv.ts");

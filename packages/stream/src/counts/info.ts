@@ -4,6 +4,7 @@ import type { InputFile, Range } from "../plan/plan.ts";
 import { unite } from "../plan/ranges.ts";
 import type { TextTotals } from "../run/events.ts";
 import { keyOf } from "../run/job.ts";
+import { joinShares, type Shares } from "./shares.ts";
 
 /** The part of one input file that some counts cover. */
 export interface Coverage {
@@ -30,6 +31,8 @@ export interface CountsInfo {
   covers: Coverage[];
   totals: TextTotals;
   distinctWords: number;
+  /** Present while it holds the shares of some ranks of a launch, and not of all. */
+  shares?: Shares[];
 }
 
 /** A counts file that has been written or opened. */
@@ -89,9 +92,11 @@ export function joinCovers(covers: readonly Coverage[]): Coverage[] {
 
 /** What the sum of some counts files says of itself, but for its distinct words. */
 export function joinInfo(files: readonly CountsInfo[]): Omit<CountsInfo, "distinctWords"> {
+  const shares = joinShares(files.flatMap((file) => file.shares ?? []));
   return {
     words: files.find((file) => file.words)?.words ?? null,
     covers: joinCovers(files.flatMap((file) => file.covers)),
     totals: sumTotals(files),
+    ...(shares.length > 0 && { shares }),
   };
 }

@@ -33,6 +33,10 @@ export interface PickContext {
   tidy: boolean;
   /** Files that an earlier call has read through, by location. This call adds to them. */
   checked?: Map<string, CountsFile>;
+  /** Leaves it to whoever reads the files' blocks to find damage there. */
+  isTrusting?: boolean;
+  /** Passes over the files that are another machine's business. */
+  wants?(file: CountsFile): boolean;
   warn(message: string): void;
   onRead?(bytes: number): void;
   signal?: AbortSignal;
@@ -75,6 +79,7 @@ export async function pickCounts(
     const file =
       checked?.get(location) ??
       (await openCounts(stored).catch((error) => passOver(location, error)));
+    if (file && context.wants?.(file) === false) continue;
     if (file?.covers.every((cover) => indexOf(cover) >= 0)) usable.push(file);
     else if (file && tidy && (await isOutdated(file))) await remove(location);
   }
@@ -86,7 +91,7 @@ export async function pickCounts(
       continue;
     }
     try {
-      if (!checked?.has(file.location))
+      if (!context.isTrusting && !checked?.has(file.location))
         for await (const _ of readBlocks(file, context.onRead)) signal?.throwIfAborted();
     } catch (error) {
       await passOver(file.location, error);

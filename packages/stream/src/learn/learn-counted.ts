@@ -1,4 +1,4 @@
-import type { Tokenizer } from "@pairmill/core";
+import { PairmillError, type Tokenizer } from "@pairmill/core";
 import {
   formatCount,
   type LearnState,
@@ -19,6 +19,15 @@ export async function learnCounted(
   settings: TrainSettings,
   run: Run,
 ): Promise<Tokenizer> {
+  if (run.cluster?.keepsShare) {
+    throw new PairmillError(
+      "INVALID_OPTION",
+      "a tokenizer cannot be learned from one rank's share",
+      {
+        hint: "count each share into a file and train on them all, or use rankCluster",
+      },
+    );
+  }
   const { words, roles, learning } = settings;
   const identity = identityOf(counted, settings);
   const saved =
@@ -94,7 +103,7 @@ async function learnAndSave(
   const baseBytes = process.memoryUsage.rss();
   const startTokens = settings.words.specials.length + 256;
   try {
-    state = await withLanes(threads - 1, (remotes) =>
+    state = await withLanes(threads - 1, run.trace, (remotes) =>
       learn(counts, settings, {
         resume,
         remotes,

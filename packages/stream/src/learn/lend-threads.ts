@@ -1,4 +1,5 @@
 import { type RemoteLane, unpackError } from "@pairmill/core/internal";
+import type { Trace } from "../run/trace.ts";
 import { Mailbox, newMailbox } from "../threads/mailbox.ts";
 import { startThread } from "../threads/thread.ts";
 
@@ -13,6 +14,7 @@ export function learningThreads(threads: number, countsBytes: number, shardSize:
 /** Runs some work with other threads as lanes of the learner. */
 export async function withLanes<Result>(
   count: number,
+  trace: Trace,
   work: (lanes: RemoteLane[]) => Promise<Result>,
 ): Promise<Result> {
   const setups = Array.from({ length: count }, () => ({
@@ -20,6 +22,7 @@ export async function withLanes<Result>(
     replies: newMailbox(),
   }));
   const threads = setups.map((setup) => startThread("learn", setup, () => undefined, "worker"));
+  const ends = threads.map((_, index) => trace.begin(`learning ${index + 1}`, "learn"));
   try {
     // Once this thread blocks on a mailbox, it cannot hear that another failed to start.
     await Promise.all(threads.map((thread) => thread.call("ready")));
@@ -30,6 +33,7 @@ export async function withLanes<Result>(
       ),
     );
   } finally {
+    for (const end of ends) end();
     await Promise.all(threads.map((thread) => thread.close()));
   }
 }

@@ -25,6 +25,10 @@ export interface RunOptions {
   checkpointEvery?: number;
   /** Shares the counting with other machines. */
   cluster?: Cluster;
+  /** Goes on though the counts files of some ranks are missing among the inputs. */
+  allowPartial?: boolean;
+  /** A file for what every thread and node did, as a Chrome trace. Only a leader writes it. */
+  trace?: string;
   /** Files and folders that folder walks and globs leave out, such as the run's own output. */
   exclude?: readonly string[];
   /** Stops the run. Work in hand is saved to the checkpoint, and then its reason is thrown. */

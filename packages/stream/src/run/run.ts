@@ -1,15 +1,18 @@
 import { availableParallelism, tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { PairmillError } from "@pairmill/core";
-import { MAX_BATCH_BYTES, wholeNumber } from "@pairmill/core/internal";
+import { MAX_BATCH_BYTES, messageOf, wholeNumber } from "@pairmill/core/internal";
 import { noTotals } from "../counts/info.ts";
 import { DEFAULT_SHARD_SIZE } from "../plan/plan-corpus.ts";
+import { checkWritable } from "../storage/check-writable.ts";
+import { resolveLocation } from "../storage/location.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Cluster } from "./cluster.ts";
 import type { Phase, RunSummary } from "./events.ts";
 import { availableMemory } from "./memory.ts";
 import type { RunOptions } from "./options.ts";
 import { makeTempFolder, removeTempFolder } from "./temp-folder.ts";
+import { Trace } from "./trace.ts";
 
 const PROGRESS_MS = 100;
 
@@ -25,6 +28,8 @@ export class Run {
   readonly checkpoint: Checkpoint | undefined;
   readonly checkpointMs: number;
   readonly cluster: Cluster | undefined;
+  readonly allowPartial: boolean;
+  readonly trace: Trace = new Trace();
   readonly exclude: string[];
   readonly signal: AbortSignal | undefined;
   /** What the phases have found; they fill it in. */
@@ -49,9 +54,16 @@ export class Run {
     work: (run: Run) => Promise<Result>,
   ): Promise<Result> {
     const run = new Run(options);
+    const traceFile = options.cluster?.leads === false ? undefined : options.trace;
+    if (traceFile !== undefined) await checkWritable(traceFile, "file");
     try {
       return await work(run);
     } finally {
+      // Of a failed run too. A trace is not worth the loss of a result.
+      if (traceFile !== undefined)
+        await run.trace
+          .write(resolveLocation(traceFile))
+          .catch((error) => run.say("warning", messageOf(error)));
       await run.#tempFolder?.then(removeTempFolder, () => undefined);
     }
   }
@@ -75,7 +87,9 @@ export class Run {
     this.checkpoint = checkpoint;
     this.checkpointMs = 1000 * checkpointEvery;
     this.cluster = options.cluster;
-    this.exclude = [...(options.exclude ?? []), ...(checkpoint ? [checkpoint.location] : [])];
+    this.allowPartial = options.allowPartial ?? false;
+    const outputs = [checkpoint?.location, options.trace].filter((output) => output !== undefined);
+    this.exclude = [...(options.exclude ?? []), ...outputs];
     this.signal = options.signal;
     this.signal?.throwIfAborted();
   }
@@ -103,7 +117,9 @@ export class Run {
   begin(phase: Phase): () => void {
     const startMs = performance.now();
     this.#progressMs = Number.NEGATIVE_INFINITY;
+    const endSpan = this.trace.begin("main", phase);
     return () => {
+      endSpan();
       const seconds = (performance.now() - startMs) / 1000;
       this.found.phases[phase] = (this.found.phases[phase] ?? 0) + seconds;
       this.#options.onProgress?.({ type: "finished", phase, seconds, summary: this.summary() });
