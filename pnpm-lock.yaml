@@ -62,6 +62,19 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+      unbzip2-stream:
+        specifier: 1.4.3
+        version: 1.4.3
+      xz-decompress:
+        specifier: ^0.2.3
+        version: 0.2.3
+      yauzl:
+        specifier: ^3.4.0
+        version: 3.4.0
+    optionalDependencies:
+      zstd-napi:
+        specifier: ^0.0.13
+        version: 0.0.13
 
   apps/examples:
     dependencies:

@@ -8,7 +8,7 @@ export const READING: FlagGroup<ReadOptions> = {
     format: {
       name: "--format",
       value: text("NAME") as Value<NonNullable<ReadOptions["format"]>>,
-      help: "the format of every input, such as text or counts",
+      help: "the format of every input, such as text, jsonl, csv or counts",
       default: "detected",
     },
     field: {

@@ -1,0 +1,104 @@
+"""Counting the same text from a plain file and from the formats that corpora are published in."""
+
+import gzip
+import hashlib
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+
+from ..corpora import corpus
+from ..process import BenchError, pairmill, scratch_folder
+from ..race import Entrant, race, say
+from ..report import Cell, Table
+from ..settings import Settings
+
+DOCUMENT_BYTES = 4096
+ROW_GROUP_ROWS = 1000
+
+
+def measure(settings: Settings) -> Iterator[Table]:
+    for file in [corpus(name) for name in settings.corpora]:
+        with scratch_folder() as folder:
+            say(f"Writing {file.name} in each format")
+            yield count(file, {"Plain text": file, **write_formats(file, folder)}, settings)
+
+
+def documents(file: Path) -> Iterator[str]:
+    """Cut between a newline and a letter, where o200k splits anyway, so that the words stay."""
+    held = bytearray()
+    with file.open("rb") as lines:
+        for line in lines:
+            if len(held) >= DOCUMENT_BYTES and line[:1].isalpha():
+                yield held.decode()
+                held.clear()
+            held += line
+    yield held.decode()
+
+
+def write_formats(file: Path, folder: Path) -> dict[str, Path]:
+    lines, gz, zst, parquet = (
+        folder / f"corpus.{suffix}" for suffix in ["jsonl", "jsonl.gz", "jsonl.zst", "parquet"]
+    )
+    schema = pyarrow.schema([("id", pyarrow.int64()), ("text", pyarrow.string())])
+    records = ({"id": index, "text": text} for index, text in enumerate(documents(file)))
+    with (
+        lines.open("wb") as to_lines,
+        gzip.open(gz, "wb", compresslevel=6) as to_gz,
+        pyarrow.CompressedOutputStream(str(zst), "zstd") as to_zst,
+        pyarrow.parquet.ParquetWriter(parquet, schema, compression="snappy") as to_parquet,
+    ):
+        while group := list(islice(records, ROW_GROUP_ROWS)):
+            to_parquet.write_table(pyarrow.Table.from_pylist(group, schema))
+            text = "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in group)
+            for output in (to_lines, to_gz, to_zst):
+                output.write(text.encode())
+    return {"JSON Lines": lines, ".jsonl.gz": gz, ".jsonl.zst": zst, "Parquet, snappy": parquet}
+
+
+def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
+    size = plain.stat().st_size
+    title = f"Counting {plain.name} ({size / 1e6:,.0f} MB) in each format"
+    say(title)
+    digests: set[bytes] = set()
+
+    def check(entrant: Entrant, folder: Path) -> None:
+        for output in folder.glob("*.counts.tsv"):
+            with output.open("rb") as counts:
+                digests.add(hashlib.file_digest(counts, "sha256").digest())
+        if len(digests) != 1:
+            raise BenchError(f"{plain.name}: the counts from {entrant.name} differ from the text's")
+
+    def entrants(output: str) -> list[Entrant]:
+        flags = ["--threads", str(settings.threads), "--json", "-o", output]
+        return [Entrant(name, pairmill("count", file, *flags)) for name, file in files.items()]
+
+    inputs, timeout = list(files.values()), settings.timeout_seconds
+    race(entrants("all.counts.tsv"), inputs=inputs, runs=1, timeout_seconds=timeout, check=check)
+    results = race(
+        entrants("all.counts"),
+        inputs=inputs,
+        runs=settings.runs,
+        timeout_seconds=timeout,
+        check=check,
+    )
+
+    baseline = results["Plain text"].phase_seconds("count").median
+    rows: list[dict[str, Cell]] = []
+    for name, result in results.items():
+        seconds = result.phase_seconds("count")
+        rows.append(
+            {
+                "Format": name,
+                "Stored MB": files[name].stat().st_size / 1e6,
+                "Counting seconds": seconds,
+                "Text MB/s": size / 1e6 / seconds.median,
+                "Time / plain text's": seconds.median / baseline,
+                "Whole run seconds": result.seconds,
+                "Peak MB": result.peak_megabytes,
+            }
+        )
+    return Table(title, rows, facts={"corpus": plain.name, "corpusBytes": size})
