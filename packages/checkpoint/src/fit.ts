@@ -1,6 +1,6 @@
 import type { LearnOptions, WordOptions } from "@pairmill/core";
 import { type LearnSettings, type TrainSettings, trainSettings } from "@pairmill/core/internal";
-import type { ReadOptions } from "@pairmill/stream";
+import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import {
   folderOf,
   jobFolder,
@@ -8,13 +8,14 @@ import {
   listCounts,
   openCounts,
   readSettings,
+  stepsOf,
   wordDifferences,
 } from "@pairmill/stream/internal";
 import { readAllMerges } from "./merges-store.ts";
 import { readEach } from "./read-each.ts";
 
 /** The settings of a run, as `trainCorpus` takes them. */
-export type FitOptions = ReadOptions & WordOptions & LearnOptions;
+export type FitOptions = ReadOptions & ChooseOptions & WordOptions & LearnOptions;
 
 /** Whether a checkpoint suits some settings. Whether the inputs are the same, only a run finds out. */
 export interface Fit {
@@ -28,14 +29,18 @@ export interface Fit {
 
 export async function fitOf(checkpoint: string, options: FitOptions): Promise<Fit> {
   const wanted = trainSettings(options);
-  const ownFolder = jobFolder(checkpoint, { reading: readSettings(options), words: wanted.words });
+  const ownFolder = jobFolder(checkpoint, {
+    reading: readSettings(options),
+    steps: stepsOf(options),
+    words: wanted.words,
+  });
   const counts = await readEach(await listCounts(joinLocation(checkpoint, "counts")), openCounts);
   const ofCounts = counts.whole.map(({ location, words }) => {
     if (folderOf(location) === ownFolder) return [];
     const differences = words ? wordDifferences(words, wanted.words) : [];
     return differences.length > 0
       ? differences
-      : ["other options for reading, such as --documents"];
+      : ["other options for reading or choosing, such as --documents"];
   });
   const merges = await readAllMerges(checkpoint);
   const ofMerges = merges.whole.map(({ settings }) => mergesDifferences(settings, wanted));

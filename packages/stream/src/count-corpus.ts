@@ -10,12 +10,13 @@ import { keyOf } from "./run/job.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
 import { withCounts } from "./run/with-counts.ts";
+import type { ChooseOptions } from "./steps/options.ts";
 import { checkWritable } from "./storage/check-writable.ts";
 import { resolveLocation, showLocation } from "./storage/location.ts";
 import { storageFor } from "./storage/storage-for.ts";
 
 /** The options of {@link countCorpus}. */
-export interface CountCorpusOptions extends ReadOptions, WordOptions, RunOptions {}
+export interface CountCorpusOptions extends ReadOptions, ChooseOptions, WordOptions, RunOptions {}
 
 /** The options of {@link mergeCounts}. */
 export interface MergeCountsOptions

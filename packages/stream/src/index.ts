@@ -18,6 +18,7 @@ export type { Checkpoint } from "./run/checkpoint.ts";
 export type { Cluster } from "./run/cluster.ts";
 export type { Phase, RunEvent, RunSummary, TextTotals } from "./run/events.ts";
 export type { RunOptions } from "./run/options.ts";
+export type { ChooseOptions } from "./steps/options.ts";
 export { decodeFile, encodeFile } from "./tokenizer-files/encode-file.ts";
 export { loadTokenizer } from "./tokenizer-files/load-tokenizer.ts";
 export { checkTokenizerOutput, saveTokenizer } from "./tokenizer-files/save-tokenizer.ts";

@@ -40,6 +40,10 @@ export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
 export { type Job, keyOf } from "./run/job.ts";
 export { Run } from "./run/run.ts";
 export type { Span } from "./run/trace.ts";
+export { checkChoice } from "./steps/check-choice.ts";
+export { stepsOf } from "./steps/options.ts";
+export { type DocumentJob, isOneDocument, readJob } from "./steps/read-job.ts";
+export { modulesOf, type Step, usesPaths } from "./steps/step.ts";
 export { checkWritable } from "./storage/check-writable.ts";
 export {
   folderOf,

@@ -6,9 +6,15 @@ import type { RunSummary } from "./run/events.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
 import { withCounts } from "./run/with-counts.ts";
+import type { ChooseOptions } from "./steps/options.ts";
 
 /** The options of {@link trainCorpus}. */
-export interface TrainCorpusOptions extends ReadOptions, WordOptions, LearnOptions, RunOptions {}
+export interface TrainCorpusOptions
+  extends ReadOptions,
+    ChooseOptions,
+    WordOptions,
+    LearnOptions,
+    RunOptions {}
 
 /** A trained tokenizer, and what its run found. */
 export interface TrainResult {

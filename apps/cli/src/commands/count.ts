@@ -1,7 +1,8 @@
 import type { WordOptions } from "@pairmill/core";
-import type { ReadOptions } from "@pairmill/stream";
+import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
+import { CHOOSING } from "../flags/choosing.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
@@ -11,6 +12,7 @@ import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
 type Options = ReadOptions &
+  ChooseOptions &
   WordOptions &
   RunningOptions &
   CheckpointingOptions & { output: string };
@@ -26,6 +28,7 @@ export const count: Command<Options> = {
       flags: { output: outputFlag("FILE", "NAME.counts, or NAME.counts.tsv for text") },
     },
     READING,
+    CHOOSING,
     WORDS,
     RUNNING,
     CHECKPOINTING,

@@ -1,7 +1,8 @@
 import { formatCount, type LearnOptions, type WordOptions } from "@pairmill/core";
-import type { ReadOptions } from "@pairmill/stream";
+import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
+import { CHOOSING } from "../flags/choosing.ts";
 import { LEARNING } from "../flags/learning.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
@@ -12,6 +13,7 @@ import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 type Options = ReadOptions &
+  ChooseOptions &
   WordOptions &
   LearnOptions &
   RunningOptions &
@@ -31,6 +33,7 @@ export const train: Command<Options> = {
       },
     },
     READING,
+    CHOOSING,
     WORDS,
     LEARNING,
     RUNNING,

@@ -54,6 +54,7 @@ function counted(summary: RunSummary, time: string): string {
     amountOf(words, "word"),
     documents > 0 && amountOf(documents, "document"),
     skippedDocuments > 0 && `${formatCount(skippedDocuments)} skipped`,
+    summary.filteredDocuments > 0 && `${formatCount(summary.filteredDocuments)} filtered out`,
     mendedDocuments > 0 && `${formatCount(mendedDocuments)} mended`,
     cutWords > 0 && `${amountOf(cutWords, "long word")} counted in pieces`,
   ].filter(Boolean);

@@ -11,6 +11,7 @@ import { type ReadOptions, readSettings } from "../read/options.ts";
 import { holdsOneShare } from "../run/cluster.ts";
 import type { Job } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
+import { type ChooseOptions, stepsOf } from "../steps/options.ts";
 import { showLocation } from "../storage/location.ts";
 import { countPlan } from "./count-plan.ts";
 
@@ -26,7 +27,7 @@ export interface Inputs {
 /** Does every check that can be done before the long work. */
 export async function openInputs(
   inputs: readonly string[],
-  options: ReadOptions & WordOptions & LearnOptions,
+  options: ReadOptions & ChooseOptions & WordOptions & LearnOptions,
   run: Run,
 ): Promise<Inputs> {
   if (!Array.isArray(inputs)) {
@@ -36,6 +37,7 @@ export async function openInputs(
   }
   trainSettings(options);
   const reading = readSettings(options);
+  const steps = stepsOf(options);
   const all = await planCorpus(inputs, reading, run);
   for (const note of all.notes) run.say("note", note);
 
@@ -69,7 +71,7 @@ export async function openInputs(
   checkOverlaps([...given.binary, ...suspects]);
   return {
     settings,
-    job: { reading, words: settings.words },
+    job: { reading, steps, words: settings.words },
     plan: { ...all, files, shards },
     given,
   };
@@ -79,6 +81,11 @@ export async function openInputs(
 export async function countInputs({ job, plan, given }: Inputs, run: Run): Promise<Counted> {
   const finish = run.begin("count");
   const parts = [await loadGiven(given, run)];
+  if (job.steps)
+    await (await import("../steps/check-choice.ts")).checkChoice(job, plan, {
+      signal: run.signal,
+      warn: (message, hint) => run.say("warning", message, hint),
+    });
   if (plan.files.length > 0)
     parts.push(await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run)));
   const counted = sumCounted(parts);

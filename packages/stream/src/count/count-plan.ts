@@ -6,6 +6,7 @@ import { isPipe, type Plan, type Range } from "../plan/plan.ts";
 import { subtract } from "../plan/ranges.ts";
 import { type Job, keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
+import { usesPaths } from "../steps/step.ts";
 import { showLocation } from "../storage/location.ts";
 import { countTasks, type Destination, taskBytes } from "./count-tasks.ts";
 import type { Task } from "./counting-thread.ts";
@@ -47,6 +48,7 @@ export async function countPlan(
         tidy,
         checked,
         wants,
+        byPath: usesPaths(job.steps),
         warn: (message) => run.say("warning", message),
         onRead: () => progress(0),
         signal: run.signal,
@@ -83,7 +85,10 @@ export function missingTasks(plan: Plan, covered: readonly Range[][]): Task[] {
 }
 
 export function identityOf(job: Job, { files }: Plan): Pick<Counted, "key" | "family"> {
-  const names = files.map((file) => (file.fingerprint === undefined ? file.location : file.path));
+  const byPath = usesPaths(job.steps);
+  const names = files.map(({ fingerprint, location, path }) =>
+    fingerprint !== undefined ? path : byPath ? [location, path] : location,
+  );
   const contents = files.map((file) => [
     file.size,
     file.fingerprint ?? file.version,

@@ -1,10 +1,11 @@
 import type { CountsFile } from "../counts/info.ts";
 import { isPipe } from "../plan/plan.ts";
 import type { ReadNeeds } from "../read/corpus-batch.ts";
-import { readRanges } from "../read/read-ranges.ts";
 import type { Job } from "../run/job.ts";
 import { readerBytes, shareForCounting } from "../run/memory.ts";
 import type { Run } from "../run/run.ts";
+import { readForSteps } from "../steps/read-job.ts";
+import { modulesOf } from "../steps/step.ts";
 import { startThread } from "../threads/thread.ts";
 import type { CountingEvent, Task } from "./counting-thread.ts";
 import { deal } from "./deal.ts";
@@ -88,19 +89,16 @@ export async function countTasks(
     stop,
   };
   run.signal?.throwIfAborted();
+  // A new thread loads a user's module, and all that it imports, as they are now.
+  const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
-    run.trace.watch(
-      `counting ${index}`,
-      startThread("count", setup, onEvent, isSmall ? "here" : "worker"),
-    ),
+    run.trace.watch(`counting ${index}`, startThread("count", setup, onEvent, where)),
   );
   run.signal?.addEventListener("abort", onAbort);
   try {
     for (const { file, ranges } of dealt) {
       if (!halt.signal.aborted)
-        await deal(file, readRanges(file, ranges, job.reading, needs, halt.signal), threads).catch(
-          fail,
-        );
+        await deal(file, readForSteps(job, file, ranges, needs, halt.signal), threads).catch(fail);
     }
     const schedule = new Schedule(
       tasks.filter((task) => !dealt.includes(task)),

@@ -10,8 +10,9 @@ import {
 import { newCountsLocation } from "../counts/saved-counts.ts";
 import type { InputFile, Range } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
-import { readRanges } from "../read/read-ranges.ts";
 import type { Job } from "../run/job.ts";
+import type { Fused } from "../steps/fuse.ts";
+import { fuse, readJob } from "../steps/read-job.ts";
 
 export interface CountingSetup {
   job: Job;
@@ -66,6 +67,8 @@ export class CountingThread {
   #totals = noTotals();
   #storedBytes = 0;
   #file: InputFile | undefined;
+  /** The steps, for batches that another thread read. */
+  #fused: Fused | undefined;
   #savedMs = performance.now();
   #reportedMs = 0;
   #unreportedBytes = 0;
@@ -82,7 +85,7 @@ export class CountingThread {
   async count(tasks: Task[]): Promise<void> {
     const { job, needs, stop } = this.#setup;
     for (const { file, ranges } of tasks) {
-      for await (const batch of readRanges(file, ranges, job.reading, needs)) {
+      for await (const batch of readJob(job, file, ranges, needs)) {
         if (Atomics.load(stop, 0) !== 0) return;
         await this.#add(file, batch);
       }
@@ -91,7 +94,9 @@ export class CountingThread {
 
   /** Counts a batch whose bytes begin a buffer, and hands the buffer back. */
   async countBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<ArrayBuffer> {
-    await this.#add(file, { ...batch, bytes: new Uint8Array(buffer, 0, batch.ends.at(-1) ?? 0) });
+    const read = { ...batch, bytes: new Uint8Array(buffer, 0, batch.ends.at(-1) ?? 0) };
+    this.#fused ??= await fuse(this.#setup.job);
+    await this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read);
     return buffer;
   }
 
@@ -129,6 +134,7 @@ export class CountingThread {
     this.#totals.bytes += batch.bytes.length;
     this.#totals.documents += batch.ends.length - Number(batch.open);
     this.#totals.skippedDocuments += batch.skipped;
+    this.#totals.filteredDocuments += batch.filtered ?? 0;
     this.#totals.mendedDocuments += batch.mended;
     this.#storedBytes += batch.storedBytes;
     this.#unreportedBytes += batch.storedBytes;

@@ -91,6 +91,8 @@ export function checkOverlaps(sources: readonly Pick<CountsFile, "location" | "c
         ([source, other]) =>
           source !== location &&
           isSameFile(cover, other) &&
+          // Two different choices from one file are the user's to keep apart.
+          (!cover.steps || !other.steps || cover.steps === other.steps) &&
           (cover.layout !== other.layout || overlap(cover.ranges, other.ranges)),
       );
       if (clash) {

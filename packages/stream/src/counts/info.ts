@@ -22,6 +22,8 @@ export interface Coverage {
   version?: string;
   /** In a file that `count` wrote: a hash of the paths and sizes of the corpus that it was in. */
   corpus?: string;
+  /** There too: a hash of the steps that chose among its documents, if any did. */
+  steps?: string;
 }
 
 /** What a counts file says of itself. */
@@ -44,13 +46,21 @@ export interface CountsFile extends CountsInfo {
 }
 
 export function noTotals(): TextTotals {
-  return { documents: 0, bytes: 0, words: 0, skippedDocuments: 0, mendedDocuments: 0, cutWords: 0 };
+  return {
+    documents: 0,
+    bytes: 0,
+    words: 0,
+    skippedDocuments: 0,
+    filteredDocuments: 0,
+    mendedDocuments: 0,
+    cutWords: 0,
+  };
 }
 
 export function sumTotals(parts: readonly { totals: TextTotals }[]): TextTotals {
   const sum = noTotals();
   for (const name of Object.keys(sum) as (keyof TextTotals)[]) {
-    for (const { totals } of parts) sum[name] += totals[name];
+    for (const { totals } of parts) sum[name] += totals[name] ?? 0;
   }
   return sum;
 }
@@ -78,6 +88,7 @@ export function joinCovers(covers: readonly Coverage[]): Coverage[] {
       cover.fingerprint,
       cover.layout,
       cover.location,
+      cover.steps,
     ]);
     byFile.set(key, [...(byFile.get(key) ?? []), cover]);
   }

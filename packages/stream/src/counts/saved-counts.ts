@@ -31,6 +31,8 @@ export async function listCounts(folder: string): Promise<StoredFile[]> {
 export interface PickContext {
   /** Whether to delete what is damaged, outdated or superseded. */
   tidy: boolean;
+  /** Whether the counts follow each file's relative path, as those of a sample do. */
+  byPath?: boolean;
   /** Files that an earlier call has read through, by location. This call adds to them. */
   checked?: Map<string, CountsFile>;
   /** Leaves it to whoever reads the files' blocks to find damage there. */
@@ -69,7 +71,7 @@ export async function pickCounts(
     warn(`${error.message}; its text will be counted again`);
   };
 
-  const indexOf = matcher(inputs);
+  const indexOf = matcher(inputs, context.byPath);
   const usable: CountsFile[] = [];
   for (const stored of await storage.list(folder)) {
     signal?.throwIfAborted();
@@ -108,7 +110,7 @@ export async function pickCounts(
 }
 
 /** Finds the input that a coverage is of, as that input is now; -1 if there is none. */
-export function matcher(inputs: readonly InputFile[]): (cover: Coverage) => number {
+export function matcher(inputs: readonly InputFile[], byPath = false): (cover: Coverage) => number {
   const indexes = new Map(
     inputs.map((file, index) => {
       const where =
@@ -123,7 +125,8 @@ export function matcher(inputs: readonly InputFile[]): (cover: Coverage) => numb
       cover.location === undefined
         ? [cover.path, cover.fingerprint]
         : [cover.location, cover.version];
-    return indexes.get(JSON.stringify([...where, cover.size, cover.layout])) ?? -1;
+    const index = indexes.get(JSON.stringify([...where, cover.size, cover.layout])) ?? -1;
+    return byPath && inputs[index]?.path !== cover.path ? -1 : index;
   };
 }
 

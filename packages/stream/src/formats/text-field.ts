@@ -24,9 +24,13 @@ const MAX_NAME_LENGTH = 60;
 export function chooseTextField(fields: Field[], wanted: string | null, place: string): string[] {
   const texts = fields.filter((field) => field.holdsText);
   const refuse = (problem: string): PairmillError =>
-    new PairmillError("UNKNOWN_FIELD", `${place}: ${problem}\n  fields here: ${list(fields)}`, {
-      hint: hintAt(texts),
-    });
+    new PairmillError(
+      "UNKNOWN_FIELD",
+      `${place}: ${problem}\n  fields here: ${listFields(fields)}`,
+      {
+        hint: hintAt(texts),
+      },
+    );
   if (wanted === null) {
     const choice = plainChoice(texts);
     if (choice) return choice.path;
@@ -84,10 +88,12 @@ export function nameOfField({ path }: Field): string {
 function hintAt(texts: Field[]): string {
   if (texts.length === 0) return "leave the file out, or pass --format text to read it as it is";
   const choice = plainChoice(texts);
-  return choice ? `pass --field ${list([choice])}` : `pass --field with one of ${list(texts)}`;
+  return choice
+    ? `pass --field ${listFields([choice])}`
+    : `pass --field with one of ${listFields(texts)}`;
 }
 
-function list(fields: Field[]): string {
+export function listFields(fields: Field[]): string {
   const names = fields.slice(0, MAX_NAMES_SHOWN).map(nameOfField);
   const shown = names.map((name) => (/^[\w.-]{1,60}$/.test(name) ? name : showName(name)));
   return (fields.length > names.length ? [...shown, "…"] : shown).join(", ") || "none";

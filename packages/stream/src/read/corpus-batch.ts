@@ -12,6 +12,8 @@ export interface CorpusBatch extends Batch {
   skipped: number;
   /** Records or lines in which bad bytes were replaced. A line that was cut may count twice. */
   mended: number;
+  /** Documents that a job's steps dropped. */
+  filtered?: number;
   /** Stored bytes consumed for this batch, roughly, for progress. */
   storedBytes: number;
   /** What the user should be told that the plan could not know, as of an archive's members. */

@@ -12,6 +12,8 @@ export interface TextTotals {
   words: number;
   /** Records or lines that were dropped: bad ones, and those with no text. */
   skippedDocuments: number;
+  /** Documents that a filter, a sample or another step left out. */
+  filteredDocuments: number;
   /** Records or lines in which bad bytes were replaced. */
   mendedDocuments: number;
   /** Words over `maxWordBytes`, which were counted in pieces. */

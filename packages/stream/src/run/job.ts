@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import type { WordSettings } from "@pairmill/core/internal";
 import type { ReadSettings } from "../read/options.ts";
+import type { Step } from "../steps/step.ts";
 
 /** All that decides the counts of a stretch of a file. Plain JSON, so that it can go anywhere. */
 export interface Job {
   reading: ReadSettings;
+  /** What is done to the documents between reading and counting; null if nothing is. */
+  steps: Step[] | null;
   words: WordSettings;
 }
 
