@@ -1,3 +1,4 @@
+import { PairmillError } from "@pairmill/core";
 import { END, type Range } from "./plan/plan.ts";
 import { planCorpus } from "./plan/plan-corpus.ts";
 import type { ReadNeeds } from "./read/corpus-batch.ts";
@@ -54,11 +55,12 @@ export async function* readDocuments(
   };
   const plan = await planCorpus(inputs, settings, { signal });
   for (const note of plan.notes) onNote?.(note);
-  let [skipped, mended] = [0, 0];
+  let [documents, skipped, mended] = [0, 0, 0];
   for (const file of plan.files) {
     for await (const batch of readRanges(file, [WHOLE_FILE], settings, needs, signal)) {
       const { bytes, ends, places, records } = batch;
       for (const note of batch.notes ?? []) onNote?.(note);
+      documents += ends.length;
       skipped += batch.skipped;
       mended += batch.mended;
       const texts = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -72,4 +74,8 @@ export async function* readDocuments(
   }
   if (skipped > 0) onNote?.(`Records or lines skipped, as bad or without text: ${skipped}`);
   if (mended > 0) onNote?.(`Records or lines in which bad bytes were replaced: ${mended}`);
+  if (documents > 0) return;
+  throw new PairmillError("EMPTY_INPUT", "the inputs hold no text", {
+    hint: "check --field: records with no text are skipped",
+  });
 }

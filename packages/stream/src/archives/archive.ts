@@ -5,6 +5,8 @@ export interface Archive {
   chunks: AsyncIterable<Uint8Array>;
   /** The same bytes, if they can be seeked. */
   file?: FileToRead;
+  /** Told of the bytes that are read from `file`, which do not pass through `chunks`. */
+  onRead?(storedBytes: number): void;
   /** The most that may be held in memory. */
   bufferBytes: number;
 }

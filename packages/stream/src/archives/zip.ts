@@ -28,7 +28,11 @@ export async function* members(archive: Archive): AsyncGenerator<Member> {
   const whole = file ? undefined : await inMemory(archive);
   const open = (): ReadAt =>
     file ? readAhead(file) : async (a, b) => whole?.subarray(a, b) ?? Buffer.alloc(0);
-  const [readDirectory, readContent] = [open(), open()];
+  const [readDirectory, readMembers] = [open(), open()];
+  const readContent: ReadAt = (start, end) => {
+    archive.onRead?.(end - start);
+    return readMembers(start, end);
+  };
   class Directory extends yauzl.RandomAccessReader {
     override read(
       into: Buffer,

@@ -4,6 +4,8 @@ import { cutShort, damaged, OUTPUT_BYTES } from "./codec.ts";
 
 /** That of `zstd --long=31`, the largest there is. */
 const MAX_WINDOW_LOG = 31;
+const FRAMES_TO_FREE_WINDOW = 128;
+const EMPTY_FRAME = Buffer.from("28b52ffd0000010000", "hex");
 
 export async function* decompress(
   chunks: AsyncIterable<Uint8Array>,
@@ -26,18 +28,24 @@ export async function* decompress(
   };
   let length = 0;
   let isInFrame = false;
-  for await (const chunk of chunks) {
-    // libzstd leaves the last byte of a frame unread until all its output has been taken.
-    for (let at = 0; at < chunk.length; ) {
-      const [wanted, produced, consumed] = step(output.subarray(length), chunk.subarray(at));
-      isInFrame = wanted !== 0;
-      at += consumed;
-      length += produced;
-      if (length < output.length) continue;
-      yield output;
-      length = 0;
-      if (turnIsOver()) await giveWay();
+  try {
+    for await (const chunk of chunks) {
+      // libzstd leaves the last byte of a frame unread until all its output has been taken.
+      for (let at = 0; at < chunk.length; ) {
+        const [wanted, produced, consumed] = step(output.subarray(length), chunk.subarray(at));
+        isInFrame = wanted !== 0;
+        at += consumed;
+        length += produced;
+        if (length < output.length) continue;
+        yield output;
+        length = 0;
+        if (turnIsOver()) await giveWay();
+      }
     }
+  } finally {
+    // The window would stay until the collector came by. libzstd frees one that is long unused.
+    context.reset(zstd.ResetDirective.sessionOnly);
+    for (let i = 0; i <= FRAMES_TO_FREE_WINDOW; i++) step(output, EMPTY_FRAME);
   }
   if (isInFrame) throw cutShort(location, "zstd");
   yield output.subarray(0, length);

@@ -31,6 +31,9 @@ export async function* readUnseekable(
   const source = {
     location: file.location,
     chunks: metered(),
+    onRead: (bytes: number): void => {
+      storedBytes += bytes;
+    },
     file: isPipe(file) ? undefined : file,
   };
   const findings = new Findings(settings.field ?? file.details?.field?.join("."));

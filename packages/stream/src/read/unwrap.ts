@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
-import type { Member } from "../archives/archive.ts";
+import type { Archive, Member } from "../archives/archive.ts";
 import type { ByteStream } from "../formats/format.ts";
 import { detectFormat } from "../formats/formats.ts";
 import { isBinary } from "../formats/text/encoding.ts";
@@ -24,6 +24,7 @@ export interface Source {
   chunks: AsyncIterable<Uint8Array>;
   /** The same bytes, if they can be seeked. */
   file?: FileToRead;
+  onRead?: Archive["onRead"];
   /** The layers that were taken off to get here, outermost first. */
   wrappers?: string[];
   /** What their decoders hold in memory. */
@@ -66,7 +67,13 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       const decoded = layer.decompress(chunks, location);
       return yield* unwrap({ ...inner, location, chunks: decoded }, context);
     }
-    const archive = { location, chunks, file, bufferBytes: needs.bufferBytes };
+    const archive = {
+      location,
+      chunks,
+      file,
+      onRead: source.onRead,
+      bufferBytes: needs.bufferBytes,
+    };
     for await (const member of layer.members(archive)) {
       const path = `${location}/${member.name.replace(/^(\.?\/)+/, "")}`;
       const reason = reasonToLeaveOut(member);

@@ -33,6 +33,7 @@ test.each([
   ["a title", "a.csv", "Export, final\n\nid;text\n1;a, b\n2;c\n"],
   ["a padded title", "a.csv", 'Export,,\nid,review,\n1,"a, b",\n,,\n2,c,\n'],
   ["Excel's sep line", "a.csv", "sep=;\nid;text\n1;a, b\n2;c\n"],
+  ["a space after each comma", "a.csv", 'id, text\n1, "a, b"\n2, c\n'],
   ["one column", "a.csv", 'review\n"a, b"\n\nc\n'],
   ["a pandas index", "a.csv", ',review\n0,"a, b"\n1,c\n'],
   ["two files joined", "a.tsv", "id\ttext\n1\ta, b\nid\ttext\n2\tc\n"],
@@ -46,8 +47,13 @@ test("a title that is left out is reported", async () => {
 });
 
 test("between tabs, a quote that encloses no cell is text", async () => {
-  const content = 'text\tid\n"Hi," she said\t1\n"5 feet\t2\nsix" tall\t3\n';
-  expect(await textsOf("a.tsv", content)).toEqual(['"Hi," she said', '"5 feet', 'six" tall']);
+  const content = 'text\tid\n"Hi," she said\t1\n"5 feet\t2\nsix" tall\t3\n"open\t4\n';
+  expect(await textsOf("a.tsv", content)).toEqual([
+    '"Hi," she said',
+    '"5 feet',
+    'six" tall',
+    '"open',
+  ]);
 });
 
 test.each([
@@ -63,6 +69,7 @@ test.each([
 test.each([
   ['id,text\n1,a\n2,"b', "CORRUPT_FILE", "line 3: the file ends inside a quoted cell"],
   ["id,text,n\n1,a,1\n2,b", "CORRUPT_FILE", "line 3: the file ends inside a row"],
+  ["id,text\n1,\n", "EMPTY_INPUT", "no text"],
   ["1,a\n2,b\n", "UNKNOWN_FIELD", "the first row is no header"],
   ["text,text\na,b\n", "UNKNOWN_FIELD", 'several columns are named "text"'],
   ["en;fr\nyes;oui\n", "UNKNOWN_FIELD", "fields here: en, fr"],

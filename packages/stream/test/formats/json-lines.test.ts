@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { loadJsonLines } from "../../src/kernel/json-lines.ts";
 import { END } from "../../src/plan/plan.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
+import { scratchFolder } from "../scratch-folder.ts";
 import { failure, jsonLines, readAll, saved, textsOf } from "./read-all.ts";
 
 const pick = (...choices: string[]) => fc.constantFrom(...choices);
@@ -165,6 +166,13 @@ describe("the text field", () => {
   test("is found after thousands of records that lack it", async () => {
     const records = [...Array(5000).fill({ note: "x", text: null }), { text: "late" }];
     expect(await textsOf("a.jsonl", jsonLines(records))).toEqual(["late"]);
+  });
+
+  test("may be null in a whole file, whose records are then skipped", async () => {
+    const files = { "a.jsonl": '{"note":"x","text":null}', "b.jsonl": '{"note":"x","text":"b"}' };
+    const { texts, notes } = await readAll(scratchFolder(files));
+    expect(texts).toEqual(["b"]);
+    expect(notes).toMatch(/skipped.*: 1$/);
   });
 
   test("may be nested, or have a dot in its name", async () => {

@@ -11,7 +11,7 @@ import { RecordBatches, recordTooLong } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
 import { NEWLINE } from "../text/lines.ts";
 import { findHeader, type Header } from "./header.ts";
-import { cellOf, cellsOf, type Row, rowAt, usedWidth } from "./rows.ts";
+import { cellOf, cellsOf, dropSpacing, type Row, rowAt, usedWidth } from "./rows.ts";
 
 const RETURN = 0x0d;
 
@@ -67,6 +67,7 @@ async function* readStream(
       if (!row && isLast) throw corruptFile(describe(place), "the file ends inside a quoted cell");
       if (!row) break;
       stretch.used = row.end;
+      if (header.isSpaced) dropSpacing(bytes, row);
       const width = usedWidth(bytes, row);
       if (width === 0) continue;
       const problem = problemOf(row, width, header);

@@ -7,6 +7,8 @@ export interface Header {
   delimiter: number;
   names: string[];
   textColumn: number;
+  /** Whether a space follows each delimiter, and so is no part of a cell. */
+  isSpaced: boolean;
   /** The offset of the first row of data. */
   end: number;
   /** How many rows above the header hold anything, such as a title. */
@@ -63,7 +65,9 @@ export function findHeader(
     throw new PairmillError("UNKNOWN_FIELD", message, { hint: "rename all but one of them" });
   }
   const titleRows = rows.slice(0, index).filter((row) => row.filled > 0).length;
-  return { delimiter, names, textColumn: names.indexOf(name), end: rows[index].end, titleRows };
+  const { cells, end } = rows[index];
+  const isSpaced = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
+  return { delimiter, names, textColumn: names.indexOf(name), isSpaced, end, titleRows };
 }
 
 function rowsIn(sample: Buffer, delimiter: number, isWhole: boolean): SampleRow[] {

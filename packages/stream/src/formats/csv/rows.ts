@@ -32,8 +32,9 @@ export function rowAt(
     while (delimiter !== TAB && bytes[at] === SPACE) at++;
     if (bytes[at] === QUOTE) {
       const closed = afterClosingQuote(bytes, at);
-      if (closed < 0 || (closed === bytes.length && !isLast)) return undefined;
-      const endsCell = plainEnd(bytes, closed, delimiter) === closed;
+      const mayBeText = delimiter === TAB && isLast && bytes.at(-1) === NEWLINE;
+      if (closed < 0 ? !mayBeText : closed === bytes.length && !isLast) return undefined;
+      const endsCell = closed >= 0 && plainEnd(bytes, closed, delimiter) === closed;
       if (endsCell) [from, at] = [at, closed];
       else hasStrayQuote ||= delimiter !== TAB && from === at;
     }
@@ -57,6 +58,11 @@ export function cellOf(bytes: Buffer, { bounds }: Row, index: number): Buffer {
   for (let at = 0; at < inner.length; at += inner[at] === QUOTE ? 2 : 1)
     plain[length++] = inner[at];
   return plain.subarray(0, length);
+}
+
+/** Takes the space that follows each delimiter out of the row's cells. */
+export function dropSpacing(bytes: Buffer, { bounds }: Row): void {
+  for (let at = 2; at < bounds.length; at += 2) if (bytes[bounds[at]] === SPACE) bounds[at]++;
 }
 
 export function cellsOf(bytes: Buffer, row: Row): string[] {

@@ -1,5 +1,14 @@
 import { showLocation } from "../../storage/location.ts";
-import { chooseTextField, type Field, isObject } from "../text-field.ts";
+import {
+  chooseTextField,
+  type Field,
+  findField,
+  isObject,
+  isUsualName,
+  nameOfField,
+  plainChoice,
+  valueAt,
+} from "../text-field.ts";
 
 const MAX_DEPTH = 8;
 const MAX_FIELDS = 10_000;
@@ -35,15 +44,16 @@ export function textFieldOf(
   // With no good record at all, reading will tell what is wrong with the first.
   if (!records.some(isObject))
     return isEnough && records.length > 0 ? [wanted ?? "text"] : undefined;
-  if (!isEnough && !fields.some(({ path, holdsText }) => holdsText && isSure(path, wanted))) {
-    return undefined;
+  const texts = fields.filter((field) => field.holdsText);
+  const choice = wanted === null ? plainChoice(texts) : findField(texts, wanted);
+  if (choice && (wanted !== null || isUsualName(nameOfField(choice)))) return choice.path;
+  if (!isEnough) return undefined;
+  // A file may start with any number of records whose text is null.
+  const named = findField(fields, wanted ?? "text");
+  if (named && records.every((record) => (valueAt(record, named.path) ?? null) === null)) {
+    return named.path;
   }
   return chooseTextField(fields, wanted, showLocation(location));
-}
-
-/** Whether no later record could make another field the choice. */
-function isSure(path: string[], wanted: string | null): boolean {
-  return path.join(".") === (wanted ?? "text");
 }
 
 /** Undefined for what is not JSON. */
