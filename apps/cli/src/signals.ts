@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describeFailure } from "./output/failure.ts";
 import type { Reporter } from "./output/reporter.ts";
 
@@ -42,10 +43,11 @@ export async function watchSignals(
     if (error !== controller.signal.reason) reporter.fail(describeFailure(error));
   } finally {
     reporter.stop();
-    stopListening();
+    if (!first) stopListening();
   }
   if (!first) return;
-  if (isInSystemCall()) die(first.signal);
+  // `process.exit` would wait for these too, but out of the deadline's reach.
+  while (isInSystemCall()) await sleep(10);
   process.exit(exitCodeOf(first.signal));
 }
 

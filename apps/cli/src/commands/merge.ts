@@ -39,7 +39,9 @@ export const merge: Command<MergeCountsOptions & { output: string }> = {
     const summary = await mergeCounts(inputs, output, {
       ...options,
       signal,
-      onProgress: reporter.event,
+      // No text is counted, so no phase merits a line.
+      onProgress: (event) =>
+        (event.type !== "finished" || reporter.isJson) && reporter.event(event),
     });
     reporter.summarize(summary, [
       `Wrote ${output}: ${amountOf(summary.distinctWords, "distinct word")}`,

@@ -50,6 +50,7 @@ export function progressLine(progress: Progress, perSecond: number, hasBar: bool
 function counted(summary: RunSummary, time: string): string {
   const { bytes, bytesReused, words, documents, skippedDocuments, mendedDocuments, cutWords } =
     summary;
+  if (bytes === 0) return `Read the counts of ${amountOf(words, "word")} in ${time}`;
   const findings = [
     amountOf(words, "word"),
     documents > 0 && amountOf(documents, "document"),

@@ -9,10 +9,10 @@ import { END, type Plan } from "../plan/plan.ts";
 import { planCorpus } from "../plan/plan-corpus.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
 import { holdsOneShare } from "../run/cluster.ts";
-import type { Job } from "../run/job.ts";
+import { type Job, keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { type ChooseOptions, stepsOf } from "../steps/options.ts";
-import { showLocation } from "../storage/location.ts";
+import { resolveLocation, showLocation } from "../storage/location.ts";
 import { countPlan } from "./count-plan.ts";
 
 /** A run's inputs, found and checked, and the settings that follow from them and its options. */
@@ -22,6 +22,8 @@ export interface Inputs {
   /** The text to count. */
   plan: Plan;
   given: GivenCounts;
+  /** Folders and globs as they were named, which stay the same while their files come and go. */
+  named: string[];
 }
 
 /** Does every check that can be done before the long work. */
@@ -74,11 +76,12 @@ export async function openInputs(
     job: { reading, steps, words: settings.words },
     plan: { ...all, files, shards },
     given,
+    named: inputs.map(resolveLocation),
   };
 }
 
 /** The count phase: the counts of the text, and those that were given. */
-export async function countInputs({ job, plan, given }: Inputs, run: Run): Promise<Counted> {
+export async function countInputs({ job, plan, given, named }: Inputs, run: Run): Promise<Counted> {
   const finish = run.begin("count");
   const parts = [await loadGiven(given, run)];
   if (job.steps)
@@ -94,7 +97,7 @@ export async function countInputs({ job, plan, given }: Inputs, run: Run): Promi
     throw noWords(plan, totals.bytes, totals.skippedDocuments);
   Object.assign(run.found, totals, { bytesReused: counted.bytesReused });
   finish();
-  return counted;
+  return { ...counted, family: keyOf([job, named]) };
 }
 
 function noWords({ files }: Plan, bytes: number, skipped: number): PairmillError {

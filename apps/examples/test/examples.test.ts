@@ -1,0 +1,28 @@
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+
+/** What each example must print. */
+const OUTPUTS = {
+  "quick-start": /Learned 32,768 tokens[\s\S]+All\| human\|.* rights\|/,
+  "train-from-strings": /\| right\|.*\ndecoded: Everyone has the right to éducation\.\n/,
+  "train-from-files": /learn: .*\n\d+ documents, \d+ distinct words\nloaded 4000 tokens\n/,
+  "interrupt-and-resume":
+    /stopped with \d+ of 8000 tokens[\s\S]+reused all the text and [1-9]\d* merges\nsame as an undisturbed run: true\n/,
+};
+
+test("every example is run", () => {
+  const programs = readdirSync(new URL("../src", import.meta.url)).filter((name) =>
+    name.endsWith(".ts"),
+  );
+  expect(programs.map((name) => name.slice(0, -3)).sort()).toEqual(Object.keys(OUTPUTS).sort());
+});
+
+test.for(Object.entries(OUTPUTS))("%s", async ([name, output]) => {
+  const program = fileURLToPath(new URL(`../dist/${name}.js`, import.meta.url));
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [program]);
+  expect(stdout).toMatch(output);
+  expect(stderr).toBe("");
+});
