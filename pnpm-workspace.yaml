@@ -4,6 +4,7 @@ packages:
 
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract
 
 onlyBuiltDependencies:
   - zstd-napi

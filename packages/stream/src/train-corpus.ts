@@ -2,6 +2,7 @@ import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
 import { openInputs } from "./count/count-inputs.ts";
 import { learnCounted } from "./learn/learn-counted.ts";
 import type { ReadOptions } from "./read/options.ts";
+import type { Cluster } from "./run/cluster.ts";
 import type { RunSummary } from "./run/events.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
@@ -22,6 +23,11 @@ export interface TrainResult {
   summary: RunSummary;
 }
 
+/** On a cluster, only the machine that leads gets the tokenizer. */
+export function trainCorpus(
+  inputs: readonly string[],
+  options: TrainCorpusOptions & { cluster: Cluster | undefined },
+): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }>;
 /**
  * Trains a tokenizer on files, folders, globs or stdin (`-`), on all threads. Inputs may be counts
  * files too; their word settings apply wherever the options give none.
@@ -34,12 +40,16 @@ export interface TrainResult {
  */
 export function trainCorpus(
   inputs: readonly string[],
+  options?: TrainCorpusOptions,
+): Promise<TrainResult>;
+export function trainCorpus(
+  inputs: readonly string[],
   options: TrainCorpusOptions = {},
-): Promise<TrainResult> {
+): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }> {
   return Run.with(options, async (run) => {
     const opened = await openInputs(inputs, options, run);
-    const tokenizer = await withCounts(opened, run, (counted) =>
-      learnCounted(counted, opened.settings, run),
+    const tokenizer = await withCounts(opened, run, async (counted) =>
+      run.cluster?.leads === false ? undefined : learnCounted(counted, opened.settings, run),
     );
     return { tokenizer, summary: run.summary() };
   });

@@ -1,8 +1,15 @@
 import type { WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
+import { countingClusterFor, HANDED_OVER } from "../cluster.ts";
 import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
 import { CHOOSING } from "../flags/choosing.ts";
+import {
+  CLUSTER,
+  type ClusterOptions,
+  GATHERING,
+  type GatheringOptions,
+} from "../flags/cluster.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
@@ -15,6 +22,8 @@ type Options = ReadOptions &
   ChooseOptions &
   WordOptions &
   RunningOptions &
+  ClusterOptions &
+  GatheringOptions &
   CheckpointingOptions & { output: string };
 
 export const count: Command<Options> = {
@@ -32,6 +41,8 @@ export const count: Command<Options> = {
     WORDS,
     RUNNING,
     CHECKPOINTING,
+    CLUSTER,
+    GATHERING,
     REPORTING,
   ],
   examples: [
@@ -40,19 +51,27 @@ export const count: Command<Options> = {
       "Write word, tab, count, within a budget",
       "pairmill count corpus --memory 256MiB -o corpus.counts.tsv",
     ],
+    [
+      "Count one share of four, with no storage in common",
+      "pairmill count corpus --rank 2 --world-size 4 -o rank-2.counts",
+    ],
   ],
   isLong: true,
 
-  async run(inputs, { output, ...options }, { reporter, signal }) {
+  async run(inputs, { output: name, ...options }, { reporter, signal }) {
     const { countCorpus } = await import("@pairmill/stream");
+    const { cluster, output, trace } = await countingClusterFor(options, name);
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;
     const summary = await countCorpus(inputs, output, {
       ...options,
       checkpoint,
+      cluster,
+      trace,
       signal,
       onProgress,
     });
+    if (cluster?.leads === false) return reporter.summarize(summary, [HANDED_OVER]);
     const { lines, ...saved } = await checkpointSummary(checkpoint);
     reporter.summarize({ ...summary, ...saved }, [
       `Wrote ${output}: ${amountOf(summary.distinctWords, "distinct word")}`,

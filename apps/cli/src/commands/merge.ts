@@ -1,4 +1,5 @@
 import type { MergeCountsOptions } from "@pairmill/stream";
+import { GATHERING } from "../flags/cluster.ts";
 import { outputFlag } from "../flags/output.ts";
 import { REPORTING } from "../flags/reporting.ts";
 import { RUNNING } from "../flags/running.ts";
@@ -6,7 +7,7 @@ import { number } from "../flags/values.ts";
 import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
-const { threads, memory, tempDir } = RUNNING.flags;
+const { threads, memory, tempDir, trace } = RUNNING.flags;
 
 export const merge: Command<MergeCountsOptions & { output: string }> = {
   name: "merge",
@@ -25,7 +26,8 @@ export const merge: Command<MergeCountsOptions & { output: string }> = {
         },
       },
     },
-    { title: RUNNING.title, flags: { threads, memory, tempDir } },
+    { title: RUNNING.title, flags: { threads, memory, tempDir, trace } },
+    GATHERING,
     REPORTING,
   ],
   examples: [

@@ -1,8 +1,15 @@
 import { formatCount, type LearnOptions, type WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
+import { clusterFor, HANDED_OVER } from "../cluster.ts";
 import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
 import { CHOOSING } from "../flags/choosing.ts";
+import {
+  CLUSTER,
+  type ClusterOptions,
+  GATHERING,
+  type GatheringOptions,
+} from "../flags/cluster.ts";
 import { LEARNING } from "../flags/learning.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
@@ -17,6 +24,8 @@ type Options = ReadOptions &
   WordOptions &
   LearnOptions &
   RunningOptions &
+  ClusterOptions &
+  GatheringOptions &
   CheckpointingOptions & { output: string };
 
 export const train: Command<Options> = {
@@ -38,6 +47,8 @@ export const train: Command<Options> = {
     LEARNING,
     RUNNING,
     CHECKPOINTING,
+    CLUSTER,
+    GATHERING,
     REPORTING,
   ],
   examples: [
@@ -51,21 +62,28 @@ export const train: Command<Options> = {
       "pairmill train corpus --pattern gpt2 --documents lines -o out",
     ],
     ["Train on another program's output", "cat corpus/*.txt | pairmill train - -o out"],
+    [
+      "Count on every node of a Slurm job",
+      "srun pairmill train corpus --distributed --checkpoint run -o out",
+    ],
   ],
   isLong: true,
 
   async run(inputs, { output, ...options }, { reporter, signal }) {
     const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
+    const cluster = await clusterFor(options);
     const exclude = await checkTokenizerOutput(output);
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;
     const { tokenizer, summary } = await trainCorpus(inputs, {
       ...options,
       checkpoint,
+      cluster,
       exclude,
       signal,
       onProgress,
     });
+    if (!tokenizer) return reporter.summarize(summary, [HANDED_OVER]);
 
     const startMs = performance.now();
     const [file] = await saveTokenizer(tokenizer, output);

@@ -4,7 +4,7 @@ import { number, size, text } from "./values.ts";
 
 export type RunningOptions = Pick<
   RunOptions,
-  "threads" | "memory" | "shardSize" | "chunkSize" | "bufferSize" | "tempDir"
+  "threads" | "memory" | "shardSize" | "chunkSize" | "bufferSize" | "tempDir" | "trace"
 >;
 
 export const RUNNING: FlagGroup<RunningOptions> = {
@@ -40,6 +40,11 @@ export const RUNNING: FlagGroup<RunningOptions> = {
       value: text("DIR"),
       help: "where counts spill to when there is no checkpoint",
       default: "the system's temporary folder",
+    },
+    trace: {
+      name: "--trace",
+      value: text("FILE"),
+      help: "write what every thread and node did, as a Chrome trace that Perfetto opens",
     },
   },
 };

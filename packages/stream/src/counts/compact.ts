@@ -54,7 +54,8 @@ export interface MergeTarget {
   durable: boolean;
   /** Whether to delete a file once its group's sum is written. */
   replaces(file: CountsFile): boolean;
-  phase: Phase;
+  /** The phase whose progress this is, if any. */
+  phase?: Phase;
 }
 
 /** Adds each group up into one file, several at a time. A group of one is left as it is. */
@@ -76,7 +77,7 @@ export async function mergeGroups(
   const onRead = (bytes: number): void => {
     run.signal?.throwIfAborted();
     done += bytes;
-    run.progress(target.phase, done, total);
+    if (target.phase) run.progress(target.phase, done, total);
   };
   const threads = Array.from({ length: count }, (_, index) =>
     run.trace.watch(

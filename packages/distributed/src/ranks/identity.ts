@@ -1,0 +1,86 @@
+import { PairmillError } from "@pairmill/core";
+import { wholeNumber } from "@pairmill/core/internal";
+
+/** A process's place among those of a launch. What is not given comes from the scheduler. */
+export interface RankOptions {
+  /** From 0 to `worldSize - 1`. */
+  rank?: number;
+  /** How many ranks there are. */
+  worldSize?: number;
+}
+
+/** A process's place among those of a launch. */
+export interface NodeIdentity {
+  rank: number;
+  worldSize: number;
+  /** Whether it is rank 0, which waits for the others and goes on. */
+  leads: boolean;
+}
+
+type Environment = Record<string, string | undefined>;
+
+export const MAX_WORLD_SIZE: number = 2 ** 16;
+
+/** The innermost launcher first: torchrun or mpirun may themselves run under Slurm or Kubernetes. */
+const LAUNCHERS: [rank: string, ...worldSize: string[]][] = [
+  ["RANK", "WORLD_SIZE"],
+  ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"],
+  ["PMI_RANK", "PMI_SIZE"],
+  ["SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"],
+  ["JOB_COMPLETION_INDEX", "WORLD_SIZE"],
+];
+
+/**
+ * Works out which rank this process is, from the options or else from the variables of torchrun,
+ * Open MPI, MPICH, Slurm (tasks or an array) or a Kubernetes indexed job.
+ */
+export function identifyNode(
+  options: RankOptions = {},
+  environment: Environment = process.env,
+): NodeIdentity {
+  const isGiven = options.rank !== undefined && options.worldSize !== undefined;
+  const found = isGiven ? {} : fromScheduler(environment);
+  const { rank = found.rank, worldSize = found.worldSize } = options;
+  if (rank === undefined) {
+    const names = LAUNCHERS.map(([name]) => name).join(", ");
+    throw new PairmillError("INVALID_OPTION", `no rank was given, and none of ${names} is set`, {
+      hint: "launch with srun, mpirun or torchrun, or pass --rank and --world-size",
+    });
+  }
+  if (worldSize === undefined) {
+    throw new PairmillError(
+      "INVALID_OPTION",
+      `this is rank ${rank}, but of how many is not known`,
+      {
+        hint: "pass --world-size",
+      },
+    );
+  }
+  wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
+  wholeNumber("--rank", rank, 0, worldSize - 1);
+  return { rank, worldSize, leads: rank === 0 };
+}
+
+function fromScheduler(environment: Environment): RankOptions {
+  const read = (name: string): number | undefined => {
+    const text = environment[name]?.trim();
+    if (!text) return undefined;
+    if (/^\d+$/.test(text)) return Number(text);
+    throw new PairmillError(
+      "INVALID_OPTION",
+      `the variable ${name} cannot be ${JSON.stringify(text)}`,
+      {
+        hint: "unset it, or pass --rank and --world-size",
+      },
+    );
+  };
+  const [rankName, ...sizeNames] = LAUNCHERS.find(([name]) => environment[name]) ?? [];
+  const worldSize = sizeNames.map(read).find((size) => size !== undefined);
+  // Each element of a Slurm array is a job of its own, and usually of one task.
+  const element = (worldSize ?? 1) === 1 ? read("SLURM_ARRAY_TASK_ID") : undefined;
+  if (element === undefined) return { rank: rankName ? read(rankName) : undefined, worldSize };
+  return {
+    rank: (element - (read("SLURM_ARRAY_TASK_MIN") ?? 0)) / (read("SLURM_ARRAY_TASK_STEP") ?? 1),
+    worldSize: read("SLURM_ARRAY_TASK_COUNT"),
+  };
+}

@@ -1,0 +1,42 @@
+import { wholeNumber } from "@pairmill/core/internal";
+import type { ReadOptions, RunOptions } from "@pairmill/stream";
+import { planBytes, planCorpus, readSettings } from "@pairmill/stream/internal";
+import { refusePipes } from "../portable-plan.ts";
+import { MAX_WORLD_SIZE } from "./identity.ts";
+import { sharesOf } from "./shares.ts";
+
+/** The options of {@link planShares}. */
+export interface PlanSharesOptions
+  extends ReadOptions,
+    Pick<RunOptions, "shardSize" | "exclude" | "signal"> {}
+
+/** What one rank would count. */
+export interface ShareSummary {
+  rank: number;
+  /** The files that it reads in whole or in part, by their paths within the corpus. */
+  files: string[];
+  shards: number;
+  /** As stored, before any decompressing. */
+  bytes: number;
+  /** Of the corpus's bytes, from 0 to 100. */
+  percent: number;
+}
+
+/** The share of a corpus that each rank would count. It reads only the start of each file. */
+export async function planShares(
+  inputs: readonly string[],
+  worldSize: number,
+  options: PlanSharesOptions = {},
+): Promise<ShareSummary[]> {
+  wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
+  const plan = await planCorpus(inputs, readSettings(options), options);
+  refusePipes(plan);
+  const total = Math.max(1, planBytes(plan));
+  return sharesOf(plan, worldSize).map((share, rank) => ({
+    rank,
+    files: [...new Set(share.shards.map(({ file }) => plan.files[file].path))],
+    shards: share.shards.length,
+    bytes: planBytes(share),
+    percent: (100 * planBytes(share)) / total,
+  }));
+}

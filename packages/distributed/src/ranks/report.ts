@@ -1,0 +1,64 @@
+// A rank's word to its leader: a small file in the checkpoint, which it rewrites as it works.
+// Reports say whom to wait for. What has been counted, only the counts files say.
+import {
+  joinLocation,
+  keyOf,
+  type Launch,
+  nameOf,
+  readWhole,
+  type StoredFile,
+  storageFor,
+} from "@pairmill/stream/internal";
+import { type Failure, isOutcome, isRecord, type Outcome, parseRecord } from "../outcome.ts";
+
+const VERSION = 1;
+const NAME = /^([0-9a-f]{24})-(\d+)\.json$/;
+
+export interface Report extends Outcome {
+  launch: Launch;
+  state: "counting" | "done" | "failed";
+  /** Of its share's stored bytes. */
+  doneBytes: number;
+  failure?: Failure;
+}
+
+/** A report as a listing shows it. */
+export interface Posted extends StoredFile {
+  /** The hash of its launch. */
+  key: string;
+  rank: number;
+}
+
+const folderIn = (checkpoint: string): string => joinLocation(checkpoint, "ranks");
+
+export async function postReport(checkpoint: string, rank: number, report: Report): Promise<void> {
+  const location = joinLocation(folderIn(checkpoint), `${keyOf(report.launch)}-${rank}.json`);
+  // The time makes each one news, where a file's version is a hash of its content.
+  const json = JSON.stringify({ version: VERSION, writtenAt: new Date(), ...report });
+  await storageFor(location).put(location, [Buffer.from(json)], { durable: false });
+}
+
+export async function listReports(checkpoint: string): Promise<Posted[]> {
+  const files = await storageFor(checkpoint).list(folderIn(checkpoint));
+  return files.flatMap((file) => {
+    const match = NAME.exec(nameOf(file.location));
+    return match ? [{ ...file, key: match[1], rank: Number(match[2]) }] : [];
+  });
+}
+
+/** Undefined if it has gone or cannot be understood, which is as if its rank had said nothing. */
+export async function readReport(location: string): Promise<Report | undefined> {
+  const report = parseRecord(
+    String(await readWhole(storageFor(location).get(location)).catch(() => "")),
+  );
+  if (report?.version !== VERSION || !isRecord(report.launch)) return undefined;
+  const hasState =
+    report.state === "failed" ? isRecord(report.failure) : Number.isFinite(report.doneBytes);
+  return hasState && isOutcome(report) ? (report as unknown as Report) : undefined;
+}
+
+export async function removeReport({ location }: Posted): Promise<void> {
+  await storageFor(location)
+    .delete(location)
+    .catch(() => undefined);
+}

@@ -1,0 +1,92 @@
+import { hostname } from "node:os";
+import { formatBytes } from "@pairmill/core";
+import { formatPercent } from "@pairmill/core/internal";
+import {
+  type Coverage,
+  matcher,
+  type Plan,
+  planBytes,
+  type Range,
+  type Run,
+  unite,
+} from "@pairmill/stream/internal";
+import type { NodeIdentity } from "./identity.ts";
+
+/**
+ * Splits a plan into one for each rank, balanced by stored bytes. Every rank works out the same.
+ *
+ * Files that cannot be cut go first, the largest to the rank that has least. The shards of the rest
+ * then fill the ranks to one level in runs of neighbours, which share more words than strangers do.
+ */
+export function sharesOf(plan: Plan, worldSize: number): Plan[] {
+  const { files, shards } = plan;
+  const loads = new Float64Array(worldSize);
+  const owners = new Uint32Array(shards.length);
+  const weightOf = (index: number): number => Math.max(1, shards[index].bytes);
+  const isWhole = (index: number): boolean => files[shards[index].file].length === null;
+
+  const whole = [...shards.keys()].filter(isWhole).sort((a, b) => weightOf(b) - weightOf(a));
+  for (const index of whole) {
+    let lightest = 0;
+    for (let rank = 1; rank < worldSize; rank++) if (loads[rank] < loads[lightest]) lightest = rank;
+    owners[index] = lightest;
+    loads[lightest] += weightOf(index);
+  }
+
+  const rest = [...shards.keys()].filter((index) => !isWhole(index));
+  const level = levelAfter(
+    loads,
+    rest.reduce((sum, index) => sum + weightOf(index), 0),
+  );
+  let rank = 0;
+  let room = Math.max(0, level - loads[0]);
+  for (const index of rest) {
+    while (room < weightOf(index) / 2 && rank < worldSize - 1)
+      room += Math.max(0, level - loads[++rank]);
+    owners[index] = rank;
+    room -= weightOf(index);
+  }
+
+  const shares = Array.from(loads, (): Plan => ({ ...plan, shards: [] }));
+  for (const [index, shard] of shards.entries()) shares[owners[index]].shards.push(shard);
+  return shares;
+}
+
+/** The level that pouring these bytes over the loads raises the lower ones to. */
+function levelAfter(loads: Float64Array, bytes: number): number {
+  const rising = loads.toSorted();
+  let sum = bytes;
+  for (let count = 1; ; count++) {
+    sum += rising[count - 1];
+    if (count === rising.length || sum / count <= rising[count]) return sum / count;
+  }
+}
+
+/** Finds what a share holds of the file that some counts cover. */
+export function rangesIn({ files, shards }: Plan): (cover: Coverage) => Range[] {
+  const indexOf = matcher(files);
+  const ranges = files.map((): Range[] => []);
+  for (const { file, range } of shards) ranges[file].push(range);
+  const united = ranges.map(unite);
+  return (cover) => united[indexOf(cover)] ?? [];
+}
+
+/** This rank's share, announced. */
+export function takeShare(plan: Plan, { rank, worldSize }: NodeIdentity, run: Run): Plan {
+  const shares = sharesOf(plan, worldSize);
+  const [own, total] = [planBytes(shares[rank]), planBytes(plan)];
+  run.trace.node = `rank ${rank} on ${hostname()}`;
+  run.say(
+    "note",
+    `Rank ${rank} of ${worldSize} takes ${formatBytes(own)} of ${formatBytes(total)} (${formatPercent(own / total)})`,
+  );
+  const largest = Math.max(...shares.map(planBytes));
+  if (rank === 0 && largest > (2 * total) / worldSize + run.shardSize) {
+    run.say(
+      "warning",
+      `one rank has ${formatPercent(largest / total)} of the corpus, since a compressed file cannot be shared`,
+      "`pairmill partition` deals it into even parts",
+    );
+  }
+  return shares[rank];
+}
