@@ -2,7 +2,7 @@
 
 /** Returns the address after the number. */
 // @inline
-export function writeVarint(address: usize, value: u32): usize {
+export function writeVarint(address: usize, value: u64): usize {
   for (; value >= 0x80; value >>= 7) store<u8>(address++, value | 0x80);
   store<u8>(address, value);
   return address + 1;

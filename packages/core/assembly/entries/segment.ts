@@ -1,5 +1,6 @@
 // A share of the words being learned from. Its host is src/learn/segment.ts. Functions named
 // `…Some` do a slice of a long pass, so that the host's event loop can run in between.
+import { allocate } from "../heap";
 import * as cells from "../learn/cells";
 import * as census from "../learn/census";
 import * as layout from "../learn/layout";
@@ -14,22 +15,28 @@ export { startCensus } from "../learn/census";
 export { reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";
 export { choosePair, startListing } from "../learn/listing";
 export { usedPositions } from "../learn/lists";
-export { forgetNeighbours } from "../learn/neighbours";
 
 let isWide = false;
 let listRoom: u32 = 0;
+let request: usize = 0;
 
 /** Returns where the host copies the groups' weights. */
-export function reserveTables(groups: u32, vocabSize: u32, lists: u32): usize {
+export function reserveTables(groups: u32, vocabSize: u32, lists: u32, rows: u32): usize {
+  // Two numbers for each row of the last report, and four for each merge.
+  request = allocate(rows * 32 + 16);
   cells.reserveGroups(groups, vocabSize);
-  neighbours.reserveNeighbours(vocabSize);
+  neighbours.reserveNeighbours(vocabSize, rows);
   census.reserveCensus(vocabSize);
   listing.reserveListing(lists);
   return cells.groupWeights;
 }
 
 export function reportAddress(): usize {
-  return neighbours.reportAddress;
+  return neighbours.report;
+}
+
+export function requestAddress(): usize {
+  return request;
 }
 
 export function cellCount(): u32 {
@@ -56,6 +63,7 @@ export function widen(): void {
 
 /** Drops all lists, and returns how many positions fit in what the cells leave of this memory. */
 export function clearLists(bytes: u32): u32 {
+  neighbours.clearReport();
   const cellBytes = cells.cellCount * (isWide ? 4 : 2);
   resetLists(layout.wordsStart, layout.wordsEnd, cells.cells + cellBytes);
   listRoom = positionsIn(max(bytes - min(bytes, cellBytes), bytes >> 2));
@@ -72,21 +80,32 @@ export function listSome(start: u32, end: u32): void {
   else listing.listSome<u16>(start, end);
 }
 
-/** Reports the tokens that follow one, and returns how many. */
-export function followers(token: u32): u32 {
-  if (isWide) census.noteFollowers<u32>(token, listRoom);
-  else census.noteFollowers<u16>(token, listRoom);
-  return neighbours.report();
+/** Reports the tokens that follow each of a range of tokens. Returns the rows. */
+export function followers(start: u32, end: u32): u32 {
+  neighbours.clearReport();
+  for (let token = start; token < end; token++) {
+    if (isWide) census.noteFollowers<u32>(token, listRoom);
+    else census.noteFollowers<u16>(token, listRoom);
+    neighbours.endSection();
+  }
+  return neighbours.rowCount;
 }
 
-/** Gives a number to the list of the last merge's pair with this neighbour. */
-export function keepList(neighbour: u32, number: u32): void {
-  listing.setList(number, neighbours.takeList(neighbour));
+/** Settles the last report with the request's numbers from this index on. */
+export function keepLists(index: u32): void {
+  neighbours.settleReport(request + (index << 3));
 }
 
-/** Merges a listed pair, reports its neighbours, and returns how many. */
-export function merge(number: u32, left: u32, right: u32, merged: u32): u32 {
-  if (isWide) mergePair<u32>(listing.listOf(number), left, right, merged);
-  else mergePair<u16>(listing.listOf(number), left, right, merged);
-  return neighbours.report();
+/** Makes the merges in the request's numbers `[start, end)`, and reports them. Returns the rows. */
+export function merge(start: u32, end: u32): u32 {
+  for (let at = request + (start << 3); at < request + (end << 3); at += 32) {
+    const list = listing.listOf(<u32>load<f64>(at));
+    const left = <u32>load<f64>(at, 8);
+    const right = <u32>load<f64>(at, 16);
+    const merged = <u32>load<f64>(at, 24);
+    if (isWide) mergePair<u32>(list, left, right, merged);
+    else mergePair<u16>(list, left, right, merged);
+    neighbours.endSection();
+  }
+  return neighbours.rowCount;
 }

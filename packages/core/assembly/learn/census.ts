@@ -5,7 +5,7 @@
 // have room for are listed in one pass, and each token's right neighbours are read from there.
 import { allocate } from "../heap";
 import { cellAt, cellCount, gap, groupAt, groupEnd, groupWeight } from "./cells";
-import { append, BLOCK, FIRST_POSITION, freeBlock, lastBlock } from "./lists";
+import { append, BLOCK, FIRST_POSITION, freeBlocks, lastBlock } from "./lists";
 import { note } from "./neighbours";
 
 const MATRIX_TOKENS: u32 = 320;
@@ -72,7 +72,11 @@ export function noteFollowers<T>(token: u32, roomForPositions: u32): void {
   const list = load<usize>(tallies + (token << 3), 4);
   if (!list) return;
   const last = lastBlock(list);
-  for (let block: usize = 0, next = load<usize>(last); block !== last; freeBlock(block)) {
+  for (
+    let block: usize = 0, next = load<usize>(last);
+    block !== last;
+    freeBlocks(block, block, 1)
+  ) {
     block = next;
     next = load<usize>(block);
     for (

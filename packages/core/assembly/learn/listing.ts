@@ -2,11 +2,12 @@
 // `lists` holds each number's list. While listing, an open-addressed index maps a pair to its number:
 // a slot is the left id, the right id and the number plus one (u32 each), then 4 unused bytes.
 import { allocate } from "../heap";
-import { cellAt } from "./cells";
+import { cellAt, cells } from "./cells";
 import { append } from "./lists";
 
 const SLOT: u32 = 16;
 const NUMBER: u32 = 8;
+const ODD: u64 = 0x9e3779b97f4a7c15;
 const BATCH: u32 = 512;
 /** A pair's number and a position, for each hit of a batch. */
 const hits = memory.data((BATCH + 1) << 3, 64);
@@ -25,7 +26,8 @@ function bitsFor(pairs: u32): u32 {
 
 export function reserveListing(capacity: u32): void {
   listCapacity = capacity;
-  lists = allocate(capacity << 2);
+  // The entry before the first is an empty list, for pairs that only passed the filter.
+  lists = allocate((capacity + 1) << 2) + 4;
   index = allocate(SLOT << bitsFor(capacity));
   filter = allocate(4 << bitsFor(capacity));
 }
@@ -39,10 +41,11 @@ export function setList(number: u32, list: usize): void {
 }
 
 export function startListing(pairs: u32): void {
-  indexBits = bitsFor(pairs);
+  // A sparse index has fewer collisions, each of which is a mispredicted branch.
+  indexBits = min(bitsFor(4 * pairs), bitsFor(listCapacity));
   memory.fill(index, 0, SLOT << indexBits);
   memory.fill(filter, 0, 4 << indexBits);
-  memory.fill(lists, 0, min(pairs, listCapacity) << 2);
+  memory.fill(lists, 0, listCapacity << 2);
 }
 
 // @inline
@@ -52,7 +55,7 @@ function pairOf(left: u32, right: u32): u64 {
 
 // @inline
 function hashOf(pair: u64): u32 {
-  return <u32>((pair * 0x9e3779b97f4a7c15) >> (64 - FILTER_BITS - indexBits));
+  return <u32>((pair * ODD) >> (64 - FILTER_BITS - indexBits));
 }
 
 /** The pair's slot, or the empty one where it would go. */
@@ -76,20 +79,41 @@ export function choosePair(number: u32, left: u32, right: u32): void {
 
 /** Lists the chosen pairs that start in `[start, end)`. */
 export function listSome<T>(start: u32, end: u32): void {
-  for (let position = start; position < end; ) {
-    let hitsEnd = hits;
-    for (const stop = min(end, position + BATCH); position < stop; position++) {
-      const hash = hashOf(pairOf(cellAt<T>(position), cellAt<T>(position + 1)));
-      store<u32>(hitsEnd, position);
-      hitsEnd += ((load<u32>(filter + ((hash >> FILTER_BITS) << 2)) >> hash) & 1) << 3;
-    }
+  for (let position = start; position < end; position += BATCH) {
+    const hitsEnd = filterPairs<T>(position, min(end, position + BATCH));
     for (let hit = hits; hit < hitsEnd; hit += 8) {
       const at = load<u32>(hit);
       store<u32>(hit, load<u32>(slotOf(pairOf(cellAt<T>(at), cellAt<T>(at + 1))), NUMBER), 4);
     }
+    // Fetches the lists' last blocks all at once.
+    let touched: u32 = 0;
+    for (let hit = hits; hit < hitsEnd; hit += 8)
+      touched += load<u8>(load<usize>(lists - 4 + (load<u32>(hit, 4) << 2)));
+    store<u32>(hitsEnd, touched);
     for (let hit = hits; hit < hitsEnd; hit += 8) {
       const number = load<u32>(hit, 4);
       if (number) setList(number - 1, append(listOf(number - 1), load<u32>(hit)));
     }
   }
+}
+
+/** Puts the positions of the pairs that pass the filter in `hits`, and returns their end. */
+// @inline
+function filterPairs<T>(start: u32, end: u32): usize {
+  const words = filter;
+  const shift = <u64>(64 - FILTER_BITS - indexBits);
+  let hitsEnd = hits;
+  let left = cellAt<T>(start);
+  for (
+    let position = start, next = cells + (start + 1) * sizeof<T>();
+    position < end;
+    position++, next += sizeof<T>()
+  ) {
+    const right = <u32>load<T>(next);
+    const hash = <u32>((pairOf(left, right) * ODD) >> shift);
+    store<u32>(hitsEnd, position);
+    hitsEnd += ((load<u32>(words + ((hash >> FILTER_BITS) << 2)) >> hash) & 1) << 3;
+    left = right;
+  }
+  return hitsEnd;
 }

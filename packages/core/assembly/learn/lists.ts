@@ -70,15 +70,13 @@ function growLists(): void {
 // @inline
 export function freeList(tail: usize, positions: u32): void {
   const last = lastBlock(tail);
-  const first = load<usize>(last);
-  store<usize>(last, freed);
-  freed = first;
-  usedBlocks -= (positions + POSITIONS_PER_BLOCK - 1) / POSITIONS_PER_BLOCK;
+  freeBlocks(load<usize>(last), last, (positions + POSITIONS_PER_BLOCK - 1) / POSITIONS_PER_BLOCK);
 }
 
+/** Frees a stretch of a list. */
 // @inline
-export function freeBlock(block: usize): void {
-  store<usize>(block, freed);
-  freed = block;
-  usedBlocks--;
+export function freeBlocks(first: usize, last: usize, blocks: u32): void {
+  store<usize>(last, freed);
+  freed = first;
+  usedBlocks -= blocks;
 }

@@ -1,38 +1,42 @@
 // Replaces a pair at each position of its list. Lists are in rising order and are never corrected,
 // so each position is checked first.
 import { cellAt, gap, groupAt, groupEnd, groupWeight, setCell, setSpan, spanOf } from "./cells";
-import { append, BLOCK, FIRST_POSITION, freeBlock, lastBlock } from "./lists";
+import { append, BLOCK, FIRST_POSITION, freeBlocks, lastBlock } from "./lists";
 import { LIST, note } from "./neighbours";
 
-const BATCH: u32 = 240;
-const batch = memory.data((BATCH + 16) << 2, 64);
+const BATCH_BLOCKS: u32 = 16;
+const batch = memory.data(BATCH_BLOCKS * BLOCK, 64);
 
 export function mergePair<T>(list: usize, left: u32, right: u32, merged: u32): void {
   const leftSpan = spanOf(left);
   setSpan(merged, leftSpan + spanOf(right));
   if (!list) return;
   const last = lastBlock(list);
-  let next = load<usize>(last);
-  let batchEnd = batch;
-  for (let block: usize = 0; block !== last; ) {
-    block = next;
-    next = load<usize>(block);
-    // Checking with no branch lets the cache misses on the cells overlap.
-    for (
-      let at = block + FIRST_POSITION, end = block === last ? list : block + BLOCK;
-      at < end;
-      at += 4
-    ) {
+  for (let block: usize = 0, next = load<usize>(last); block !== last; ) {
+    // Cache misses overlap only while no branch and no store's address depends on what is loaded.
+    // So this loop just blanks the stale positions, and the next one closes the holes.
+    const first = next;
+    let blocks: u32 = 0;
+    let checkedEnd = batch;
+    for (; blocks < BATCH_BLOCKS && block !== last; blocks++) {
+      block = next;
+      next = load<usize>(block);
+      let bytes = BLOCK;
+      if (block === last) bytes = list - last;
+      for (let offset = FIRST_POSITION; offset < bytes; offset += 4, checkedEnd += 4) {
+        const position = load<u32>(block + offset);
+        const wrong = (cellAt<T>(position) ^ left) | (cellAt<T>(position + leftSpan) ^ right);
+        store<u32>(checkedEnd, position & -(<u32>(wrong === 0)));
+      }
+    }
+    freeBlocks(first, block, blocks);
+    let batchEnd = batch;
+    for (let at = batch; at < checkedEnd; at += 4) {
       const position = load<u32>(at);
-      const wrong = (cellAt<T>(position) ^ left) | (cellAt<T>(position + leftSpan) ^ right);
       store<u32>(batchEnd, position);
-      batchEnd += (<u32>(wrong === 0)) << 2;
+      batchEnd += (<u32>(position !== 0)) << 2;
     }
-    freeBlock(block);
-    if (block === last || batchEnd >= batch + (BATCH << 2)) {
-      replaceBatch<T>(batchEnd, left, merged);
-      batchEnd = batch;
-    }
+    replaceBatch<T>(batchEnd, left, merged);
   }
 }
 

@@ -36,12 +36,27 @@ export class BlockReader {
   }
 
   next(): boolean {
-    if (this.#offset >= this.bytes.length) return false;
+    const { bytes } = this;
+    const offset = this.#offset;
+    if (offset >= bytes.length) return false;
+    // Nearly all lengths and counts take one byte.
+    const end = offset + 1 + bytes[offset];
+    if (bytes[offset] < 0x80 && bytes[end] < 0x80) {
+      this.start = offset + 1;
+      this.end = end;
+      this.count = bytes[end];
+      this.#offset = end + 1;
+    } else {
+      this.#nextOfAnySize();
+    }
+    return true;
+  }
+
+  #nextOfAnySize(): void {
     const length = this.#varint();
     this.start = this.#offset;
     this.end = this.#offset += length;
     this.count = this.#varint();
-    return true;
   }
 
   get word(): Uint8Array {

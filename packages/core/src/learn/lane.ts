@@ -1,5 +1,5 @@
 import { SEGMENT_BYTES } from "./memory.ts";
-import { Operation, STATUS_ROW, unpackLayout, unpackWords } from "./messages.ts";
+import { Operation, unpackLayout, unpackWords } from "./messages.ts";
 import { NumberList } from "./number-list.ts";
 import { Segment } from "./segment.ts";
 
@@ -31,15 +31,16 @@ export class Lane {
     const reply = this.#reply;
     reply.clear();
     for (const segment of this.#segments) {
-      if (operation === Operation.Merge) reply.append(segment.merge(request));
-      else if (operation === Operation.Followers) reply.append(segment.followers(request[1]));
+      let report: ArrayLike<number> = [];
+      if (operation === Operation.Merge) report = segment.merge(request);
+      else if (operation === Operation.Followers)
+        report = segment.followers(request[1], request[2]);
       else if (operation === Operation.Compact) yield* segment.compact(request[1]);
       else if (operation === Operation.List) yield* segment.list(request.subarray(1));
       else if (operation === Operation.Survey) yield* segment.survey(request[1]);
       else yield* segment.layOut(unpackLayout(request));
-      reply.push(STATUS_ROW);
-      reply.push(segment.usedPositions);
-      reply.push(segment.room);
+      reply.append([segment.usedPositions, segment.room, report.length]);
+      reply.append(report);
     }
     return reply.view();
   }

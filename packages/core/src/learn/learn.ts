@@ -85,6 +85,7 @@ export async function learn(
     }),
   );
   const learner = new Learner(crew, vocabulary, {
+    vocabSize,
     minFrequency: learning.minFrequency,
     maxTokenBytes: learning.maxTokenBytes ?? Number.POSITIVE_INFINITY,
     likelyLastCount: countAtRank(groups, vocabSize),

@@ -6,7 +6,8 @@
 import { countTooLarge } from "../counts/block.ts";
 import type { Crew } from "./crew.ts";
 import { NARROW_TOKENS } from "./memory.ts";
-import { Operation } from "./messages.ts";
+import { MergeBatch } from "./merge-batch.ts";
+import { BATCH_OCCURRENCES, END_OF_SECTION, Operation, reportRows } from "./messages.ts";
 import { NumberList } from "./number-list.ts";
 import { PairTable, pairCapacity } from "./pair-table.ts";
 import { lastOf, leftOf, pairOf, type Rank, RankHeap, reaches, rightOf } from "./rank.ts";
@@ -17,9 +18,10 @@ const FIRST_FILL = 0.65;
 /** The most positions that a list leaves unused in its last block. */
 const LIST_SLACK = 14;
 /** The numbers in a merge request before the lists to keep. */
-const MERGE_HEAD = 5;
+const MERGE_HEAD = 2;
 
 export interface LearnerLimits {
+  vocabSize: number;
   minFrequency: number;
   maxTokenBytes: number;
   /** A count that the last merge will probably reach. A wrong guess costs only time. */
@@ -36,6 +38,7 @@ export class Learner {
   readonly #heap = new RankHeap();
   /** Pairs that spell a token that exists. */
   readonly #refused = new Set<number>();
+  readonly #batch = new MergeBatch();
   readonly #request = new NumberList();
   /** Every pair that reaches this, and the table's floor, has lists. */
   #listFloor: Rank = lastOf(Number.POSITIVE_INFINITY);
@@ -55,36 +58,57 @@ export class Learner {
     await this.#startRound();
   }
 
-  /** Makes one merge. Returns false if no pair is frequent enough. */
+  /** Makes one merge or several. Returns false if no pair is frequent enough. */
   async step(): Promise<boolean> {
+    const request = this.#request;
+    while (!this.#fillBatch()) if (!(await this.#nextRound())) return false;
+    const { merges } = this.#batch;
+    request.values[1] = request.length;
+    request.append(merges);
+    await this.#crew.ask(request.view());
+    request.length = MERGE_HEAD;
+    for (let i = 0; i < merges.length; i += 4) {
+      this.#crew.nextSection();
+      this.#account(merges[i + 1], merges[i + 2], merges[i + 3]);
+      request.push(END_OF_SECTION);
+    }
+    return true;
+  }
+
+  /** Takes the next merges into the vocabulary and the batch. Returns false if the round is over. */
+  #fillBatch(): boolean {
     const table = this.#table;
-    for (;;) {
-      const slot = this.#bestListed();
-      if (slot < 0 || !this.#hasRoomFor(slot)) {
-        if (!(await this.#nextRound())) return false;
-        continue;
-      }
-      if (table.count(slot) > Number.MAX_SAFE_INTEGER) throw countTooLarge("a pair");
+    const batch = this.#batch;
+    const vocabulary = this.#vocabulary;
+    // A merge frees its own list, and may list two new pairs for each position.
+    const room = this.#crew.room - this.#crew.usedPositions - batch.occurrences;
+    const lastId = Math.min(
+      this.#limits.vocabSize,
+      this.#isWide ? Number.POSITIVE_INFINITY : NARROW_TOKENS,
+    );
+    batch.clear();
+    for (
+      let slot = this.#bestListed();
+      slot >= 0 && vocabulary.size < lastId;
+      slot = this.#bestListed()
+    ) {
       const pair = table.pair(slot);
       const left = leftOf(pair);
       const right = rightOf(pair);
+      const occurrences = batch.occurrences + table.occurrences(slot);
+      if (occurrences > room && this.#roundMerges > 0) break;
+      if (batch.size > 0 && (occurrences > BATCH_OCCURRENCES || !batch.admits(left, right))) break;
+      if (table.count(slot) > Number.MAX_SAFE_INTEGER) throw countTooLarge("a pair");
       table.retire(slot);
-      if (!this.#vocabulary.add(left, right)) {
+      if (vocabulary.add(left, right)) {
+        batch.add(table.list(slot), left, right, vocabulary.size - 1, table.occurrences(slot));
+        this.#roundMerges++;
+      } else {
         this.#refused.add(pair);
-        continue;
+        batch.passOver(left, right);
       }
-      const merged = this.#vocabulary.size - 1;
-      const request = this.#request.view();
-      request[1] = table.list(slot);
-      request[2] = left;
-      request[3] = right;
-      request[4] = merged;
-      await this.#crew.ask(request);
-      this.#request.length = MERGE_HEAD;
-      this.#account(left, right, merged);
-      this.#roundMerges++;
-      return true;
     }
+    return batch.size > 0;
   }
 
   /** The slot of the best pair, or -1 if that may be one without lists. */
@@ -100,13 +124,6 @@ export class Learner {
       else return slot;
     }
     return -1;
-  }
-
-  #hasRoomFor(slot: number): boolean {
-    if (!this.#isWide && this.#vocabulary.size >= NARROW_TOKENS) return false;
-    // A merge frees its own list, and may list two new pairs for each position.
-    const needed = this.#crew.usedPositions + this.#table.occurrences(slot);
-    return needed <= this.#crew.room || this.#roundMerges === 0;
   }
 
   /** Moves the counts of the pairs beside a merge to the pairs that take their place. */
@@ -177,9 +194,14 @@ export class Learner {
     this.#table.reset(lastOf(minCount));
     await crew.ask(Float64Array.of(Operation.Compact, tokens));
     await crew.ask(Float64Array.of(Operation.Survey, tokens));
-    for (let left = 0; left < tokens; left++) {
-      await crew.ask(Float64Array.of(Operation.Followers, left));
-      this.#addFollowers(left);
+    const tokensAtOnce = Math.floor(reportRows(this.#limits.vocabSize) / (tokens + 1));
+    for (let start = 0; start < tokens; start += tokensAtOnce) {
+      const end = Math.min(tokens, start + tokensAtOnce);
+      await crew.ask(Float64Array.of(Operation.Followers, start, end));
+      for (let left = start; left < end; left++) {
+        crew.nextSection();
+        this.#addFollowers(left);
+      }
     }
   }
 
@@ -207,6 +229,7 @@ export class Learner {
     });
     this.#listFloor = floor;
     this.#heap.size = this.#lists = this.#roundMerges = 0;
+    this.#batch.clear();
     request.clear();
     request.push(Operation.List);
     for (const slot of slots) {

@@ -1,6 +1,9 @@
 // The learner talks to its segments in arrays of numbers, which can cross to another thread through
-// shared memory. A request starts with its operation. A reply is the segments' rows, end to end:
-// each row is a neighbour, its weight and its occurrences (see assembly/learn/neighbours.ts).
+// shared memory. A request starts with its operation. A reply has, for each segment: the positions in
+// its lists, its room for them, the length of its report, and the report.
+//
+// A report has a section for each merge or token asked about. A section is rows of a neighbour, its
+// weight and its occurrences (see assembly/learn/neighbours.ts), and then a row of END_OF_SECTION.
 
 export const Operation = {
   /** Byte length, then a block of counts packed into the numbers. Only one lane gets each block. */
@@ -9,13 +12,16 @@ export const Operation = {
   LayOut: 1,
   /** Number of tokens. Readies `Followers`. */
   Survey: 2,
-  /** A token. Replies with the tokens that follow it. */
+  /** Start and end of a range of tokens. Reports the tokens that follow each. */
   Followers: 3,
   /** Number of tokens. Compacts the cells and drops all lists. */
   Compact: 4,
   /** Left and right id of each pair to list; a pair's number is its index here. */
   List: 5,
-  /** Pair number, left, right and new id; then neighbour and number of each list to keep. */
+  /**
+   * The index at which the merges start. Then, for each section of the last report, the neighbour and
+   * number of each list to keep, and END_OF_SECTION. Then each merge: pair number, left, right, new id.
+   */
   Merge: 6,
 } as const;
 
@@ -23,8 +29,15 @@ export function needsReply(request: Float64Array): boolean {
   return request[0] !== Operation.Words;
 }
 
-/** In place of a neighbour: this row has the positions that a segment lists, and its room. */
-export const STATUS_ROW = -1;
+export const END_OF_SECTION = -1;
+
+/** A request asks for several merges only while their pairs have this many occurrences in all. */
+export const BATCH_OCCURRENCES: number = 1 << 15;
+
+/** The most rows in a report: two for each occurrence or token, and the ends of the sections. */
+export function reportRows(vocabSize: number): number {
+  return Math.max(3 * BATCH_OCCURRENCES, 2 * vocabSize + 1);
+}
 
 export interface Layout {
   /** Tokens so far. */

@@ -1,12 +1,12 @@
 import { wasmBase64 } from "../kernel/generated/segment.ts";
 import { instantiate } from "../kernel/instantiate.ts";
 import { NARROW_TOKENS, workingBytes } from "./memory.ts";
-import type { Layout } from "./messages.ts";
+import { type Layout, reportRows } from "./messages.ts";
 
 interface SegmentExports {
   memory: WebAssembly.Memory;
   reserveBlock(bytes: number): number;
-  reserveTables(groups: number, vocabSize: number, lists: number): number;
+  reserveTables(groups: number, vocabSize: number, lists: number, rows: number): number;
   reserveSymbols(byCodePoint: boolean, hasMerges: boolean): void;
   setSymbol(symbol: number, id: number): void;
   reserveMerges(count: number): void;
@@ -22,13 +22,13 @@ interface SegmentExports {
   cellCount(): number;
   startCensus(tokens: number): void;
   surveySome(start: number, end: number): void;
-  followers(token: number): number;
+  followers(start: number, end: number): number;
   startListing(pairs: number): void;
   choosePair(number: number, left: number, right: number): void;
   listSome(start: number, end: number): void;
-  keepList(neighbour: number, number: number): void;
-  forgetNeighbours(): void;
-  merge(number: number, left: number, right: number, merged: number): number;
+  keepLists(index: number): void;
+  merge(start: number, end: number): number;
+  requestAddress(): number;
   usedPositions(): number;
   reportAddress(): number;
 }
@@ -45,10 +45,8 @@ export class Segment {
   bytes = 0;
   /** How many positions the lists may hold. */
   room = 0;
-
-  get usedPositions(): number {
-    return this.#kernel.usedPositions();
-  }
+  /** How many they held before the latest merges. */
+  usedPositions = 0;
 
   get memoryBytes(): number {
     return this.#kernel.memory.buffer.byteLength;
@@ -70,7 +68,8 @@ export class Segment {
     merges,
   }: Layout): Generator<void> {
     const kernel = this.#kernel;
-    const address = kernel.reserveTables(weights.length, vocabSize, lists) >>> 0;
+    const address =
+      kernel.reserveTables(weights.length, vocabSize, lists, reportRows(vocabSize)) >>> 0;
     new Float64Array(kernel.memory.buffer, address, weights.length).set(weights);
     kernel.reserveSymbols(byCodePoint, merges.length > 0);
     for (let i = 0; i < symbols.length; i += 2) kernel.setSymbol(symbols[i], symbols[i + 1]);
@@ -89,7 +88,6 @@ export class Segment {
 
   *compact(tokens: number): Generator<void> {
     const kernel = this.#kernel;
-    kernel.forgetNeighbours();
     if (!this.#isCompact) {
       kernel.startCompacting();
       while (kernel.compactSome(SLICE)) yield;
@@ -110,21 +108,24 @@ export class Segment {
     kernel.startListing(pairs.length / 2);
     for (let i = 0; i < pairs.length; i += 2) kernel.choosePair(i / 2, pairs[i], pairs[i + 1]);
     yield* this.#pass(kernel.listSome, kernel.cellCount() - 1);
+    this.usedPositions = kernel.usedPositions();
   }
 
   /** Returns rows that are valid until the next call. */
-  followers(token: number): Float64Array {
-    this.#kernel.forgetNeighbours();
-    return this.#rows(this.#kernel.followers(token));
+  followers(start: number, end: number): Float64Array {
+    return this.#rows(this.#kernel.followers(start, end));
   }
 
   /** Takes an `Operation.Merge` request. Returns rows that are valid until the next call. */
   merge(request: Float64Array): Float64Array {
     const kernel = this.#kernel;
-    for (let i = 5; i < request.length; i += 2) kernel.keepList(request[i], request[i + 1]);
-    kernel.forgetNeighbours();
+    new Float64Array(kernel.memory.buffer, kernel.requestAddress() >>> 0, request.length).set(
+      request,
+    );
+    kernel.keepLists(2);
+    this.usedPositions = kernel.usedPositions();
     this.#isCompact = false;
-    return this.#rows(kernel.merge(request[1], request[2], request[3], request[4]));
+    return this.#rows(kernel.merge(request[1], request.length));
   }
 
   *#pass(slice: (start: number, end: number) => void, end: number): Generator<void> {

@@ -1,5 +1,5 @@
-// Passes arrays of numbers one way between two threads, through shared memory. The learner sends a
-// message for every merge, so a waiting thread spins for a moment before it sleeps.
+// Passes arrays of numbers one way between two threads, through shared memory. The learner sends
+// thousands of messages a second, so a waiting thread spins for a moment before it sleeps.
 //
 // The header is three i32: whether a part is waiting, its length, and the whole message's length.
 
@@ -10,7 +10,7 @@ const MESSAGE_LENGTH = 2;
 const EMPTY = 0;
 const FULL = 1;
 const PART_NUMBERS = 1 << 16;
-/** About a third of a millisecond. */
+/** About a fifth of a millisecond. Waking a sleeper can take as long. */
 const SPINS = 20_000;
 
 export function newMailbox(): SharedArrayBuffer {
