@@ -1,12 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { formatCount } from "@pairmill/core/internal";
-import { findByte } from "../../kernel/find-byte.ts";
 import { type ReadNeeds, wantsRecords } from "../../read/corpus-batch.ts";
 import { corruptFile } from "../../read/corrupt-file.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import { surveyStream } from "../../read/survey-stream.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { ByteStream, Reader, StreamBatch } from "../format.ts";
+import { LineCounter } from "../line-counter.ts";
 import { RecordBatches, recordTooLong } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
 import { NEWLINE } from "../text/lines.ts";
@@ -48,19 +47,15 @@ async function* readStream(
   }
 
   const top = await text.peek(header.end);
-  const lineEnd = top.at(-1) === RETURN ? RETURN : NEWLINE;
-  let line = 1 + findByte(lineEnd, top, 0, top.length);
+  const lines = new LineCounter(stream.location, top.at(-1) === RETURN ? RETURN : NEWLINE);
+  const { describe } = lines;
+  lines.pass(top);
   text.drop(header.end);
-  let current: { bytes: Uint8Array; start: number } = { bytes: new Uint8Array(0), start: 0 };
-  const atLine = (number: number): string => `${name}, line ${formatCount(number)}`;
-  const describe = (place: number): string =>
-    atLine(line + findByte(lineEnd, current.bytes, 0, place - current.start));
   const batches = new RecordBatches(settings, needs, describe);
-  const tooLong = (): Error => recordTooLong(atLine(line), needs);
+  const tooLong = (place: number): Error => recordTooLong(describe(place), needs);
 
-  for await (const stretch of stretchesOf(text.rest(), header.end, needs, tooLong)) {
+  for await (const stretch of lines.follow(stretchesOf(text.rest(), header.end, needs, tooLong))) {
     const { bytes, start, isLast } = stretch;
-    current = stretch;
     while (stretch.used < bytes.length) {
       const place = start + stretch.used;
       const row = rowAt(bytes, stretch.used, header.delimiter, isLast);
@@ -81,7 +76,6 @@ async function* readStream(
         batches.add(cell, place, wantsRecords(needs) ? recordOf(bytes, row, header) : undefined);
       }
     }
-    line += findByte(lineEnd, bytes, 0, stretch.used);
     yield batches.take();
   }
 }

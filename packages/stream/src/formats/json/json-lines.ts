@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
-import { scanLines } from "../../kernel/find-byte.ts";
 import { loadJsonLines } from "../../kernel/json-lines.ts";
 import type { InputFile, Range } from "../../plan/plan.ts";
 import {
@@ -16,6 +15,7 @@ import { bytesFrom, type FileToRead } from "../../read/stored-bytes.ts";
 import { surveyStream } from "../../read/survey-stream.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { ByteStream, Reader, StreamBatch, Survey } from "../format.ts";
+import { LineCounter } from "../line-counter.ts";
 import { RecordBatches, recordTooLong } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
 import { sniffEncoding } from "../text/encoding.ts";
@@ -123,21 +123,15 @@ async function* readStream(
   );
   if (found) stream.findings.addField(found, location);
 
-  let line = 1;
-  let current: { bytes: Uint8Array; start: number } = { bytes: new Uint8Array(0), start: 0 };
-  const atLine = (number: number): string =>
-    `${showLocation(location)}, line ${formatCount(number)}`;
-  const describe = (place: number): string =>
-    atLine(line + scanLines(current.bytes, 0, place - current.start));
+  const lines = new LineCounter(location);
+  const { describe } = lines;
   const batches = new RecordBatches(settings, needs, describe);
   const reading = { batches, field: found ?? [settings.field ?? "text"], encoding };
-  const tooLong = (): Error => recordTooLong(atLine(line), needs);
-  for await (const stretch of stretchesOf(text.rest(), 0, needs, tooLong)) {
+  const tooLong = (place: number): Error => recordTooLong(describe(place), needs);
+  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, tooLong))) {
     const { bytes, start, isLast } = stretch;
-    current = stretch;
     stretch.used = isLast ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
     addLines(bytes.subarray(0, stretch.used), start, reading, needs, describe);
-    line += scanLines(bytes, 0, stretch.used);
     yield batches.take();
   }
 }

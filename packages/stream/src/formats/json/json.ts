@@ -1,12 +1,11 @@
 import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
-import { scanLines } from "../../kernel/find-byte.ts";
 import type { ReadNeeds } from "../../read/corpus-batch.ts";
 import { corruptFile } from "../../read/corrupt-file.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import { surveyStream } from "../../read/survey-stream.ts";
-import { showLocation } from "../../storage/location.ts";
 import type { ByteStream, Reader, StreamBatch } from "../format.ts";
+import { LineCounter } from "../line-counter.ts";
 import { RecordBatches, recordTooLong } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
 import { parseOrSkip, textFieldOf } from "./json-fields.ts";
@@ -35,19 +34,16 @@ async function* readStream(
   });
   if (found) stream.findings.addField(found, location);
 
-  let line = 1;
-  let current: { bytes: Uint8Array; start: number } = { bytes: new Uint8Array(0), start: 0 };
-  const at = (number: number, place: number): string =>
-    `${showLocation(location)}, line ${formatCount(number)}, byte ${formatCount(place)}`;
+  const lines = new LineCounter(location);
+  // A whole list is often written on one line.
   const describe = (place: number): string =>
-    at(line + scanLines(current.bytes, 0, place - current.start), place);
+    `${lines.describe(place)}, byte ${formatCount(place)}`;
   const batches = new RecordBatches(settings, needs, describe);
   const reading = { batches, field: found ?? [settings.field ?? "text"], encoding, toRecord };
   const values = new JsonValues();
-  const tooLong = (place: number): Error => recordTooLong(at(line, place), needs);
-  for await (const stretch of stretchesOf(text.rest(), 0, needs, tooLong)) {
+  const tooLong = (place: number): Error => recordTooLong(describe(place), needs);
+  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, tooLong))) {
     const { bytes, start, isLast } = stretch;
-    current = stretch;
     for (const [from, to] of values.in(bytes, isLast)) {
       addJsonRecord(bytes.subarray(from, to), start + from, reading);
     }
@@ -61,7 +57,6 @@ async function* readStream(
     if (isLast && (values.used < bytes.length || !values.isAtTop)) {
       throw corruptFile(describe(start + values.used), "the file ends inside a record or list");
     }
-    line += scanLines(bytes, 0, stretch.used);
     yield batches.take();
   }
 }
