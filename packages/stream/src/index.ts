@@ -6,12 +6,18 @@ export {
 } from "./count-corpus.ts";
 export type { FormatName } from "./formats/formats.ts";
 export type { CountsDescription } from "./inspect/describe-counts.ts";
+export type { FileDescription } from "./inspect/describe-file.ts";
 export {
   type DescribeOptions,
   describePath,
   type PathDescription,
 } from "./inspect/describe-path.ts";
 export type { TokenizerDescription } from "./inspect/describe-tokenizer.ts";
+export {
+  type CorpusDescription,
+  type InspectOptions,
+  inspectCorpus,
+} from "./inspect/inspect-corpus.ts";
 export type { ReadOptions } from "./read/options.ts";
 export { type CorpusDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
 export type { Checkpoint } from "./run/checkpoint.ts";

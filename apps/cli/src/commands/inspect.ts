@@ -8,11 +8,13 @@ import type { Command } from "./command.ts";
 
 export const inspect: Command<FitOptions> = {
   name: "inspect",
-  summary: "Describe a counts file, checkpoint or tokenizer",
-  details: "Of a checkpoint it also says whether it fits the given flags, and if not, why.",
-  operands: { "<PATH>": "a counts file, a checkpoint folder, or a tokenizer" },
+  summary: "Describe a corpus, counts file, checkpoint or tokenizer",
+  details:
+    "Of a corpus it lists the files, formats, tables, columns, subsets, splits and first documents. Of a checkpoint it also says whether it fits the given flags, and if not, why.",
+  operands: { "<PATH>": "a corpus, a counts file, a checkpoint folder, or a tokenizer" },
   groups: [READING, WORDS, LEARNING, REPORTING],
   examples: [
+    ["See what a corpus holds", "pairmill inspect data"],
     ["See what has been saved", "pairmill inspect .pairmill"],
     ["Ask whether a run could reuse it", "pairmill inspect .pairmill --pattern gpt2"],
     ["Check a counts file, and see its commonest words", "pairmill inspect corpus.counts"],

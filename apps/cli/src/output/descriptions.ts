@@ -2,7 +2,9 @@
 import type { CheckpointContents, Fit } from "@pairmill/checkpoint";
 import { formatBytes, formatCount } from "@pairmill/core";
 import type {
+  CorpusDescription,
   CountsDescription,
+  FileDescription,
   PathDescription,
   TextTotals,
   TokenizerDescription,
@@ -20,6 +22,8 @@ type Row = [label: string, value: string | false];
 
 export function descriptionLines(description: PathDescription): string[] {
   switch (description.kind) {
+    case "corpus":
+      return corpusLines(description);
     case "counts":
       return countsLines(description);
     case "tokenizer":
@@ -62,6 +66,53 @@ export function checkpointLines(
     fit.fits ? `Its ${fitting} fit ${settings}` : `It does not fit ${settings}`,
     ...fit.reasons.map((reason) => `  ${reason}`),
   ];
+}
+
+function corpusLines(corpus: CorpusDescription): string[] {
+  const { fileCount, sizeBytes, files, splits, documents, notes, problems } = corpus;
+  const total = (count: number, bytes: number): string =>
+    `${amountOf(count, "file")}, ${formatBytes(bytes)}`;
+  const hasSeveral = new Set(splits.map(({ dataset }) => dataset)).size > 1;
+  const splitRows = splits.map(({ dataset, subset, split, ...size }) => {
+    const flags = `${subset === undefined ? "" : `--subset ${shellWord(subset)} `}--split ${shellWord(split)}`;
+    return `  ${hasSeveral ? `${showPath(dataset)} ` : ""}${flags}: ${total(size.fileCount, size.sizeBytes)}`;
+  });
+  return [
+    ...(fileCount > 0 ? [`Corpus of ${total(fileCount, sizeBytes)}`] : []),
+    ...(splits.length > 0 ? ["Subsets and splits", ...splitRows] : []),
+    ...files.flatMap(fileLines),
+    ...(fileCount > files.length ? [`and ${amountOf(fileCount - files.length, "more file")}`] : []),
+    ...(documents.length > 0 ? ["First documents"] : []),
+    ...documents.map(({ text, isCut }) => `  ${jsonText(text)}${isCut ? "…" : ""}`),
+    ...notes,
+    ...problems.flatMap(({ message, hint }) => [
+      `problem: ${message}`,
+      ...(hint ? [`hint: ${hint}`] : []),
+    ]),
+  ];
+}
+
+function fileLines({
+  location,
+  sizeBytes,
+  format,
+  wrappers,
+  field,
+  tables,
+}: FileDescription): string[] {
+  return block(showPath(location), [
+    ["format", [format ?? "unknown", ...wrappers.toReversed()].join(" in ")],
+    ["size", sizeBytes > 0 && formatBytes(sizeBytes)],
+    ...tables.flatMap(({ name, rows, columns }): Row[] => [
+      ["table", name !== undefined && shellWord(name)],
+      ["rows", rows !== undefined && formatCount(rows)],
+      [
+        "columns",
+        columns.map((each) => shellWord(each.name) + (each.holdsText ? " (text)" : "")).join(", "),
+      ],
+    ]),
+    ["field", field !== undefined && shellWord(field)],
+  ]);
 }
 
 function countsLines(counts: CountsDescription): string[] {

@@ -3,6 +3,8 @@ import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import type { Findings } from "../read/findings.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { FileToRead } from "../read/stored-bytes.ts";
+import type { RowGroup } from "./table/table.ts";
+import type { Field } from "./text-field.ts";
 
 /** A line in the table of formats: enough to recognise a file without importing its reader. */
 export interface Format {
@@ -16,6 +18,8 @@ export interface Format {
 export interface Reader {
   /** Looks at a file while planning, and throws what can be known to be wrong so early. */
   survey(file: FileToRead, head: Uint8Array, settings: ReadSettings): Survey | Promise<Survey>;
+  /** Lists the tables of a format that states them, whatever the settings would choose. */
+  tables?(file: FileToRead): Promise<TableSummary[]>;
   /** Reads bytes from start to end. Ranges and resuming are added by `readUnseekable`. */
   readStream(
     stream: ByteStream,
@@ -34,6 +38,16 @@ export interface Reader {
 export interface Survey extends Pick<InputFile, "length" | "details" | "readerBytes"> {
   /** Whether it is known to hold no text. */
   isEmpty: boolean;
+  /** Its own divisions, in order, at which it is cheapest to cut. Their rows are its positions. */
+  groups?: RowGroup[];
+  /** In place of the storage's, if its content depends on another file too. */
+  version?: string;
+}
+
+export interface TableSummary {
+  name?: string;
+  rows?: number;
+  columns: Field[];
 }
 
 export interface ByteStream {
@@ -43,6 +57,8 @@ export interface ByteStream {
   head: Uint8Array;
   /** A chunk is valid until the next one is asked for. */
   chunks: AsyncIterable<Uint8Array>;
+  /** The same bytes, if they can be seeked. */
+  file?: FileToRead;
   /** Where a reader reports the text field that it chose. */
   findings: Findings;
 }

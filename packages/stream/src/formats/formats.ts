@@ -4,13 +4,30 @@ import type { Format, Reader } from "./format.ts";
 import { jsonLayout } from "./json/looks-like-json.ts";
 
 /** A format that Pairmill reads. */
-export type FormatName = "text" | "jsonl" | "json" | "csv" | "tsv";
+export type FormatName = "text" | "jsonl" | "json" | "csv" | "tsv" | "parquet" | "arrow" | "sqlite";
 
 /** Whatever such a file holds, its author meant it as text. */
 const TXT = /\.txt$/i;
 
 const FORMATS: Record<FormatName, Format> = {
   text: { load: () => import("./text/text.ts") },
+  parquet: {
+    // Text may start with these letters too, but no page header follows them.
+    hasMagic: (head) => startsWith(head, "PAR1\x15") || startsWith(head, "PARE\x15"),
+    names: /\.(parquet|parq)$/i,
+    load: () => import("./parquet/parquet.ts"),
+  },
+  arrow: {
+    hasMagic: (head) =>
+      startsWith(head, "ARROW1\0\0") || (startsWith(head, "\xff\xff\xff\xff") && head[7] === 0),
+    names: /\.(arrows?|feather)$/i,
+    load: () => import("./arrow/arrow.ts"),
+  },
+  sqlite: {
+    hasMagic: (head) => startsWith(head, "SQLite format 3\0"),
+    names: /\.sqlite3?$/i,
+    load: () => import("./sqlite/sqlite.ts"),
+  },
   jsonl: {
     hasMagic: (head, name) => !TXT.test(name) && jsonLayout(head) === "lines",
     names: /\.(jsonl|ndjson|jsonlines)$/i,
@@ -35,6 +52,10 @@ export function detectFormat(head: Uint8Array, location: string): FormatName {
     FORMAT_NAMES.find((name) => FORMATS[name].names?.test(bare)) ??
     "text"
   );
+}
+
+function startsWith(head: Uint8Array, magic: string): boolean {
+  return Buffer.from(magic, "latin1").equals(head.subarray(0, magic.length));
 }
 
 const readers = new Map<string, Reader>();

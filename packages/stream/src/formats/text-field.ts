@@ -17,20 +17,24 @@ const LABEL_NAME =
 const MAX_NAMES_SHOWN = 30;
 const MAX_NAME_LENGTH = 60;
 
+/** No text field could be chosen among these. */
+export class FieldError extends PairmillError {
+  constructor(
+    problem: string,
+    readonly fields: Field[],
+  ) {
+    const hint = hintAt(fields.filter((field) => field.holdsText));
+    super("UNKNOWN_FIELD", `${problem}\n  fields here: ${listFields(fields)}`, { hint });
+  }
+}
+
 /**
  * The path of the field that `wanted` names or, if that is null, of the one field that is the
  * plain choice. `place` starts the message that lists the fields if there is no such field.
  */
 export function chooseTextField(fields: Field[], wanted: string | null, place: string): string[] {
   const texts = fields.filter((field) => field.holdsText);
-  const refuse = (problem: string): PairmillError =>
-    new PairmillError(
-      "UNKNOWN_FIELD",
-      `${place}: ${problem}\n  fields here: ${listFields(fields)}`,
-      {
-        hint: hintAt(texts),
-      },
-    );
+  const refuse = (problem: string): PairmillError => new FieldError(`${place}: ${problem}`, fields);
   if (wanted === null) {
     const choice = plainChoice(texts);
     if (choice) return choice.path;
@@ -88,18 +92,25 @@ export function nameOfField({ path }: Field): string {
 function hintAt(texts: Field[]): string {
   if (texts.length === 0) return "leave the file out, or pass --format text to read it as it is";
   const choice = plainChoice(texts);
+  if (!choice && findField(texts, "blob_id") && findField(texts, "src_encoding")) {
+    return "like The Stack 2, this holds only the ids of files; download their contents, and train on those";
+  }
   return choice
     ? `pass --field ${listFields([choice])}`
     : `pass --field with one of ${listFields(texts)}`;
 }
 
 export function listFields(fields: Field[]): string {
-  const names = fields.slice(0, MAX_NAMES_SHOWN).map(nameOfField);
-  const shown = names.map((name) => (/^[\w.-]{1,60}$/.test(name) ? name : showName(name)));
-  return (fields.length > names.length ? [...shown, "…"] : shown).join(", ") || "none";
+  return listNames(fields.map(nameOfField));
 }
 
-function folded(name: string): string {
+export function listNames(all: string[]): string {
+  const names = all.slice(0, MAX_NAMES_SHOWN);
+  const shown = names.map((name) => (/^[\w.-]{1,60}$/.test(name) ? name : showName(name)));
+  return (all.length > names.length ? [...shown, "…"] : shown).join(", ") || "none";
+}
+
+export function folded(name: string): string {
   return name.trim().normalize().toLowerCase();
 }
 

@@ -1,15 +1,16 @@
-import { PairmillError, type TiktokenOptions } from "@pairmill/core";
+import type { TiktokenOptions } from "@pairmill/core";
 import { COUNTS_MAGIC } from "../counts/counts-file.ts";
 import { COUNTS_NAME } from "../plan/survey-file.ts";
 import type { ReadOptions } from "../read/options.ts";
 import type { RunOptions } from "../run/options.ts";
 import { Run } from "../run/run.ts";
-import { nameOf, resolveLocation, showLocation } from "../storage/location.ts";
+import { nameOf, resolveLocation } from "../storage/location.ts";
 import { readWhole } from "../storage/read-whole.ts";
 import { storageFor } from "../storage/storage-for.ts";
 import { loadTokenizer, tokenizerIn } from "../tokenizer-files/load-tokenizer.ts";
 import type { CountsDescription } from "./describe-counts.ts";
 import { describeTokenizer, type TokenizerDescription } from "./describe-tokenizer.ts";
+import { type CorpusDescription, inspectCorpus } from "./inspect-corpus.ts";
 
 const HEAD_BYTES = 256;
 const TOKENIZER_NAME =
@@ -17,7 +18,7 @@ const TOKENIZER_NAME =
 const TOKENIZER_HEAD = /^\s*\{\s*"version"\s*:\s*"1\.0"\s*,\s*"truncation"/;
 
 /** What a path holds, as plain JSON. Later versions may add kinds. */
-export type PathDescription = CountsDescription | TokenizerDescription;
+export type PathDescription = CorpusDescription | CountsDescription | TokenizerDescription;
 
 /** The options of {@link describePath}. A bare `.tiktoken` file needs its pattern or regex. */
 export interface DescribeOptions
@@ -25,7 +26,7 @@ export interface DescribeOptions
     Pick<TiktokenOptions, "pattern" | "regex">,
     Pick<RunOptions, "tempDir" | "signal" | "onProgress"> {}
 
-/** Describes the counts file or the tokenizer at a path. */
+/** Describes the counts file or the tokenizer at a path. Anything else is taken for a corpus. */
 export async function describePath(
   path: string,
   options: DescribeOptions = {},
@@ -50,20 +51,5 @@ export async function describePath(
     const { pattern, regex } = options;
     return describeTokenizer(await loadTokenizer(tokenizerFile, { pattern, regex }), tokenizerFile);
   }
-  if (!first && !(await storage.isFolder?.(location))) {
-    throw new PairmillError(
-      "INPUT_NOT_FOUND",
-      `${showLocation(location)}: no such file or folder`,
-      {
-        hint: "check the path",
-      },
-    );
-  }
-  throw new PairmillError(
-    "UNSUPPORTED",
-    `${showLocation(location)} holds no counts, merges or tokenizer`,
-    {
-      hint: "give a counts file, a tokenizer, or a checkpoint that a run has saved to",
-    },
-  );
+  return inspectCorpus([path], options);
 }

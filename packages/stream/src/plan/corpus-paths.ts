@@ -12,7 +12,7 @@ export interface SurveyedInput {
 const TOP = /^(?:[^/]+:\/\/[^/]*|[a-z]:\\|\/)/i;
 
 /** Names each file by its path from the deepest folder that holds the inputs on its disk. */
-export function withPaths(inputs: SurveyedInput[]): InputFile[] {
+export function withPaths(inputs: SurveyedInput[]): (InputFile & SurveyedFile)[] {
   const roots = new Map<string, string>();
   for (const { root, files } of inputs) {
     // Counts and pipes lie anywhere, and must not change the paths of the text beside them.

@@ -23,6 +23,8 @@ export interface Found {
 export interface FoundFile extends StoredFile {
   /** Whether the input or its pattern names this very file, and not just a folder above it. */
   isNamed: boolean;
+  /** Whether it is the input itself, with no pattern. */
+  isInput?: boolean;
 }
 
 export interface Search {
@@ -39,13 +41,20 @@ export async function findFiles(input: string, search: Search): Promise<Found> {
   if (input === "") throw notFound("an input's name is empty");
   const location = resolveLocation(input);
   if (NAMES_OF_STDIN.includes(location)) {
-    const stdin = { location: STDIN, size: 0, version: "", modifiedMs: 0, isNamed: true };
+    const stdin = {
+      location: STDIN,
+      size: 0,
+      version: "",
+      modifiedMs: 0,
+      isNamed: true,
+      isInput: true,
+    };
     return { root: STDIN, files: [stdin] };
   }
   // A name that exists is taken literally, even with brackets in it.
   const files = await walk(location, search, (entry) => isWalked(entry, search));
   if (files[0]?.location === location) {
-    return { root: folderOf(location), files: [{ ...files[0], isNamed: true }] };
+    return { root: folderOf(location), files: [{ ...files[0], isNamed: true, isInput: true }] };
   }
   if (files.length > 0 || (await storageFor(location).isFolder?.(location))) {
     return { root: location, files: files.map((file) => ({ ...file, isNamed: false })) };

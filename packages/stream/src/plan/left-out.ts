@@ -9,6 +9,11 @@ const KINDS = {
   "broken link": ["broken link", "broken links"],
   "link loop": ["link that leads in a circle", "links that lead in circles"],
   card: ["card or metadata file", "cards or metadata files"],
+  "not chosen": [
+    "file outside the chosen subset and split",
+    "files outside the chosen subset and split",
+  ],
+  log: ["working file of a database", "working files of databases"],
   binary: ["binary file", "binary files"],
   "member link": ["link or device in an archive", "links or devices in archives"],
   attributes: ["file of attributes with no text", "files of attributes with no text"],

@@ -2,18 +2,19 @@ import { PairmillError } from "@pairmill/core";
 import { wholeNumber } from "@pairmill/core/internal";
 import type { ReadSettings } from "../read/options.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
+import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes } from "./field-notes.ts";
-import { type FoundFile, findFiles } from "./find-files.ts";
+import type { FoundFile } from "./find-files.ts";
 import { LeftOut } from "./left-out.ts";
-import { END, type InputFile, type Plan, type Shard } from "./plan.ts";
+import type { Plan } from "./plan.ts";
+import { shardsOf } from "./shards.ts";
 import { type SurveyedFile, surveyFile } from "./survey-file.ts";
 
 export const DEFAULT_SHARD_SIZE: number = 8 * 1024 * 1024;
 
 /** Enough to hide the latency of a remote store. */
 const FILES_AT_ONCE = 32;
-const MAX_SHARDS_OF_A_FILE = 2 ** 22;
 
 export interface PlanOptions {
   /** The stored bytes of a shard, where the file can be seeked. Default: 8 MiB. */
@@ -40,10 +41,18 @@ export async function planCorpus(
   const allLeftOut = new LeftOut();
   const surveyed: SurveyedInput[] = [];
   const seen = new Set<string>();
+  const notes: string[] = [];
+  let hasFolders = false;
   for (const input of inputs) {
     signal?.throwIfAborted();
     const leftOut = new LeftOut();
-    const { root, files: found } = await findFiles(input, { exclude, leftOut, signal });
+    const search = { exclude, leftOut, notes, datasets: [], signal };
+    const {
+      root,
+      files: found,
+      isFile,
+    } = await corpusFiles(input, inputs.length === 1, settings, search);
+    hasFolders ||= !isFile;
     const files: SurveyedFile[] = [];
     for await (const [{ location, target }, file] of surveyAll(found, settings, signal)) {
       if (typeof file === "string") leftOut.add(location, file);
@@ -54,12 +63,21 @@ export async function planCorpus(
       }
     }
     if (files.length > 0) surveyed.push({ root, files });
-    else if (!leftOut.has("repeat")) throw emptyInput(input, found, leftOut);
+    else if (!leftOut.has("repeat") && !(isFile && leftOut.has("card")))
+      throw emptyInput(input, found, leftOut);
     allLeftOut.addAll(leftOut);
   }
-  const files = withPaths(surveyed);
-  const shards = files.flatMap((file, index) => shardsOf(file, index, shardSize));
-  return { files, shards, notes: [...fieldNotes(files, settings), ...allLeftOut.notes()] };
+  if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
+  if (!hasFolders) refuseChoice(settings);
+  // The groups are for sharding alone, and would weigh on every message to a thread.
+  const named = withPaths(surveyed);
+  const files = named.map(({ groups: _, ...file }) => file);
+  const shards = named.flatMap((file, index) => shardsOf(file, index, shardSize, file.groups));
+  return {
+    files,
+    shards,
+    notes: [...notes, ...fieldNotes(files, settings), ...allLeftOut.notes()],
+  };
 }
 
 /** In order, so that the first bad file is the one reported, whichever answers first. */
@@ -77,27 +95,6 @@ async function* surveyAll(
       yield [group[index], result.value];
     }
   }
-}
-
-function shardsOf(input: InputFile, file: number, shardSize: number): Shard[] {
-  const { format, size, length } = input;
-  if (format === "counts") return [];
-  if (length === null) return [{ file, range: [0, END], bytes: size }];
-  const step = Math.max(1, Math.round(shardSize * (length / size)));
-  const count = Math.ceil(length / step);
-  if (count > MAX_SHARDS_OF_A_FILE) {
-    const message = `--shard-size ${shardSize} makes too many shards of ${showLocation(input.location)}`;
-    throw new PairmillError("INVALID_OPTION", message, {
-      hint: `give at least ${Math.ceil(size / MAX_SHARDS_OF_A_FILE)} bytes`,
-    });
-  }
-  const bytesBefore = (index: number): number =>
-    Math.min(size, Math.round(index * step * (size / length)));
-  return Array.from({ length: count }, (_, index) => ({
-    file,
-    range: [index * step, index === count - 1 ? END : (index + 1) * step],
-    bytes: bytesBefore(index + 1) - bytesBefore(index),
-  }));
 }
 
 function emptyInput(input: string, found: FoundFile[], leftOut: LeftOut): PairmillError {

@@ -41,6 +41,8 @@ export interface FileDetails {
   bomBytes?: number;
   /** The keys that lead to the text of its records. */
   field?: string[];
+  /** The size of the write-ahead log beside a database. */
+  logBytes?: number;
   /** The compression and archives around it, or around its first member, outermost first. */
   wrappers?: string[];
 }

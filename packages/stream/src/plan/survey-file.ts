@@ -8,13 +8,16 @@ import { copyBytes, type FileToRead } from "../read/stored-bytes.ts";
 import { surveyStream } from "../read/survey-stream.ts";
 import { lostItsStart } from "../read/unwrap.ts";
 import { detectWrapper } from "../read/wrappers.ts";
+import { showLocation } from "../storage/location.ts";
 import type { FoundFile } from "./find-files.ts";
 import type { LeftOutKind } from "./left-out.ts";
 import { type InputFile, isPipe } from "./plan.ts";
 
-export type SurveyedFile = Omit<InputFile, "path">;
+export type SurveyedFile = Omit<InputFile, "path"> & Pick<Survey, "groups">;
 
 export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
+/** What a clone of a dataset holds until its large files are fetched. */
+const LFS_POINTER = /^version https:\/\/git-lfs\S+\r?\noid /;
 /** Dolma keeps the scores of its documents in a tree beside theirs. */
 const ATTRIBUTES = /[\\/]attributes[\\/]/;
 
@@ -33,6 +36,12 @@ export async function surveyFile(
 
   const head = await copyBytes(file, 0, HEAD_BYTES);
   if (COUNTS_MAGIC.every((byte, i) => head[i] === byte)) return found.isNamed ? asCounts : "counts";
+  if (size < HEAD_BYTES && LFS_POINTER.test(head.toString("latin1"))) {
+    const message = `${showLocation(location)} is a Git LFS pointer, not the file that it stands for`;
+    throw new PairmillError("CORRUPT_FILE", message, {
+      hint: "run `git lfs pull`, or name only the files that were downloaded",
+    });
+  }
   try {
     const { isEmpty, ...layout } = await surveyContent(file, head, settings);
     return isEmpty ? "empty" : { ...file, ...layout };

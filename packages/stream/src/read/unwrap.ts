@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
 import type { Archive, Member } from "../archives/archive.ts";
+import { isCardName } from "../datasets/file-kinds.ts";
 import type { ByteStream } from "../formats/format.ts";
 import { detectFormat } from "../formats/formats.ts";
 import { isBinary } from "../formats/text/encoding.ts";
@@ -17,7 +18,6 @@ import { detectWrapper, withoutCompressionSuffix } from "./wrappers.ts";
 /** OpenWebText, a compressed archive of compressed archives, has four. */
 const MAX_WRAPPERS = 8;
 const HIDDEN = /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/;
-const CARD = /(^|\/)((readme|licen[cs]e)(\.(md|txt))?|(dataset_infos?|dataset_dict|state)\.json)$/i;
 
 export interface Source {
   location: string;
@@ -56,7 +56,7 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       // No glob can reach into an archive to leave out its pictures.
       if (isMember && format === "text" && isBinary(head, settings)) {
         findings.leftOut.add(location, "binary");
-      } else yield { location, head, chunks, findings, format, wrappers: around, heldBytes };
+      } else yield { location, head, chunks, file, findings, format, wrappers: around, heldBytes };
       return;
     }
     if (around.length === MAX_WRAPPERS) throw tooDeep(location);
@@ -86,7 +86,7 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
 
 function reasonToLeaveOut({ name, size, chunks }: Member): LeftOutKind | undefined {
   if (HIDDEN.test(name)) return "hidden";
-  if (CARD.test(name)) return "card";
+  if (isCardName(name)) return "card";
   return size === 0 && chunks ? "empty" : undefined;
 }
 

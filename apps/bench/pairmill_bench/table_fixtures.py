@@ -1,0 +1,83 @@
+"""Writes the small Parquet and Arrow files that `npm test` reads, and the rows that they hold."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from .places import REPOSITORY
+
+FOLDER = REPOSITORY / "packages/stream/test/tables/fixtures"
+GROUP_ROWS = 10
+TEXTS = ["the cat sat", "\ufeffmarked", None, "héllo wörld, 世界 😀 " * 4, "", "a" * 99, "\0\r\n"]
+ROWS: list[dict[str, Any]] = [
+    {
+        "id": 2**53 - 10 + 2 * n,
+        "text": (text := TEXTS[n % 7]) and f"{text} {n % 14}",
+        "when": datetime(1969, 12, 25, tzinfo=UTC) + timedelta(days=n, milliseconds=n),
+        "meta": None if n % 5 == 3 else {"note": f"n{n}" if n % 4 else None, "tags": [n] * (n % 3)},
+    }
+    for n in range(24)
+]
+PARQUET: dict[str, dict[str, Any]] = {
+    "snappy": {"use_dictionary": False, "write_page_checksum": True},
+    "none": {"use_dictionary": False, "data_page_version": "2.0"},
+    "zstd": {"dictionary_pagesize_limit": 64},
+    "gzip": {"use_dictionary": False, "column_encoding": {"text": "DELTA_BYTE_ARRAY"}},
+    "lz4": {"data_page_version": "2.0", "use_deprecated_int96_timestamps": True},
+    "brotli": {"use_dictionary": False, "column_encoding": {"text": "DELTA_LENGTH_BYTE_ARRAY"}},
+}
+
+
+def write_parquet(name: str, table: pa.Table, **options: object) -> None:
+    small = {"row_group_size": GROUP_ROWS, "data_page_size": 64, "write_batch_size": 4}
+    bare = {"store_schema": False, "write_statistics": False}
+    pq.write_table(table, FOLDER / f"{name}.parquet", **small, **bare, **options)
+
+
+def write_arrow(name: str, table: pa.Table, **options: object) -> None:
+    new = pa.ipc.new_file if name.startswith("file") else pa.ipc.new_stream
+    settings = pa.ipc.IpcWriteOptions(**options)
+    with new(str(FOLDER / f"{name}.arrow"), table.schema, options=settings) as writer:
+        writer.write_table(table, GROUP_ROWS)
+
+
+def growing_dictionary(texts: list[str | None]) -> pa.ChunkedArray:
+    """Each batch has the dictionary of the one before, and more."""
+    starts = range(0, len(texts), GROUP_ROWS)
+    return pa.chunked_array(
+        [pa.array(texts[: at + GROUP_ROWS]).dictionary_encode()[at:] for at in starts]
+    )
+
+
+def main() -> None:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    lines = [json.dumps({**row, "id": str(row["id"])}, default=datetime.isoformat) for row in ROWS]
+    (FOLDER / "rows.jsonl").write_text("\n".join(lines) + "\n")
+    table = pa.Table.from_pylist(ROWS)
+    for codec, options in PARQUET.items():
+        write_parquet(codec, table, compression=codec, **options)
+
+    def with_text(column: pa.ChunkedArray) -> pa.Table:
+        return table.set_column(1, "text", column)
+
+    text = table["text"]
+    write_arrow("stream", table)
+    write_arrow("file-large-lz4", with_text(text.cast(pa.large_string())), compression="lz4")
+    write_arrow("stream-view-zstd", with_text(text.cast(pa.string_view())), compression="zstd")
+    growing = with_text(growing_dictionary(text.to_pylist()))
+    write_arrow("stream-dictionary", growing, emit_dictionary_deltas=True)
+    write_arrow("file-dictionary", growing, emit_dictionary_deltas=True)
+
+    # The second and third rows are valid only when they are joined.
+    bad = pa.table({"text": [b"good", b"caf\xc3", b"\xa9 au lait", b"fine"]})
+    write_parquet("bad-bytes", bad, use_dictionary=False)
+    write_arrow("bad-bytes", bad)
+    names = ["blob_id", "content_id", "repo_name", "src_encoding"]
+    write_parquet("no-content", pa.table({name: ["x"] for name in names}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+import { PairmillError } from "@pairmill/core";
+import { formatBytes, messageOf } from "@pairmill/core/internal";
+import type { ReadNeeds } from "../../read/corpus-batch.ts";
+import { corruptFile } from "../../read/corrupt-file.ts";
+import { bytesBetween, type FileToRead } from "../../read/stored-bytes.ts";
+import { showLocation } from "../../storage/location.ts";
+
+/** A file that can be seeked. It may be a copy of what the user named. */
+export interface Source extends FileToRead {
+  /** The location that messages give. */
+  name: string;
+}
+
+export function sourceOf({ location, size, version }: FileToRead): Source {
+  return { location, size, version, name: location };
+}
+
+/** Enough to hide the latency of a remote store. */
+const MAX_AHEAD_BYTES = 4 * 1024 * 1024;
+const MAX_SPARE_BYTES = 8 * 1024 * 1024;
+const MAX_SPARES = 2;
+/** Writers choose the size of a page, so usual ones are read under any memory budget. */
+const USUAL_BLOCK_BYTES = 32 * 1024 * 1024;
+
+/** Memory that finished reads have left, as fresh pages cost more to touch than to fill. */
+const spares: Buffer[] = [];
+
+/** Memory that is used again and again. */
+export class Scratch {
+  private memory: Buffer | undefined;
+
+  /** What it gave before is overwritten. */
+  take(length: number): Buffer {
+    this.memory ??= spares.pop();
+    if (!this.memory || this.memory.length < length) {
+      this.memory = Buffer.allocUnsafeSlow(Math.ceil(1.125 * length));
+    }
+    return this.memory.subarray(0, length);
+  }
+
+  release(): void {
+    const { memory } = this;
+    if (memory && memory.length <= MAX_SPARE_BYTES && spares.length < MAX_SPARES) {
+      spares.push(memory);
+    }
+    this.memory = undefined;
+  }
+}
+
+/** Serves nearby reads of a file from one buffer. A result is valid until the next read. */
+export class FileWindow {
+  private readonly scratch = new Scratch();
+  private held: Buffer = Buffer.alloc(0);
+  private start = 0;
+
+  constructor(private readonly source: Source) {}
+
+  /** `[start, end)`. If the file must be asked, it is asked for more, towards `likelyEnd`. */
+  async read(start: number, end: number, likelyEnd: number = end): Promise<Buffer> {
+    const { size } = this.source;
+    if (!(start >= 0 && start <= end && end <= size)) throw new Error("it points past its end");
+    if (start < this.start || end > this.start + this.held.length) {
+      const last = Math.max(end, Math.min(Math.ceil(likelyEnd), start + MAX_AHEAD_BYTES, size));
+      const kept = this.held.subarray(start < this.start ? this.held.length : start - this.start);
+      const next = this.scratch.take(last - start);
+      let length = kept.copy(next);
+      for await (const chunk of bytesBetween(this.source, start + length, last)) {
+        next.set(chunk, length);
+        length += chunk.length;
+      }
+      [this.held, this.start] = [next, start];
+    }
+    return this.held.subarray(start - this.start, end - this.start);
+  }
+
+  release(): void {
+    this.scratch.release();
+    this.held = Buffer.alloc(0);
+  }
+}
+
+/** Refuses a page or buffer, which can only be unpacked whole, that the budget has no room for. */
+export function checkBlockSize({ name }: Source, bytes: number, needs: ReadNeeds): void {
+  const limit = Math.max(needs.bufferBytes, USUAL_BLOCK_BYTES);
+  if (bytes <= limit) return;
+  const problem = `a block of ${formatBytes(bytes)} is larger than the limit of ${formatBytes(limit)}`;
+  throw new PairmillError("LIMIT_EXCEEDED", `${showLocation(name)}: ${problem}`, {
+    hint: "raise --memory or lower --threads, or write the file with smaller pages or batches",
+  });
+}
+
+/** `place` is where a file could not be understood. Pairmill's own errors pass through. */
+export function asDamage(place: string, format: string, cause: unknown): PairmillError {
+  if (cause instanceof PairmillError) return cause;
+  const reason = messageOf(cause)
+    .slice(0, 200)
+    .replace(/\p{Cc}/gu, "\uFFFD");
+  return corruptFile(place, `the ${format} file is truncated or damaged (${reason})`, cause);
+}

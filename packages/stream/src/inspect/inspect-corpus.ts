@@ -1,0 +1,122 @@
+import { type ErrorCode, PairmillError } from "@pairmill/core";
+import { wholeNumber } from "@pairmill/core/internal";
+import type { Dataset } from "../datasets/dataset.ts";
+import { corpusFiles } from "../plan/corpus-files.ts";
+import type { FoundFile } from "../plan/find-files.ts";
+import { LeftOut } from "../plan/left-out.ts";
+import { type ReadOptions, readSettings } from "../read/options.ts";
+import { type FileDescription, lookAt } from "./describe-file.ts";
+
+/** What {@link inspectCorpus} found, as plain JSON. */
+export interface CorpusDescription {
+  kind: "corpus";
+  /** How many files are chosen. Those past `maxFiles` are counted without being opened. */
+  fileCount: number;
+  /** What they take as stored. */
+  sizeBytes: number;
+  /** The first of them. */
+  files: FileDescription[];
+  /** Every split of every subset that has files in a dataset folder, chosen or not. */
+  splits: {
+    dataset: string;
+    subset?: string;
+    split: string;
+    fileCount: number;
+    sizeBytes: number;
+  }[];
+  /** The first documents. One that `isCut` is longer than its first 300 characters, given here. */
+  documents: { location: string; text: string; isCut: boolean }[];
+  /** What was chosen, and what was left out. */
+  notes: string[];
+  /** What would stop a run with the same options. */
+  problems: { code: ErrorCode; message: string; hint?: string }[];
+}
+
+/** How {@link inspectCorpus} reads, and how much. */
+export interface InspectOptions extends ReadOptions {
+  /** How many files to open and describe. Default: 10. */
+  maxFiles?: number;
+  /** How many documents to show. Default: 3. */
+  maxDocuments?: number;
+  /** Stops the work, and its reason is thrown. */
+  signal?: AbortSignal;
+}
+
+const SHOWN_CHARACTERS = 300;
+
+/**
+ * Describes a corpus from the starts of its first files. An ambiguous field, table or subset is
+ * one of its `problems`, and what there is to choose from is still listed.
+ *
+ * @example
+ * ```ts
+ * const { files, splits, documents } = await inspectCorpus(["fineweb"]);
+ * ```
+ */
+export async function inspectCorpus(
+  inputs: readonly string[],
+  options: InspectOptions = {},
+): Promise<CorpusDescription> {
+  const { signal } = options;
+  const settings = readSettings(options);
+  const maxFiles = wholeNumber("maxFiles", options.maxFiles ?? 10, 0);
+  const maxDocuments = wholeNumber("maxDocuments", options.maxDocuments ?? 3, 0);
+  const notes: string[] = [];
+  const datasets: Dataset[] = [];
+  const leftOut = new LeftOut();
+  const problems: PairmillError[] = [];
+  const found = new Map<string, FoundFile>();
+  for (const input of inputs) {
+    const search = { exclude: new Set<string>(), leftOut, notes, datasets, signal };
+    try {
+      const { files } = await corpusFiles(input, inputs.length === 1, settings, search);
+      for (const file of files) found.set(file.target ?? file.location, file);
+    } catch (error) {
+      if (!(error instanceof PairmillError && error.code === "UNKNOWN_FIELD")) throw error;
+      problems.push(error);
+    }
+  }
+
+  const files: FileDescription[] = [];
+  const documents: CorpusDescription["documents"] = [];
+  for (const [key, file] of found) {
+    if (files.length === maxFiles) break;
+    signal?.throwIfAborted();
+    const look = await lookAt(file, settings, maxDocuments - documents.length, signal);
+    if (typeof look === "string") {
+      leftOut.add(file.location, look);
+      found.delete(key);
+      continue;
+    }
+    files.push(look.description);
+    documents.push(...look.texts.map((text) => ({ location: file.location, ...excerpt(text) })));
+    if (look.problem) problems.push(look.problem);
+  }
+  if (found.size + problems.length === 0)
+    problems.push(new PairmillError("EMPTY_INPUT", "no file holds text"));
+  return {
+    kind: "corpus",
+    ...totalOf([...found.values()]),
+    files,
+    splits: datasets.flatMap(({ location: dataset, subsets }) =>
+      subsets.flatMap(({ name: subset, splits }) =>
+        [...splits].map(([split, members]) => ({ dataset, subset, split, ...totalOf(members) })),
+      ),
+    ),
+    documents,
+    notes: [...notes, ...leftOut.notes()],
+    problems: problems.map(({ code, message, hint }) => ({ code, message, hint })),
+  };
+}
+
+function totalOf(files: FoundFile[]): { fileCount: number; sizeBytes: number } {
+  return { fileCount: files.length, sizeBytes: files.reduce((sum, file) => sum + file.size, 0) };
+}
+
+function excerpt(bytes: Uint8Array): { text: string; isCut: boolean } {
+  const characters = [...Buffer.from(bytes).toString()];
+  return {
+    text: characters.slice(0, SHOWN_CHARACTERS).join(""),
+    isCut: characters.length > SHOWN_CHARACTERS,
+  };
+}

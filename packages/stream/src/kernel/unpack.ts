@@ -1,0 +1,60 @@
+import { instantiate } from "@pairmill/core/internal";
+import { wasmBase64 } from "./generated/unpack.ts";
+
+interface Kernel {
+  memory: WebAssembly.Memory;
+  snappy(from: number, end: number, start: number, limit: number): number;
+  lz4(from: number, end: number, start: number, to: number, limit: number): number;
+}
+
+/** A stretch of the input: an LZ4 block, or bytes that were stored as they are. */
+export interface Lz4Block {
+  start: number;
+  end: number;
+  isStored?: boolean;
+}
+
+const PAGE_BYTES = 64 * 1024;
+const SLACK_BYTES = 64;
+/** Memory never shrinks, so an instance that has grown past this is not used again. */
+const MAX_KEPT_BYTES = 16 * 1024 * 1024;
+
+/** It keeps nothing between calls, so all the readers of a thread share it. */
+let kept: Kernel | undefined;
+
+/** Fills `output` exactly, or throws. */
+export function unpackSnappy(input: Uint8Array, output: Uint8Array): void {
+  // The block starts with its length, seven bits a byte.
+  const first = input.findIndex((byte) => byte < 0x80) + 1;
+  run(input, output, ({ snappy }, start, limit) => snappy(first, input.length, start, limit));
+}
+
+/** Fills `output` exactly, or throws. */
+export function unpackLz4(input: Uint8Array, blocks: Lz4Block[], output: Uint8Array): void {
+  run(input, output, ({ lz4, memory }, first, limit) => {
+    let to = first;
+    for (const { start, end, isStored } of blocks) {
+      if (to === 0 || end > input.length || (isStored && to + end - start > limit)) return 0;
+      if (isStored) new Uint8Array(memory.buffer).copyWithin(to, start, end);
+      to = isStored ? to + end - start : lz4(start, end, first, to, limit) >>> 0;
+    }
+    return to;
+  });
+}
+
+function run(
+  input: Uint8Array,
+  output: Uint8Array,
+  unpack: (kernel: Kernel, start: number, limit: number) => number,
+): void {
+  const kernel = kept ?? instantiate<Kernel>(wasmBase64);
+  const start = input.length + SLACK_BYTES;
+  const limit = start + output.length;
+  const missing = limit + SLACK_BYTES - kernel.memory.buffer.byteLength;
+  if (missing > 0) kernel.memory.grow(Math.ceil(missing / PAGE_BYTES));
+  kept = limit > MAX_KEPT_BYTES ? undefined : kernel;
+  const memory = new Uint8Array(kernel.memory.buffer);
+  memory.set(input);
+  if (unpack(kernel, start, limit) >>> 0 !== limit) throw new Error("a block does not unpack");
+  output.set(memory.subarray(start, limit));
+}
