@@ -22,11 +22,10 @@ type CommandLine = string | string[];
 
 export function start(folder: string, line: CommandLine, shellSetup?: string) {
   const words = [CLI, ...(typeof line === "string" ? line.split(" ").filter(Boolean) : line)];
+  const options = { cwd: folder, env: { PATH: process.env.PATH } };
   const child: ChildProcess = shellSetup
-    ? spawn("sh", ["-c", `${shellSetup}; exec "$@"`, "sh", process.execPath, ...words], {
-        cwd: folder,
-      })
-    : spawn(process.execPath, words, { cwd: folder });
+    ? spawn("sh", ["-c", `${shellSetup}; exec "$@"`, "sh", process.execPath, ...words], options)
+    : spawn(process.execPath, words, options);
   onTestFinished(() => void child.kill("SIGKILL"));
   const seen = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {

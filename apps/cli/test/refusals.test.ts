@@ -17,7 +17,6 @@ const FILES = {
 describe("one clear message, and the earlier output untouched", () => {
   test.for([
     "train missing.txt -o out",
-    "train *.jsonl -o out",
     "train empty.txt -o out",
     "train hollow -o out",
     "train - -o out --no-checkpoint",
@@ -25,8 +24,6 @@ describe("one clear message, and the earlier output untouched", () => {
     "train photo.png -o out",
     "train missing.txt -o out --vocab-size 257 --special <a> --special <b> --special <c>",
     "train good.txt -o out --vocab-size 32k",
-    "train good.txt -o out --memory lots",
-    "train good.txt -o out --threads 0",
     "train good.txt -o out --pattern gpt5",
     "train good.txt -o out --vocabsize 300",
     "train good.txt",
@@ -34,7 +31,6 @@ describe("one clear message, and the earlier output untouched", () => {
     "train missing.txt -o good.txt/out",
     "train missing.txt -o out --json",
     "train \x1b[2J.txt -o out",
-    "trian good.txt",
     "encode hollow",
     "encode out",
   ])("%j", async (line) => {

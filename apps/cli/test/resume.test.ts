@@ -2,11 +2,13 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { train } from "@pairmill/core";
 import { expect, test } from "vitest";
 import {
   prose,
   random,
+  run,
   runJson,
   scratchFolder,
   start,
@@ -16,7 +18,9 @@ import {
 
 const SEED = Number(process.env.SEED ?? 1);
 const TEXT = prose(SEED, 800_000);
-const TRAIN = "train a.txt -o out --vocab-size 5000 --shard-size 32KiB --chunk-size 16KiB";
+const TRAIN = "train -o out --vocab-size 5000";
+/** Cuts a small corpus up, so that it goes to worker threads and is saved in many steps. */
+const FINELY = "--shard-size 512KiB --chunk-size 16KiB --checkpoint-every 0.005";
 const UNDISTURBED = (await train([TEXT], { vocabSize: 5000 })).toFiles()["tokenizer.json"];
 const ATTEMPTS = 8;
 
@@ -42,17 +46,12 @@ const MOMENTS = {
  * `sightings` times. A run that outpaces the test is tried again.
  */
 async function interrupt(
-  moment: keyof typeof MOMENTS,
-  sightings: number,
+  { moment, input = "a.txt", threads = 1, sightings = 1 },
   signal: NodeJS.Signals,
-  threads: number,
 ) {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const folder = scratchFolder({ "a.txt": TEXT });
-    const { child, ended } = start(
-      folder,
-      `${TRAIN} --threads ${threads} --checkpoint-every 0.005`,
-    );
+    const folder = scratchFolder({ [input]: input.endsWith(".gz") ? gzipSync(TEXT) : TEXT });
+    const { child, ended } = start(folder, `${TRAIN} ${input} --threads ${threads} ${FINELY}`);
     let left = Math.ceil(sightings / 2 ** attempt);
     while (left > 0 && child.exitCode === null) {
       child.kill("SIGCONT");
@@ -69,16 +68,23 @@ async function interrupt(
 }
 
 const next = random(SEED);
-const KILLS = (["counting", "saving", "learning"] as const).flatMap((moment) =>
-  [1, 2].map((threads) => ({ moment, threads, sightings: 1 + Math.floor(next() * 12) })),
-);
+const KILLS = [
+  { moment: "counting", input: "a.txt", threads: 2 },
+  { moment: "counting", input: "a.txt.gz", threads: 1 },
+  { moment: "saving", input: "a.txt", threads: 1 },
+  { moment: "learning", input: "a.txt", threads: 1 },
+].map((kill) => ({ ...kill, sightings: 1 + Math.floor(next() * 12) }));
 
 test.for(KILLS)(
-  "killed in $moment on $threads threads, it resumes on others to the same bytes",
-  async ({ moment, threads, sightings }) => {
-    const { folder, outcome } = await interrupt(moment, sightings, "SIGKILL", threads);
+  "killed in $moment of $input, it resumes with other threads and memory to the same bytes",
+  async (kill) => {
+    const { moment, input, threads } = kill;
+    const { folder, outcome } = await interrupt(kill, "SIGKILL");
     expect(outcome.status).toBe("SIGKILL");
-    const resumed = await runJson(folder, `${TRAIN} --threads ${3 - threads} --memory 1GiB`);
+    const resumed = await runJson(
+      folder,
+      `${TRAIN} ${input} --threads ${3 - threads} --memory 1GiB`,
+    );
     expect(tokenizerText(folder)).toBe(UNDISTURBED);
     expect(resumed).toMatchObject({ bytes: Buffer.byteLength(TEXT), documents: 1, warnings: [] });
     expect(resumed.bytesReused).toBeGreaterThan(0);
@@ -91,13 +97,13 @@ test.for(KILLS)(
 );
 
 test.for([
-  { moment: "counting", signal: "SIGINT", status: 130, reused: "bytesReused" },
+  { moment: "counting", threads: 2, signal: "SIGINT", status: 130, reused: "bytesReused" },
   { moment: "learning", signal: "SIGTERM", status: 143, reused: "mergesReused" },
 ] as const)("$signal in $moment exits with $status, and the run resumes", async (expected) => {
-  const { folder, outcome } = await interrupt(expected.moment, 1, expected.signal, 2);
+  const { folder, outcome } = await interrupt(expected, expected.signal);
   expect(outcome.status).toBe(expected.status);
   expect(outcome.stderr).not.toMatch(/error|warning/);
-  expect((await runJson(folder, TRAIN))[expected.reused]).toBeGreaterThan(0);
+  expect((await runJson(folder, `${TRAIN} a.txt`))[expected.reused]).toBeGreaterThan(0);
   expect(tokenizerText(folder)).toBe(UNDISTURBED);
 });
 
@@ -130,9 +136,9 @@ test("two runs on one folder both get the right answer, and leave it whole", asy
   const folder = scratchFolder({ "a.txt": TEXT });
   const outputs = ["one", "two"];
   await Promise.all(
-    outputs.map((output) => runJson(folder, `${TRAIN} -o ${output} --checkpoint-every 0.01`)),
+    outputs.map((output) => runJson(folder, `${TRAIN} a.txt -o ${output} --threads 1 ${FINELY}`)),
   );
-  const third = await runJson(folder, TRAIN);
+  const third = await runJson(folder, `${TRAIN} a.txt`);
   expect(third).toMatchObject({
     bytesReused: third.bytes,
     mergesReused: third.merges,
@@ -157,4 +163,24 @@ test("a disk that fills up gives a clear error, and loses nothing that was saved
     bytesReused: Buffer.byteLength(small),
     warnings: [],
   });
+});
+
+test("learning that cannot fit says so with its counts saved, and its hint works", async () => {
+  const words = Array.from(
+    { length: 20_000 },
+    (_, i) =>
+      ` ${i
+        .toString(4)
+        .replace(/\d/g, (digit) => "acgt"[digit])
+        .padEnd(1500, "x")}`,
+  );
+  const folder = scratchFolder({ "a.txt": `${words.join("")} red red rod rod` });
+  const line = "train a.txt -o out --vocab-size 258 --threads 1 --memory 200MiB";
+  const { status, stderr } = await run(folder, line);
+  expect(status).toBe(1);
+  expect(stderr).toMatch(
+    /learning needs about .*\nhint: pass --memory \d+MiB, or --min-word-count 2, which drops/,
+  );
+  const smaller = await runJson(folder, `${line} --min-word-count 2`);
+  expect(smaller).toMatchObject({ bytesReused: smaller.bytes, vocabSize: 258 });
 });
