@@ -18,10 +18,12 @@ export { type LearnSettings, type TrainSettings, trainSettings } from "./learn/s
 export type { Start } from "./learn/vocabulary.ts";
 export { oneOf, wholeNumber } from "./option.ts";
 export { Pacer } from "./pacer.ts";
+export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, type LearningStart, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
-export { encodeBatch } from "./tokenizer/tokenizer.ts";
+export type { Model } from "./tokenizer/model.ts";
+export { encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { type NormalForm, normalizeBytes, normalizeText } from "./unicode/normalize.ts";
 export { decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";

@@ -4,6 +4,7 @@ export {
   type MergeCountsOptions,
   mergeCounts,
 } from "./count-corpus.ts";
+export type { Dtype } from "./encode/id-writer.ts";
 export type { FormatName } from "./formats/formats.ts";
 export type { CountsDescription } from "./inspect/describe-counts.ts";
 export type { FileDescription } from "./inspect/describe-file.ts";
@@ -23,8 +24,15 @@ export { type CorpusDocument, type ReadDocumentsOptions, readDocuments } from ".
 export type { Checkpoint } from "./run/checkpoint.ts";
 export type { Cluster } from "./run/cluster.ts";
 export type { Phase, RunEvent, RunSummary, TextTotals } from "./run/events.ts";
-export type { RunOptions } from "./run/options.ts";
+export type { LocalRunOptions, RunOptions } from "./run/options.ts";
 export type { ChooseOptions } from "./steps/options.ts";
+export type { TokenFiles, TokensDescription } from "./tokenize/token-files.ts";
+export {
+  type TokenizeCorpusOptions,
+  type TokenizeOptions,
+  type TokenizeSummary,
+  tokenizeCorpus,
+} from "./tokenize/tokenize-corpus.ts";
 export { decodeFile, encodeFile } from "./tokenizer-files/encode-file.ts";
 export { loadTokenizer } from "./tokenizer-files/load-tokenizer.ts";
 export { checkTokenizerOutput, saveTokenizer } from "./tokenizer-files/save-tokenizer.ts";

@@ -2,9 +2,20 @@ import type { Command } from "./command.ts";
 import { count } from "./count.ts";
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
+import { exportCommand } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { merge } from "./merge.ts";
+import { tokenize } from "./tokenize.ts";
 import { train } from "./train.ts";
 
 /** In the order in which the help lists them. */
-export const COMMANDS: readonly Command[] = [train, count, merge, inspect, encode, decode];
+export const COMMANDS: readonly Command[] = [
+  train,
+  count,
+  merge,
+  inspect,
+  encode,
+  decode,
+  tokenize,
+  exportCommand,
+];

@@ -1,6 +1,11 @@
 import type { EncodeOptions } from "@pairmill/core";
 import { JSON_ONLY } from "../flags/reporting.ts";
-import { BARE_TIKTOKEN, type BareTiktokenOptions, TOKENIZER_OPERAND } from "../flags/tokenizer.ts";
+import {
+  ALLOW_SPECIAL,
+  BARE_TIKTOKEN,
+  type BareTiktokenOptions,
+  TOKENIZER_OPERAND,
+} from "../flags/tokenizer.ts";
 import { print } from "../output/streams.ts";
 import { jsonText, quoteBytes } from "../output/text.ts";
 import type { Command } from "./command.ts";
@@ -18,10 +23,7 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
       title: "Encoding",
       flags: {
         tokens: { name: "--tokens", help: "print a line for each token: its id and its text" },
-        allowSpecial: {
-          name: "--allow-special",
-          help: "give special tokens in the text their ids, rather than taking them for plain text",
-        },
+        allowSpecial: ALLOW_SPECIAL,
       },
     },
     BARE_TIKTOKEN,

@@ -13,7 +13,11 @@ interface Wording {
 }
 
 const WORDINGS: Record<Phase, Wording> = {
-  count: { doing: "Counting", amount: formatBytes, done: counted },
+  count: {
+    doing: "Counting",
+    amount: formatBytes,
+    done: (summary, time) => read("Counted", summary, time),
+  },
   load: {
     doing: "Loading counts",
     amount: formatBytes,
@@ -27,6 +31,11 @@ const WORDINGS: Record<Phase, Wording> = {
       `Learned ${amountOf(merges, "merge")} in ${time}${reuse(mergesReused, formatRoughly)}`,
   },
   write: { doing: "Writing", amount: formatBytes, done: () => undefined },
+  encode: {
+    doing: "Encoding",
+    amount: formatBytes,
+    done: (summary, time) => read("Encoded", summary, time),
+  },
 };
 
 const BAR_WIDTH = 20;
@@ -47,19 +56,19 @@ export function progressLine(progress: Progress, perSecond: number, hasBar: bool
   return `${doing}${bar} ${Math.floor(100 * share)}%: ${amount(done)} of ${amount(total)}${rate}${left}`;
 }
 
-function counted(summary: RunSummary, time: string): string {
+function read(verb: string, summary: RunSummary, time: string): string {
   const { bytes, bytesReused, words, documents, skippedDocuments, mendedDocuments, cutWords } =
     summary;
   if (bytes === 0) return `Read the counts of ${amountOf(words, "word")} in ${time}`;
   const findings = [
-    amountOf(words, "word"),
+    words > 0 && amountOf(words, "word"),
     documents > 0 && amountOf(documents, "document"),
     skippedDocuments > 0 && `${formatCount(skippedDocuments)} skipped`,
     summary.filteredDocuments > 0 && `${formatCount(summary.filteredDocuments)} filtered out`,
     mendedDocuments > 0 && `${formatCount(mendedDocuments)} mended`,
     cutWords > 0 && `${amountOf(cutWords, "long word")} counted in pieces`,
   ].filter(Boolean);
-  return `Counted ${formatBytes(bytes)} in ${time}${reuse(bytesReused, formatBytes)}: ${findings.join(", ")}`;
+  return `${verb} ${formatBytes(bytes)} in ${time}${reuse(bytesReused, formatBytes)}: ${findings.join(", ")}`;
 }
 
 function reuse(units: number, amount: (units: number) => string): string {

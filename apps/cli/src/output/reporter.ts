@@ -75,7 +75,10 @@ export class Reporter {
   }
 
   /** The end of a run. Its time and peak memory are those of the whole process. */
-  summarize<Summary extends RunSummary>(summary: Summary, lines: readonly string[]): void {
+  summarize<Summary extends Pick<RunSummary, "peakMemoryBytes">>(
+    summary: Summary,
+    lines: readonly string[],
+  ): void {
     const seconds = performance.now() / 1000;
     const peakMemoryBytes = Math.max(summary.peakMemoryBytes, process.memoryUsage.rss());
     this.result({ ...summary, seconds, peakMemoryBytes }, this.isQuiet ? [] : lines);

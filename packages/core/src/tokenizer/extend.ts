@@ -1,5 +1,6 @@
 import { PairmillError } from "../error.ts";
-import { type WordSettings, wordSettings } from "../words/settings.ts";
+import type { WordSettings } from "../words/settings.ts";
+import { wordSettingsOf } from "./cut-settings.ts";
 import { appendMerges } from "./model.ts";
 import { symbolIds, TokenBytes } from "./token-bytes.ts";
 import { modelOf, type Tokenizer, tokenizerOf } from "./tokenizer.ts";
@@ -21,11 +22,10 @@ export interface LearningStart {
 
 export function learningStart(base: Tokenizer): LearningStart {
   const model = modelOf(base);
-  const { pattern, regex, normalize, alphabet, ignoreMerges } = model;
-  const specials = model.added.map(({ content }) => content);
+  const { alphabet, ignoreMerges } = model;
   const bytes = new TokenBytes(model);
   return {
-    words: { ...wordSettings({}), pattern, regex, normalize, specials },
+    words: wordSettingsOf(model),
     tokens: model.tokens.map((_token, id) => bytes.of(id)),
     symbols: symbolIds(model),
     alphabet,

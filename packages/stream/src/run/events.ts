@@ -1,8 +1,9 @@
 /**
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
  * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
+ * `encode` turns text into ids, and its unit is stored bytes.
  */
-export type Phase = "count" | "load" | "learn" | "write";
+export type Phase = "count" | "load" | "learn" | "write" | "encode";
 
 /** What some text held. */
 export interface TextTotals {

@@ -25,6 +25,10 @@ const BUFFER_COPIES = 4;
 const BUFFER_SHARE = 1 / 4;
 /** For each token: the finished tokenizer, and the text of its file. */
 const TOKENIZER_BYTES = 500;
+/** The most that an encoder's cache of words grows to. */
+const WORD_CACHE_BYTES = 72 * MiB;
+/** A long record is held as text, and as ids in the encoder and on their way out. */
+const ENCODING_COPIES = 8;
 
 /** What this process may use: the cgroup's limit or the free memory, less a margin. */
 export function availableMemory(): number {
@@ -62,16 +66,7 @@ export function shareForCounting(wanted: {
     THREAD_BYTES + wanted.readerBytes + BUFFER_COPIES * (wanted.bufferBytes ?? wanted.chunkBytes);
   const least = fixed + MIN_TABLE_BYTES / (1 - BUFFER_SHARE);
   const threads = Math.min(wanted.threads, Math.floor(free / least));
-  if (threads < 1) {
-    const needed = wanted.memory - free + least;
-    throw new PairmillError(
-      "OUT_OF_MEMORY",
-      `counting needs at least ${formatBytes(needed)} of memory, and the budget is ${formatBytes(wanted.memory)}`,
-      {
-        hint: `pass --memory ${Math.ceil(needed / MiB) + 8}MiB or more`,
-      },
-    );
-  }
+  if (threads < 1) throw tooLittle("counting", wanted.memory - free + least, wanted.memory);
   const share = free / threads - fixed;
   const spare = wanted.bufferBytes === undefined ? share * BUFFER_SHARE : 0;
   const bufferBytes = wanted.bufferBytes ?? Math.floor(wanted.chunkBytes + spare / BUFFER_COPIES);
@@ -80,6 +75,37 @@ export function shareForCounting(wanted: {
     tableBytes: Math.min(MAX_COUNTER_BYTES, share - spare),
     bufferBytes: Math.min(MAX_BATCH_BYTES, bufferBytes),
   };
+}
+
+/** As `shareForCounting`. `heldBytes` is the text whose ids wait for their turn, for each thread. */
+export function shareForEncoding(
+  wanted: Parameters<typeof shareForCounting>[0] & {
+    vocabSize: number;
+    textBytes: number;
+    heldBytes: number;
+  },
+): Omit<CountingShares, "tableBytes"> {
+  const free = wanted.memory - wanted.baseBytes - MAIN_GROWTH_BYTES;
+  const least =
+    THREAD_BYTES +
+    wanted.readerBytes +
+    wanted.vocabSize * TOKENIZER_BYTES +
+    Math.min(WORD_CACHE_BYTES, 8 * wanted.textBytes) +
+    2 * wanted.heldBytes +
+    ENCODING_COPIES * (wanted.bufferBytes ?? wanted.chunkBytes);
+  const threads = Math.min(wanted.threads, Math.floor(free / least));
+  if (threads < 1) throw tooLittle("encoding", wanted.memory - free + least, wanted.memory);
+  const spare = Math.floor((free / threads - least) / ENCODING_COPIES);
+  const bufferBytes = wanted.bufferBytes ?? wanted.chunkBytes + spare;
+  return { threads, bufferBytes: Math.min(MAX_BATCH_BYTES, bufferBytes) };
+}
+
+function tooLittle(work: string, neededBytes: number, memory: number): PairmillError {
+  return new PairmillError(
+    "OUT_OF_MEMORY",
+    `${work} needs at least ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(memory)}`,
+    { hint: `pass --memory ${Math.ceil(neededBytes / MiB) + 8}MiB or more` },
+  );
 }
 
 /** The peak of a process that holds `baseBytes` and then learns. */

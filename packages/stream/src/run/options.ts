@@ -36,3 +36,9 @@ export interface RunOptions {
   /** Told how the run is going, several times a second. */
   onProgress?(event: RunEvent): void;
 }
+
+/** The same, for work that keeps no checkpoint and runs on one machine. */
+export type LocalRunOptions = Omit<
+  RunOptions,
+  "checkpoint" | "checkpointEvery" | "cluster" | "allowPartial"
+>;

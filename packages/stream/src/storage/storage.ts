@@ -23,6 +23,8 @@ export type OddEntry = "broken link" | "link loop" | "special";
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */
   durable?: boolean;
+  /** Asked once the content has ended, for bytes that replace its first few: a header with a length. */
+  finalStart?: () => Uint8Array;
   signal?: AbortSignal;
 }
 

@@ -77,7 +77,8 @@ async function readTokenizer(file: string, options: TiktokenOptions): Promise<To
   }
   const text = await readText(file);
   if (file.endsWith(".tiktoken") || TIKTOKEN_START.test(text)) {
-    return Tokenizer.fromTiktoken(text, tiktokenOptions(await beside("tiktoken.json"), options));
+    const json = (await beside(`${nameOf(file)}.json`)) ?? (await beside("tiktoken.json"));
+    return Tokenizer.fromTiktoken(text, tiktokenOptions(json, options));
   }
   return Tokenizer.fromJSON(text, await beside("tokenizer_config.json"));
 }

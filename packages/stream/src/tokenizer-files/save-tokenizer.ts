@@ -2,13 +2,14 @@ import type { Tokenizer, TokenizerFormat } from "@pairmill/core";
 import { encodeUtf8 } from "@pairmill/core/internal";
 import { checkWritable } from "../storage/check-writable.ts";
 import { joinLocation, resolveLocation } from "../storage/location.ts";
-import { storageFor } from "../storage/storage-for.ts";
+import { putTogether } from "../storage/put-together.ts";
 
 const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json"];
 
 /**
  * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
- * disk that fills up leaves the earlier ones as they were.
+ * disk that fills up leaves the earlier ones as they were. For `tiktoken`, the path may be
+ * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it.
  *
  * @returns The locations of the files, the main one first.
  * @example
@@ -18,12 +19,14 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json"];
  */
 export async function saveTokenizer(
   tokenizer: Tokenizer,
-  folder: string,
-  { format }: { format?: TokenizerFormat } = {},
+  path: string,
+  { format = "hf" }: { format?: TokenizerFormat } = {},
 ): Promise<string[]> {
-  const files = Object.entries(tokenizer.toFiles(format)).map(([name, text]) => ({
-    location: joinLocation(resolveLocation(folder), name),
-    text,
+  const output = resolveLocation(path);
+  const isFile = format === "tiktoken" && output.endsWith(".tiktoken");
+  const files = Object.entries(tokenizer.toFiles(format)).map(([name, text], index) => ({
+    location: isFile ? [output, `${output}.json`][index] : joinLocation(output, name),
+    content: [encodeUtf8(text)],
   }));
   await putTogether(files);
   return files.map(({ location }) => location);
@@ -40,15 +43,4 @@ export async function checkTokenizerOutput(folder: string): Promise<string[]> {
   const files = FILE_NAMES.map((name) => joinLocation(location, name));
   for (const file of files) await checkWritable(file, "file");
   return [location, ...files];
-}
-
-/** Each write stays open around the rest, so no file is replaced until all have been written. */
-async function putTogether(files: { location: string; text: string }[]): Promise<void> {
-  if (files.length === 0) return;
-  const [{ location, text }, ...rest] = files;
-  async function* content(): AsyncGenerator<Uint8Array> {
-    yield encodeUtf8(text);
-    await putTogether(rest);
-  }
-  await storageFor(location).put(location, content());
 }

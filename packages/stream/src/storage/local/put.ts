@@ -32,7 +32,7 @@ async function replace(path: string, content: Content, options: PutOptions): Pro
   const temporary = join(folder, temporaryName());
   const made = await makeFolder(folder);
   try {
-    await write(await open(temporary, "wx"), content, { durable, signal });
+    await write(await open(temporary, "wx"), content, { ...options, durable });
     signal?.throwIfAborted();
     await rename(temporary, path);
   } catch (error) {
@@ -67,6 +67,8 @@ async function write(file: FileHandle, content: Content, options: PutOptions): P
         done += (await file.write(chunk, done)).bytesWritten;
       }
     }
+    const start = options.finalStart?.();
+    if (start) await file.write(start, 0, start.length, 0);
     if (options.durable) await file.sync();
   } finally {
     await file.close();

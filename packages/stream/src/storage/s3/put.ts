@@ -15,7 +15,7 @@ const ABORT_MS = 5000;
 export async function put(
   location: string,
   content: Content,
-  { signal }: PutOptions = {},
+  { signal, finalStart }: PutOptions = {},
 ): Promise<void> {
   const object = parseLocation(location);
   // Without a key, the request would make a bucket.
@@ -27,8 +27,12 @@ export async function put(
   const parts = partsOf(content, signal);
   try {
     const first = (await parts.next()).value as Uint8Array;
-    if (first.length < FIRST_PART_BYTES) await ask(object, { method: "PUT", body: first, signal });
-    else await putInParts(object, first, parts, signal);
+    if (first.length >= FIRST_PART_BYTES) {
+      await putInParts(object, first, parts, { signal, finalStart });
+    } else {
+      if (finalStart) first.set(finalStart());
+      await ask(object, { method: "PUT", body: first, signal });
+    }
   } catch (error) {
     throw explain("write", location, error);
   } finally {
@@ -61,7 +65,7 @@ async function putInParts(
   object: S3Object,
   first: Uint8Array,
   rest: AsyncIterable<Uint8Array>,
-  signal?: AbortSignal,
+  { signal, finalStart }: PutOptions,
 ): Promise<void> {
   const start = { method: "POST", query: { uploads: "" }, signal } as const;
   const { xml } = await ask(object, start, "InitiateMultipartUploadResult");
@@ -70,11 +74,11 @@ async function putInParts(
 
   const sent: string[] = [];
   let sending: Promise<void> = Promise.resolve();
-  const send = (body: Uint8Array): void => {
-    const partNumber = String(sent.length + 1);
+  const send = (body: Uint8Array, index = sent.length): void => {
+    const partNumber = String(index + 1);
     const query = { partNumber, uploadId };
     sending = ask(object, { method: "PUT", query, body, signal }).then(({ headers: { etag } }) => {
-      sent.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${etag}</ETag></Part>`);
+      sent[index] = `<Part><PartNumber>${partNumber}</PartNumber><ETag>${etag}</ETag></Part>`;
     });
     // Its failure is met when it is awaited, after the next part is made.
     sending.catch(() => {});
@@ -86,6 +90,12 @@ async function putInParts(
       if (part.length > 0) send(part);
     }
     await sending;
+    if (finalStart) {
+      // A part that is sent again replaces the earlier one.
+      first.set(finalStart());
+      send(first, 0);
+      await sending;
+    }
     const body = Buffer.from(`<CompleteMultipartUpload>${sent.join("")}</CompleteMultipartUpload>`);
     const finish = { method: "POST", query: { uploadId }, body, signal } as const;
     await ask(object, finish, "CompleteMultipartUploadResult");
