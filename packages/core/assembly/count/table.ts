@@ -36,7 +36,7 @@ export function isLong(head: u64): bool {
 /** Quick, and good in its top bits only. */
 // @inline
 export function roughHash(head: u64, rest: u32): u64 {
-  return head * ODD_A + <u64>rest * ODD_B;
+  return (head + rotl<u64>(rest, 19)) * ODD_A;
 }
 
 // @inline

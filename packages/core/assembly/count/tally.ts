@@ -1,6 +1,6 @@
 // Feeds the scanner's words to the table. The table is far larger than the caches, so short words
-// first go through a small front table of the same layout, with no branch: a word takes over its
-// slot, and only the word that it evicts moves on. The evicted and the long words are then added in
+// first go to a small front table of the same layout, with no probing: a word takes over its slot,
+// and only the word that it evicts moves on. The evicted and the long words are then added in
 // batches, touching all their slots first so that the cache misses overlap.
 import { allocate } from "../heap";
 import { dropsSpaces, isDropped, MAX_WORDS, nextWords, WORD_BOUNDS } from "../scan/scanner";
@@ -24,8 +24,9 @@ const FRONT_BITS: u32 = 15;
 export const FRONT_SLOTS: u32 = 1 << FRONT_BITS;
 const front = allocate(FRONT_SLOTS * SLOT);
 
-/** For each length, the 0xff bytes that pad a key. Length 0 gives a key that stands for no word. */
+/** For each length, the 0xff bytes that pad a key. */
 const paddings = memory.data((SHORT_BYTES + 1) * SLOT, 16);
+/** The head of an empty slot of the front table. */
 const NO_WORD: u64 = 0xffffffffffffffff;
 
 const evicted = memory.data((MAX_WORDS + 1) * SLOT, 64);
@@ -79,27 +80,25 @@ function tallyBatch(count: u32, dropping: bool): void {
   let longEnd = longWords;
   for (let bound = WORD_BOUNDS, end = WORD_BOUNDS + (count << 2); bound < end; bound += 4) {
     const word = base + load<u32>(bound);
-    let length = load<u32>(bound, 4) - load<u32>(bound);
+    const length = load<u32>(bound, 4) - load<u32>(bound);
     if (dropping && isDropped(word)) {
-      length = 0;
       words--;
+    } else if (length > shortBytes) {
+      store<u32>(longEnd, bound);
+      longEnd += 4;
+    } else {
+      const head = load<u64>(word) | load<u64>(length * SLOT, paddings);
+      const rest = load<u32>(word, REST) | load<u32>(length * SLOT, paddings + REST);
+      const slot = frontSlots + <usize>(roughHash(head, rest) >> (64 - FRONT_BITS)) * SLOT;
+      if (load<u64>(slot) === head && load<u32>(slot, REST) === rest) {
+        store<u32>(slot, load<u32>(slot, COUNT) + 1, COUNT);
+      } else {
+        v128.store(evictedEnd, v128.load(slot));
+        evictedEnd += SLOT;
+        store<u64>(slot, head);
+        store<u64>(slot, ((<u64>1) << 32) | rest, REST);
+      }
     }
-    const long = <u32>(length > shortBytes);
-    store<u32>(longEnd, bound);
-    longEnd += long << 2;
-
-    const padding = paddings + (length & (long - 1)) * SLOT;
-    const head = load<u64>(word) | load<u64>(padding);
-    const rest = load<u32>(word, REST) | load<u32>(padding, REST);
-    const slot = frontSlots + <usize>(roughHash(head, rest) >> (64 - FRONT_BITS)) * SLOT;
-    const oldHead = load<u64>(slot);
-    const oldTail = load<u64>(slot, REST);
-    const missed = <u32>(((oldHead ^ head) | <u64>(<u32>oldTail ^ rest)) !== 0);
-    store<u64>(evictedEnd, oldHead);
-    store<u64>(evictedEnd, oldTail, REST);
-    evictedEnd += missed * SLOT;
-    store<u64>(slot, head);
-    store<u64>(slot, ((<u64>((<u32>(oldTail >> 32) & (missed - 1)) + 1)) << 32) | rest, REST);
   }
   addShortWords(evicted, (evictedEnd - evicted) / SLOT);
   addLongWords((longEnd - longWords) >> 2);

@@ -13,6 +13,9 @@ const PLANES_BYTES: u32 = 128;
 const STRIPE: u32 = 32;
 const stripe = memory.data(STRIPE * PLANES_BYTES, 64);
 
+const splats = memory.data(256 << 4, 16);
+for (let byte = 0; byte < 256; byte++) memory.fill(splats + (byte << 4), <u8>byte, 16);
+
 /** The class of the last wide character, whose final bytes may open the next window. */
 let lastClass: u32 = 0;
 
@@ -29,8 +32,13 @@ export function plane(planes: usize, index: u32): u64 {
 }
 
 function classifyStripe(address: usize, windows: u32): void {
-  for (let i: u32 = 0; i < windows << 2; i++) {
-    classifyAscii(v128.load(address + (i << 4)), stripe + (i >> 2) * PLANES_BYTES + ((i & 3) << 1));
+  for (let i: u32 = 0; i < windows; i++) {
+    const planes = stripe + i * PLANES_BYTES;
+    const bytes = address + i * WINDOW;
+    classifyAscii(v128.load(bytes), planes);
+    classifyAscii(v128.load(bytes, 16), planes + 2);
+    classifyAscii(v128.load(bytes, 32), planes + 4);
+    classifyAscii(v128.load(bytes, 48), planes + 6);
   }
   for (let i: u32 = 0; i < windows; i++) {
     const planes = stripe + i * PLANES_BYTES;
@@ -54,20 +62,26 @@ function classifyAscii(bytes: v128, planes: usize): void {
   store<u16>(planes, i8x16.bitmask(space), SPACE << 3);
   store<u16>(planes, i8x16.bitmask(equals(bytes, 0x27)), APOSTROPHE << 3);
   store<u16>(planes, i8x16.bitmask(equals(bytes, 0x2f)), SLASH << 3);
-  store<u16>(planes, i8x16.bitmask(i8x16.lt_s(bytes, i8x16.splat(-64))), CONTINUATION << 3);
+  store<u16>(planes, i8x16.bitmask(i8x16.lt_s(bytes, splat(-64))), CONTINUATION << 3);
   store<u16>(planes, i8x16.bitmask(bytes), NOT_ASCII << 3);
 }
 
+/** V8 builds a constant vector anew at each use, in five instructions. A load takes one. */
 // @inline
-function equals(bytes: v128, value: i8): v128 {
-  return i8x16.eq(bytes, i8x16.splat(value));
+function splat(byte: i32): v128 {
+  return v128.load(splats + ((byte & 0xff) << 4));
+}
+
+// @inline
+function equals(bytes: v128, value: i32): v128 {
+  return i8x16.eq(bytes, splat(value));
 }
 
 /** Slides the range to the bottom of the signed bytes, where one comparison tests both ends. */
 // @inline
 function within(bytes: v128, first: i32, count: i32): v128 {
-  const slid = i8x16.add(bytes, i8x16.splat(<i8>(128 - first)));
-  return i8x16.lt_s(slid, i8x16.splat(<i8>(count - 128)));
+  const slid = i8x16.add(bytes, splat(128 - first));
+  return i8x16.lt_s(slid, splat(count - 128));
 }
 
 /** Adds the window's characters beyond ASCII to the planes of their classes. */
