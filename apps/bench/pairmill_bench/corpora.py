@@ -2,8 +2,9 @@
 
 prose  dictionaries, manuals and sayings in about 40 languages
 code   the C sources of Linux, then Go's and Rust's standard libraries
+cjk    manuals and sayings in Chinese and Japanese, whose words are whole clauses
 
-Both are valid UTF-8. The bytes follow Debian's point releases, so compare figures only within
+All are valid UTF-8. The bytes follow Debian's point releases, so compare figures only within
 one build. The text keeps its packages' licences: never commit it.
 """
 
@@ -36,10 +37,23 @@ PROSE = (
     + [f"dict-freedict-{pair}" for pair in FREEDICT]
 )
 CODE = ["linux-source-6.1", "golang-1.19-src", "rust-src"]
+CJK = (
+    "manpages-ja manpages-ja-dev manpages-zh fortunes-zh scilab-doc-ja aptitude-doc-ja "
+    "debian-policy-ja developers-reference-ja kicad-doc-ja kicad-doc-zh debian-handbook"
+).split() + [
+    f"{manual}-{language}"
+    for manual in ("libreoffice-help", "debian-reference", "maint-guide")
+    for language in ("ja", "zh-cn", "zh-tw")
+] + [
+    f"{manual}-{language}"
+    for manual in ("gimp-help", "debian-faq", "debian-edu-doc")
+    for language in ("ja", "zh-cn")
+]  # fmt: skip
 
 NEEDS = "use Debian 12 after `apt-get update`, or pass files of your own to --corpora"
 
 MARKUP = re.compile(r"<(script|style|header|aside|footer)\b.*?</\1>|<[^>]*>", re.S)
+HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 BLANK_RUNS = re.compile(r"\n\s*\n\s*")
 
 
@@ -87,7 +101,15 @@ def code_of(name: str, file: IO[bytes]) -> Iterator[bytes]:
         yield file.read()
 
 
-RECIPES = {"prose": (PROSE, prose_of), "code": (CODE, code_of)}
+def cjk_of(name: str, file: IO[bytes]) -> Iterator[bytes]:
+    is_manual_page = "/man/" in name and name.endswith(".gz")
+    for document in [gzip.decompress(file.read())] if is_manual_page else prose_of(name, file):
+        # Much of a translated manual is still in English.
+        lines = document.decode("utf-8", "ignore").splitlines(keepends=True)
+        yield "".join(line for line in lines if HAN_OR_KANA.search(line)).encode()
+
+
+RECIPES = {"prose": (PROSE, prose_of), "code": (CODE, code_of), "cjk": (CJK, cjk_of)}
 
 
 def corpus(name: str) -> Path:
