@@ -59,6 +59,9 @@ importers:
       '@pairmill/distributed':
         specifier: workspace:*
         version: link:../../packages/distributed
+      '@pairmill/estimate':
+        specifier: workspace:*
+        version: link:../../packages/estimate
       '@pairmill/stream':
         specifier: workspace:*
         version: link:../../packages/stream
@@ -96,6 +99,9 @@ importers:
       '@pairmill/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@pairmill/estimate':
+        specifier: workspace:*
+        version: link:../../packages/estimate
       '@pairmill/stream':
         specifier: workspace:*
         version: link:../../packages/stream
@@ -146,6 +152,15 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+
+  packages/estimate:
+    dependencies:
+      '@pairmill/core':
+        specifier: workspace:*
+        version: link:../core
+      '@pairmill/stream':
+        specifier: workspace:*
+        version: link:../stream
 
   packages/stream:
     dependencies:

@@ -14,13 +14,14 @@ from .process import BenchError
 from .race import say
 from .report import Table, markdown, save
 from .settings import Settings
-from .suites import counting, edges, formats, train
+from .suites import counting, edges, estimate, formats, train
 
 SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
     "counting": counting.measure,
     "formats": formats.measure,
     "edges": edges.measure,
+    "estimate": estimate.measure,
 }
 
 

@@ -3,6 +3,7 @@
 export { addCounts, WEIGHT_SCALE } from "./counts/add-counts.ts";
 export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts, wordsIn } from "./counts/block.ts";
 export { filterBlock } from "./counts/filter-block.ts";
+export { countingBytes } from "./counts/memory.ts";
 export { MAX_BATCH_BYTES, MAX_COUNTER_BYTES, WordCounter } from "./counts/word-counter.ts";
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
 export { formatBytes, formatCount, formatPercent } from "./format.ts";
@@ -25,7 +26,7 @@ export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { Model } from "./tokenizer/model.ts";
 export { encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { type NormalForm, normalizeBytes, normalizeText } from "./unicode/normalize.ts";
-export { decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";
+export { charLength, codePointAt, decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";

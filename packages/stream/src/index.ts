@@ -24,6 +24,7 @@ export { type CorpusDocument, type ReadDocumentsOptions, readDocuments } from ".
 export type { Checkpoint } from "./run/checkpoint.ts";
 export type { Cluster } from "./run/cluster.ts";
 export type { Phase, RunEvent, RunSummary, TextTotals } from "./run/events.ts";
+export type { Guard } from "./run/guard.ts";
 export type { LocalRunOptions, RunOptions } from "./run/options.ts";
 export type { ChooseOptions } from "./steps/options.ts";
 export type { TokenFiles, TokensDescription } from "./tokenize/token-files.ts";

@@ -1,3 +1,4 @@
+export { type Inputs, openInputs } from "./count/count-inputs.ts";
 export {
   countPlan,
   destinationOf,
@@ -10,7 +11,9 @@ export type { Task } from "./count/counting-thread.ts";
 export { checkOverlaps, wordDifferences } from "./counts/agreement.ts";
 export { FAN_IN, groupsOf, mergeGroups } from "./counts/compact.ts";
 export type { Counted } from "./counts/counted.ts";
+export { openSum } from "./counts/counted.ts";
 export { openCounts, readBlocks, readCountsInfo, writeCounts } from "./counts/counts-file.ts";
+export { loadGiven } from "./counts/given-counts.ts";
 export {
   type CountsFile,
   type CountsInfo,
@@ -28,6 +31,7 @@ export {
 } from "./counts/saved-counts.ts";
 export { type Launch, launchDifference, showRanks } from "./counts/shares.ts";
 export { toOptions } from "./inspect/to-options.ts";
+export { learningThreads } from "./learn/lend-threads.ts";
 export { importOptional } from "./optional-dependency.ts";
 export { fingerprintOf } from "./plan/fingerprint.ts";
 export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
@@ -36,8 +40,18 @@ export { overlap, subtract, unite } from "./plan/ranges.ts";
 export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
 export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
+export { cutTestFor } from "./read/safe-cuts.ts";
+export { sliceBatch, widthOf } from "./read/slice-batch.ts";
 export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
 export { type Job, keyOf } from "./run/job.ts";
+export {
+  learningPeakBytes,
+  leastCountingMemory,
+  MAIN_GROWTH_BYTES,
+  readerBytes,
+  shareForCounting,
+  THREAD_BYTES,
+} from "./run/memory.ts";
 export { Run } from "./run/run.ts";
 export type { Span } from "./run/trace.ts";
 export { checkChoice } from "./steps/check-choice.ts";

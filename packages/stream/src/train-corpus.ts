@@ -4,6 +4,7 @@ import { learnCounted } from "./learn/learn-counted.ts";
 import type { ReadOptions } from "./read/options.ts";
 import type { Cluster } from "./run/cluster.ts";
 import type { RunSummary } from "./run/events.ts";
+import type { Guard } from "./run/guard.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
 import { withCounts } from "./run/with-counts.ts";
@@ -15,7 +16,10 @@ export interface TrainCorpusOptions
     ChooseOptions,
     WordOptions,
     LearnOptions,
-    RunOptions {}
+    RunOptions {
+  /** Warns, before the counting, of a run that is unlikely to fit `memory`. */
+  guard?: Guard;
+}
 
 /** A trained tokenizer, and what its run found. */
 export interface TrainResult {
@@ -48,6 +52,7 @@ export function trainCorpus(
 ): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }> {
   return Run.with(options, async (run) => {
     const opened = await openInputs(inputs, options, run);
+    await options.guard?.check(opened, run);
     const tokenizer = await withCounts(opened, run, async (counted) =>
       run.cluster?.leads === false ? undefined : learnCounted(counted, opened.settings, run),
     );

@@ -2,6 +2,7 @@ import type { Command } from "./command.ts";
 import { count } from "./count.ts";
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
+import { estimate } from "./estimate.ts";
 import { exportCommand } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { merge } from "./merge.ts";
@@ -13,6 +14,7 @@ export const COMMANDS: readonly Command[] = [
   train,
   count,
   merge,
+  estimate,
   inspect,
   encode,
   decode,

@@ -71,6 +71,7 @@ export const train: Command<Options> = {
 
   async run(inputs, { output, ...options }, { reporter, signal }) {
     const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
+    const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);
     const exclude = await checkTokenizerOutput(output);
     const checkpoint = await checkpointFor(options, reporter);
@@ -80,6 +81,7 @@ export const train: Command<Options> = {
       checkpoint,
       cluster,
       exclude,
+      guard: earlyWarning,
       signal,
       onProgress,
     });

@@ -33,13 +33,13 @@ export class WordCounter {
   readonly #scanner: Scanner;
   readonly #prepare: (batch: Batch) => Batch;
   readonly #blockAddress: number;
-  readonly #memoryBytes: number;
+  readonly #limitBytes: number;
 
   constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES) {
     this.#scanner = new Scanner(this.#kernel, settings);
     this.#prepare = createPreparer(settings);
     this.#blockAddress = this.#kernel.initCounter(settings.maxWordBytes, BLOCK_BYTES);
-    this.#memoryBytes = Math.min(memoryBytes, MAX_COUNTER_BYTES);
+    this.#limitBytes = Math.min(memoryBytes, MAX_COUNTER_BYTES);
   }
 
   add(batch: Batch): void {
@@ -62,11 +62,15 @@ export class WordCounter {
     return this.#kernel.distinct();
   }
 
+  /** The memory that its kernel has taken, which `countingBytes` foretells. */
+  get memoryBytes(): number {
+    return this.#kernel.memory.buffer.byteLength;
+  }
+
   /** Whether to drain before the next batch. */
   get isFull(): boolean {
-    const { byteLength } = this.#kernel.memory.buffer;
     // Memory that is already taken cannot be given back, so it may as well be used.
-    const limit = Math.max(this.#memoryBytes, byteLength);
+    const limit = Math.max(this.#limitBytes, this.memoryBytes);
     return this.#kernel.memoryAfter(BATCH_WORDS) > limit || this.words >= MAX_WORDS;
   }
 

@@ -52,22 +52,36 @@ export interface CountingShares {
   bufferBytes: number;
 }
 
-/** Divides a budget among as many of the threads as it can feed. `baseBytes` is in use already. */
-export function shareForCounting(wanted: {
-  memory: number;
+interface CountingWants {
+  /** What is in use already. */
   baseBytes: number;
-  threads: number;
   readerBytes: number;
   chunkBytes: number;
   bufferBytes: number | undefined;
-}): CountingShares {
+}
+
+/** What a counting thread holds beside its table. */
+function fixedThreadBytes({ readerBytes, bufferBytes, chunkBytes }: CountingWants): number {
+  return THREAD_BYTES + readerBytes + BUFFER_COPIES * (bufferBytes ?? chunkBytes);
+}
+
+function leastThreadBytes(wanted: CountingWants): number {
+  return fixedThreadBytes(wanted) + MIN_TABLE_BYTES / (1 - BUFFER_SHARE);
+}
+
+/** The least budget that feeds one thread. */
+export function leastCountingMemory(wanted: CountingWants): number {
+  return Math.ceil(wanted.baseBytes + MAIN_GROWTH_BYTES + leastThreadBytes(wanted));
+}
+
+/** Divides a budget among as many of the threads as it can feed. */
+export function shareForCounting(
+  wanted: CountingWants & { memory: number; threads: number },
+): CountingShares {
   const free = wanted.memory - wanted.baseBytes - MAIN_GROWTH_BYTES;
-  const fixed =
-    THREAD_BYTES + wanted.readerBytes + BUFFER_COPIES * (wanted.bufferBytes ?? wanted.chunkBytes);
-  const least = fixed + MIN_TABLE_BYTES / (1 - BUFFER_SHARE);
-  const threads = Math.min(wanted.threads, Math.floor(free / least));
-  if (threads < 1) throw tooLittle("counting", wanted.memory - free + least, wanted.memory);
-  const share = free / threads - fixed;
+  const threads = Math.min(wanted.threads, Math.floor(free / leastThreadBytes(wanted)));
+  if (threads < 1) throw tooLittle("counting", leastCountingMemory(wanted), wanted.memory);
+  const share = free / threads - fixedThreadBytes(wanted);
   const spare = wanted.bufferBytes === undefined ? share * BUFFER_SHARE : 0;
   const bufferBytes = wanted.bufferBytes ?? Math.floor(wanted.chunkBytes + spare / BUFFER_COPIES);
   return {

@@ -1,0 +1,68 @@
+import type { EstimateOptions } from "@pairmill/estimate";
+import type { CheckpointingOptions } from "../flags/checkpointing.ts";
+import type { FlagGroup } from "../flags/flag.ts";
+import { number, size, text } from "../flags/values.ts";
+import { forecastLines } from "../output/forecast.ts";
+import type { Command } from "./command.ts";
+import { train } from "./train.ts";
+
+type Options = Omit<EstimateOptions, "checkpoint"> &
+  CheckpointingOptions & { output?: string; trace?: string };
+
+const ESTIMATING: FlagGroup<Pick<Options, "probeSize" | "worldSize" | "output">> = {
+  title: "Estimating",
+  flags: {
+    probeSize: {
+      name: "--probe-size",
+      value: size,
+      help: "the stored bytes to read",
+      default: "32MiB, or less if that takes over a few seconds",
+    },
+    worldSize: {
+      name: "--world-size",
+      value: number("N"),
+      help: "the machines, each like this one, that share the counting",
+      default: "1",
+    },
+    output: {
+      name: "--output",
+      short: "-o",
+      value: text("DIR"),
+      help: "the run's output, which is not part of the corpus; nothing is written",
+    },
+  },
+};
+
+/** So that any command line of `train` can be estimated as it stands. */
+const TRAINING = train.groups.map(({ title, flags }) => ({
+  title,
+  flags: Object.fromEntries(Object.entries(flags).filter(([key]) => !(key in ESTIMATING.flags))),
+}));
+
+export const estimate: Command<Options> = {
+  name: "estimate",
+  summary: "Forecast the memory, disk and time of training",
+  details:
+    "It takes the flags of train, reads a small sample from all over the corpus, and writes nothing.",
+  operands: train.operands,
+  groups: [ESTIMATING, ...TRAINING],
+  examples: [
+    ["See what training would cost", "pairmill estimate corpus --vocab-size 65536"],
+    ["Ask whether it fits a machine, and what would", "pairmill estimate corpus --memory 16GiB"],
+    ["Read more, for narrower ranges", "pairmill estimate corpus --probe-size 1GB"],
+    ["Forecast a cluster's run", "pairmill estimate corpus --world-size 16"],
+  ],
+  isLong: true,
+
+  async run(inputs, { output, trace, noCheckpoint, ...options }, { reporter, signal }) {
+    const { estimate, remedies } = await import("@pairmill/estimate");
+    const { openCheckpoint } = await import("@pairmill/checkpoint");
+    const checkpoint = noCheckpoint
+      ? undefined
+      : await openCheckpoint(options.checkpoint, { readOnly: true });
+    const exclude = [output, trace].filter((location) => location !== undefined);
+    const onProgress = reporter.event;
+    const result = await estimate(inputs, { ...options, checkpoint, exclude, signal, onProgress });
+    reporter.result(result, forecastLines(result, remedies(result.fit)));
+  },
+};

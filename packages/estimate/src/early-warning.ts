@@ -1,0 +1,86 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { formatBytes, formatPercent } from "@pairmill/core/internal";
+import type { Guard, RunOptions } from "@pairmill/stream";
+import { isPipe, planBytes } from "@pairmill/stream/internal";
+import type { Fit } from "./forecast/fit.ts";
+import type { Subject } from "./forecast/forecast.ts";
+import { likelyTextBytes } from "./forecast/layout.ts";
+
+/** Learning needs more than twice the size of the text only if nearly all its words are distinct. */
+const MEMORY_FOR_TEXT = 2;
+/** A run over less is refused by the learner itself about as soon. */
+const LEAST_TEXT_BYTES = 2 ** 25;
+const PROBE = { share: 1 / 50, leastBytes: 2 ** 21, mostBytes: 2 ** 24, limitMs: 1500 };
+/** What the sample's thread takes: with its empty tables, and for each byte of text. */
+const SAMPLER = { fixedBytes: 2 ** 26, forText: 6 };
+
+/** What the sample's thread is given. */
+export interface WarningSetup {
+  subject: Subject;
+  options: RunOptions;
+}
+
+/**
+ * For the `guard` option of `trainCorpus`: warns, before counting starts, if learning is unlikely
+ * to fit the memory budget. Only a corpus that is large beside the budget is sampled, for a second
+ * or two.
+ */
+export const earlyWarning: Guard = {
+  async check(inputs, run) {
+    const { plan } = inputs;
+    const baseBytes = process.memoryUsage.rss();
+    const [textBytes, free] = [likelyTextBytes(plan), run.memory - baseBytes];
+    if (textBytes < LEAST_TEXT_BYTES || MEMORY_FOR_TEXT * textBytes < free) return;
+    if (plan.files.some(isPipe) || run.cluster?.leads === false) return;
+    const wanted = Math.max(PROBE.leastBytes, Math.min(PROBE.mostBytes, PROBE.share * textBytes));
+    const text = Math.min(wanted, (free - SAMPLER.fixedBytes) / SAMPLER.forText);
+    if (text < PROBE.leastBytes / 2) return;
+
+    const bytes = Math.ceil((text * planBytes(plan)) / textBytes);
+    const probe = { bytes, seed: 0, limitMs: PROBE.limitMs };
+    const { threads, memory, shardSize, chunkSize, bufferSize } = run;
+    const setup: WarningSetup = {
+      subject: { ...inputs, probe, machines: 1, baseBytes },
+      options: { threads, memory, shardSize, chunkSize, bufferSize },
+    };
+    // A fault in the corpus is for the run to report, when it comes to it.
+    const fit = await fitOnThread(setup, run.signal).catch(() => undefined);
+    run.signal?.throwIfAborted();
+    if (fit?.verdict !== "no" && fit?.verdict !== "unlikely") return;
+    const { low, expected, high } = fit.neededBytes;
+    const range = `${formatBytes(low)} to ${formatBytes(high)}`;
+    run.say(
+      "warning",
+      `this run will probably not fit: a sample says that learning needs about ${formatBytes(expected)} of memory (${range}), and the budget is ${formatBytes(memory)}`,
+      `pass ${remedies(fit).join(", or ")}`,
+    );
+  },
+};
+
+/** The flags that would each make a run fit, as a user would type them. */
+export function remedies({ neededBytes, minWordCount, sample }: Fit): string[] {
+  const dropped = minWordCount && formatPercent(minWordCount.droppedShare);
+  return [
+    `--memory ${Math.ceil(neededBytes.high / 2 ** 20)}MiB`,
+    minWordCount &&
+      `--min-word-count ${minWordCount.count}, which drops about ${dropped} of the text`,
+    sample && `--sample ${sample}`,
+  ].filter((remedy) => typeof remedy === "string");
+}
+
+/** WebAssembly memory is given back at once only when its thread ends, and the run needs it. */
+async function fitOnThread(workerData: WarningSetup, signal?: AbortSignal): Promise<Fit> {
+  const worker = new Worker(new URL("./estimate-worker.js", import.meta.url), {
+    workerData,
+    resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    // A worker inherits this flag and then refuses to load a file.
+    ...(process.execArgv.some((flag) => flag.startsWith("--input-type")) && { execArgv: [] }),
+  });
+  try {
+    const [fit] = await once(worker, "message", { signal });
+    return fit;
+  } finally {
+    await worker.terminate();
+  }
+}

@@ -1,0 +1,68 @@
+import { type LearningSize, minWordCountToFit } from "@pairmill/core/internal";
+import type { Bound, Interval } from "./interval.ts";
+import { atEachBound, rounded } from "./interval.ts";
+import type { Layout } from "./layout.ts";
+import { neededMemory } from "./memory.ts";
+import { sumOf } from "./totals.ts";
+import type { Vocabulary, Words } from "./vocabulary.ts";
+
+/** The shares of the documents that are tried, largest first. */
+const SHARES = [1, 0.1, 0.01, 0.001].flatMap((scale) =>
+  [9, 8, 7, 6, 5, 4, 3, 2, 1].map((digit) => Number(((digit * scale) / 10).toPrecision(1))),
+);
+
+/** Whether a run fits its memory budget. Counting spills to disk, so it is learning that decides. */
+export interface Fit {
+  /** `yes` and `no` hold over the whole range of `neededBytes`; the others at its expected value. */
+  verdict: "yes" | "likely" | "unlikely" | "no";
+  /** The budget: the `memory` option, or what the process may use. */
+  memoryBytes: number;
+  /** The least budget that the run would accept. */
+  neededBytes: Interval;
+  /** Unless it is `yes`: the lowest `minWordCount` that fits, and the share of the text it drops. */
+  minWordCount?: { count: number; droppedShare: number };
+  /** Unless it is `yes`: a value of `sample` that fits. */
+  sample?: number;
+}
+
+export interface FitContext {
+  vocabulary: Vocabulary;
+  layout: Layout;
+  sizeOf(words: Words, bound: Bound): LearningSize;
+  memoryBytes: number;
+  minWordCount: number;
+  /** The share of the documents that the run keeps already, or null if it cannot be sampled. */
+  sample: number | null;
+}
+
+/** What it suggests fits at the high end of the forecast. */
+export function judgeFit(context: FitContext): Fit {
+  const { vocabulary, layout, sizeOf, memoryBytes, minWordCount, sample } = context;
+  const needed = (words: Words, bound: Bound = "high"): number =>
+    neededMemory(layout, sizeOf(words, bound), bound);
+  const neededBytes = rounded(
+    atEachBound((bound) => needed(vocabulary.kept(minWordCount, bound), bound)),
+  );
+  const { low, expected, high } = neededBytes;
+  const verdicts = ["no", "unlikely", "likely", "yes"] as const;
+  const verdict = verdicts[[low, expected, high].filter((bytes) => bytes <= memoryBytes).length];
+  const fit: Fit = { verdict, memoryBytes, neededBytes };
+  if (verdict === "yes") return fit;
+
+  const count = minWordCountToFit(vocabulary.groups("high"), {
+    limitBytes: memoryBytes,
+    peakBytes: (distinctWords, wordBytes) => needed({ distinctWords, wordBytes }),
+  })?.minWordCount;
+  if (count !== undefined) {
+    const groups = vocabulary.groups("expected");
+    const textOf = (some: typeof groups): number => sumOf(some, (g) => g.bytes * g.count);
+    const dropped = textOf(groups.filter((group) => group.count < count));
+    const text = Math.max(vocabulary.textBytes.expected, textOf(groups));
+    fit.minWordCount = { count, droppedShare: dropped / text };
+  }
+  const fits = (share: number): boolean =>
+    needed(vocabulary.kept(minWordCount, "high", share)) <= memoryBytes;
+  const share =
+    sample === null ? undefined : SHARES.find((tried) => tried < sample && fits(tried / sample));
+  return share === undefined ? fit : { ...fit, sample: share };
+}

@@ -1,0 +1,51 @@
+import { type LearningSize, learningBytes, type TrainSettings } from "@pairmill/core/internal";
+import {
+  learningPeakBytes,
+  learningThreads,
+  MAIN_GROWTH_BYTES,
+  type Run,
+  THREAD_BYTES,
+} from "@pairmill/stream/internal";
+import type { Bound, Interval } from "./interval.ts";
+import type { Layout } from "./layout.ts";
+import { countsFileBytes, type Tables } from "./tables.ts";
+import type { Words } from "./vocabulary.ts";
+
+// The budget counts the most that everything can take. A run uses this share of what it sets aside
+// for heaps and buffers, and this share of the room that the learner's structures are given.
+const ALLOWANCE_USED: Interval = { low: 0.25, expected: 0.625, high: 1 };
+const ROOM_USED: Interval = { low: 0.7, expected: 0.85, high: 1 };
+
+export function countingPeak(layout: Layout, tables: Tables, bound: Bound): number {
+  const { baseBytes, threads, hasWorkers, isDealt, readerBytes } = layout;
+  const workers = hasWorkers ? threads * THREAD_BYTES : 0;
+  const allowances = MAIN_GROWTH_BYTES + workers + (isDealt ? 1 : threads) * readerBytes;
+  return baseBytes + tables.memoryBytes + ALLOWANCE_USED[bound] * allowances;
+}
+
+export function learningSize(
+  words: Words,
+  tables: Tables,
+  { learning, words: { specials } }: TrainSettings,
+  run: Run,
+): LearningSize {
+  const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(tables.words));
+  return {
+    ...words,
+    vocabSize: learning.vocabSize,
+    startTokens: specials.length + 256,
+    threads: learningThreads(run.threads, countsBytes, run.shardSize),
+  };
+}
+
+export function learningPeak({ baseBytes }: Layout, size: LearningSize, bound: Bound): number {
+  const structures = learningBytes(size);
+  const allowances = learningPeakBytes(0, size) - structures;
+  return baseBytes + ROOM_USED[bound] * structures + ALLOWANCE_USED[bound] * allowances;
+}
+
+/** The least `--memory` that a run accepts. Counting leaves the main thread larger than it was. */
+export function neededMemory(layout: Layout, size: LearningSize, bound: Bound): number {
+  const baseBytes = layout.baseBytes + ALLOWANCE_USED[bound] * MAIN_GROWTH_BYTES;
+  return Math.max(layout.shortOf ?? 0, learningPeakBytes(baseBytes, size));
+}

@@ -1,0 +1,46 @@
+import { isReadInBlocks } from "../sample/pick.ts";
+import type { Reading } from "../sample/read-parts.ts";
+import type { Sample } from "../sample/sample.ts";
+import { atEachBound, type Interval, LEAN } from "./interval.ts";
+
+const STANDARD_ERRORS = 3;
+/** How far the rest of a file may differ from its start, in text for each stored byte. */
+const UNSEEN_MARGIN = 0.25;
+
+/** Whether it is the start of a file that stands for the rest, which was not sampled at all. */
+export function isStartOnly({ part: { file, range, round }, isWhole }: Reading): boolean {
+  return (
+    !isWhole && range[0] === 0 && (file.length === null || (isReadInBlocks(file) && round === null))
+  );
+}
+
+/** The share of the corpus that is known only from the starts of files. */
+export function unseenShare({ readings }: Sample): number {
+  const unseen = readings.filter(isStartOnly);
+  const bytes = sumOf(unseen, ({ part, storedBytes }) => Math.max(0, part.standsFor - storedBytes));
+  return (
+    bytes /
+    Math.max(
+      1,
+      sumOf(readings, ({ part }) => part.standsFor),
+    )
+  );
+}
+
+/** The corpus's total of something that adds up, from its rate for each stored byte. */
+export function totalOf(sample: Sample, amountOf: (reading: Reading) => number): Interval {
+  const { readings, storedBytes, probedBytes } = sample;
+  const seen = sumOf(readings, amountOf);
+  if (sample.isExact) return atEachBound(() => seen);
+  const rateOf = (reading: Reading): number => amountOf(reading) / Math.max(1, reading.storedBytes);
+  const weight = sumOf(readings, ({ part }) => part.standsFor);
+  const rate = sumOf(readings, (reading) => reading.part.standsFor * rateOf(reading)) / weight;
+  const squares = sumOf(readings, (read) => (read.part.standsFor * (rateOf(read) - rate)) ** 2);
+  const error = Math.sqrt(squares * Math.max(0, 1 - probedBytes / storedBytes)) / weight;
+  const spread = (STANDARD_ERRORS * error) / (rate || 1) + UNSEEN_MARGIN * unseenShare(sample);
+  return atEachBound((bound) => Math.max(seen, storedBytes * rate * (1 + spread) ** LEAN[bound]));
+}
+
+export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}

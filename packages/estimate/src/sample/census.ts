@@ -1,0 +1,97 @@
+import {
+  addCounts,
+  BlockReader,
+  BlockWriter,
+  type Counts,
+  charLength,
+  codePointAt,
+  type Group,
+  type Pacer,
+  Profile,
+} from "@pairmill/core/internal";
+import { amountByRounds, MASKS } from "./rounds.ts";
+
+/** The bit of a mask, above the rounds' own, that says that a counts file holds the word. */
+const GIVEN = MASKS;
+/** A count and a mask go through `addCounts` as one number, with the mask in its low bits. */
+const COUNT_UNIT = 2 * GIVEN;
+/** Keeps that number exact. No forecast depends on how far above this a count is. */
+const MAX_COUNT = 2 ** 30;
+/** At most this much is kept to time the learner on, which takes it about a second. */
+const KEPT = { words: 2 ** 18, bytes: 2 ** 23 };
+
+/** An amount that grows with the text. */
+export interface Curve {
+  /** From `amountByRounds`, leaving out what is given. */
+  byRounds: number[];
+  /** What the counts files among the inputs hold. */
+  given: number;
+}
+
+/** What one pass over a sample's distinct words finds. */
+export interface Census {
+  words: Curve;
+  wordBytes: Curve;
+  characters: Curve;
+  groups: Group[];
+  /** The counts of some of the words, evenly chosen. */
+  kept: Uint8Array[];
+}
+
+/** Takes the counts of each round. `mostWords` is a bound on the distinct words of them all. */
+export async function takeCensus(
+  rounds: Counts[],
+  given: Counts,
+  mostWords: number,
+  pacer: Pacer,
+): Promise<Census> {
+  const [words, wordBytes, characters] = [0, 1, 2].map(() => new Float64Array(2 * GIVEN));
+  const charMasks = new Int32Array(0x110000);
+  const profile = new Profile();
+  const [all, some] = [new BlockWriter(), new BlockWriter()];
+  const kept: Uint8Array[] = [];
+  const keepOneIn = Math.ceil(mostWords / KEPT.words);
+  let [index, keptBytes] = [0, 0];
+
+  const sources = [...rounds, given].map((counts, bit) => marked(counts, 2 ** bit));
+  for await (const block of addCounts(sources)) {
+    for (const word = new BlockReader(block); word.next(); index++) {
+      const { start, end } = word;
+      const count = Math.floor(word.count / COUNT_UNIT);
+      const mask = word.count - count * COUNT_UNIT;
+      words[mask]++;
+      wordBytes[mask] += end - start;
+      for (let at = start; at < end; at += charLength(block[at]))
+        charMasks[codePointAt(block, at)] |= mask;
+      all.add(block, start, end, count);
+      if (index % keepOneIn !== 0 || keptBytes >= KEPT.bytes) continue;
+      some.add(block, start, end, count);
+      keptBytes += end - start;
+    }
+    profile.add(all.take());
+    if (!some.isEmpty) kept.push(some.take().slice());
+    if (pacer.isDue) await pacer.pause();
+  }
+  for (let point = 0; point < charMasks.length; point++) characters[charMasks[point]]++;
+  return {
+    words: curveOf(words),
+    wordBytes: curveOf(wordBytes),
+    characters: curveOf(characters),
+    groups: profile.groups(),
+    kept,
+  };
+}
+
+async function* marked(counts: Counts, bit: number): AsyncGenerator<Uint8Array> {
+  const writer = new BlockWriter();
+  for await (const block of counts) {
+    for (const word = new BlockReader(block); word.next(); )
+      writer.add(block, word.start, word.end, Math.min(word.count, MAX_COUNT) * COUNT_UNIT + bit);
+    yield writer.take();
+  }
+}
+
+function curveOf(byMask: Float64Array): Curve {
+  const given = byMask.subarray(GIVEN).reduce((sum, amount) => sum + amount, 0);
+  return { byRounds: amountByRounds(byMask), given };
+}
