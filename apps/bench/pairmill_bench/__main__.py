@@ -14,7 +14,7 @@ from .process import BenchError
 from .race import say
 from .report import Table, markdown, save
 from .settings import Settings
-from .suites import counting, edges, estimate, formats, train
+from .suites import counting, edges, estimate, formats, kills, long_run, memory, train
 
 SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
@@ -22,6 +22,9 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "formats": formats.measure,
     "edges": edges.measure,
     "estimate": estimate.measure,
+    "kills": kills.measure,
+    "memory": memory.measure,
+    "long-run": long_run.measure,
 }
 
 

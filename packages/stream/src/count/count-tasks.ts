@@ -62,8 +62,10 @@ export async function countTasks(
   const onEvent = (event: CountingEvent): void => {
     if (event.type === "read") onRead(event.storedBytes);
     else if (event.type === "note") run.say("note", event.message);
-    else if (event.type === "saved") files.push(event.file);
-    else {
+    else if (event.type === "saved") {
+      files.push(event.file);
+      run.trace.mark("main", "saved");
+    } else {
       run.say(
         "warning",
         "nearly every word is long and distinct, so memory will grow with the corpus",

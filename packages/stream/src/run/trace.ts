@@ -41,6 +41,12 @@ export class Trace {
     };
   }
 
+  /** Notes a moment, as a span of no length. */
+  mark(thread: string, name: string): void {
+    const atMs = nowMs();
+    this.spans.push({ thread, name, startMs: atMs, endMs: atMs });
+  }
+
   async during<Result>(thread: string, name: string, work: Promise<Result>): Promise<Result> {
     return work.finally(this.begin(thread, name));
   }
