@@ -7,11 +7,19 @@ const RANK = "{rank}";
 
 /** The cluster that the flags ask for. */
 export async function clusterFor(options: ClusterOptions): Promise<Cluster | undefined> {
-  const { waitTimeout } = options;
+  const { queue, waitTimeout } = options;
+  if (queue !== undefined && isRank(options)) {
+    const message = "--queue cannot be used with --distributed, --rank or --world-size";
+    throw new PairmillError("INVALID_OPTION", message, {
+      hint: "choose a pool of workers, or ranks",
+    });
+  }
   if (isRank(options)) return (await import("@pairmill/distributed")).rankCluster(options);
+  if (queue !== undefined)
+    return (await import("@pairmill/distributed/bullmq")).queueCluster(queue, { waitTimeout });
   if (waitTimeout === undefined) return undefined;
   throw new PairmillError("INVALID_OPTION", "--wait-timeout has no other machine to wait for", {
-    hint: "add --distributed",
+    hint: "add --distributed or --queue",
   });
 }
 
@@ -23,8 +31,9 @@ export async function countingClusterFor(
   options: ClusterOptions & { trace?: string },
   output: string,
 ): Promise<{ cluster: Cluster | undefined; output: string; trace: string | undefined }> {
-  const { rank, trace } = options;
-  const isApart = isRank(options) && (rank !== undefined || output.includes(RANK));
+  const { rank, queue, trace } = options;
+  const isApart =
+    isRank(options) && queue === undefined && (rank !== undefined || output.includes(RANK));
   if (!isApart) return { cluster: await clusterFor(options), output, trace };
   const cluster = (await import("@pairmill/distributed")).rankShare(options);
   const own = (name: string): string => name.replaceAll(RANK, String(cluster.rank));

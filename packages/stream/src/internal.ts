@@ -30,6 +30,7 @@ export {
   pickCounts,
 } from "./counts/saved-counts.ts";
 export { type Launch, launchDifference, showRanks } from "./counts/shares.ts";
+export { documentLine, textAt } from "./formats/json/document-line.ts";
 export { toOptions } from "./inspect/to-options.ts";
 export { learningThreads } from "./learn/lend-threads.ts";
 export { importOptional } from "./optional-dependency.ts";
@@ -37,6 +38,7 @@ export { fingerprintOf } from "./plan/fingerprint.ts";
 export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
 export { planCorpus } from "./plan/plan-corpus.ts";
 export { overlap, subtract, unite } from "./plan/ranges.ts";
+export { PARTITION_FORMAT } from "./plan/survey-file.ts";
 export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
 export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";

@@ -6,14 +6,18 @@ import { estimate } from "./estimate.ts";
 import { exportCommand } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { merge } from "./merge.ts";
+import { partition } from "./partition.ts";
 import { tokenize } from "./tokenize.ts";
 import { train } from "./train.ts";
+import { worker } from "./worker.ts";
 
 /** In the order in which the help lists them. */
 export const COMMANDS: readonly Command[] = [
   train,
   count,
   merge,
+  partition,
+  worker,
   estimate,
   inspect,
   encode,

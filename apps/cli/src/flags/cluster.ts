@@ -6,6 +6,7 @@ export interface ClusterOptions {
   rank?: number;
   worldSize?: number;
   distributed?: boolean;
+  queue?: string;
   waitTimeout?: number;
 }
 
@@ -18,6 +19,11 @@ export const CLUSTER: FlagGroup<ClusterOptions> = {
     },
     rank: { name: "--rank", value: number("R"), help: "which rank this is, from 0" },
     worldSize: { name: "--world-size", value: number("N"), help: "how many ranks there are" },
+    queue: {
+      name: "--queue",
+      value: text("URL"),
+      help: "leave the counting to each `pairmill worker` on this redis:// or rediss:// server",
+    },
     waitTimeout: {
       name: "--wait-timeout",
       value: number("SECONDS"),

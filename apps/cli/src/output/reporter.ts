@@ -20,7 +20,7 @@ const CLEAR_LINE = "\r\x1b[K";
 /** All that a command says: results to stdout; progress, notes and errors to stderr. */
 export class Reporter {
   readonly isJson: boolean;
-  private readonly isQuiet: boolean;
+  readonly isQuiet: boolean;
   private readonly style: keyof typeof INTERVAL_MS;
   private readonly out: Sink;
   private readonly log: Sink;

@@ -29,6 +29,10 @@ export class RecordBatches {
     private readonly describe: (place: number) => string,
   ) {}
 
+  get wantsAllFields(): boolean {
+    return this.needs.fields === "all";
+  }
+
   get isFull(): boolean {
     const count = this.ends.length + this.skippedAt.length;
     return Math.max(this.length, count * LEAST_BYTES_OF_A_RECORD) >= this.needs.chunkBytes;

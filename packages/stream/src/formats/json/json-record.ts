@@ -12,14 +12,18 @@ export interface JsonReading {
   toRecord?(value: unknown): unknown;
 }
 
+/** The text of each wholly wanted record that may hold an integer which JSON.parse has rounded. */
+export const sourceOf: WeakMap<object, string> = new WeakMap();
+
 /** Adds one record by way of JSON.parse, which has the last word on what is valid. */
 export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading): void {
   const { batches, field, encoding, toRecord } = reading;
   const hasBadBytes = !isUtf8(bytes);
   if (hasBadBytes && !batches.acceptsBadBytes(place, encoding)) return;
+  const json = bytes.toString();
   let value: unknown;
   try {
-    value = JSON.parse(bytes.toString());
+    value = JSON.parse(json);
   } catch (error) {
     // The message quotes the record, which may hold anything.
     const reason = messageOf(error).replace(/\p{Cc}/gu, " ");
@@ -27,6 +31,8 @@ export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading
     return;
   }
   const record = toRecord ? toRecord(value) : value;
+  if (batches.wantsAllFields && record === value && isObject(record) && /\d{16}/.test(json))
+    sourceOf.set(record, json);
   if (isObject(record)) batches.add(valueAt(record, field), place, record, hasBadBytes);
   else batches.reject(place, `the record is ${kindOf(record)}, not an object`);
 }

@@ -1,0 +1,108 @@
+// The Redis or Valkey server. Its password stays in this file: the client's errors carry the
+// commands that caused them, so they are only ever passed on as scrubbed text.
+import { isIP } from "node:net";
+import { PairmillError } from "@pairmill/core";
+import { messageOf } from "@pairmill/core/internal";
+import { importOptional } from "@pairmill/stream/internal";
+import type { Redis } from "ioredis";
+
+export const QUEUE_NAME = "pairmill";
+
+const CONNECT_MS = 10_000;
+const RECONNECT_MS = 250;
+
+export function loadBullmq(): Promise<typeof import("bullmq")> {
+  return importOptional("bullmq", "a queue", () => import("bullmq"));
+}
+
+export class Server {
+  /** Its URL without the user and password. */
+  readonly name: string;
+  readonly #url: URL;
+  readonly #username: string | undefined;
+  readonly #password: string | undefined;
+
+  constructor(text: string) {
+    try {
+      this.#url = new URL(text);
+      const { protocol, hostname, pathname, search, hash, username, password } = this.#url;
+      if (
+        !/^rediss?:$/.test(protocol) ||
+        !hostname ||
+        !/^(\/\d*)?$/.test(pathname) ||
+        search ||
+        hash
+      )
+        throw new Error();
+      this.#username = decodeURIComponent(username) || undefined;
+      this.#password =
+        decodeURIComponent(password) || process.env.PAIRMILL_QUEUE_PASSWORD || undefined;
+    } catch {
+      throw new PairmillError("INVALID_OPTION", "--queue is not a URL of Redis", {
+        hint: "write redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS; percent-encode the password, or set PAIRMILL_QUEUE_PASSWORD",
+      });
+    }
+    this.name = `${this.#url.protocol}//${this.#url.host}${this.#url.pathname}`;
+  }
+
+  /**
+   * The first connection must succeed; a lost one is made again for ever. Meanwhile commands wait
+   * if the caller `isPatient`, and otherwise fail.
+   */
+  async connect(isPatient: boolean, signal: AbortSignal | undefined): Promise<Redis> {
+    const { Redis } = await importOptional("ioredis", "a queue", () => import("ioredis"));
+    const { protocol, hostname, port, pathname } = this.#url;
+    const host = hostname.replace(/^\[|\]$/g, "");
+    const redis = new Redis({
+      host,
+      port: Number(port || 6379),
+      db: Number(pathname.slice(1)),
+      username: this.#username,
+      password: this.#password,
+      ...(protocol === "rediss:" && { tls: isIP(host) ? {} : { servername: host } }),
+      lazyConnect: true,
+      retryStrategy: () => RECONNECT_MS,
+      ...(isPatient
+        ? { maxRetriesPerRequest: null }
+        : { maxRetriesPerRequest: 0, enableOfflineQueue: false, commandTimeout: CONNECT_MS }),
+    });
+    let timer: NodeJS.Timeout | undefined;
+    let onAbort = (): void => undefined;
+    try {
+      await new Promise<void>((resolve, reject) => {
+        timer = setTimeout(reject, CONNECT_MS, new Error("it does not answer"));
+        onAbort = reject;
+        signal?.throwIfAborted();
+        signal?.addEventListener("abort", onAbort);
+        // This listener stays: without one, the client prints its errors.
+        redis.on("error", reject);
+        redis.connect().then(resolve, reject);
+      });
+      return redis;
+    } catch (error) {
+      redis.disconnect();
+      signal?.throwIfAborted();
+      throw this.failure(error);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", onAbort);
+    }
+  }
+
+  describe(error: unknown): string {
+    const text = messageOf(error) || String((error as NodeJS.ErrnoException).code);
+    return this.#password ? text.replaceAll(this.#password, "***") : text;
+  }
+
+  failure(error: unknown): PairmillError {
+    const problem = this.describe(error);
+    const hint = /NOAUTH|WRONGPASS|NOPERM|password/i.test(problem)
+      ? "give the right password in PAIRMILL_QUEUE_PASSWORD, or in the URL"
+      : /certificate/i.test(problem)
+        ? "name the file of the authority that signed it in NODE_EXTRA_CA_CERTS"
+        : "check that Redis or Valkey runs there, and whether it wants redis:// or rediss://";
+    return new PairmillError("READ_FAILED", `cannot use the queue at ${this.name}: ${problem}`, {
+      hint,
+    });
+  }
+}

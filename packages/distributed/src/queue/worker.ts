@@ -1,0 +1,197 @@
+import { once } from "node:events";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { formatBytes, PairmillError } from "@pairmill/core";
+import type { RunOptions } from "@pairmill/stream";
+import { Run } from "@pairmill/stream/internal";
+import type { Job as QueueJob } from "bullmq";
+import { failureOf, type Outcome } from "../outcome.ts";
+import { millisecondsOf } from "../waiting.ts";
+import { fulfil } from "./fulfil.ts";
+import { parseOrder } from "./order.ts";
+import { Permits } from "./permits.ts";
+import { loadBullmq, QUEUE_NAME, Server } from "./server.ts";
+
+/** The options of {@link runWorker}. */
+export interface WorkerOptions
+  extends Pick<
+    RunOptions,
+    "threads" | "memory" | "chunkSize" | "bufferSize" | "checkpointEvery" | "signal" | "onProgress"
+  > {
+  /** The folders and `s3://` prefixes that it may read and write. Default: the current folder. */
+  roots?: readonly string[];
+  /** The JavaScript files that a recipe may have it run. Default: none. */
+  modules?: readonly string[];
+  /** The seconds after which the work of a dead or frozen worker goes to another. Default: 15. */
+  lease?: number;
+}
+
+/** What one thread needs to count at a good speed. */
+const SLOT_BYTES = 128 * 2 ** 20;
+/** Workers may die by chance, but an order that has outlived this many is what kills them. */
+const MAX_DEATHS = 5;
+const PROGRESS_MS = 250;
+/** How long a worker that leaves may take to save its counts and hand its orders back. */
+const LEAVING_MS = 3000;
+
+/**
+ * Counts for any run whose cluster is a {@link queueCluster} on the same server, one order on each
+ * thread. It goes on until `signal` is aborted; then it saves what it holds, hands the rest back to
+ * the queue, and returns.
+ */
+export async function runWorker(url: string, options: WorkerOptions = {}): Promise<void> {
+  const {
+    roots = ["."],
+    modules = [],
+    lease = 15,
+    signal = new AbortController().signal,
+    onProgress,
+  } = options;
+  const server = new Server(url);
+  const leaseMs = millisecondsOf("--lease", lease);
+  const { threads, memory } = await Run.with(options, async (run) => run);
+  const permits = await Permits.open(roots, modules);
+  const { Worker, WaitingError } = await loadBullmq();
+  const redis = await server.connect(true, signal);
+
+  const freeBytes = memory - process.memoryUsage.rss();
+  const concurrency = Math.max(1, Math.min(threads, Math.floor(freeBytes / SLOT_BYTES)));
+  const slots = [...Array(concurrency).keys()];
+  const node = `worker ${hostname()}:${process.pid}`;
+  const inHand = new Set<Promise<unknown>>();
+  const warn = (message: string, hint?: string): void =>
+    onProgress?.({ type: "warning", message, ...(hint && { hint }) });
+
+  async function take(job: QueueJob, token: string | undefined): Promise<Outcome> {
+    const slot = slots.shift() ?? 0;
+    try {
+      const budget = {
+        threads: 1,
+        memory: Math.max(1, process.memoryUsage.rss() + Math.floor(freeBytes / concurrency)),
+      };
+      const { freshBytes, spans } = await attend(job, permits, { ...options, ...budget });
+      return {
+        node,
+        freshBytes,
+        spans: spans.map((span) => ({ ...span, thread: `thread ${slot}` })),
+      };
+    } catch (error) {
+      if (signal.aborted) {
+        await job.moveToWait(token);
+        throw new WaitingError();
+      }
+      const failure = failureOf(error);
+      warn(`an order failed: ${failure.message}`, failure.hint);
+      throw new Error(JSON.stringify({ ...failure, node }));
+    } finally {
+      slots.push(slot);
+    }
+  }
+
+  const worker = new Worker(
+    QUEUE_NAME,
+    (job, token) => {
+      const work = take(job, token).finally(() => inHand.delete(work));
+      inHand.add(work);
+      return work;
+    },
+    {
+      connection: redis,
+      concurrency,
+      lockDuration: leaseMs,
+      stalledInterval: Math.ceil(leaseMs / 2),
+      maxStalledCount: MAX_DEATHS,
+      runRetryDelay: 500,
+    },
+  );
+  // A lost connection fails again with every try; once is enough to say.
+  let lastProblem: string | undefined;
+  worker.on("error", (error) => {
+    const problem = server.describe(error);
+    if (problem !== lastProblem && !signal.aborted)
+      warn(`trouble with the queue at ${server.name}: ${problem}`);
+    lastProblem = problem;
+  });
+  try {
+    const stopped = signal.aborted ? Promise.resolve() : once(signal, "abort");
+    await Promise.race([
+      stopped,
+      worker.waitUntilReady().catch((error) => Promise.reject(server.failure(error))),
+    ]);
+    const where = `${concurrency} ${concurrency === 1 ? "thread" : "threads"} under ${permits.roots.join(", ")}`;
+    onProgress?.({ type: "note", message: `Waiting for work from ${server.name}, with ${where}` });
+    await stopped;
+    await worker.pause(true);
+    await Promise.race([Promise.allSettled(inHand), sleep(LEAVING_MS, undefined, { ref: false })]);
+  } finally {
+    await worker.close(true);
+    redis.disconnect();
+  }
+}
+
+/** Carries an order out, reports its progress, and gives it up if it makes none. */
+async function attend(
+  job: QueueJob,
+  permits: Permits,
+  options: WorkerOptions,
+): Promise<Omit<Outcome, "node">> {
+  const order = parseOrder(job.data);
+  const { threads, memory, chunkSize, bufferSize, checkpointEvery, signal, onProgress } = options;
+  // Not `AbortSignal.any`, of which a signal that lives for days would keep every one.
+  const halt = new AbortController();
+  const onAbort = (): void => halt.abort(signal?.reason);
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", onAbort);
+
+  let done = 0;
+  let reportedMs = performance.now();
+  let watchdog: NodeJS.Timeout | undefined;
+  const stuck = new Promise<never>((_, reject) => {
+    watchdog = setTimeout(() => {
+      const error = new PairmillError("TIMEOUT", `nothing was read for ${order.quietMs / 1000}s`, {
+        hint: "check the storage; if it is only slow, raise --wait-timeout",
+      });
+      reject(error);
+      halt.abort(error);
+    }, order.quietMs);
+  });
+  const onRead = (bytes: number): void => {
+    done += bytes;
+    if (halt.signal.aborted) return;
+    watchdog?.refresh();
+    if (performance.now() - reportedMs < PROGRESS_MS) return;
+    reportedMs = performance.now();
+    job.updateProgress(done).catch(() => undefined);
+  };
+  const settings: RunOptions = {
+    threads,
+    memory,
+    chunkSize,
+    bufferSize,
+    checkpointEvery,
+    signal: halt.signal,
+    onProgress: (event) =>
+      event.type === "progress" ? onRead(event.done - done) : onProgress?.(event),
+  };
+  const work = Run.with(settings, async (run) => {
+    const freshBytes = await fulfil(order, {
+      permits,
+      run,
+      isRetry: job.attemptsStarted > 1,
+      onRead,
+    });
+    const what =
+      order.kind === "count"
+        ? `Counted ${formatBytes(freshBytes)}`
+        : `Merged ${order.names.length} counts files`;
+    run.say("note", `${what} in ${run.summary().seconds.toFixed(1)}s`);
+    return { freshBytes, spans: run.trace.spans };
+  });
+  try {
+    return await Promise.race([work, stuck]);
+  } finally {
+    halt.abort();
+    clearTimeout(watchdog);
+    signal?.removeEventListener("abort", onAbort);
+  }
+}
