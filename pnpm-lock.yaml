@@ -167,6 +167,9 @@ importers:
 
   packages/stream:
     dependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@pairmill/core':
         specifier: workspace:*
         version: link:../core

@@ -30,4 +30,5 @@ export { charLength, codePointAt, decodeUtf8, encodeUtf8 } from "./unicode/utf8.
 export type { Batch } from "./words/batch.ts";
 export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
+export { PATTERN_NAMES } from "./words/patterns.ts";
 export { type Roles, rolesOf, type WordSettings, wordSettings } from "./words/settings.ts";

@@ -1,13 +1,12 @@
 import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
-import { openInputs } from "./count/count-inputs.ts";
-import { learnCounted } from "./learn/learn-counted.ts";
 import type { ReadOptions } from "./read/options.ts";
+import { listOf, runGraph, runPlain } from "./recipe/engine.ts";
+import type { RecipeNode } from "./recipe/operators.ts";
 import type { Cluster } from "./run/cluster.ts";
 import type { RunSummary } from "./run/events.ts";
 import type { Guard } from "./run/guard.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
-import { withCounts } from "./run/with-counts.ts";
 import type { ChooseOptions } from "./steps/options.ts";
 
 /** The options of {@link trainCorpus}. */
@@ -46,16 +45,42 @@ export function trainCorpus(
   inputs: readonly string[],
   options?: TrainCorpusOptions,
 ): Promise<TrainResult>;
-export function trainCorpus(
+export async function trainCorpus(
   inputs: readonly string[],
   options: TrainCorpusOptions = {},
 ): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }> {
-  return Run.with(options, async (run) => {
-    const opened = await openInputs(inputs, options, run);
-    await options.guard?.check(opened, run);
-    const tokenizer = await withCounts(opened, run, async (counted) =>
-      run.cluster?.leads === false ? undefined : learnCounted(counted, opened.settings, run),
-    );
-    return { tokenizer, summary: run.summary() };
+  const { tokenizer, summary } = await runPlain(inputs, { op: "train" }, options);
+  return { tokenizer, summary };
+}
+
+/**
+ * Trains a tokenizer on each of several corpora, side by side within one budget of threads and
+ * memory. The outcomes are in the corpora's order, as from `Promise.allSettled`: one that fails
+ * does not lose the others. A machine of a cluster that does not lead gets only its failures.
+ *
+ * @example
+ * ```ts
+ * const [english, french] = await trainEach([["corpus/en"], ["corpus/fr"]], { vocabSize: 16384 });
+ * if (french.status === "fulfilled") await saveTokenizer(french.value.tokenizer, "out/fr");
+ * ```
+ */
+export async function trainEach(
+  corpora: readonly (string | readonly string[])[],
+  options: Omit<TrainCorpusOptions, "guard"> = {},
+): Promise<PromiseSettledResult<TrainResult>[]> {
+  const ids = listOf(corpora).map((_, index) => `tokenizer ${index + 1}`);
+  const keys = corpora.map((paths) => JSON.stringify([paths].flat()));
+  const nodes = corpora.flatMap((paths, index): RecipeNode[] => {
+    const first = keys.indexOf(keys[index]);
+    const train = { id: ids[index], op: "train", inputs: `corpus ${first + 1}` } as const;
+    return first < index ? [train] : [{ id: train.inputs, op: "source", paths }, train];
+  });
+  const { results, failures } = await Run.with(options, (run) =>
+    runGraph({ settings: options, nodes }, run),
+  );
+  return ids.flatMap((id): PromiseSettledResult<TrainResult>[] => {
+    if (failures[id]) return [{ status: "rejected", reason: failures[id] }];
+    const { tokenizer, summary } = results[id] ?? {};
+    return tokenizer ? [{ status: "fulfilled", value: { tokenizer, summary } }] : [];
   });
 }

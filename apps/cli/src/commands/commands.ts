@@ -7,6 +7,7 @@ import { exportCommand } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { merge } from "./merge.ts";
 import { partition } from "./partition.ts";
+import { run } from "./run.ts";
 import { tokenize } from "./tokenize.ts";
 import { train } from "./train.ts";
 import { worker } from "./worker.ts";
@@ -20,6 +21,7 @@ export const COMMANDS: readonly Command[] = [
   worker,
   estimate,
   inspect,
+  run,
   encode,
   decode,
   tokenize,

@@ -31,6 +31,11 @@ const WORDINGS: Record<Phase, Wording> = {
       `Learned ${amountOf(merges, "merge")} in ${time}${reuse(mergesReused, formatRoughly)}`,
   },
   write: { doing: "Writing", amount: formatBytes, done: () => undefined },
+  scan: {
+    doing: "Finding the latest documents",
+    amount: formatBytes,
+    done: (_, time) => `Found the latest documents in ${time}`,
+  },
   encode: {
     doing: "Encoding",
     amount: formatBytes,

@@ -15,6 +15,7 @@ export interface Sink {
 
 /** The time between two showings of progress. */
 const INTERVAL_MS = { bar: 100, json: 500, lines: 2000 };
+const FOLLOW_MS = 1000;
 const CLEAR_LINE = "\r\x1b[K";
 
 /** All that a command says: results to stdout; progress, notes and errors to stderr. */
@@ -26,6 +27,7 @@ export class Reporter {
   private readonly log: Sink;
   private pace = new Pace();
   private timer: NodeJS.Timeout | undefined;
+  private followedMs = 0;
   private isBarShown = false;
 
   constructor(options: ReportOptions, out: Sink = process.stdout, log: Sink = process.stderr) {
@@ -51,15 +53,22 @@ export class Reporter {
   readonly event = (event: RunEvent): void => {
     if (this.isQuiet && event.type !== "warning") return;
     if (event.type === "progress") {
+      if (this.pace.latest && event.node !== this.pace.latest.node) {
+        // Of nodes that work side by side, one is followed for as long as it has news.
+        if (performance.now() - this.followedMs < FOLLOW_MS) return;
+        this.pace = new Pace();
+      }
+      this.followedMs = performance.now();
       const isNewPhase = event.phase !== this.pace.latest?.phase;
       this.pace.add(event, performance.now());
       if (isNewPhase && this.style !== "lines") this.showProgress();
     } else if (event.type === "finished") {
       this.pace = new Pace();
-      this.say(event, finishedLine(event));
+      const line = finishedLine(event);
+      this.say(event, line && nodeOf(event) + line);
     } else {
       const label = event.type === "warning" ? "warning: " : "";
-      this.say(event, withHint(label + event.message, event.hint));
+      this.say(event, withHint(label + nodeOf(event) + event.message, event.hint));
     }
   };
 
@@ -92,7 +101,7 @@ export class Reporter {
     }
     const nowMs = performance.now();
     const line = latest
-      ? progressLine(latest, this.pace.perSecond(nowMs), this.style === "bar")
+      ? nodeOf(latest) + progressLine(latest, this.pace.perSecond(nowMs), this.style === "bar")
       : `Working, ${formatSeconds(nowMs / 1000)} so far`;
     this.isBarShown = this.style === "bar";
     // A line that wraps could not be cleared.
@@ -110,6 +119,10 @@ export class Reporter {
     if (this.isBarShown) this.log.write(CLEAR_LINE);
     this.isBarShown = false;
   }
+}
+
+function nodeOf({ node }: RunEvent): string {
+  return node === undefined ? "" : `${node}: `;
 }
 
 function withHint(text: string, hint: string | undefined): string {

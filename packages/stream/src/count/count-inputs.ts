@@ -1,24 +1,24 @@
-import { type LearnOptions, PairmillError, type WordOptions } from "@pairmill/core";
-import { formatCount, type TrainSettings, trainSettings } from "@pairmill/core/internal";
+import type { LearnOptions, WordOptions } from "@pairmill/core";
+import { type TrainSettings, trainSettings, type WordSettings } from "@pairmill/core/internal";
 import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement.ts";
-import { type Counted, sumCounted } from "../counts/counted.ts";
+import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
 import { type GivenCounts, loadGiven, openGiven } from "../counts/given-counts.ts";
-import { emptyCoverage, sumTotals } from "../counts/info.ts";
+import { type CountsFile, emptyCoverage } from "../counts/info.ts";
+import { jobFolder, listCounts } from "../counts/saved-counts.ts";
 import { checkShares } from "../counts/shares.ts";
 import { END, type Plan } from "../plan/plan.ts";
 import { planCorpus } from "../plan/plan-corpus.ts";
-import { type ReadOptions, readSettings } from "../read/options.ts";
+import { type ReadOptions, type ReadSettings, readSettings } from "../read/options.ts";
 import { holdsOneShare } from "../run/cluster.ts";
 import { type Job, keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { type ChooseOptions, stepsOf } from "../steps/options.ts";
-import { resolveLocation, showLocation } from "../storage/location.ts";
+import { resolveLocation } from "../storage/location.ts";
+import { checkNotEmpty } from "./check-not-empty.ts";
 import { countPlan } from "./count-plan.ts";
 
-/** A run's inputs, found and checked, and the settings that follow from them and its options. */
-export interface Inputs {
-  settings: TrainSettings;
-  job: Job;
+/** The files of some inputs, found and checked. */
+export interface OpenSource {
   /** The text to count. */
   plan: Plan;
   given: GivenCounts;
@@ -26,35 +26,34 @@ export interface Inputs {
   named: string[];
 }
 
-/** Does every check that can be done before the long work. */
+/** A source, and the settings that follow from it and the options of a `train`. */
+export interface Inputs extends OpenSource {
+  settings: TrainSettings;
+  job: Job;
+}
+
+/** Does every check of a `train` that can be done before the long work. */
 export async function openInputs(
   inputs: readonly string[],
   options: ReadOptions & ChooseOptions & WordOptions & LearnOptions,
   run: Run,
 ): Promise<Inputs> {
-  if (!Array.isArray(inputs)) {
-    throw new PairmillError("INVALID_OPTION", "the inputs must be a list", {
-      hint: 'write ["corpus.txt"]',
-    });
-  }
   trainSettings(options);
-  const reading = readSettings(options);
-  const steps = stepsOf(options);
+  const [reading, steps] = [readSettings(options), stepsOf(options)];
+  const source = await openSource(inputs, reading, run);
+  const settings = trainSettings(adoptSettings(source.given.binary, options));
+  checkGiven(source, settings.words, run);
+  return { ...source, settings, job: { reading, steps, words: settings.words } };
+}
+
+export async function openSource(
+  inputs: readonly string[],
+  reading: ReadSettings,
+  run: Run,
+): Promise<OpenSource> {
   const all = await planCorpus(inputs, reading, run);
   for (const note of all.notes) run.say("note", note);
-
   const given = await openGiven(all.files.filter((file) => file.format === "counts"));
-  const settings = trainSettings(adoptSettings(given.binary, options));
-  const uncut = checkSettings(given.binary, settings.words);
-  if (uncut.length > 0) {
-    const tokens = uncut.map((special) => JSON.stringify(special)).join(", ");
-    run.say(
-      "warning",
-      `the counts were made without cutting ${tokens} out of the text`,
-      "if the text holds them, count it again with these special tokens",
-    );
-  }
-
   const files = all.files.filter((file) => file.format !== "counts");
   const indexes = new Map(files.map((file, index) => [file, index]));
   const shards = all.shards.map((shard) => ({
@@ -71,43 +70,65 @@ export async function openInputs(
   }
   checkShares(given.binary, run);
   checkOverlaps([...given.binary, ...suspects]);
-  return {
-    settings,
-    job: { reading, steps, words: settings.words },
-    plan: { ...all, files, shards },
-    given,
-    named: inputs.map(resolveLocation),
-  };
+  return { plan: { ...all, files, shards }, given, named: inputs.map(resolveLocation) };
+}
+
+/** Refuses word settings that the source's counts files were not made with. */
+export function checkGiven({ given }: OpenSource, words: WordSettings, run: Run): void {
+  const uncut = checkSettings(given.binary, words);
+  if (uncut.length === 0) return;
+  const tokens = uncut.map((special) => JSON.stringify(special)).join(", ");
+  run.say(
+    "warning",
+    `the counts were made without cutting ${tokens} out of the text`,
+    "if the text holds them, count it again with these special tokens",
+  );
 }
 
 /** The count phase: the counts of the text, and those that were given. */
-export async function countInputs({ job, plan, given, named }: Inputs, run: Run): Promise<Counted> {
+export async function countInputs(
+  { plan, given, named }: OpenSource,
+  job: Job,
+  run: Run,
+): Promise<Counted> {
   const finish = run.begin("count");
   const parts = [await loadGiven(given, run)];
-  if (job.steps)
-    await (await import("../steps/check-choice.ts")).checkChoice(job, plan, {
-      signal: run.signal,
-      warn: (message, hint) => run.say("warning", message, hint),
-    });
-  if (plan.files.length > 0)
-    parts.push(await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run)));
+  if (plan.files.length > 0) {
+    if (job.steps) await checkFirstRun(job, plan, run);
+    const text = await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run));
+    parts.push({ ...text, files: portable(text.files, job, plan) });
+  }
   const counted = sumCounted(parts);
-  const totals = sumTotals(counted.files);
-  if (totals.words === 0 && !holdsOneShare(run.cluster))
-    throw noWords(plan, totals.bytes, totals.skippedDocuments);
-  Object.assign(run.found, totals, { bytesReused: counted.bytesReused });
+  if (!holdsOneShare(run.cluster)) await checkNotEmpty(counted, job, plan, run);
+  Object.assign(run.found, totalsOf(counted));
   finish();
   return { ...counted, family: keyOf([job, named]) };
 }
 
-function noWords({ files }: Plan, bytes: number, skipped: number): PairmillError {
-  const subject =
-    files.length === 1 ? `${showLocation(files[0].location)} gave` : "the inputs gave";
-  const why = skipped > 0 ? `: ${formatCount(skipped)} records or lines were skipped` : "";
-  return new PairmillError("EMPTY_INPUT", `${subject} no ${bytes > 0 ? "words" : "text"}${why}`, {
-    hint:
-      bytes > 0
-        ? "give some text that is more than special tokens and space"
-        : "check the input, and the flags that say how to read it",
+/** The check reads a little text, which a run that has all its counts saved must not. */
+async function checkFirstRun(job: Job, plan: Plan, run: Run): Promise<void> {
+  const saved = run.checkpoint ? await listCounts(jobFolder(run.checkpoint.location, job)) : [];
+  if (saved.length > 0) return;
+  const { checkChoice } = await import("../steps/check-choice.ts");
+  await checkChoice(job, plan, {
+    signal: run.signal,
+    warn: (...news) => run.say("warning", ...news),
   });
+}
+
+/** Says nothing of this machine, so that a file written from these has the same bytes on any. */
+function portable(files: CountsFile[], { steps }: Job, plan: Plan): CountsFile[] {
+  const corpus = keyOf(plan.files.map((file) => [file.path, file.size]));
+  const paths = new Map(plan.files.map((file) => [file.location, file.path]));
+  // A module is known by its hash, wherever it lies.
+  const chosen = steps && { steps: keyOf(steps.map((step) => ({ ...step, url: null }))) };
+  return files.map((file) => ({
+    ...file,
+    covers: file.covers.map(({ location, version: _, ...cover }) => ({
+      ...cover,
+      path: paths.get(location ?? "") ?? cover.path,
+      corpus,
+      ...chosen,
+    })),
+  }));
 }

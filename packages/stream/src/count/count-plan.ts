@@ -84,7 +84,10 @@ export function missingTasks(plan: Plan, covered: readonly Range[][]): Task[] {
   });
 }
 
-export function identityOf(job: Job, { files }: Plan): Pick<Counted, "key" | "family"> {
+export function identityOf(
+  job: Pick<Job, "reading" | "steps">,
+  { files }: Plan,
+): Pick<Counted, "key" | "family"> {
   const byPath = usesPaths(job.steps);
   const names = files.map(({ fingerprint, location, path }) =>
     fingerprint !== undefined ? path : byPath ? [location, path] : location,

@@ -1,10 +1,10 @@
 import { addCounts, type Counts } from "@pairmill/core/internal";
-import type { Phase } from "../run/events.ts";
+import type { Phase, TextTotals } from "../run/events.ts";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { bytesOf, FAN_IN, groupsOf, mergeGroups } from "./compact.ts";
 import { readBlocks } from "./counts-file.ts";
-import type { CountsFile } from "./info.ts";
+import { type CountsFile, sumTotals } from "./info.ts";
 
 /** Word counts, as the files that add up to them. */
 export interface Counted {
@@ -27,25 +27,46 @@ export function sumCounted(parts: readonly Counted[]): Counted {
   };
 }
 
-/** The sum as one sorted stream, and the bytes behind it. Many files are first merged as a tree. */
+/** What a run's summary says of them. */
+export function totalsOf({ files, bytesReused }: Counted): TextTotals & { bytesReused: number } {
+  return { ...sumTotals(files), bytesReused };
+}
+
+/** The sum as one sorted stream, and the bytes behind it. */
 export async function openSum(
   counted: Counted,
   phase: Phase,
   run: Run,
 ): Promise<{ counts: Counts; bytes: number }> {
-  const originals = new Set(counted.files);
-  let { files } = counted;
-  while (files.length > FAN_IN) {
+  const files = await fewerFiles(counted.files, FAN_IN, phase, run);
+  const bytes = bytesOf(files);
+  const onRead = meter(phase, bytes, run);
+  return { counts: addCounts(files.map((file) => readBlocks(file, onRead))), bytes };
+}
+
+/** Merges files as a tree into temporary ones, until there are no more than `most`. */
+export async function fewerFiles(
+  given: CountsFile[],
+  most: number,
+  phase: Phase,
+  run: Run,
+): Promise<CountsFile[]> {
+  const originals = new Set(given);
+  let files = given;
+  while (files.length > most) {
     const replaces = (file: CountsFile): boolean => !originals.has(file);
     const target = { folder: await run.tempFolder(), durable: false, replaces, phase };
-    files = await mergeGroups(groupsOf(files, Math.min(run.threads, 8)), target, run);
+    files = await mergeGroups(groupsOf(files, Math.min(run.threads, 8, most)), target, run);
   }
-  const bytes = bytesOf(files);
+  return files;
+}
+
+/** For `readBlocks`: reports progress, and stops on the run's signal. */
+export function meter(phase: Phase, totalBytes: number, run: Run): (bytes: number) => void {
   let done = 0;
-  const onRead = (read: number): void => {
+  return (bytes) => {
     run.signal?.throwIfAborted();
-    done += read;
-    run.progress(phase, done, bytes);
+    done += bytes;
+    run.progress(phase, done, totalBytes);
   };
-  return { counts: addCounts(files.map((file) => readBlocks(file, onRead))), bytes };
 }

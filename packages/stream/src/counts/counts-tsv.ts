@@ -10,7 +10,7 @@ const UNESCAPES: Record<string, string> = { "\\\\": "\\", "\\t": "\t", "\\n": "\
 const BOM = "\xef\xbb\xbf";
 const MAX_LINE_BYTES = 2 ** 24;
 /** What a word costs in a Map, beyond its bytes. */
-const ENTRY_BYTES = 100;
+export const ENTRY_BYTES = 100;
 
 export type Entry = [word: string, count: number];
 
@@ -116,7 +116,7 @@ export async function* parseTsv(
   yield { counts: sortedBlocks(counts), words };
 }
 
-function* sortedBlocks(counts: Map<string, number>): Generator<Uint8Array> {
+export function* sortedBlocks(counts: Map<string, number>): Generator<Uint8Array> {
   const writer = new BlockWriter();
   for (const word of [...counts.keys()].sort()) {
     writer.add(Buffer.from(word, "latin1"), 0, word.length, counts.get(word) ?? 0);

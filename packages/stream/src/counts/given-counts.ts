@@ -12,7 +12,7 @@ import { type CountsFile, noTotals } from "./info.ts";
 import { newCountsLocation } from "./saved-counts.ts";
 
 /** The memory in which a part of a word-tab-count file is sorted. */
-const SORT_BYTES = 2 ** 24;
+export const SORT_BYTES: number = 2 ** 24;
 
 export interface GivenCounts {
   /** In our own format, opened. */

@@ -67,7 +67,10 @@ export async function learnCounted(
   return tokenizer;
 }
 
-function identityOf({ key, family }: Counted, settings: TrainSettings): MergesIdentity | undefined {
+export function identityOf(
+  { key, family }: Counted,
+  settings: TrainSettings,
+): MergesIdentity | undefined {
   if (key === null) return undefined;
   const shaping = { words: settings.words, learning: { ...settings.learning, vocabSize: null } };
   return { key: keyOf([key, shaping]), family: keyOf([family, shaping]), settings };

@@ -39,7 +39,7 @@ export async function planCorpus(
   }
   const exclude = new Set(options.exclude?.map(resolveLocation));
   const allLeftOut = new LeftOut();
-  const surveyed: SurveyedInput[] = [];
+  const surveyed: (SurveyedInput & { input: string })[] = [];
   const seen = new Set<string>();
   const notes: string[] = [];
   let hasFolders = false;
@@ -62,7 +62,7 @@ export async function planCorpus(
         files.push(file);
       }
     }
-    if (files.length > 0) surveyed.push({ root, files });
+    if (files.length > 0) surveyed.push({ input, root, files });
     else if (!leftOut.has("repeat") && !(isFile && leftOut.has("card")))
       throw emptyInput(input, found, leftOut);
     allLeftOut.addAll(leftOut);
@@ -73,9 +73,16 @@ export async function planCorpus(
   const named = withPaths(surveyed);
   const files = named.map(({ groups: _, ...file }) => file);
   const shards = named.flatMap((file, index) => shardsOf(file, index, shardSize, file.groups));
+  let taken = 0;
+  const ofInputs = surveyed.map(({ input, files: { length } }) => {
+    taken += length;
+    const texts = files.slice(taken - length, taken).filter(({ format }) => format !== "counts");
+    return { location: resolveLocation(input), paths: texts.map(({ path }) => path) };
+  });
   return {
     files,
     shards,
+    inputs: ofInputs,
     notes: [...notes, ...fieldNotes(files, settings), ...allLeftOut.notes()],
   };
 }

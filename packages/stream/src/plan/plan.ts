@@ -66,6 +66,8 @@ export interface Plan {
   files: InputFile[];
   /** In file order, then range order. A file's ranges tile `[0, END]`. */
   shards: Shard[];
+  /** The `path`s of the text files that each of the named inputs added. */
+  inputs?: { location: string; paths: string[] }[];
   /** What the user should be told: a field that was detected, files that were left out. */
   notes: string[];
 }

@@ -1,9 +1,9 @@
 /**
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
  * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
- * `encode` turns text into ids, and its unit is stored bytes.
+ * `encode` turns text into ids, and `scan` looks for the latest documents; their unit is stored bytes.
  */
-export type Phase = "count" | "load" | "learn" | "write" | "encode";
+export type Phase = "count" | "load" | "learn" | "write" | "encode" | "scan";
 
 /** What some text held. */
 export interface TextTotals {
@@ -37,9 +37,13 @@ export interface RunSummary extends TextTotals {
 }
 
 /** News from a run. Later versions may add types. */
-export type RunEvent =
-  /** `total` is null where it cannot be known, as for stdin. */
+export type RunEvent = {
+  /** In a recipe: the node that it is about, or the nodes that are fused, as `web > good`. */
+  node?: string;
+} & /** `total` is null where it cannot be known, as for stdin. */
+(
   | { type: "progress"; phase: Phase; done: number; total: number | null }
   | { type: "finished"; phase: Phase; seconds: number; summary: RunSummary }
   /** A note is a choice made for the user; a warning is something that they may want to mend. */
-  | { type: "note" | "warning"; message: string; hint?: string };
+  | { type: "note" | "warning"; message: string; hint?: string }
+);

@@ -9,6 +9,8 @@ export interface Job {
   /** What is done to the documents between reading and counting; null if nothing is. */
   steps: Step[] | null;
   words: WordSettings;
+  /** Keeps the saved counts of two jobs apart that are otherwise the same. */
+  scope?: string;
 }
 
 /**

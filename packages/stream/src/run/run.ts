@@ -8,7 +8,7 @@ import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Cluster } from "./cluster.ts";
-import type { Phase, RunSummary } from "./events.ts";
+import type { Phase, RunEvent, RunSummary } from "./events.ts";
 import { availableMemory } from "./memory.ts";
 import type { RunOptions } from "./options.ts";
 import { makeTempFolder, removeTempFolder } from "./temp-folder.ts";
@@ -19,7 +19,9 @@ const PROGRESS_MS = 100;
 /** One call's checked options, its temporary folder, and its reports to the caller. */
 export class Run {
   /** Begins the names of the counts files that it writes. */
-  readonly id: string = crypto.randomUUID().slice(0, 8);
+  readonly id: string;
+  /** The node of a recipe that this part of a run reports for. */
+  readonly node: string | undefined;
   readonly threads: number;
   readonly memory: number;
   readonly shardSize: number;
@@ -29,7 +31,7 @@ export class Run {
   readonly checkpointMs: number;
   readonly cluster: Cluster | undefined;
   readonly allowPartial: boolean;
-  readonly trace: Trace = new Trace();
+  readonly trace: Trace;
   readonly exclude: string[];
   readonly signal: AbortSignal | undefined;
   /** What the phases have found; they fill it in. */
@@ -43,6 +45,7 @@ export class Run {
   };
 
   readonly #options: RunOptions;
+  readonly #whole: Run | undefined;
   readonly #startMs = performance.now();
   readonly #said = new Set<string>();
   #progressMs = Number.NEGATIVE_INFINITY;
@@ -68,7 +71,7 @@ export class Run {
     }
   }
 
-  private constructor(options: RunOptions) {
+  private constructor(options: RunOptions, whole?: Run, node?: string) {
     const { bufferSize, checkpoint, checkpointEvery = 60 } = options;
     if (!(checkpointEvery > 0)) {
       throw new PairmillError("INVALID_OPTION", `--checkpoint-every cannot be ${checkpointEvery}`, {
@@ -76,6 +79,10 @@ export class Run {
       });
     }
     this.#options = options;
+    this.#whole = whole;
+    this.node = node;
+    this.id = whole?.id ?? crypto.randomUUID().slice(0, 8);
+    this.trace = whole?.trace ?? new Trace();
     this.threads = wholeNumber("--threads", options.threads ?? availableParallelism(), 1, 1024);
     this.memory = wholeNumber("--memory", options.memory ?? availableMemory(), 1);
     this.shardSize = wholeNumber("--shard-size", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
@@ -89,9 +96,14 @@ export class Run {
     this.cluster = options.cluster;
     this.allowPartial = options.allowPartial ?? false;
     const outputs = [checkpoint?.location, options.trace].filter((output) => output !== undefined);
-    this.exclude = [...(options.exclude ?? []), ...outputs];
+    this.exclude = whole?.exclude ?? [...(options.exclude ?? []), ...outputs];
     this.signal = options.signal;
     this.signal?.throwIfAborted();
+  }
+
+  /** A part of this run, with findings of its own, whose events name a node. */
+  forNode(node: string): Run {
+    return new Run({ ...this.#options, memory: this.memory }, this, node);
   }
 
   /** Whether this many bytes are worth the start of a thread. */
@@ -100,6 +112,7 @@ export class Run {
   }
 
   tempFolder(): Promise<string> {
+    if (this.#whole) return this.#whole.tempFolder();
     this.#tempFolder ??= makeTempFolder(resolve(this.#options.tempDir ?? tmpdir()));
     return this.#tempFolder;
   }
@@ -120,16 +133,21 @@ export class Run {
     const endSpan = this.trace.begin("main", phase);
     return () => {
       endSpan();
-      const seconds = (performance.now() - startMs) / 1000;
-      this.found.phases[phase] = (this.found.phases[phase] ?? 0) + seconds;
-      this.#options.onProgress?.({ type: "finished", phase, seconds, summary: this.summary() });
+      this.finished(phase, (performance.now() - startMs) / 1000);
     };
+  }
+
+  finished(phase: Phase, seconds: number): void {
+    for (const { found } of this.#whole ? [this, this.#whole] : [this]) {
+      found.phases[phase] = (found.phases[phase] ?? 0) + seconds;
+    }
+    this.#emit({ type: "finished", phase, seconds, summary: this.summary() });
   }
 
   progress(phase: Phase, done: number, total: number | null): void {
     if (performance.now() - this.#progressMs < PROGRESS_MS) return;
     this.#progressMs = performance.now();
-    this.#options.onProgress?.({
+    this.#emit({
       type: "progress",
       phase,
       done: Math.min(done, total ?? done),
@@ -141,6 +159,10 @@ export class Run {
   say(type: "note" | "warning", message: string, hint?: string): void {
     if (this.#said.has(message)) return;
     this.#said.add(message);
-    this.#options.onProgress?.({ type, message, ...(hint && { hint }) });
+    this.#emit({ type, message, ...(hint && { hint }) });
+  }
+
+  #emit(event: RunEvent): void {
+    this.#options.onProgress?.(this.node === undefined ? event : { ...event, node: this.node });
   }
 }

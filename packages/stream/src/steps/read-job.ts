@@ -3,7 +3,11 @@ import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import type { ReadSettings } from "../read/options.ts";
 import { readRanges } from "../read/read-ranges.ts";
 import type { Job } from "../run/job.ts";
+import type { Run } from "../run/run.ts";
 import type { Fused } from "./fuse.ts";
+
+/** With room for JSON's escapes in one string. */
+const MAX_STRING_BYTES = 2 ** 27;
 
 /** The part of a job that decides its documents. */
 export type DocumentJob = Pick<Job, "reading" | "steps">;
@@ -46,6 +50,12 @@ export async function* readForSteps(
 /** A job with no steps does not even load their code. */
 export async function fuse({ steps, reading }: DocumentJob): Promise<Fused | undefined> {
   return steps ? new (await import("./fuse.ts")).Fused(steps, reading) : undefined;
+}
+
+/** For reading whole documents on the thread of a run that counts none meanwhile. */
+export function wholeDocuments({ chunkSize, bufferSize, memory }: Run): ReadNeeds {
+  const bufferBytes = bufferSize ?? Math.min(MAX_STRING_BYTES, Math.floor(memory / 16));
+  return { cutFor: null, places: false, fields: [], chunkBytes: chunkSize, bufferBytes };
 }
 
 /** Whether a file is known, unread, to be a single document. */

@@ -4,6 +4,7 @@ export const SERVICES = {
   encode: async () => (await import("../encode/encoding-thread.ts")).encodingThread,
   learn: async () => (await import("../learn/learning-thread.ts")).learningThread,
   merge: async () => (await import("../counts/merging-thread.ts")).mergingThread,
+  train: async () => (await import("../learn/training-thread.ts")).trainingThread,
 } as const;
 
 export type ServiceName = keyof typeof SERVICES;

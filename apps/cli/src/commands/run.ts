@@ -1,0 +1,126 @@
+import { formatBytes, formatCount } from "@pairmill/core";
+import type { NodeResult, RecipePlan } from "@pairmill/stream";
+import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
+import { clusterFor, HANDED_OVER } from "../cluster.ts";
+import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
+import {
+  CLUSTER,
+  type ClusterOptions,
+  GATHERING,
+  type GatheringOptions,
+} from "../flags/cluster.ts";
+import { REPORTING } from "../flags/reporting.ts";
+import { RUNNING, type RunningOptions } from "../flags/running.ts";
+import { amountOf } from "../output/amounts.ts";
+import { describeFailure } from "../output/failure.ts";
+import { showPath } from "../output/text.ts";
+import type { Command } from "./command.ts";
+
+type Options = RunningOptions &
+  CheckpointingOptions &
+  ClusterOptions &
+  GatheringOptions & { dryRun?: boolean };
+
+export const run: Command<Options> = {
+  name: "run",
+  summary: "Run a recipe: choose, mix and train",
+  details:
+    "Counts are kept for each source, so a run with new weights reads no text. If one result fails, the others are still made.",
+  operands: { "<RECIPE>": "a YAML or JSON file; the paths in it start at its folder" },
+  groups: [
+    {
+      title: "Recipe",
+      flags: {
+        dryRun: { name: "--dry-run", help: "check the recipe, find its files and print the plan" },
+      },
+    },
+    RUNNING,
+    CHECKPOINTING,
+    CLUSTER,
+    GATHERING,
+    REPORTING,
+  ],
+  examples: [
+    ["Mix several sources into tokenizers", "pairmill run recipe.yaml"],
+    ["See what a recipe would do", "pairmill run recipe.yaml --dry-run"],
+  ],
+  isLong: true,
+
+  async run([recipe], { dryRun, ...options }, { reporter, signal }) {
+    const { planRecipe, runRecipe } = await import("@pairmill/stream");
+    const onProgress = reporter.event;
+    if (dryRun) {
+      const exclude = options.checkpoint === undefined ? [] : [options.checkpoint];
+      const plan = await planRecipe(recipe, {
+        shardSize: options.shardSize,
+        exclude,
+        signal,
+        onProgress,
+      });
+      return reporter.result(plan, planLines(plan));
+    }
+
+    const cluster = await clusterFor(options);
+    const checkpoint = await checkpointFor(options, reporter);
+    const outcome = await runRecipe(recipe, {
+      ...options,
+      checkpoint,
+      cluster,
+      signal,
+      onProgress,
+    });
+    const results = Object.entries(outcome.results);
+    const failures = Object.entries(outcome.failures).map(
+      ([id, error]) => [id, describeFailure(error)] as const,
+    );
+    const { lines, ...saved } = await checkpointSummary(checkpoint);
+    reporter.summarize(
+      {
+        ...outcome.summary,
+        results: Object.fromEntries(
+          results.map(([id, { outputs, summary, tokenizer }]) => [
+            id,
+            { outputs, ...summary, vocabSize: tokenizer?.vocabSize },
+          ]),
+        ),
+        failures: Object.fromEntries(failures),
+        ...saved,
+      },
+      cluster?.leads === false && failures.length === 0
+        ? [HANDED_OVER]
+        : [...results.map(([, result]) => wroteLine(result)), ...lines],
+    );
+    // Results that share a cause are told of together.
+    for (const error of new Set(Object.values(outcome.failures))) {
+      const ids = Object.keys(outcome.failures).filter((id) => outcome.failures[id] === error);
+      const failure = describeFailure(error);
+      reporter.fail({ ...failure, message: `${ids.join(", ")}: ${failure.message}` });
+      process.exitCode = 1;
+    }
+  },
+};
+
+function wroteLine({ outputs, summary, tokenizer }: NodeResult): string {
+  const content = tokenizer
+    ? `${formatCount(tokenizer.vocabSize)} tokens`
+    : summary.distinctWords > 0
+      ? amountOf(summary.distinctWords, "distinct word")
+      : amountOf(summary.documents, "document");
+  return `Wrote ${showPath(outputs[0])}: ${content}`;
+}
+
+function planLines({ nodes, counts }: RecipePlan): string[] {
+  const width = Math.max(...nodes.map(({ id }) => id.length));
+  return [
+    "Nodes:",
+    ...nodes.map(({ id, op, inputs, output }) => {
+      const taken = inputs.length > 0 ? ` of ${inputs.join(", ")}` : "";
+      return `  ${id.padEnd(width)}  ${op}${taken}${output ? `, writing ${showPath(output)}` : ""}`;
+    }),
+    ...(counts.length > 0 ? ["Counting, in one pass each:"] : []),
+    ...counts.map(
+      ({ nodes, files, storedBytes }) =>
+        `  ${nodes.join(" > ")}: ${amountOf(files, "file")}, ${formatBytes(storedBytes)}`,
+    ),
+  ];
+}

@@ -1,0 +1,44 @@
+import { addCounts, WEIGHT_SCALE } from "@pairmill/core/internal";
+import { keyOf } from "../run/job.ts";
+import type { Run } from "../run/run.ts";
+import { bytesOf, FAN_IN } from "./compact.ts";
+import { type Counted, fewerFiles, meter, sumCounted } from "./counted.ts";
+import { readBlocks, writeCounts } from "./counts-file.ts";
+import { type CountsFile, joinInfo } from "./info.ts";
+import { newCountsLocation } from "./saved-counts.ts";
+
+/**
+ * Positive weights as they are applied: the smallest at least 1, so that no word is rounded away,
+ * and all in steps that keep the sum exact. Those that are not `isAbsolute` only have ratios.
+ */
+export function scaledWeights(weights: readonly number[], isAbsolute: boolean): number[] {
+  const least = Math.min(...weights, isAbsolute ? 1 : Infinity);
+  return weights.map((weight) => Math.round((weight / least) * WEIGHT_SCALE) / WEIGHT_SCALE);
+}
+
+/** The weighted sum, in a temporary file. `recipe` names how the weights were asked for. */
+export async function mixCounted(
+  parts: readonly Counted[],
+  weights: readonly number[],
+  recipe: string,
+  run: Run,
+): Promise<Counted> {
+  const sum = sumCounted(parts);
+  const weighted: [CountsFile, number][] = [];
+  for (const [index, part] of parts.entries()) {
+    const files = await fewerFiles(part.files, Math.ceil((2 * FAN_IN) / parts.length), "load", run);
+    for (const file of files) weighted.push([file, weights[index]]);
+  }
+  const onRead = meter("load", bytesOf(weighted.map(([file]) => file)), run);
+  const counts = addCounts(
+    weighted.map(([file]) => readBlocks(file, onRead)),
+    weighted.map(([, weight]) => weight),
+  );
+  const location = newCountsLocation(await run.tempFolder(), run.id);
+  return {
+    files: [await writeCounts(location, counts, joinInfo(sum.files), { durable: false })],
+    bytesReused: sum.bytesReused,
+    key: sum.key && keyOf([sum.key, weights]),
+    family: keyOf([sum.family, recipe]),
+  };
+}

@@ -1,0 +1,46 @@
+import type { WordSettings } from "@pairmill/core/internal";
+import type { Run } from "../run/run.ts";
+import { storageFor } from "../storage/storage-for.ts";
+import { type Counted, openSum } from "./counted.ts";
+import { writeCounts } from "./counts-file.ts";
+import { joinInfo } from "./info.ts";
+
+export const isTsv = (location: string): boolean => /\.tsv$/i.test(location);
+
+/** The write phase: the sum, as the kind of counts file that the output's name asks for. */
+export async function saveCounts(
+  counted: Counted,
+  output: string,
+  { words, top }: { words: WordSettings | null; top: number | undefined },
+  run: Run,
+): Promise<void> {
+  const finish = run.begin("write");
+  if (isTsv(output)) run.found.distinctWords = await writeTsv(counted, output, top, run);
+  else {
+    const { counts } = await openSum(counted, "write", run);
+    const info = { ...joinInfo(counted.files), words };
+    const file = await writeCounts(output, counts, info, { signal: run.signal });
+    run.found.distinctWords = file.distinctWords;
+  }
+  finish();
+}
+
+async function writeTsv(
+  counted: Counted,
+  output: string,
+  top: number | undefined,
+  run: Run,
+): Promise<number> {
+  const { entriesOf, formatTsv, topEntries } = await import("./counts-tsv.ts");
+  const { counts } = await openSum(counted, "write", run);
+  let distinctWords = 0;
+  async function* groups(): ReturnType<typeof entriesOf> {
+    for await (const entries of entriesOf(counts)) {
+      distinctWords += entries.length;
+      yield entries;
+    }
+  }
+  const kept = top === undefined ? groups() : [await topEntries(groups(), top)];
+  await storageFor(output).put(output, formatTsv(kept), { signal: run.signal });
+  return Math.min(distinctWords, top ?? distinctWords);
+}

@@ -1,0 +1,19 @@
+import { withStages } from "../flows.ts";
+import type { Operator } from "../operator.ts";
+import { choice } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+
+/** Splits each document into several, which all have its fields. */
+export interface FlatMapNode extends NodeBase {
+  op: "flat-map";
+  /** As in the reading option `documents`. */
+  into: "lines" | "paragraphs";
+}
+
+export const operator: Operator<FlatMapNode, "documents"> = {
+  summary: "Splits each document into its lines or paragraphs.",
+  takes: "documents",
+  params: { into: choice(["lines", "paragraphs"], "What each document is split into.") },
+  required: ["into"],
+  prepare: ({ id, into }, inputs) => withStages(id, inputs, () => [{ op: "split", into }]),
+};

@@ -1,0 +1,34 @@
+import { withStages } from "../flows.ts";
+import type { Operator } from "../operator.ts";
+import { texts, whole } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+import { USER_CODE, type UserCode, userModuleOf } from "../user-code.ts";
+
+/**
+ * Gives each {@link Document} to your own function, or to the `process` method of your class, and
+ * takes a {@link DocumentResult}. It runs on the counting threads, in no fixed order.
+ */
+export interface ModuleNode extends NodeBase, UserCode {
+  op: "module";
+  /** Gives it lists of up to this many documents, and takes a list with one result for each. */
+  batchSize?: number;
+  /** The fields that it needs; fewer are quicker to read. Default: all. */
+  fields?: string | readonly string[];
+}
+
+export const operator: Operator<ModuleNode, "documents"> = {
+  summary: "Filters, changes or splits documents with your own function or class.",
+  takes: "documents",
+  params: {
+    ...USER_CODE,
+    batchSize: whole(1, "Gives it lists of up to this many documents."),
+    fields: texts("The fields that it needs. Default: all."),
+  },
+  required: ["module"],
+  async prepare(node, inputs) {
+    const user = await userModuleOf(node);
+    const batchSize = node.batchSize ?? null;
+    const fields = node.fields === undefined ? "all" : [node.fields].flat();
+    return withStages(node.id, inputs, () => [{ op: "module", ...user, batchSize, fields }]);
+  },
+};

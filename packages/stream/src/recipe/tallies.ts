@@ -1,0 +1,76 @@
+import type { WordSettings } from "@pairmill/core/internal";
+import { checkGiven, countInputs, type OpenSource } from "../count/count-inputs.ts";
+import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
+import { keyOf } from "../run/job.ts";
+import { showLocation } from "../storage/location.ts";
+import { type Context, once } from "./context.ts";
+import { invalid, stepsFor } from "./flows.ts";
+import type { Lazy, Stream } from "./operator.ts";
+
+/** The counts of one stream under one set of word settings. */
+export interface Tally {
+  stream: Stream;
+  words: WordSettings;
+  opened: OpenSource;
+  counted: Lazy<Counted>;
+}
+
+/** All the counting that a recipe's results ask for. What two ask for is counted once. */
+export class Tallies {
+  readonly #tallies = new Map<string, Tally>();
+
+  constructor(private readonly context: Context) {}
+
+  get all(): Tally[] {
+    return [...this.#tallies.values()];
+  }
+
+  async ask(stream: Stream, words: WordSettings): Promise<Lazy<Counted>> {
+    const { source, stages } = stream;
+    const key = keyOf([source.id, stages, words]);
+    const known = this.#tallies.get(key);
+    if (known) return known.counted;
+
+    const opened = await source.open();
+    const run = this.context.runOf(stream.nodes.join(" > "));
+    checkGiven(opened, words, run);
+    const [given] = [...opened.given.binary, ...opened.given.tsv];
+    if (given && stages.length > 0) {
+      const problem = `${showLocation(given.location)} holds counts, not documents to choose from or change`;
+      throw invalid(problem, "choose as you count, and then use the counts as they are");
+    }
+    await this.context.willRead(source, key);
+    const scope = this.#sharesFiles(stream, words, opened) ? { scope: source.id } : {};
+    const counted = once(async () => {
+      const job = { reading: source.reading, steps: await stepsFor(stream), words, ...scope };
+      return countInputs(opened, job, run);
+    });
+    this.#tallies.set(key, { stream, words, opened, counted });
+    return counted;
+  }
+
+  /** One at a time, each on all the threads. A failure is kept for those who asked. */
+  async countAll(): Promise<void> {
+    const { run } = this.context;
+    const parts: Counted[] = [];
+    for (const { counted } of this.all) {
+      await counted().then(
+        (part) => parts.push(part),
+        () => run.signal?.throwIfAborted(),
+      );
+    }
+    Object.assign(run.found, totalsOf(sumCounted(parts)));
+  }
+
+  /** Two corpora of one job that overlap would each tidy the other's saved counts away. */
+  #sharesFiles({ source, stages }: Stream, words: WordSettings, { plan }: OpenSource): boolean {
+    const job = keyOf([source.reading, stages, words]);
+    const alike = this.all.filter(
+      (other) => keyOf([other.stream.source.reading, other.stream.stages, other.words]) === job,
+    );
+    const theirs = new Set(
+      alike.flatMap(({ opened }) => opened.plan.files.map((file) => file.location)),
+    );
+    return plan.files.some((file) => theirs.has(file.location));
+  }
+}

@@ -1,0 +1,66 @@
+import { PairmillError } from "@pairmill/core";
+import { formatCount } from "@pairmill/core/internal";
+import { planBytes } from "../count/count-plan.ts";
+import { recordJson } from "../formats/record-json.ts";
+import { isObject } from "../formats/text-field.ts";
+import { END, type Plan } from "../plan/plan.ts";
+import type { Run } from "../run/run.ts";
+import { showLocation } from "../storage/location.ts";
+import { storageFor } from "../storage/storage-for.ts";
+import { checkChoice } from "./check-choice.ts";
+import { type DocumentJob, readJob, wholeDocuments } from "./read-job.ts";
+
+type Fields = Record<string, unknown>;
+
+/** Writes the documents of some jobs to one JSON Lines file, which appears whole or not at all. */
+export async function writeDocuments(
+  parts: readonly { job: DocumentJob; plan: Plan }[],
+  output: string,
+  run: Run,
+): Promise<void> {
+  const finish = run.begin("write");
+  const total = parts.reduce((sum, { plan }) => sum + planBytes(plan), 0);
+  const needs = { ...wholeDocuments(run), fields: "all" as const };
+  const { found } = run;
+  let done = 0;
+  async function* lines(): AsyncGenerator<Uint8Array> {
+    for (const { job, plan } of parts) {
+      await checkChoice(job, plan, {
+        signal: run.signal,
+        warn: (...news) => run.say("warning", ...news),
+      });
+      for (const file of plan.files) {
+        const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
+        for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
+          const { ends, records } = batch;
+          const bytes = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
+          let json = "";
+          for (const [index, end] of ends.entries()) {
+            const text = bytes.toString("utf8", ends[index - 1] ?? 0, end);
+            json += `${recordJson({ ...without(records?.[index] ?? {}, textPath), text })}\n`;
+          }
+          yield Buffer.from(json);
+          found.documents += ends.length;
+          found.bytes += bytes.length;
+          found.skippedDocuments += batch.skipped;
+          found.filteredDocuments += batch.filtered ?? 0;
+          found.mendedDocuments += batch.mended;
+          done += batch.storedBytes;
+          run.progress("write", done, total || null);
+        }
+      }
+    }
+    if (found.documents > 0) return;
+    const problem = `no document is left for ${showLocation(output)}: ${formatCount(found.filteredDocuments)} were filtered out`;
+    throw new PairmillError("EMPTY_INPUT", problem, { hint: "loosen the conditions" });
+  }
+  await storageFor(output).put(output, lines(), { signal: run.signal });
+  finish();
+}
+
+/** A step may have changed the text, so the field that it came from is left out. */
+function without(record: Fields, [key, ...deeper]: readonly string[]): Fields {
+  if (key === undefined || (key === "text" && deeper.length === 0)) return record;
+  const { [key]: inner, ...rest } = record;
+  return deeper.length > 0 && isObject(inner) ? { ...record, [key]: without(inner, deeper) } : rest;
+}
