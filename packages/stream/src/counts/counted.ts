@@ -11,6 +11,8 @@ export interface Counted {
   files: CountsFile[];
   /** The text bytes of the files that were found in the checkpoint. */
   bytesReused: number;
+  /** Where a mix has weighted them: the text that they stand for. */
+  weightedBytes?: number;
   /** Names these counts, however the work was shared out. Null if they came from a pipe. */
   key: string | null;
   /** Names the same inputs and settings, whatever the inputs hold. */
@@ -22,10 +24,14 @@ export function sumCounted(parts: readonly Counted[]): Counted {
   return {
     files: parts.flatMap((part) => part.files),
     bytesReused: parts.reduce((sum, part) => sum + part.bytesReused, 0),
+    weightedBytes: parts.reduce((sum, part) => sum + bytesBehind(part), 0),
     key: keys.includes(null) ? null : keyOf(keys),
     family: keyOf(parts.map((part) => part.family)),
   };
 }
+
+export const bytesBehind = (counted: Counted): number =>
+  counted.weightedBytes ?? sumTotals(counted.files).bytes;
 
 /** What a run's summary says of them. */
 export function totalsOf({ files, bytesReused }: Counted): TextTotals & { bytesReused: number } {

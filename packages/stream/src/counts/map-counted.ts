@@ -48,10 +48,10 @@ export async function mapCounted(counted: Counted, user: UserModule, run: Run): 
     throw error instanceof PairmillError ? error : userFault(user, error);
   }
   await spill();
-  const { bytesReused, key, family } = counted;
+  const { key, family } = counted;
   return {
+    ...counted,
     files,
-    bytesReused,
     key: key && keyOf([key, user]),
     family: keyOf([family, { ...user, hash: null }]),
   };

@@ -2,7 +2,7 @@ import { addCounts, WEIGHT_SCALE } from "@pairmill/core/internal";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { bytesOf, FAN_IN } from "./compact.ts";
-import { type Counted, fewerFiles, meter, sumCounted } from "./counted.ts";
+import { bytesBehind, type Counted, fewerFiles, meter, sumCounted } from "./counted.ts";
 import { readBlocks, writeCounts } from "./counts-file.ts";
 import { type CountsFile, joinInfo } from "./info.ts";
 import { newCountsLocation } from "./saved-counts.ts";
@@ -38,6 +38,7 @@ export async function mixCounted(
   return {
     files: [await writeCounts(location, counts, joinInfo(sum.files), { durable: false })],
     bytesReused: sum.bytesReused,
+    weightedBytes: parts.reduce((all, part, index) => all + bytesBehind(part) * weights[index], 0),
     key: sum.key && keyOf([sum.key, weights]),
     family: keyOf([sum.family, recipe]),
   };

@@ -40,8 +40,7 @@ export interface RunSummary extends TextTotals {
 export type RunEvent = {
   /** In a recipe: the node that it is about, or the nodes that are fused, as `web > good`. */
   node?: string;
-} & /** `total` is null where it cannot be known, as for stdin. */
-(
+} /** `total` is null where it cannot be known, as for stdin. */ & (
   | { type: "progress"; phase: Phase; done: number; total: number | null }
   | { type: "finished"; phase: Phase; seconds: number; summary: RunSummary }
   /** A note is a choice made for the user; a warning is something that they may want to mend. */

@@ -1,5 +1,5 @@
 import { formatPercent } from "@pairmill/core/internal";
-import { type Counted, totalsOf } from "../../counts/counted.ts";
+import { bytesBehind, type Counted } from "../../counts/counted.ts";
 import { mixCounted, scaledWeights } from "../../counts/mix.ts";
 import { keyOf } from "../../run/job.ts";
 import { once } from "../context.ts";
@@ -52,7 +52,7 @@ export const operator: Operator<MixNode, "counts"> = {
 
     async function mix(counts: Lazy<Counted>[]): Promise<Counted> {
       const parts = await inTurn(counts, (part) => part());
-      const bytes = parts.map((part) => totalsOf(part).bytes);
+      const bytes = parts.map(bytesBehind);
       const weights = scaledWeights(
         used.map(({ id }, index) => {
           if (way === "weights") return Number(given.get(id));

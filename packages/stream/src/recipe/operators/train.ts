@@ -36,7 +36,11 @@ export const operator: Operator<TrainNode, "counts"> = {
       const counted = await sum.ask(settings.words);
       if (context.isPlain) {
         const [stream] = sum.streams;
-        const job = { reading: stream.source.reading, steps: await stepsFor(stream), words: settings.words };
+        const job = {
+          reading: stream.source.reading,
+          steps: await stepsFor(stream),
+          words: settings.words,
+        };
         await options.guard?.check({ ...(await stream.source.open()), settings, job }, context.run);
       }
       return once(context.lessons.ask(id, counted, settings));
