@@ -6,6 +6,8 @@ import { expect, test } from "vitest";
 
 /** What each example must print. */
 const OUTPUTS = {
+  "estimate-then-train":
+    /expecting [\d,]+ distinct words.*\n.*\nfound [\d,]+, in the range: true\nwithin the budget: true\n/,
   "quick-start": /Learned 32,768 tokens[\s\S]+All\| human\|.* rights\|/,
   "train-from-strings": /\| right\|.*\ndecoded: Everyone has the right to éducation\.\n/,
   "train-from-files": /learn: .*\n\d+ documents, \d+ distinct words\nloaded 4000 tokens\n/,

@@ -2,15 +2,16 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { formatBytes, formatPercent } from "@pairmill/core/internal";
 import type { Guard, RunOptions } from "@pairmill/stream";
-import { isPipe, planBytes } from "@pairmill/stream/internal";
+import { isPipe, learningPeakBytes, planBytes } from "@pairmill/stream/internal";
 import type { Fit } from "./forecast/fit.ts";
 import type { Subject } from "./forecast/forecast.ts";
 import { likelyTextBytes } from "./forecast/layout.ts";
+import { learningSize } from "./forecast/memory.ts";
 
-/** Learning needs more than twice the size of the text only if nearly all its words are distinct. */
-const MEMORY_FOR_TEXT = 2;
+/** The distinct words are taken to be at worst all of the text up to this size, or else this share. */
+const WORST_WORDS = { bytes: 2 ** 28, share: 1 / 2, meanBytes: 16 };
 /** A run over less is refused by the learner itself about as soon. */
-const LEAST_TEXT_BYTES = 2 ** 25;
+const LEAST_TEXT_BYTES = 2 ** 24;
 const PROBE = { share: 1 / 50, leastBytes: 2 ** 21, mostBytes: 2 ** 24, limitMs: 1500 };
 /** What the sample's thread takes: with its empty tables, and for each byte of text. */
 const SAMPLER = { fixedBytes: 2 ** 26, forText: 6 };
@@ -31,7 +32,13 @@ export const earlyWarning: Guard = {
     const { plan } = inputs;
     const baseBytes = process.memoryUsage.rss();
     const [textBytes, free] = [likelyTextBytes(plan), run.memory - baseBytes];
-    if (textBytes < LEAST_TEXT_BYTES || MEMORY_FOR_TEXT * textBytes < free) return;
+    if (textBytes < LEAST_TEXT_BYTES) return;
+    const wordBytes = Math.min(
+      textBytes,
+      Math.max(WORST_WORDS.bytes, WORST_WORDS.share * textBytes),
+    );
+    const worst = { wordBytes, distinctWords: wordBytes / WORST_WORDS.meanBytes };
+    if (learningPeakBytes(0, learningSize(worst, worst, inputs.settings, run)) < free) return;
     if (plan.files.some(isPipe) || run.cluster?.leads === false) return;
     const wanted = Math.max(PROBE.leastBytes, Math.min(PROBE.mostBytes, PROBE.share * textBytes));
     const text = Math.min(wanted, (free - SAMPLER.fixedBytes) / SAMPLER.forText);

@@ -72,7 +72,7 @@ export async function survey(
   const fit = judgeFit({
     vocabulary,
     layout,
-    sizeOf: (words: Words, bound: Bound) => learningSize(words, tables[bound], settings, run),
+    sizeOf: (words: Words, bound: Bound) => learningSize(words, tables[bound].words, settings, run),
     memoryBytes: run.memory,
     minWordCount: settings.learning.minWordCount,
     sample: sampledShare(subject),
@@ -94,7 +94,7 @@ export async function forecast(
   const sizeAt = (bound: Bound): ReturnType<typeof learningSize> =>
     learningSize(
       vocabulary.kept(settings.learning.minWordCount, bound),
-      tables[bound],
+      tables[bound].words,
       settings,
       run,
     );

@@ -3,19 +3,26 @@
 // are carried on. The slope stays between 0, no new words, and 1, nothing but new words.
 import type { Curve } from "../sample/census.ts";
 import { ROUNDS } from "../sample/rounds.ts";
-import { type Bound, LEAN } from "./interval.ts";
+import { type Bound, type Interval, LEAN } from "./interval.ts";
 
 /** The curve is fitted from this many rounds on, since its end is what has to be carried on. */
 const FIRST_FITTED = ROUNDS / 4;
-/** What the bounds add to the slope: always, and for text that the sample could not reach. */
-const SLOPE_MARGIN = { always: 0.03, unseen: 0.06 };
+/** How far the slope may stray from its course, beside the error of its measurement. */
+const SLOPE_MARGIN = 0.04;
+/** Text that the sample could not reach may be of another kind, with words of its own. */
+const UNSEEN_MARGIN = 0.05;
+const LEAST_SLOPE = 0.001;
 const STANDARD_ERRORS = 2;
+
+const withinLimits = (slope: number): number =>
+  Math.min(1 - LEAST_SLOPE, Math.max(LEAST_SLOPE, slope));
 
 export class Growth {
   readonly #curve: Curve;
   readonly #slope: number = 0;
-  readonly #bend: number = 0;
-  readonly #margin: number = 0;
+  /** The bend, as the rate of the logistic curve that has it. */
+  readonly #paces: Interval = { low: 0, expected: 0, high: 0 };
+  readonly #margins: Interval = { low: 0, expected: 0, high: 0 };
 
   constructor(curve: Curve, unseenShare: number) {
     this.#curve = curve;
@@ -30,11 +37,17 @@ export class Growth {
       [xx, xq, qq, xy, qy] = [xx + x * x, xq + x * q, qq + q * q, xy + x * y, qy + q * y];
     }
     this.#slope = (xy * qq - qy * xq) / (xx * qq - xq * xq);
-    this.#bend = (qy * xx - xy * xq) / (xx * qq - xq * xq);
+    const bend = (qy * xx - xy * xq) / (xx * qq - xq * xq);
+    const middle = withinLimits(this.#slope + (bend * Math.log(FIRST_FITTED / ROUNDS)) / 2);
+    const pace = Math.max(-1, Math.min(1, bend / (middle * (1 - middle))));
+    // That the starts of files run out of new words says little of the rest of them.
+    const expected = pace * (1 - unseenShare);
+    const low = expected - Math.abs(pace);
+    this.#paces = { low, expected, high: Math.max(0, expected + pace) };
     // The slope is about the share of the items that were seen once, and they are few in a small set.
     const error = Math.sqrt(Math.max(1, this.#slope * last)) / last;
-    this.#margin =
-      SLOPE_MARGIN.always + SLOPE_MARGIN.unseen * unseenShare + STANDARD_ERRORS * error;
+    const margin = SLOPE_MARGIN + STANDARD_ERRORS * error;
+    this.#margins = { low: margin, expected: 0, high: margin + UNSEEN_MARGIN * unseenShare };
   }
 
   /** The amount in `scale` times the sample's text, with what is given. */
@@ -58,17 +71,13 @@ export class Growth {
     return this.#carry(Math.log(scale), bound).slope / this.#carry(0, "expected").slope;
   }
 
-  /** The bend fades as the slope nears its limit. The bounds take none of it, and twice as much. */
   #carry(distance: number, bound: Bound): { rise: number; slope: number } {
-    const start = Math.min(0.999, Math.max(0.001, this.#slope + LEAN[bound] * this.#margin));
-    const bend = this.#bend + LEAN[bound] * Math.abs(this.#bend);
-    if (Math.abs(bend) < 1e-9) return { rise: start * distance, slope: start };
-    const limit = bend < 0 ? 0 : 1;
-    const fading = bend / (limit - start);
-    const left = Math.exp(-fading * distance);
-    return {
-      rise: limit * distance + ((start - limit) * (1 - left)) / fading,
-      slope: limit + (start - limit) * left,
-    };
+    const leaning = this.#slope + LEAN[bound] * this.#margins[bound];
+    const start = withinLimits(leaning);
+    // The slope follows a logistic curve, whose integral is the rise.
+    const pace = this.#paces[bound];
+    if (Math.abs(pace) < 1e-9) return { rise: start * distance, slope: start };
+    const grown = start * Math.exp(pace * distance);
+    return { rise: Math.log(1 - start + grown) / pace, slope: grown / (1 - start + grown) };
   }
 }

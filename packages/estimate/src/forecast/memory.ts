@@ -14,7 +14,7 @@ import type { Words } from "./vocabulary.ts";
 // The budget counts the most that everything can take. A run uses this share of what it sets aside
 // for heaps and buffers, and this share of the room that the learner's structures are given.
 const ALLOWANCE_USED: Interval = { low: 0.25, expected: 0.625, high: 1 };
-const ROOM_USED: Interval = { low: 0.7, expected: 0.85, high: 1 };
+const ROOM_USED: Interval = { low: 0.8, expected: 0.9, high: 1 };
 
 export function countingPeak(layout: Layout, tables: Tables, bound: Bound): number {
   const { baseBytes, threads, hasWorkers, isDealt, readerBytes } = layout;
@@ -23,13 +23,14 @@ export function countingPeak(layout: Layout, tables: Tables, bound: Bound): numb
   return baseBytes + tables.memoryBytes + ALLOWANCE_USED[bound] * allowances;
 }
 
+/** `tabled` is what the counts files hold, a word once for each file that has it. */
 export function learningSize(
   words: Words,
-  tables: Tables,
+  tabled: Words,
   { learning, words: { specials } }: TrainSettings,
   run: Run,
 ): LearningSize {
-  const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(tables.words));
+  const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(tabled));
   return {
     ...words,
     vocabSize: learning.vocabSize,

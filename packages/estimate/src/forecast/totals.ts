@@ -4,8 +4,8 @@ import type { Sample } from "../sample/sample.ts";
 import { atEachBound, type Interval, LEAN } from "./interval.ts";
 
 const STANDARD_ERRORS = 3;
-/** How far the rest of a file may differ from its start, in text for each stored byte. */
-const UNSEEN_MARGIN = 0.25;
+/** How far the rest of the files may differ from their starts: all alike, and each in its own way. */
+const UNSEEN_MARGIN = { shared: 0.05, own: 0.25 };
 
 /** Whether it is the start of a file that stands for the rest, which was not sampled at all. */
 export function isStartOnly({ part: { file, range, round }, isWhole }: Reading): boolean {
@@ -35,9 +35,16 @@ export function totalOf(sample: Sample, amountOf: (reading: Reading) => number):
   const rateOf = (reading: Reading): number => amountOf(reading) / Math.max(1, reading.storedBytes);
   const weight = sumOf(readings, ({ part }) => part.standsFor);
   const rate = sumOf(readings, (reading) => reading.part.standsFor * rateOf(reading)) / weight;
-  const squares = sumOf(readings, (read) => (read.part.standsFor * (rateOf(read) - rate)) ** 2);
-  const error = Math.sqrt(squares * Math.max(0, 1 - probedBytes / storedBytes)) / weight;
-  const spread = (STANDARD_ERRORS * error) / (rate || 1) + UNSEEN_MARGIN * unseenShare(sample);
+  // A part that was sure to be read differs from the others by no chance of the draw.
+  const doubtOf = (reading: Reading): number =>
+    reading.part.round === null && (reading.isWhole || isStartOnly(reading))
+      ? UNSEEN_MARGIN.own *
+        rateOf(reading) *
+        Math.max(0, reading.part.standsFor - reading.storedBytes)
+      : STANDARD_ERRORS * reading.part.standsFor * (rateOf(reading) - rate);
+  const squares = sumOf(readings, (reading) => doubtOf(reading) ** 2);
+  const doubt = Math.sqrt(squares * Math.max(0, 1 - probedBytes / storedBytes)) / weight;
+  const spread = doubt / (rate || 1) + UNSEEN_MARGIN.shared * unseenShare(sample);
   return atEachBound((bound) => Math.max(seen, storedBytes * rate * (1 + spread) ** LEAN[bound]));
 }
 

@@ -42,7 +42,7 @@ export interface Census {
 export async function takeCensus(
   rounds: Counts[],
   given: Counts,
-  mostWords: number,
+  { mostWords, isRing }: { mostWords: number; isRing: boolean },
   pacer: Pacer,
 ): Promise<Census> {
   const [words, wordBytes, characters] = [0, 1, 2].map(() => new Float64Array(2 * GIVEN));
@@ -74,9 +74,9 @@ export async function takeCensus(
   }
   for (let point = 0; point < charMasks.length; point++) characters[charMasks[point]]++;
   return {
-    words: curveOf(words),
-    wordBytes: curveOf(wordBytes),
-    characters: curveOf(characters),
+    words: curveOf(words, isRing),
+    wordBytes: curveOf(wordBytes, isRing),
+    characters: curveOf(characters, isRing),
     groups: profile.groups(),
     kept,
   };
@@ -91,7 +91,7 @@ async function* marked(counts: Counts, bit: number): AsyncGenerator<Uint8Array> 
   }
 }
 
-function curveOf(byMask: Float64Array): Curve {
+function curveOf(byMask: Float64Array, isRing: boolean): Curve {
   const given = byMask.subarray(GIVEN).reduce((sum, amount) => sum + amount, 0);
-  return { byRounds: amountByRounds(byMask), given };
+  return { byRounds: amountByRounds(byMask, isRing), given };
 }

@@ -1,6 +1,6 @@
 // Chooses what to read, so that every stored byte of the corpus has the same chance.
 import { END, type InputFile, isPipe, type Range } from "@pairmill/stream/internal";
-import { ROUNDS } from "./rounds.ts";
+import { roundOf } from "./rounds.ts";
 
 /** Rare words come in bursts, so many small blocks tell far more than a few large ones. */
 const BLOCK_BYTES = 4096;
@@ -52,8 +52,6 @@ export function pickSample(
     const other = Math.floor(random() * (last + 1));
     [parts[last], parts[other]] = [parts[other], parts[last]];
   }
-  let dealt = 0;
-  for (const part of parts) if (part.round !== null) part.round = dealt++ % ROUNDS;
   return parts;
 }
 
@@ -76,7 +74,7 @@ function* pickBlocks(
     const start = (block - firstBlock) * blockBytes;
     const bytes = Math.min(blockBytes, file.size - start);
     const range: Range = [start, start + bytes < file.size ? start + bytes : END];
-    yield { file, range, bytes, standsFor: bytes * (to - from), round: 0 };
+    yield { file, range, bytes, standsFor: bytes * (to - from), round: roundOf(stratum) };
   }
 }
 
@@ -95,6 +93,7 @@ function* pickStretches(
   const allChances = files.reduce((sum, file) => sum + chanceOf(file.size), 0);
   // However small the sample, some span's turn must come.
   let turn = 1 - random() * Math.min(1, allChances);
+  let dealt = 0;
   for (const file of files) {
     const rows = share === 1 || isReadInBlocks(file) ? null : file.length;
     const spans = Math.max(1, Math.min(rows ?? 1, Math.floor((share * file.size) / stretchBytes)));
@@ -112,7 +111,7 @@ function* pickStretches(
         range: [start, end < (rows ?? 0) ? end : END],
         bytes,
         standsFor: spanBytes / chance,
-        round: chance < 1 ? 0 : null,
+        round: chance < 1 ? roundOf(dealt++) : null,
       };
     }
   }

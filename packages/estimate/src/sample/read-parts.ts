@@ -2,6 +2,7 @@ import { Pacer } from "@pairmill/core/internal";
 import {
   END,
   type InputFile,
+  isPipe,
   type Job,
   type ReadNeeds,
   type Run,
@@ -20,6 +21,7 @@ const MAX_HELD_BYTES = 2 ** 24;
 /** A stream's text is matched to its stored bytes to within a chunk, so its chunks are small. */
 const CHUNKS_OF_A_PART = 32;
 const MIN_CHUNK_BYTES = 4096;
+const LEAST_PART_MS = 100;
 
 /** What a part gave. */
 export interface Reading {
@@ -58,8 +60,9 @@ export async function readParts(parts: Part[], context: ReadingContext): Promise
       const [index, nowMs] = [next++, performance.now()];
       if (index > 0 && (nowMs > deadlineMs || tally?.isFull)) return;
       const part = parts[index];
-      // The first parts run on cold code, so each may take twice its share of the time.
-      const stopMs = nowMs + (deadlineMs - nowMs) * Math.min(1, (2 * part.bytes) / left);
+      // Any one part may be unlucky, so each gets more than its share of the time.
+      const shareMs = (deadlineMs - nowMs) * Math.min(1, (2 * part.bytes) / left);
+      const stopMs = nowMs + Math.max(LEAST_PART_MS, shareMs);
       left -= part.bytes;
       try {
         readings[index] = await readPart(part, index, places(part), stopMs, context);
@@ -105,12 +108,14 @@ async function readPart(
   const small = Math.max(MIN_CHUNK_BYTES, Math.ceil(part.bytes / CHUNKS_OF_A_PART));
   const chunkBytes = runsOn ? Math.min(needs.chunkBytes, small) : needs.chunkBytes;
   const stretch = new Stretch();
+  // A small file may have no place to cut, and not all of those should go to one round.
+  const first = part.bytes === file.size ? index : 0;
   let dealt = 0;
   function deal(): void {
     const progress = reading.storedBytes / part.bytes;
     for (const [i, slice] of stretch.takeSlices(job.words).entries()) {
       const place = placeAt(dealt + ((progress - dealt) * (i + 0.5)) / ROUNDS);
-      tally?.add(slice, (index + i) % ROUNDS, place);
+      tally?.add(slice, (first + i) % ROUNDS, place);
     }
     dealt = progress;
   }
@@ -118,13 +123,14 @@ async function readPart(
   let askedMs = performance.now();
   for await (const batch of readJob(job, file, [range], { ...needs, chunkBytes }, run.signal)) {
     const nowMs = performance.now();
-    const isLate = (round === null && nowMs > stopMs) || tally?.isFull;
+    const isLate = (round === null && nowMs > stopMs && !isPipe(file)) || tally?.isFull;
     const isEnough = (runsOn && reading.storedBytes >= part.bytes) || isLate;
     // A batch that took no stored bytes is of a compressed block that has been paid for.
     if (isEnough && reading.storedBytes > 0 && batch.storedBytes > 0) {
       reading.isWhole = false;
       break;
     }
+    for (const note of batch.notes ?? []) run.say("note", note);
     reading.seconds += (nowMs - askedMs) / 1000;
     reading.storedBytes += batch.storedBytes;
     reading.bytes += batch.bytes.length;

@@ -4,11 +4,17 @@
 export const ROUNDS = 16;
 export const MASKS: number = 2 ** ROUNDS;
 
+/** Near the golden section of `ROUNDS`, so that rounds in a row take turns that lie far apart. */
+const STRIDE = 7;
+
+/** Deals things that lie in a line, so that any rounds in a row are spread evenly along it. */
+export const roundOf = (turn: number): number => (turn * STRIDE) % ROUNDS;
+
 /**
- * Takes an amount for each mask. Gives, at index n, the amount that n rounds in a row hold, as the
- * mean over every first round, with the last round next to the first.
+ * Takes an amount for each mask. Gives, at index n, the mean amount that n rounds in a row hold.
+ * In a ring, the last round is next to the first, and so all rounds weigh the same in the mean.
  */
-export function amountByRounds(byMask: Float64Array): number[] {
+export function amountByRounds(byMask: Float64Array, isRing: boolean): number[] {
   // A gap of g rounds without the word hides it from g - n + 1 of the runs of n rounds.
   const byGap = new Float64Array(ROUNDS);
   let total = 0;
@@ -16,7 +22,8 @@ export function amountByRounds(byMask: Float64Array): number[] {
     if (byMask[mask] === 0) continue;
     total += byMask[mask];
     const top = 31 - Math.clz32(mask);
-    for (let round = 0, previous = top - ROUNDS; round <= top; round++) {
+    if (!isRing) byGap[ROUNDS - 1 - top] += byMask[mask];
+    for (let round = 0, previous = isRing ? top - ROUNDS : -1; round <= top; round++) {
       if (((mask >> round) & 1) === 0) continue;
       byGap[round - previous - 1] += byMask[mask];
       previous = round;
@@ -24,6 +31,6 @@ export function amountByRounds(byMask: Float64Array): number[] {
   }
   return Array.from({ length: ROUNDS + 1 }, (_, n) => {
     const hidden = byGap.reduce((sum, amount, gap) => sum + amount * Math.max(0, gap - n + 1), 0);
-    return n === 0 ? 0 : total - hidden / ROUNDS;
+    return n === 0 ? 0 : total - hidden / (isRing ? ROUNDS : ROUNDS - n + 1);
   });
 }

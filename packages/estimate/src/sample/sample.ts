@@ -69,7 +69,10 @@ export async function takeSample(
     counted.files.reduce((all, file) => all + figure(file), 0);
   const words = sum((file) => file.distinctWords);
   const { counts } = await openSum(counted, "load", run);
-  const tallied = await tally.finish(counts, words, run.signal);
+  // The end of a stretch is not next to its start.
+  const deep = readings.filter(({ part }) => part.round === null && part.bytes < part.file.size);
+  const isRing = 2 * deep.reduce((all, { bytes }) => all + bytes, 0) <= tally.bytes;
+  const tallied = await tally.finish(counts, { givenWords: words, isRing }, run.signal);
   const probedBytes = [...readings, ...timed].reduce((all, read) => all + read.storedBytes, 0);
   if (tallied.groups.length === 0) throw noWords(isExact, probedBytes);
   const isLong = ({ part }: Reading): boolean => timed.length === 0 || !isReadInBlocks(part.file);

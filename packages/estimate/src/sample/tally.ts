@@ -49,7 +49,11 @@ export class Tally {
   }
 
   /** `given` is the sum of the counts files among the inputs. */
-  async finish(given: Counts, givenWords: number, signal?: AbortSignal): Promise<Tallied> {
+  async finish(
+    given: Counts,
+    { givenWords, isRing }: { givenWords: number; isRing: boolean },
+    signal?: AbortSignal,
+  ): Promise<Tallied> {
     const pacer = new Pacer(signal);
     const neighbourhoods: number[] = [];
     let sortMs = 0;
@@ -64,7 +68,7 @@ export class Tally {
     const words = neighbourhoods.reduce((sum, count) => sum + count, 0);
     const rounds = this.#rounds.splice(0).map((counter) => counter.drain());
     return {
-      ...(await takeCensus(rounds, given, words + givenWords, pacer)),
+      ...(await takeCensus(rounds, given, { mostWords: words + givenWords, isRing }, pacer)),
       neighbourhoods,
       countSeconds: this.#countMs / 1000 / Math.max(1, this.bytes),
       sortSeconds: sortMs / 1000 / Math.max(1, words),
