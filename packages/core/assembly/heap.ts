@@ -2,6 +2,7 @@
 // Addresses above 2 GiB reach JavaScript as negative numbers, so the host reads them with `>>> 0`.
 
 const CACHE_LINE: u64 = 64;
+const MAX_PAGES = 1 << 16;
 
 let top: usize = (__heap_base + 63) & ~63;
 
@@ -17,8 +18,14 @@ export function reserveUpTo(address: u64): void {
   const end = (address + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
   // One spare page lets vector loads run past the end of the last allocation.
   const missing = <i32>(end >> 16) + 2 - memory.size();
-  if (missing > 0 && memory.grow(missing) < 0) unreachable();
+  if (missing > 0) grow(missing);
   top = max(top, <usize>end);
+}
+
+/** Growing can set off a full collection in V8, while pages that are never touched cost nothing. */
+function grow(pages: i32): void {
+  const generous = min(max(pages, memory.size()), MAX_PAGES - memory.size());
+  if (memory.grow(max(pages, generous)) < 0 && memory.grow(pages) < 0) unreachable();
 }
 
 /** The address that the next allocation gets. */

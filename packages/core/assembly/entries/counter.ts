@@ -7,6 +7,7 @@ import { allocate } from "../heap";
 import { writeVarint } from "../varint";
 
 export { cutWordCount, tally, wordCount } from "../count/tally";
+export { heapTop } from "../heap";
 export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
 
 const TOUCH_AHEAD: u32 = 64 * SLOT;

@@ -10,6 +10,7 @@ import { mergePair } from "../learn/merge";
 import * as neighbours from "../learn/neighbours";
 
 export { addMerge, reserveMerges } from "../bpe";
+export { heapTop } from "../heap";
 export { indexPages, resetSpans, startCompacting } from "../learn/cells";
 export { startCensus } from "../learn/census";
 export { reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";

@@ -12,6 +12,7 @@ interface CounterExports extends ScannerExports {
   wordCount(): number;
   cutWordCount(): number;
   memoryAfter(newWords: number): number;
+  heapTop(): number;
   distinct(): number;
   sort(): void;
   nextBlock(): number;

@@ -5,6 +5,7 @@ import { type Layout, reportRows } from "./messages.ts";
 
 interface SegmentExports {
   memory: WebAssembly.Memory;
+  heapTop(): number;
   reserveBlock(bytes: number): number;
   reserveTables(groups: number, vocabSize: number, lists: number, rows: number): number;
   reserveSymbols(byCodePoint: boolean, hasMerges: boolean): void;
@@ -49,7 +50,7 @@ export class Segment {
   usedPositions = 0;
 
   get memoryBytes(): number {
-    return this.#kernel.memory.buffer.byteLength;
+    return this.#kernel.heapTop() >>> 0;
   }
 
   addWords(block: Uint8Array): void {
