@@ -24,7 +24,7 @@ interface SegmentExports {
   startCensus(tokens: number): void;
   surveySome(start: number, end: number): void;
   followers(start: number, end: number): number;
-  startListing(pairs: number): void;
+  startListing(pairs: number, tokens: number): void;
   choosePair(number: number, left: number, right: number): void;
   listSome(start: number, end: number): void;
   keepLists(index: number): void;
@@ -42,6 +42,8 @@ export class Segment {
   readonly #kernel = instantiate<SegmentExports>(wasmBase64);
   #workingBytes = 0;
   #isCompact = true;
+  /** When the cells were last compacted. */
+  #tokens = 0;
   /** Bytes of counts taken in. */
   bytes = 0;
   /** How many positions the lists may hold. */
@@ -96,6 +98,7 @@ export class Segment {
       this.#isCompact = true;
     }
     if (tokens >= NARROW_TOKENS) kernel.widen();
+    this.#tokens = tokens;
     this.room = kernel.clearLists(this.#workingBytes);
   }
 
@@ -106,7 +109,7 @@ export class Segment {
 
   *list(pairs: Float64Array): Generator<void> {
     const kernel = this.#kernel;
-    kernel.startListing(pairs.length / 2);
+    kernel.startListing(pairs.length / 2, this.#tokens);
     for (let i = 0; i < pairs.length; i += 2) kernel.choosePair(i / 2, pairs[i], pairs[i + 1]);
     yield* this.#pass(kernel.listSome, kernel.cellCount() - 1);
     this.usedPositions = kernel.usedPositions();
