@@ -13,6 +13,13 @@ export function allocate(bytes: usize): usize {
   return address;
 }
 
+/** For a table that is probed: a fresh page that is read and then written faults twice. */
+export function allocateTouched(bytes: usize): usize {
+  const address = allocate(bytes);
+  memory.fill(address, 0, bytes);
+  return address;
+}
+
 /** Extends the last allocation to this address, if it ends before it. */
 export function reserveUpTo(address: u64): void {
   const end = (address + CACHE_LINE - 1) & ~(CACHE_LINE - 1);

@@ -7,29 +7,46 @@ import { COUNT, isLong, REST, SLOT, shortLength, slots, tableBytes } from "./tab
 
 const INSERTION_BYTES: u32 = 12 * SLOT;
 
+/** Slots for each call of `gather`: V8 optimizes a function only between calls. */
+const GATHER_BYTES: u32 = 1024 * SLOT;
+
 /** Returns the end of the entries, which begin at `slots`. */
 export function sortTable(): usize {
   let end = slots;
-  for (let slot = slots, last = slots + tableBytes(); slot < last; slot += SLOT) {
+  for (let start = slots; start < slots + tableBytes(); start += GATHER_BYTES)
+    end = gather(start, end);
+  sortWords(slots, end, 0);
+  return end;
+}
+
+/** Turns some slots into entries from `first` on, and returns their end. */
+function gather(start: usize, first: usize): usize {
+  let end = first;
+  for (let slot = start; slot < start + GATHER_BYTES; slot += SLOT) {
+    const isUsed = <u32>(load<u32>(slot, COUNT) !== 0);
     v128.store(end, v128.load(slot));
-    end += <u32>(load<u32>(slot, COUNT) !== 0) * SLOT;
+    end += isUsed * SLOT;
   }
-  for (let entry = slots; entry < end; entry += SLOT) {
+  for (let entry = first; entry < end; entry += SLOT) {
     const head = load<u64>(entry);
     if (isLong(head)) continue;
     const record = newRecord(shortLength(head, load<u32>(entry, REST)));
     v128.store(record, v128.load(entry), RECORD_HEADER);
     store<u32>(entry, record, REST);
   }
-  sortWords(slots, end, 0);
+  setKeys(first, end, 0);
   return end;
+}
+
+function setKeys(start: usize, end: usize, depth: u32): void {
+  for (let entry = start; entry < end; entry += SLOT)
+    store<u64>(entry, keyOf(load<u32>(entry, REST), depth));
 }
 
 /** Sorts words that agree in their first `depth` bytes. */
 function sortWords(start: usize, end: usize, depth: u32): void {
   while (end - start > SLOT) {
-    for (let entry = start; entry < end; entry += SLOT)
-      store<u64>(entry, keyOf(load<u32>(entry, REST), depth));
+    if (depth > 0) setKeys(start, end, depth);
     sortKeys(start, end);
     depth += 8;
     // Looping on the largest tie and recursing on the others keeps the stack shallow.

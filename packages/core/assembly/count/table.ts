@@ -6,7 +6,7 @@
 //
 // Neither 0xfe nor 0xff occurs in UTF-8, so a key needs no length and no flag. The top bits of a
 // hash pick the slot, which makes doubling the table a sequential copy.
-import { allocate, heapTop } from "../heap";
+import { allocateTouched, heapTop } from "../heap";
 import { addRegion, arenaFreeBytes, clearArena, newRecord, RECORD_HEADER } from "./arena";
 
 export const SLOT: u32 = 16;
@@ -19,7 +19,7 @@ const ODD_A: u64 = 0x9e3779b97f4a7c15;
 const ODD_B: u64 = 0xd6e8feb86659fd93;
 
 let bits: u32 = 14;
-export let slots: usize = allocate(SLOT << bits);
+export let slots: usize = allocateTouched(SLOT << bits);
 export let distinctWords: u32 = 0;
 /** What the short words will take in the arena when the table is sorted. */
 let shortRecordBytes: u64 = 0;
@@ -137,7 +137,7 @@ export function reserveSlots(words: u32): void {
     const old = slots;
     const oldBytes = tableBytes();
     bits++;
-    slots = allocate(tableBytes());
+    slots = allocateTouched(tableBytes());
     for (let from = old; from < old + oldBytes; from += SLOT) {
       if (load<u32>(from, COUNT) === 0) continue;
       const head = load<u64>(from);

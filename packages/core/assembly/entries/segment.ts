@@ -13,7 +13,7 @@ export { addMerge, reserveMerges } from "../bpe";
 export { heapTop } from "../heap";
 export { indexPages, resetSpans, startCompacting } from "../learn/cells";
 export { startCensus } from "../learn/census";
-export { reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";
+export { measureSome, reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";
 export { choosePair, startListing } from "../learn/listing";
 export { usedPositions } from "../learn/lists";
 

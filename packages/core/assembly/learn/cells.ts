@@ -90,26 +90,34 @@ export function startCompacting(): void {
 
 /** Compacts about `limit` cells, dropping words of one token. Returns whether any are left. */
 export function compactSome<T>(limit: u32): bool {
-  let from = reading;
-  let to = writing;
-  for (const stop = from + limit; readingGroup < groupCount; readingGroup++) {
-    for (const end = groupEnd(readingGroup); from < end; from++) {
+  // Addresses in locals: the compiler must reload a global after every store.
+  const base = cells;
+  const spanTable = spans;
+  let from = base + reading * sizeof<T>();
+  let to = base + writing * sizeof<T>();
+  for (const stop = from + limit * sizeof<T>(); readingGroup < groupCount; readingGroup++) {
+    for (const end = base + groupEnd(readingGroup) * sizeof<T>(); from < end; from += sizeof<T>()) {
       if (from >= stop) {
-        reading = from;
-        writing = to;
+        reading = (from - base) / sizeof<T>();
+        writing = (to - base) / sizeof<T>();
         return true;
       }
       const start = to;
-      for (let id = cellAt<T>(from); id !== gap<T>(); id = cellAt<T>(from)) {
-        setCell<T>(to++, id);
-        from += spanOf(id);
+      for (let id = <u32>load<T>(from); id !== gap<T>(); id = <u32>load<T>(from)) {
+        store<T>(to, id);
+        to += sizeof<T>();
+        from += load<u32>(spanTable + (id << 2)) * sizeof<T>();
       }
-      if (to - start < 2) to = start;
-      else setCell<T>(to++, gap<T>());
+      if (to - start < 2 * sizeof<T>()) {
+        to = start;
+      } else {
+        store<T>(to, gap<T>());
+        to += sizeof<T>();
+      }
     }
-    store<u32>(groupEnds + (readingGroup << 2), to);
+    store<u32>(groupEnds + (readingGroup << 2), (to - base) / sizeof<T>());
   }
-  cellCount = to;
+  cellCount = (to - base) / sizeof<T>();
   indexPages();
   return false;
 }

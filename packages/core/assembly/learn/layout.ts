@@ -3,7 +3,16 @@ import { applyMerges, reserveWord } from "../bpe";
 import { allocate, reserveUpTo } from "../heap";
 import { codePointAt, isContinuation } from "../utf8";
 import { readVarint, skipVarint } from "../varint";
-import { gap, groupCount, groupEnd, groupEnds, groupWeight, reserveCells, setCell } from "./cells";
+import {
+  cells,
+  gap,
+  groupCount,
+  groupEnd,
+  groupEnds,
+  groupWeight,
+  reserveCells,
+  setCell,
+} from "./cells";
 
 /** A symbol that is not in the alphabet. No pair spans one. */
 const NO_ID: u32 = 0xffffffff;
@@ -52,17 +61,25 @@ function groupOf(count: u64): u32 {
 /** Where each group's next word goes, while words are laid out. */
 let cursors: usize = 0;
 
-/** Gives each group a cell for each byte of its words and one after each word; returns the total. */
-export function startLayout(cellBytes: u32): u32 {
-  cursors = allocate(groupCount << 2);
-  let longest: u32 = 0;
-  for (let at = wordsStart; at < wordsEnd; at = skipVarint(at)) {
+let longest: u32 = 0;
+
+/** Gives each group a cell for each byte of its words and one after each word. */
+export function measureSome(limit: u32): bool {
+  let at = max(nextWord, wordsStart);
+  for (const stop = min(at + limit, wordsEnd); at < stop; at = skipVarint(at)) {
     const length = <u32>readVarint(at);
     at = skipVarint(at) + length;
     const size = groupEnds + (groupOf(readVarint(at)) << 2);
     store<u32>(size, load<u32>(size) + length + 1);
     longest = max(longest, length);
   }
+  nextWord = at;
+  return at < wordsEnd;
+}
+
+/** Places the measured groups, and returns the number of cells. */
+export function startLayout(cellBytes: u32): u32 {
+  cursors = allocate(groupCount << 2);
   let total: u32 = 1;
   for (let group: u32 = 0; group < groupCount; group++) {
     store<u32>(cursors + (group << 2), total);
@@ -89,7 +106,12 @@ export function layOutSome<T>(limit: u32): bool {
         setCell<T>(position++, load<u32>(ids + (i << 2)) & gap<T>());
       }
     } else {
-      for (let byte = word; byte < at; byte++) setCell<T>(position++, idOf(load<u8>(byte)));
+      const table = symbols;
+      let cell = cells + position * sizeof<T>();
+      for (let byte = word; byte < at; byte++, cell += sizeof<T>()) {
+        store<T>(cell, load<u32>(table + ((<u32>load<u8>(byte)) << 2)) + NO_ID);
+      }
+      position += at - word;
     }
     store<u32>(cursor, position + 1);
   }

@@ -4,7 +4,7 @@
 //
 // The findings go to the host as a section of the report (see src/learn/messages.ts). Their lists
 // wait beside the report until the host says which to keep.
-import { allocate } from "../heap";
+import { allocate, allocateTouched } from "../heap";
 import { setList } from "./listing";
 import { freeList } from "./lists";
 
@@ -23,7 +23,7 @@ export let rowCount: u32 = 0;
 let rowLists: usize = 0;
 
 export function reserveNeighbours(vocabSize: u32, rows: u32): void {
-  entries = allocate(2 * vocabSize * ENTRY);
+  entries = allocateTouched(2 * vocabSize * ENTRY);
   touched = allocate((2 * vocabSize + 1) << 2);
   report = allocate(rows * ROW);
   rowLists = allocate(rows << 2);

@@ -65,7 +65,7 @@ export class WordCounter {
 
   /** The memory that its kernel has taken, which `countingBytes` foretells. */
   get memoryBytes(): number {
-    return this.#kernel.memory.buffer.byteLength;
+    return this.#kernel.heapTop() >>> 0;
   }
 
   /** Whether to drain before the next batch. */

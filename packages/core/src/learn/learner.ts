@@ -14,7 +14,7 @@ import { lastOf, leftOf, pairOf, type Rank, RankHeap, reaches, rightOf } from ".
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** The share of the room that a round's first lists fill; the rest is for pairs to come. */
-const FIRST_FILL = 0.65;
+const FIRST_FILL = 0.85;
 /** The most positions that a list leaves unused in its last block. */
 const LIST_SLACK = 14;
 /** The numbers in a merge request before the lists to keep. */

@@ -30,7 +30,8 @@ export class PairTable {
 
   /** `slots` is a power of two. */
   constructor(slots: number) {
-    this.#slots = new Float64Array(slots * SLOT);
+    // A fresh page that is read and then written faults twice.
+    this.#slots = new Float64Array(slots * SLOT).fill(0);
     this.#shift = Math.clz32(slots) + 1;
     this.#capacity = pairCapacity(slots);
     this.#used = new Int32Array(this.#capacity);

@@ -12,6 +12,7 @@ interface SegmentExports {
   setSymbol(symbol: number, id: number): void;
   reserveMerges(count: number): void;
   addMerge(left: number, right: number, result: number): void;
+  measureSome(limit: number): boolean;
   startLayout(wide: boolean): number;
   layOutSome(limit: number): boolean;
   indexPages(): void;
@@ -80,6 +81,7 @@ export class Segment {
     for (let i = 0; i < merges.length; i += 3)
       kernel.addMerge(merges[i], merges[i + 1], merges[i + 2]);
 
+    while (kernel.measureSome(SLICE)) yield;
     const isWide = tokens >= NARROW_TOKENS;
     this.#workingBytes = workingBytes(kernel.startLayout(isWide), isWide);
     while (kernel.layOutSome(SLICE)) yield;
