@@ -73,7 +73,7 @@ describe("the counter", () => {
   it("follows specials, normalization, a custom regex and the word limit", async () => {
     const options = fc.record(
       {
-        regex: fc.constantFrom("\\p{L}+", " ?\\S+"),
+        regex: fc.constantFrom("[a-zé]+", " ?[^ a]+"),
         normalize: fc.constantFrom("nfc", "nfkc"),
         specials: fc.constant(["'s", "\n\n"]),
         maxWordBytes: fc.integer({ min: 4, max: 20 }),

@@ -35,7 +35,8 @@ const LEARNER_TOKEN_BYTES = 2 * (16 + 4) + 120;
 const SEGMENT_PAIR_BYTES = 4 + 20 / 0.6;
 /** Likewise: the learner's list of slots, survivors, heap entry and request. */
 const LEARNER_PAIR_BYTES = 4 + 16 + 16 + 16;
-const SEGMENT_FIXED_BYTES = 2 ** 21;
+/** The census matrix, a batch's request and report, and the lists that wait beside it. */
+const SEGMENT_FIXED_BYTES = 2 ** 23;
 
 /** The peak memory of the learner's own structures. */
 export function learningBytes(size: LearningSize): number {
