@@ -11,6 +11,8 @@ const OUTPUTS = {
   "quick-start": /Learned 32,768 tokens[\s\S]+All\| human\|.* rights\|/,
   "train-from-strings": /\| right\|.*\ndecoded: Everyone has the right to éducation\.\n/,
   "train-from-files": /learn: .*\n\d+ documents, \d+ distinct words\nloaded 4000 tokens\n/,
+  "mix-by-recipe":
+    /read [1-9]\d* bytes.*\n.*\(70.*\(30.*\nread 0 bytes, trained 1000 and 4000 tokens\n/,
   "interrupt-and-resume":
     /stopped with \d+ of 8000 tokens[\s\S]+reused all the text and [1-9]\d* merges\nsame as an undisturbed run: true\n/,
 };

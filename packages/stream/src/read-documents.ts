@@ -1,9 +1,10 @@
 import { PairmillError } from "@pairmill/core";
 import { END, type Range } from "./plan/plan.ts";
 import { planCorpus } from "./plan/plan-corpus.ts";
-import type { ReadNeeds } from "./read/corpus-batch.ts";
+import { type ReadNeeds, wantsRecords } from "./read/corpus-batch.ts";
 import { type ReadOptions, readSettings } from "./read/options.ts";
-import { readRanges } from "./read/read-ranges.ts";
+import { type ChooseOptions, stepsOf } from "./steps/options.ts";
+import { readJob } from "./steps/read-job.ts";
 
 /** A document of a corpus. */
 export interface CorpusDocument {
@@ -18,7 +19,7 @@ export interface CorpusDocument {
 }
 
 /** What `readDocuments` reads, and whom it tells. */
-export interface ReadDocumentsOptions extends ReadOptions {
+export interface ReadDocumentsOptions extends ReadOptions, ChooseOptions {
   /** The dotted fields to give in each document's `record`, or `all`. Default: none. */
   fields?: readonly string[] | "all";
   /** Told of a detected field, of files that are left out, and of skipped or mended records. */
@@ -46,6 +47,7 @@ export async function* readDocuments(
 ): AsyncGenerator<CorpusDocument, void> {
   const { fields = [], onNote, signal } = options;
   const settings = readSettings(options);
+  const job = { reading: settings, steps: stepsOf(options) };
   const needs: ReadNeeds = {
     cutFor: null,
     places: true,
@@ -55,12 +57,17 @@ export async function* readDocuments(
   };
   const plan = await planCorpus(inputs, settings, { signal });
   for (const note of plan.notes) onNote?.(note);
+  if (job.steps)
+    await (await import("./steps/check-choice.ts")).checkChoice(job, plan, {
+      signal,
+      warn: (message) => onNote?.(message),
+    });
   let [documents, skipped, mended] = [0, 0, 0];
   for (const file of plan.files) {
-    for await (const batch of readRanges(file, [WHOLE_FILE], settings, needs, signal)) {
+    for await (const batch of readJob(job, file, [WHOLE_FILE], needs, signal)) {
       const { bytes, ends, places, records } = batch;
       for (const note of batch.notes ?? []) onNote?.(note);
-      documents += ends.length;
+      documents += ends.length + (batch.filtered ?? 0);
       skipped += batch.skipped;
       mended += batch.mended;
       const texts = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -68,7 +75,7 @@ export async function* readDocuments(
         signal?.throwIfAborted();
         const text = texts.toString("utf8", ends[index - 1] ?? 0, end);
         const document = { text, path: file.path, place: places?.[index] ?? 0 };
-        yield records ? { ...document, record: records[index] } : document;
+        yield records && wantsRecords(needs) ? { ...document, record: records[index] } : document;
       }
     }
   }

@@ -117,7 +117,7 @@ function planLines({ nodes, counts }: RecipePlan): string[] {
       const taken = inputs.length > 0 ? ` of ${inputs.join(", ")}` : "";
       return `  ${id.padEnd(width)}  ${op}${taken}${output ? `, writing ${showPath(output)}` : ""}`;
     }),
-    ...(counts.length > 0 ? ["Counting, in one pass each:"] : []),
+    ...(counts.length > 0 ? ["Passes that count:"] : []),
     ...counts.map(
       ({ nodes, files, storedBytes }) =>
         `  ${nodes.join(" > ")}: ${amountOf(files, "file")}, ${formatBytes(storedBytes)}`,

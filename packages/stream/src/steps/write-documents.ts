@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
 import { planBytes } from "../count/count-plan.ts";
-import { recordJson } from "../formats/record-json.ts";
+import { documentLine } from "../formats/json/document-line.ts";
 import { isObject } from "../formats/text-field.ts";
 import { END, type Plan } from "../plan/plan.ts";
 import type { Run } from "../run/run.ts";
@@ -37,7 +37,7 @@ export async function writeDocuments(
           let json = "";
           for (const [index, end] of ends.entries()) {
             const text = bytes.toString("utf8", ends[index - 1] ?? 0, end);
-            json += `${recordJson({ ...without(records?.[index] ?? {}, textPath), text })}\n`;
+            json += documentLine(text, without(records?.[index] ?? {}, textPath), ["text"]);
           }
           yield Buffer.from(json);
           found.documents += ends.length;

@@ -1,0 +1,141 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, it } from "vitest";
+import {
+  prose,
+  run,
+  runJson,
+  scratchFolder,
+  start,
+  tokenizerText,
+  transcript,
+} from "./pairmill.ts";
+import { REDIS, startRedis } from "./redis.ts";
+
+const records = (seed) =>
+  prose(seed, 30_000)
+    .split("\n")
+    .filter(Boolean)
+    .map((text, n) => `${JSON.stringify({ text, score: n % 4, at: 1.6e9 + (n % 50) })}\n`)
+    .join("");
+
+const RECIPE = `
+settings: { vocabSize: 400 }
+nodes:
+  - { id: web, op: source, paths: web, where: score > 0, sample: 0.7 }
+  - { id: news, op: source, paths: news.jsonl.gz }
+  - { id: recent, op: sample, inputs: news, latest: 100, timeField: at }
+  - { id: own, op: module, inputs: recent, module: own.mjs }
+  - { id: all, op: mix, inputs: [web, own], weights: { own: 2 } }
+  - { id: out, op: train, inputs: all }
+`;
+
+const project = () =>
+  scratchFolder({
+    "recipe.yaml": RECIPE,
+    "web/a.jsonl": records(1),
+    "web/b.jsonl": records(2),
+    "news.jsonl.gz": gzipSync(records(3)),
+    "own.mjs": 'import { change } from "./change.mjs";\nexport default ({ text }) => change(text);',
+    "change.mjs": "export const change = (text) => text.toUpperCase();",
+  });
+
+/** The passes over text that a run made. */
+const reads = ({ events }) =>
+  events
+    .filter(
+      ({ type, phase, summary }) =>
+        type === "finished" &&
+        (phase === "scan" || (phase === "count" && summary.bytesReused < summary.bytes)),
+    )
+    .map(({ node }) => node);
+
+it("reads no text for new weights, and after an edit only what depends on it", async () => {
+  const folder = project();
+  expect(reads(await runJson(folder, "run recipe.yaml"))).toEqual([
+    "web",
+    "recent",
+    "news > recent > own",
+  ]);
+  const first = tokenizerText(folder);
+  const [saved] = readdirSync(join(folder, ".pairmill/latest"));
+  expect(JSON.parse(readFileSync(join(folder, ".pairmill/latest", saved), "utf8"))).toEqual({
+    version: 1,
+    least: [expect.any(Number), expect.any(Number)],
+  });
+
+  writeFileSync(join(folder, "recipe.yaml"), RECIPE.replace("own: 2", "own: 9"));
+  expect(reads(await runJson(folder, "run recipe.yaml"))).toEqual([]);
+  const second = tokenizerText(folder);
+  expect(second).not.toBe(first);
+
+  writeFileSync(join(folder, "change.mjs"), "export const change = (text) => text;");
+  expect(reads(await runJson(folder, "run recipe.yaml"))).toEqual(["news > recent > own"]);
+  expect(tokenizerText(folder)).not.toBe(second);
+});
+
+it("does not reuse the sample of a file whose relative path has changed", async () => {
+  const folder = project();
+  await runJson(folder, "count web/a.jsonl --sample 0.5 -o a.counts");
+  expect(
+    await runJson(folder, "count web/a.jsonl news.jsonl.gz --sample 0.5 -o b.counts"),
+  ).toMatchObject({ bytesReused: 0 });
+});
+
+it("prints the plan and writes nothing for --dry-run", async () => {
+  const folder = project();
+  const before = readdirSync(folder);
+  expect(transcript(await run(folder, "run recipe.yaml --dry-run"))).toMatchSnapshot();
+  expect(readdirSync(folder)).toEqual(before);
+});
+
+it("makes the other results when one fails, and says so in its exit code", async () => {
+  const folder = project();
+  const more =
+    "  - { id: gone, op: source, paths: gone }\n  - { id: lost, op: train, inputs: gone }\n";
+  writeFileSync(join(folder, "recipe.yaml"), RECIPE + more);
+  expect(transcript(await run(folder, "run recipe.yaml --no-checkpoint"))).toMatchSnapshot();
+  expect(existsSync(join(folder, "out/tokenizer.json"))).toBe(true);
+});
+
+it("checks the fields of a pipe as it is read", async () => {
+  const { status, stderr } = await run(
+    scratchFolder(),
+    "count - --where scor!=0 -o a.counts",
+    records(1),
+  );
+  expect(stderr).toMatch(
+    /no record in stdin has the field "scor"\n {2}fields here: text, score, at/,
+  );
+  expect(status).toBe(1);
+});
+
+it("gives the same tokenizer on one thread, on three, and on ranks", async () => {
+  const folder = project();
+  await runJson(folder, "run recipe.yaml --threads 1 --no-checkpoint");
+  const expected = tokenizerText(folder);
+  const threaded = project();
+  await runJson(threaded, "run recipe.yaml --threads 3 --shard-size 5000 --chunk-size 999");
+  expect(tokenizerText(threaded)).toBe(expected);
+
+  const shared = project();
+  const flags = "--world-size 2 --threads 1 --shard-size 9000 --checkpoint run";
+  const [, follower] = await Promise.all(
+    [0, 1].map((rank) => runJson(shared, `run recipe.yaml --rank ${rank} ${flags}`)),
+  );
+  expect(follower.bytes).toBeGreaterThan(0);
+  expect(follower.results).toEqual({});
+  expect(tokenizerText(shared)).toBe(expected);
+});
+
+it.skipIf(!REDIS)("gives that tokenizer on the queue too", async () => {
+  const [folder, { url }] = [project(), await startRedis()];
+  await runJson(folder, "run recipe.yaml --threads 1 --no-checkpoint");
+  const expected = tokenizerText(folder);
+  writeFileSync(join(folder, "out/tokenizer.json"), "");
+  start(folder, `worker --queue ${url} --threads 1 --module own.mjs`);
+  const { events } = await runJson(folder, `run recipe.yaml --queue ${url} --shard-size 9000`);
+  expect(events.filter(({ message }) => message?.includes("no other machine"))).toEqual([]);
+  expect(tokenizerText(folder)).toBe(expected);
+});
