@@ -179,7 +179,7 @@ test("learning that cannot fit says so with its counts saved, and its hint works
   const { status, stderr } = await run(folder, line);
   expect(status).toBe(1);
   expect(stderr).toMatch(
-    /learning needs about .*\nhint: pass --memory \d+MiB, or --min-word-count 2, which drops/,
+    /learning needs about .*\n {2}the counts are saved.*\nhint: pass --memory \d+MiB, or --min-word-count 2, which drops/,
   );
   const smaller = await runJson(folder, `${line} --min-word-count 2`);
   expect(smaller).toMatchObject({ bytesReused: smaller.bytes, vocabSize: 258 });

@@ -166,7 +166,8 @@ export class CountingThread {
     if (this.#isJudged) return;
     this.#isJudged = true;
     const { words, distinctWords } = this.#counter;
-    if (words >= 30 && this.#totals.bytes > 32 * words && distinctWords > 0.8 * words)
+    // Where whole lines are words, every other word is a line end.
+    if (words >= 30 && distinctWords > 0.4 * words && this.#totals.bytes > 40 * distinctWords)
       this.#emit({ type: "unsplit" });
   }
 }

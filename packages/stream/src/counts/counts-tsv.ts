@@ -8,6 +8,8 @@ import { showLocation } from "../storage/location.ts";
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 const UNESCAPES: Record<string, string> = { "\\\\": "\\", "\\t": "\t", "\\n": "\n", "\\r": "\r" };
 const BOM = "\xef\xbb\xbf";
+/** A name for the counts' column, and not a program's word for a missing number. */
+const HEADING = /^(?!(?:nan?|inf|infinity|null|none)$)[a-z_ ]+$/i;
 const MAX_LINE_BYTES = 2 ** 24;
 /** What a word costs in a Map, beyond its bytes. */
 export const ENTRY_BYTES = 100;
@@ -83,9 +85,12 @@ export async function* parseTsv(
   const add = (raw: string): void => {
     const line = ++lineNumber === 1 && raw.startsWith(BOM) ? raw.slice(BOM.length) : raw;
     if (/^[ \t\r]*$/.test(line)) return;
+    if (/\t\d+\r[^\r]/.test(line)) throw fail("lines end in \\r alone; they must end in \\n");
+    // A word may begin with tabs or be made of them. One further in is a third column.
+    if (/[^ \t\r]\t.*\t/s.test(line)) throw fail("more than two columns; write a tab as \\t");
     const tab = line.lastIndexOf("\t");
     const digits = line.slice(tab + 1).trim();
-    const isHeader = isFirst && tab > 0 && /^[a-z_ ]+$/i.test(digits);
+    const isHeader = isFirst && tab > 0 && HEADING.test(digits);
     isFirst = false;
     if (isHeader) {
       note(`took the first line of ${showLocation(location)} for a header`);

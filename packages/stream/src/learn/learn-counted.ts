@@ -9,9 +9,9 @@ import {
 import { type Counted, openSum } from "../counts/counted.ts";
 import type { MergesIdentity, SavedMerges } from "../run/checkpoint.ts";
 import { keyOf } from "../run/job.ts";
-import { learningPeakBytes } from "../run/memory.ts";
 import type { Run } from "../run/run.ts";
-import { learningThreads, withLanes } from "./lend-threads.ts";
+import { planLearning, withFateOfCounts } from "./learning-budget.ts";
+import { withLanes } from "./lend-threads.ts";
 
 /** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
 export async function learnCounted(
@@ -61,10 +61,15 @@ export async function learnCounted(
     run.say(
       "warning",
       `the vocabulary has ${formatCount(tokenizer.vocabSize)} tokens, not ${formatCount(learning.vocabSize)}: no more pairs occur often enough`,
-      learning.minFrequency > 1 ? "add text, or pass --min-frequency 1" : "add text",
+      waysToMoreMerges(learning),
     );
   }
   return tokenizer;
+}
+
+function waysToMoreMerges({ minWordCount, minFrequency }: TrainSettings["learning"]): string {
+  if (minWordCount > 1) return "add text, or lower --min-word-count";
+  return minFrequency > 1 ? "add text, or pass --min-frequency 1" : "add text";
 }
 
 export function identityOf(
@@ -102,26 +107,14 @@ async function learnAndSave(
 
   let finishPhase = run.begin("load");
   const { counts, bytes } = await openSum(counted, "load", run);
-  const threads = learningThreads(run.threads, bytes, run.shardSize);
-  const baseBytes = process.memoryUsage.rss();
-  const startTokens = settings.words.specials.length + 256;
+  const { threads, budget } = planLearning(counted, bytes, settings, run);
   try {
     state = await withLanes(threads - 1, run.trace, (remotes) =>
       learn(counts, settings, {
         resume,
         remotes,
         signal: run.signal,
-        budget: {
-          limitBytes: run.memory,
-          peakBytes: (distinctWords, wordBytes) =>
-            learningPeakBytes(baseBytes, {
-              distinctWords,
-              wordBytes,
-              vocabSize,
-              startTokens,
-              threads,
-            }),
-        },
+        budget,
         async onMerges(now) {
           run.found.distinctWords = now.distinctWords;
           run.found.merges = now.merges.length / 2;
@@ -137,7 +130,7 @@ async function learnAndSave(
     );
   } catch (error) {
     if (run.signal?.aborted) await save(false);
-    throw error;
+    throw withFateOfCounts(error, counted, run);
   }
   const isExhausted = state.vocabSize < vocabSize;
   await save(isExhausted);

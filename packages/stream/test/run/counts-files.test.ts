@@ -61,6 +61,9 @@ describe("counts files", () => {
   it.each([
     ["a\t1\nb 2\n", "line 2: no tab"],
     ["a\t1\nb\t1.5\n", 'line 2: "1.5" is not a count'],
+    ["a\tNaN\nb\t1\n", 'line 1: "NaN" is not a count'],
+    ["\t\ta\t1\nrun\tVERB\t2\n", "line 2: more than two columns"],
+    ["a\t1\rb\t2\r", "line 1: lines end in \\r alone"],
     ["a\t9007199254740993\n", "line 1"],
     [Buffer.of(0x61, 0xff, 0x09, 0x31), "line 1: not UTF-8"],
   ])("name the bad line of %j", async (content, message) => {

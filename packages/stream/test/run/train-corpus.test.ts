@@ -102,6 +102,27 @@ describe("trainCorpus", () => {
     });
   });
 
+  it("learns on fewer threads rather than refuse, and says when no counts are kept", async () => {
+    const folder = scratchFolder({ "a.txt": madeUpText(2000) });
+    const within = (spareMiB, options) =>
+      trainCorpus([folder], { memory: process.memoryUsage.rss() + spareMiB * 2 ** 20, ...options });
+    // Eight threads would take 140 MiB before the first word.
+    const { tokenizer } = await within(130, { threads: 8, shardSize: 5000, vocabSize: 300 });
+    expect(tokenizer.vocabSize).toBe(300);
+    await expect(within(100, { threads: 1, vocabSize: 1_000_000 })).rejects.toThrow(
+      /learning needs .*\n {2}this run keeps no counts/,
+    );
+  });
+
+  it("blames --min-word-count for a vocabulary that it leaves short", async () => {
+    const events = [];
+    const options = { minWordCount: 2, onProgress: (event) => events.push(event) };
+    await trainCorpus([scratchFolder({ "a.txt": "a red red rod" })], options);
+    expect(eventsOf(events, "warning")).toMatchObject([
+      { hint: "add text, or lower --min-word-count" },
+    ]);
+  });
+
   it("brings a worker's error back with its code and hint", async () => {
     const bad = Buffer.concat([Buffer.from(madeUpText(2000)), Buffer.of(0xff, 0x0a)]);
     await expect(
@@ -127,12 +148,15 @@ describe("trainCorpus", () => {
     ]);
   });
 
-  it("warns while counting if the pattern does not split the text", async () => {
-    const events = [];
-    const options = { regex: ".*\\n", vocabSize: 260, onProgress: (event) => events.push(event) };
-    await trainCorpus([scratchFolder({ "a.txt": madeUpText(500) })], options);
-    expect(events.find(({ type }) => type !== "progress").message).toContain("long and distinct");
-  });
+  it.each([".*\\n", ".+"])(
+    "warns while counting that %j does not split the text",
+    async (regex) => {
+      const events = [];
+      const options = { regex, vocabSize: 260, onProgress: (event) => events.push(event) };
+      await trainCorpus([scratchFolder({ "a.txt": madeUpText(500) })], options);
+      expect(events.find(({ type }) => type !== "progress").message).toContain("long and distinct");
+    },
+  );
 
   it("stops at a signal and throws its reason", async () => {
     const controller = new AbortController();
