@@ -35,7 +35,8 @@ export async function checkWritable(location: string, kind: "file" | "folder"): 
   if (await storage.isFolder?.(output)) {
     if (kind === "file") throw wrongKind(output, "folder", kind);
   } else {
-    const [existing] = await storage.list(output);
+    // Another rank may have made it a folder in the meantime.
+    const existing = (await storage.list(output)).find(({ location }) => location === output);
     if (existing && kind === "folder") throw wrongKind(output, "file", kind);
     // Opening a pipe and closing it again would end its reader's input.
     if (existing?.version === "") return;

@@ -7,6 +7,8 @@ import { temporaryName } from "./temporary-file.ts";
 
 type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
+const MAX_ATTEMPTS = 32;
+
 export async function put(
   location: string,
   content: Content,
@@ -30,9 +32,9 @@ async function replace(path: string, content: Content, options: PutOptions): Pro
   const { durable = true, signal } = options;
   const folder = dirname(path);
   const temporary = join(folder, temporaryName());
-  const made = await makeFolder(folder);
+  const made: string[] = [];
   try {
-    await write(await open(temporary, "wx"), content, { ...options, durable });
+    await write(await create(temporary, made), content, { ...options, durable });
     signal?.throwIfAborted();
     await rename(temporary, path);
   } catch (error) {
@@ -42,6 +44,21 @@ async function replace(path: string, content: Content, options: PutOptions): Pro
     throw error;
   }
   if (durable) for (const changed of [path, ...made]) await syncFolder(dirname(changed));
+}
+
+/**
+ * Opens a new file, and adds the folders that it made for it to `made`. A process whose write fails
+ * removes the folders that it made, perhaps just after this one found them there.
+ */
+async function create(path: string, made: string[]): Promise<FileHandle> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      made.unshift(...(await makeFolder(dirname(path))));
+      return await open(path, "wx");
+    } catch (error) {
+      if (systemCode(error) !== "ENOENT" || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
 }
 
 /** Returns the folders that it made, the innermost first. */
