@@ -14,12 +14,13 @@ from .process import BenchError
 from .race import say
 from .report import Table, markdown, save
 from .settings import Settings
-from .suites import counting, edges, estimate, formats, kills, long_run, memory, train
+from .suites import cluster, counting, edges, estimate, formats, kills, long_run, memory, train
 
 SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
     "counting": counting.measure,
     "formats": formats.measure,
+    "cluster": cluster.measure,
     "edges": edges.measure,
     "estimate": estimate.measure,
     "kills": kills.measure,

@@ -17,11 +17,16 @@ const OUTPUTS = {
     /stopped with \d+ of 8000 tokens[\s\S]+reused all the text and [1-9]\d* merges\nsame as an undisturbed run: true\n/,
 };
 
+/** These are run by cluster.test.ts. */
+const NEED_REDIS = ["queue-pool"];
+
 test("every example is run", () => {
   const programs = readdirSync(new URL("../src", import.meta.url)).filter((name) =>
     name.endsWith(".ts"),
   );
-  expect(programs.map((name) => name.slice(0, -3)).sort()).toEqual(Object.keys(OUTPUTS).sort());
+  expect(programs.map((name) => name.slice(0, -3)).sort()).toEqual(
+    [...Object.keys(OUTPUTS), ...NEED_REDIS].sort(),
+  );
 });
 
 test.for(Object.entries(OUTPUTS))("%s", async ([name, output]) => {

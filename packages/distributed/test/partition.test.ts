@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { partitionCorpus } from "@pairmill/distributed";
+import { readDocuments } from "@pairmill/stream";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../../stream/test/scratch-folder.ts";
+
+async function partition(
+  files: Record<string, string>,
+  options: object,
+  output = join(scratchFolder(), "parts"),
+) {
+  const manifest = await partitionCorpus([scratchFolder(files)], output, { parts: 2, ...options });
+  const read = (name: string) => readFileSync(join(output, name), "utf8");
+  const parts = readdirSync(output)
+    .filter((name) => name.startsWith("part-"))
+    .map(read);
+  return { manifest, parts, read, output };
+}
+
+async function textsOf(input: string, options = {}) {
+  const texts: string[] = [];
+  for await (const { text } of readDocuments([input], options)) texts.push(text);
+  return texts;
+}
+
+test("documents are dealt in turn across files, and the manifest says so", async () => {
+  const { parts, read, output } = await partition(
+    { "a.txt": "a\nb\n\nc\u2028\n\n", "b.txt": "d" },
+    { documents: "paragraphs" },
+  );
+  expect(parts).toEqual(['{"text":"a\\nb\\n\\n"}\n{"text":"d"}\n', '{"text":"c\u2028\\n\\n"}\n']);
+  expect(read("manifest.json")).toBe(
+    readFileSync(new URL("fixtures/manifest-v1.json", import.meta.url), "utf8"),
+  );
+  expect(await textsOf(output)).toEqual(["a\nb\n\n", "d", "c\u2028\n\n"]);
+});
+
+test("every field is kept, with all the digits of a long integer", async () => {
+  const lines = [
+    '{"id":12345678901234567891,"content":"x","m":{"a":[1,null]}}\n',
+    '{"__proto__":1,"content":"y"}\n',
+  ];
+  const { parts, manifest } = await partition(
+    { "a.jsonl": `${lines.join("")}{"content":null}\n` },
+    {},
+  );
+  expect(parts).toEqual(lines);
+  expect(manifest).toMatchObject({ field: "content", documents: 2, skippedDocuments: 1 });
+});
+
+test("a table's documents come back from its parts", async () => {
+  const table = fileURLToPath(
+    new URL("../../stream/test/tables/fixtures/snappy.parquet", import.meta.url),
+  );
+  const output = scratchFolder();
+  const { field } = await partitionCorpus([table], output, { parts: 1 });
+  expect(await textsOf(output, { field })).toEqual(await textsOf(table));
+});
+
+test("inputs with different fields get one in common, but no value is overwritten", async () => {
+  const { parts } = await partition({ "a.txt": "x", "b.jsonl": '{"content":"y"}\n' }, {});
+  expect(parts).toEqual(['{"text":"x"}\n', '{"content":"y","text":"y"}\n']);
+  const clash = { "a.jsonl": '{"content":"x"}\n', "b.jsonl": '{"text":"y","content":7}\n' };
+  await expect(partition(clash, {})).rejects.toThrow("has something else");
+});
+
+test("a rank writes just its part, and the same manifest", async () => {
+  const files = { "a.txt": Array.from({ length: 20_000 }, (_, i) => `line ${i}\n`).join("") };
+  const options = { parts: 3, documents: "lines", sample: 0.9 };
+  const [all, one] = [
+    await partition(files, options),
+    await partition(files, { ...options, rank: 1 }),
+  ];
+  expect(one.parts).toEqual([all.parts[1]]);
+  expect(one.read("manifest.json")).toBe(all.read("manifest.json"));
+});
+
+test("one document, a bad record and another partition's folder leave nothing written", async () => {
+  const output = join(scratchFolder(), "parts");
+  await expect(partition({ "a.txt": "a\nb\n" }, {}, output)).rejects.toMatchObject({
+    hint: expect.stringContaining("--documents"),
+  });
+  const bad = `${'{"text":"some words"}\n'.repeat(50_000)}{oops}\n`;
+  await expect(partition({ "a.jsonl": bad }, {}, output)).rejects.toThrow("not valid JSON");
+  expect(existsSync(output) ? readdirSync(output) : []).toEqual([]);
+
+  const files = { "a.txt": "a", "b.txt": "b" };
+  await partition(files, {}, output);
+  await expect(partition(files, { parts: 3 }, output)).rejects.toThrow(
+    "holds a partition into 2 parts",
+  );
+});
+
+test("a part that cannot be written is an error", async () => {
+  const output = scratchFolder();
+  mkdirSync(join(output, "part-00001-of-00002.jsonl"));
+  await expect(partition({ "a.txt": "a", "b.txt": "b" }, {}, output)).rejects.toMatchObject({
+    code: "WRITE_FAILED",
+  });
+  expect(readdirSync(output)).not.toContain("manifest.json");
+});
