@@ -1,4 +1,4 @@
-import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
 import { encodeUtf8, trainSettings } from "@pairmill/core/internal";
 import type { Checkpoint } from "@pairmill/stream";
 import {
@@ -24,7 +24,7 @@ export interface CheckpointFolder extends Checkpoint {
    * The tokenizer as far as it was learned when last saved, by a run or by `save`. Given options,
    * it is the latest that was learned with them, cut down to their `vocabSize` if they name one.
    */
-  load(options?: WordOptions & LearnOptions): Promise<Tokenizer | undefined>;
+  load(options?: WordOptions & LearnOptions & ExtendOptions): Promise<Tokenizer | undefined>;
   /**
    * Keeps a tokenizer that was trained with these options, in place of the last one saved with
    * them. It is for `load`: a run goes on only from what was learned from its own inputs.

@@ -1,4 +1,4 @@
-import type { LearnOptions, WordOptions } from "@pairmill/core";
+import type { ExtendOptions, LearnOptions, WordOptions } from "@pairmill/core";
 import { type LearnSettings, type TrainSettings, trainSettings } from "@pairmill/core/internal";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import {
@@ -9,13 +9,14 @@ import {
   openCounts,
   readSettings,
   stepsOf,
+  storedSettings,
   wordDifferences,
 } from "@pairmill/stream/internal";
 import { readAllMerges } from "./merges-store.ts";
 import { readEach } from "./read-each.ts";
 
 /** The settings of a run, as `trainCorpus` takes them. */
-export type FitOptions = ReadOptions & ChooseOptions & WordOptions & LearnOptions;
+export type FitOptions = ReadOptions & ChooseOptions & WordOptions & LearnOptions & ExtendOptions;
 
 /** Whether a checkpoint suits some settings. Whether the inputs are the same, only a run finds out. */
 export interface Fit {
@@ -28,7 +29,7 @@ export interface Fit {
 }
 
 export async function fitOf(checkpoint: string, options: FitOptions): Promise<Fit> {
-  const wanted = trainSettings(options);
+  const wanted = storedSettings(trainSettings(options));
   const ownFolder = jobFolder(checkpoint, {
     reading: readSettings(options),
     steps: stepsOf(options),
@@ -60,9 +61,12 @@ export async function fitOf(checkpoint: string, options: FitOptions): Promise<Fi
 
 /** The vocabulary size makes no difference, since a shorter list of merges begins a longer one. */
 export function mergesDifferences(had: TrainSettings, wanted: TrainSettings): string[] {
-  const names = Object.keys(wanted.learning) as (keyof LearnSettings)[];
+  const names = Object.keys({ ...had.learning, ...wanted.learning }) as (keyof LearnSettings)[];
   const learning = names
-    .filter((name) => name !== "vocabSize" && had.learning[name] !== wanted.learning[name])
+    .filter(
+      (name) =>
+        name !== "vocabSize" && name !== "baseSize" && had.learning[name] !== wanted.learning[name],
+    )
     .map((name) => {
       const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
       return `${flag} ${had.learning[name] ?? "none"}, not ${wanted.learning[name] ?? "none"}`;

@@ -1,6 +1,7 @@
 // A merges file is two lines of text: `pairmill-merges VERSION SHA256`, and the JSON that is summed.
 import { createHash } from "node:crypto";
 import { PairmillError } from "@pairmill/core";
+import { startSize } from "@pairmill/core/internal";
 import {
   type MergesIdentity,
   readWhole,
@@ -42,11 +43,11 @@ export async function readMergesFile(location: string): Promise<MergesFile> {
   return JSON.parse(body.toString());
 }
 
-/** The vocabulary is the specials, the alphabet, and a token for each merge. */
+/** The vocabulary is the specials and the alphabet, or a base, and a token for each merge. */
 export function vocabSizeOf({
   settings,
   chars,
   merges,
 }: Pick<MergesFile, "settings" | "chars" | "merges">): number {
-  return settings.words.specials.length + (chars?.length ?? 256) + merges.length / 2;
+  return startSize(settings, chars) + merges.length / 2;
 }

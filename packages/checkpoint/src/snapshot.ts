@@ -1,24 +1,32 @@
 // Merges files as tokenizers.
-import { type LearnOptions, PairmillError, type Tokenizer, type WordOptions } from "@pairmill/core";
+import {
+  type ExtendOptions,
+  type LearnOptions,
+  PairmillError,
+  type Tokenizer,
+  type WordOptions,
+} from "@pairmill/core";
 import {
   learningStart,
   type TrainSettings,
   tokenizerFromLearned,
   trainSettings,
 } from "@pairmill/core/internal";
-import { keyOf } from "@pairmill/stream/internal";
+import { keyOf, storedSettings } from "@pairmill/stream/internal";
 import { mergesDifferences } from "./fit.ts";
 import { vocabSizeOf } from "./merges-file.ts";
 import { readAllMerges, saveMerges } from "./merges-store.ts";
 
 export async function loadSnapshot(
   checkpoint: string,
-  options: (WordOptions & LearnOptions) | undefined,
+  options: (WordOptions & LearnOptions & ExtendOptions) | undefined,
 ): Promise<Tokenizer | undefined> {
   const wanted = options && trainSettings(options);
   const { whole, problems } = await readAllMerges(checkpoint);
-  const file = whole.find(
-    ({ settings }) => !wanted || mergesDifferences(settings, wanted).length === 0,
+  const stored = wanted && storedSettings(wanted);
+  // The merges of an extension make no tokenizer without their base.
+  const file = whole.find(({ settings }) =>
+    stored ? mergesDifferences(settings, stored).length === 0 : !settings.learning.base,
   );
   if (!file) {
     if (problems.length === 0) return undefined;
@@ -27,6 +35,10 @@ export async function loadSnapshot(
     });
   }
   const { words, roles } = wanted ?? file.settings;
+  if (wanted?.base) {
+    const merges = file.merges.slice(0, 2 * (options?.add ?? 0));
+    return tokenizerFromLearned({ words, roles, chars: null, merges }, wanted.base);
+  }
   const tokenizer = tokenizerFromLearned({ words, roles, chars: file.chars, merges: file.merges });
   const { vocabSize = Number.POSITIVE_INFINITY } = options ?? {};
   return vocabSize < vocabSizeOf(file) ? tokenizer.truncate(vocabSize) : tokenizer;

@@ -15,8 +15,16 @@ export type { Learned } from "./learn/learned.ts";
 export { type LearningSize, learningBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
 export { CharCounts, type Group, Profile } from "./learn/profile.ts";
-export { type LearnSettings, type TrainSettings, trainSettings } from "./learn/settings.ts";
+export {
+  type LearnSettings,
+  startSize,
+  type TrainSettings,
+  trainSettings,
+} from "./learn/settings.ts";
 export type { Start } from "./learn/vocabulary.ts";
+export { compressionCurve, metricsOf } from "./metrics/metrics.ts";
+export { tokenLists } from "./metrics/token-lists.ts";
+export { WordTally } from "./metrics/word-tally.ts";
 export { oneOf, wholeNumber } from "./option.ts";
 export { Pacer } from "./pacer.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
@@ -24,6 +32,7 @@ export { extendTokenizer, type LearningStart, learningStart } from "./tokenizer/
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { Model } from "./tokenizer/model.ts";
+export { compressionOn } from "./tokenizer/new-tokens.ts";
 export { encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { type NormalForm, normalizeBytes, normalizeText } from "./unicode/normalize.ts";
 export { charLength, codePointAt, decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";

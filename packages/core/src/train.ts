@@ -1,6 +1,7 @@
 import { addCounts } from "./counts/add-counts.ts";
 import { MAX_BATCH_BYTES, WordCounter } from "./counts/word-counter.ts";
 import { PairmillError } from "./error.ts";
+import type { ExtendOptions } from "./learn/base.ts";
 import { learn } from "./learn/learn.ts";
 import { type LearnOptions, trainSettings } from "./learn/settings.ts";
 import { Pacer } from "./pacer.ts";
@@ -22,7 +23,7 @@ export interface TrainProgress {
 }
 
 /** The options of {@link train}. */
-export interface TrainOptions extends WordOptions, LearnOptions {
+export interface TrainOptions extends WordOptions, LearnOptions, ExtendOptions {
   /** Stops training, which then throws the signal's reason. */
   signal?: AbortSignal;
   /** Told how training is going, several times a second. */
@@ -61,7 +62,7 @@ export async function train(texts: Texts, options: TrainOptions = {}): Promise<T
       });
     },
   });
-  return tokenizerFromLearned(learned);
+  return tokenizerFromLearned(learned, settings.base);
 }
 
 /** Returns sorted runs of counts: one, unless the words outgrow a table. */

@@ -5,6 +5,14 @@ export {
   mergeCounts,
 } from "./count-corpus.ts";
 export type { Dtype } from "./encode/id-writer.ts";
+export { type EvaluateOptions, evaluate } from "./evaluate/evaluate.ts";
+export type {
+  CorpusResult,
+  EvaluatedCorpus,
+  EvaluatedTokenizer,
+  Evaluation,
+} from "./evaluate/evaluation.ts";
+export { evaluationTable } from "./evaluate/table.ts";
 export type { FormatName } from "./formats/formats.ts";
 export type { CountsDescription } from "./inspect/describe-counts.ts";
 export type { FileDescription } from "./inspect/describe-file.ts";

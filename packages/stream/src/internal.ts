@@ -44,7 +44,7 @@ export { type ReadSettings, readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export { cutTestFor } from "./read/safe-cuts.ts";
 export { sliceBatch, widthOf } from "./read/slice-batch.ts";
-export type { MergesIdentity, SavedMerges } from "./run/checkpoint.ts";
+export { type MergesIdentity, type SavedMerges, storedSettings } from "./run/checkpoint.ts";
 export { type Job, keyOf } from "./run/job.ts";
 export {
   learningPeakBytes,

@@ -1,4 +1,5 @@
-import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+
 import type { ReadOptions } from "./read/options.ts";
 import { listOf, runGraph, runPlain } from "./recipe/engine.ts";
 import type { RecipeNode } from "./recipe/operators.ts";
@@ -15,6 +16,7 @@ export interface TrainCorpusOptions
     ChooseOptions,
     WordOptions,
     LearnOptions,
+    ExtendOptions,
     RunOptions {
   /** Warns, before the counting, of a run that is unlikely to fit `memory`. */
   guard?: Guard;

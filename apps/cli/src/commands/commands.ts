@@ -3,6 +3,7 @@ import { count } from "./count.ts";
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
 import { estimate } from "./estimate.ts";
+import { evalCommand } from "./eval.ts";
 import { exportCommand } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { merge } from "./merge.ts";
@@ -26,4 +27,5 @@ export const COMMANDS: readonly Command[] = [
   decode,
   tokenize,
   exportCommand,
+  evalCommand,
 ];

@@ -1,7 +1,8 @@
+import { escapeControls } from "@pairmill/core";
 import { JSON_ONLY } from "../flags/reporting.ts";
 import { BARE_TIKTOKEN, type BareTiktokenOptions, TOKENIZER_OPERAND } from "../flags/tokenizer.ts";
 import { print } from "../output/streams.ts";
-import { escapeControls, jsonText } from "../output/text.ts";
+import { jsonText } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 export const decode: Command<BareTiktokenOptions> = {

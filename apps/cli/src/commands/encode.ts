@@ -1,4 +1,5 @@
 import type { EncodeOptions } from "@pairmill/core";
+import { quoteBytes } from "@pairmill/core";
 import { JSON_ONLY } from "../flags/reporting.ts";
 import {
   ALLOW_SPECIAL,
@@ -7,7 +8,7 @@ import {
   TOKENIZER_OPERAND,
 } from "../flags/tokenizer.ts";
 import { print } from "../output/streams.ts";
-import { jsonText, quoteBytes } from "../output/text.ts";
+import { jsonText } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 /** No one string could hold the ids of a large file. */

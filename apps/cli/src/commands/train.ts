@@ -10,12 +10,14 @@ import {
   GATHERING,
   type GatheringOptions,
 } from "../flags/cluster.ts";
+import { EXTENDING, type ExtendingOptions } from "../flags/extending.ts";
 import { LEARNING } from "../flags/learning.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
 import { RUNNING, type RunningOptions } from "../flags/running.ts";
 import { WORDS } from "../flags/words.ts";
+import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
@@ -23,6 +25,7 @@ type Options = ReadOptions &
   ChooseOptions &
   WordOptions &
   LearnOptions &
+  ExtendingOptions &
   RunningOptions &
   ClusterOptions &
   GatheringOptions &
@@ -45,6 +48,7 @@ export const train: Command<Options> = {
     CHOOSING,
     WORDS,
     LEARNING,
+    EXTENDING,
     RUNNING,
     CHECKPOINTING,
     CLUSTER,
@@ -61,6 +65,10 @@ export const train: Command<Options> = {
       "Split and read as Hugging Face's ByteLevel trainer does",
       "pairmill train corpus --pattern gpt2 --documents lines -o out",
     ],
+    [
+      "Add tokens to a tokenizer, keeping its ids",
+      "pairmill train corpus --base out --add 1000 -o larger",
+    ],
     ["Train on another program's output", "cat corpus/*.txt | pairmill train - -o out"],
     [
       "Count on every node of a Slurm job",
@@ -69,15 +77,22 @@ export const train: Command<Options> = {
   ],
   isLong: true,
 
-  async run(inputs, { output, ...options }, { reporter, signal }) {
-    const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
+  async run(inputs, { output, base: basePath, ...options }, { reporter, signal }) {
+    const { checkTokenizerOutput, loadTokenizer, saveTokenizer, trainCorpus } = await import(
+      "@pairmill/stream"
+    );
     const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);
     const exclude = await checkTokenizerOutput(output);
+    const { pattern, regex } = options;
+    const base =
+      basePath === undefined ? undefined : await loadTokenizer(basePath, { pattern, regex });
+    if (basePath !== undefined) exclude.push(basePath);
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;
     const { tokenizer, summary } = await trainCorpus(inputs, {
       ...options,
+      base,
       checkpoint,
       cluster,
       exclude,
@@ -88,12 +103,17 @@ export const train: Command<Options> = {
     if (!tokenizer) return reporter.summarize(summary, [HANDED_OVER]);
 
     const startMs = performance.now();
-    const [file] = await saveTokenizer(tokenizer, output);
+    const [file, , newTokens] = await saveTokenizer(tokenizer, output, { base });
     const write = (summary.phases.write ?? 0) + (performance.now() - startMs) / 1000;
     const { vocabSize } = tokenizer;
     const { lines, ...saved } = await checkpointSummary(checkpoint);
     reporter.summarize({ ...summary, phases: { ...summary.phases, write }, vocabSize, ...saved }, [
       `Wrote ${showPath(file)}: ${formatCount(vocabSize)} tokens`,
+      ...(base
+        ? [
+            `Wrote ${showPath(newTokens)}: the old ids of ${amountOf(vocabSize - base.vocabSize, "new token")}`,
+          ]
+        : []),
       ...lines,
     ]);
   },

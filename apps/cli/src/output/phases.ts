@@ -30,6 +30,13 @@ const WORDINGS: Record<Phase, Wording> = {
     done: ({ merges, mergesReused }, time) =>
       `Learned ${amountOf(merges, "merge")} in ${time}${reuse(mergesReused, formatRoughly)}`,
   },
+  measure: {
+    doing: "Measuring",
+    amount: formatBytes,
+    done: ({ compression }) =>
+      compression &&
+      `Bytes per token: ${compression.bytesPerTokenBefore.toFixed(2)} before, ${compression.bytesPerTokenAfter.toFixed(2)} after`,
+  },
   write: { doing: "Writing", amount: formatBytes, done: () => undefined },
   scan: {
     doing: "Finding the latest documents",

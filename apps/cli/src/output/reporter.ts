@@ -1,10 +1,11 @@
+import { escapeControls } from "@pairmill/core";
 import type { RunEvent, RunSummary } from "@pairmill/stream";
 import type { ReportOptions } from "../flags/reporting.ts";
 import { formatSeconds } from "./amounts.ts";
 import type { Failure } from "./failure.ts";
 import { Pace } from "./pace.ts";
 import { finishedLine, progressLine } from "./phases.ts";
-import { escapeControls, jsonText } from "./text.ts";
+import { jsonText } from "./text.ts";
 
 /** Where text goes. `columns` is set on a terminal. */
 export interface Sink {

@@ -1,7 +1,10 @@
-import { BlockWriter, type Counts } from "../counts/block.ts";
+import { type BlockReader, BlockWriter, type Counts } from "../counts/block.ts";
 import { filterBlock } from "../counts/filter-block.ts";
 import { PairmillError } from "../error.ts";
 import { Pacer } from "../pacer.ts";
+import { learningStart } from "../tokenizer/extend.ts";
+import { tokenizerOf } from "../tokenizer/tokenizer.ts";
+import { toStandIns } from "../words/stand-ins.ts";
 import { type LearningBudget, tooLargeToLearn } from "./budget.ts";
 import { Crew } from "./crew.ts";
 import { Lane, type RemoteLane } from "./lane.ts";
@@ -44,12 +47,19 @@ export async function learn(
   context: LearnContext = {},
 ): Promise<LearnState> {
   const { words, roles, learning } = settings;
+  const base = context.base ?? (settings.base && learningStart(tokenizerOf(settings.base)));
   const pacer = new Pacer(context.signal);
   const crew = new Crew(context.tuning?.lane ?? new Lane(), context.remotes ?? [], pacer);
-  const { distinctWords, groups, chars } = await load(counts, crew, settings, context, pacer);
+  const { distinctWords, groups, chars } = await load(
+    counts,
+    crew,
+    settings,
+    { ...context, base },
+    pacer,
+  );
   if (chars) checkVocabSize(learning.vocabSize, words.specials.length, chars.length, "chars");
 
-  const start = context.base ?? freshStart(words.specials, chars);
+  const start = base ?? freshStart(words.specials, chars);
   const vocabulary = new Vocabulary(start);
   const merges = [...start.merges];
   const resume = context.resume ?? [];
@@ -113,12 +123,15 @@ async function load(
   const profile = new Profile(minWordCount);
   const charCounts = learning.alphabet === "chars" && !base ? new CharCounts() : undefined;
   const writer = new BlockWriter();
+  // A word that such a base has as a token never meets the merges, so its pairs would be unreachable.
+  const whole = base?.ignoreMerges ? new Set(base.tokens.map(toStandIns)) : undefined;
+  const keeps = (reader: BlockReader): boolean =>
+    reader.count >= minWordCount && !whole?.has(toStandIns(reader.word));
   const neededBytes = (): number => budget?.peakBytes(profile.keptWords, profile.keptBytes) ?? 0;
   const limitBytes = budget?.limitBytes ?? 0;
   for await (const all of counts) {
     profile.add(all);
-    const block =
-      minWordCount > 1 ? filterBlock(all, writer, ({ count }) => count >= minWordCount) : all;
+    const block = minWordCount > 1 || whole ? filterBlock(all, writer, keeps) : all;
     charCounts?.add(block);
     if (block.length > 0 && neededBytes() <= limitBytes) crew.deal(block);
     if (pacer.isDue) {

@@ -1,5 +1,6 @@
 import { PairmillError } from "../error.ts";
 import { oneOf, wholeNumber } from "../option.ts";
+import type { Model } from "../tokenizer/model.ts";
 import {
   type Roles,
   rolesOf,
@@ -7,6 +8,7 @@ import {
   type WordSettings,
   wordSettings,
 } from "../words/settings.ts";
+import { baseSettings, type ExtendOptions } from "./base.ts";
 import { MAX_VOCAB_SIZE } from "./rank.ts";
 
 /** How counted words become a tokenizer. */
@@ -33,16 +35,29 @@ export interface LearnSettings {
   minCharCount: number;
   maxTokenBytes: number | null;
   minWordCount: number;
+  /** When extending: the base's size, and in a checkpoint a hash of it. */
+  baseSize?: number;
+  base?: string;
 }
 
 export interface TrainSettings {
   words: WordSettings;
   roles: Roles;
   learning: LearnSettings;
+  /** The tokenizer to extend. It can go to another thread, but is not JSON. */
+  base?: Model;
+}
+
+/** How many tokens there are before the first merge is learned. */
+export function startSize(
+  { words, learning }: TrainSettings,
+  chars: readonly number[] | null,
+): number {
+  return learning.baseSize ?? words.specials.length + (chars?.length ?? 256);
 }
 
 /** Checks all that can be checked before any text is read. */
-export function trainSettings(options: WordOptions & LearnOptions): TrainSettings {
+export function trainSettings(options: WordOptions & LearnOptions & ExtendOptions): TrainSettings {
   const { maxTokenBytes } = options;
   const learning: LearnSettings = {
     vocabSize: wholeNumber("--vocab-size", options.vocabSize ?? 32768, 1, MAX_VOCAB_SIZE),
@@ -54,6 +69,12 @@ export function trainSettings(options: WordOptions & LearnOptions): TrainSetting
       maxTokenBytes === undefined ? null : wholeNumber("--max-token-bytes", maxTokenBytes, 1),
     minWordCount: wholeNumber("--min-word-count", options.minWordCount ?? 1, 1),
   };
+  const extending = baseSettings(options);
+  if (extending) {
+    const { model: base, words, vocabSize } = extending;
+    const fixed = { vocabSize, alphabet: base.alphabet, baseSize: base.tokens.length };
+    return { words, roles: {}, learning: { ...learning, ...fixed }, base };
+  }
   const isChars = learning.alphabet === "chars";
   if (!isChars && learning.minCharCount > 1) {
     throw new PairmillError("INVALID_OPTION", "--min-char-count is for the chars alphabet", {

@@ -2,11 +2,16 @@ import { componentsFor } from "../formats/components.ts";
 import { configFor } from "../formats/config.ts";
 import type { Learned } from "../learn/learned.ts";
 import { BYTES_IN_ID_ORDER, toStandIns } from "../words/stand-ins.ts";
-import { appendMerges, specialToken } from "./model.ts";
+import { extendTokenizer } from "./extend.ts";
+import { appendMerges, type Model, specialToken } from "./model.ts";
 import { type Tokenizer, tokenizerOf } from "./tokenizer.ts";
 
-/** The tokenizer that a training run decided on. */
-export function tokenizerFromLearned({ words, roles, chars, merges }: Learned): Tokenizer {
+/** The tokenizer that a training run decided on. With a base, its merges follow the base's. */
+export function tokenizerFromLearned(
+  { words, roles, chars, merges }: Learned,
+  base?: Model,
+): Tokenizer {
+  if (base) return extendTokenizer(tokenizerOf(base), merges);
   const { pattern, regex, normalize, specials } = words;
   const symbols = chars
     ? chars.map((codePoint) => String.fromCodePoint(codePoint))

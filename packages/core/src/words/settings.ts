@@ -42,7 +42,7 @@ export interface WordSettings {
 export type Roles = Pick<WordOptions, "bosToken" | "eosToken" | "padToken" | "unkToken">;
 
 /** In the order in which their tokens are added to the specials. */
-const ROLE_FLAGS = [
+export const ROLE_FLAGS = [
   ["bosToken", "--bos-token"],
   ["eosToken", "--eos-token"],
   ["padToken", "--pad-token"],

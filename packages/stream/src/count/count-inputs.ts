@@ -1,5 +1,6 @@
-import type { LearnOptions, WordOptions } from "@pairmill/core";
+import type { ExtendOptions, LearnOptions, WordOptions } from "@pairmill/core";
 import { type TrainSettings, trainSettings, type WordSettings } from "@pairmill/core/internal";
+
 import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
 import { type GivenCounts, loadGiven, openGiven } from "../counts/given-counts.ts";
@@ -35,7 +36,7 @@ export interface Inputs extends OpenSource {
 /** Does every check of a `train` that can be done before the long work. */
 export async function openInputs(
   inputs: readonly string[],
-  options: ReadOptions & ChooseOptions & WordOptions & LearnOptions,
+  options: ReadOptions & ChooseOptions & WordOptions & LearnOptions & ExtendOptions,
   run: Run,
 ): Promise<Inputs> {
   trainSettings(options);

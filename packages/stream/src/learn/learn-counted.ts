@@ -1,13 +1,15 @@
 import { PairmillError, type Tokenizer } from "@pairmill/core";
 import {
+  compressionOn,
   formatCount,
   type LearnState,
   learn,
+  startSize,
   type TrainSettings,
   tokenizerFromLearned,
 } from "@pairmill/core/internal";
 import { type Counted, openSum } from "../counts/counted.ts";
-import type { MergesIdentity, SavedMerges } from "../run/checkpoint.ts";
+import { type MergesIdentity, type SavedMerges, storedSettings } from "../run/checkpoint.ts";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { planLearning, withFateOfCounts } from "./learning-budget.ts";
@@ -34,7 +36,7 @@ export async function learnCounted(
     identity &&
     (await run.checkpoint?.loadMerges(identity, (message) => run.say("warning", message)));
   const wanted = ({ chars }: SavedMerges): number =>
-    learning.vocabSize - words.specials.length - (chars?.length ?? 256);
+    learning.vocabSize - startSize(settings, chars);
 
   let result: SavedMerges;
   if (
@@ -51,12 +53,21 @@ export async function learnCounted(
     result = await learnAndSave(counted, settings, identity, saved?.merges ?? [], run);
   }
 
-  const tokenizer = tokenizerFromLearned({
-    words,
-    roles,
-    chars: result.chars,
-    merges: result.merges,
-  });
+  const tokenizer = tokenizerFromLearned(
+    {
+      words,
+      roles,
+      chars: result.chars,
+      merges: result.merges,
+    },
+    settings.base,
+  );
+  if (settings.base) {
+    const finish = run.begin("measure");
+    const { counts } = await openSum(counted, "measure", run);
+    run.found.compression = await compressionOn(counts, settings.base, tokenizer, run.signal);
+    finish();
+  }
   if (tokenizer.vocabSize < learning.vocabSize) {
     run.say(
       "warning",
@@ -74,9 +85,10 @@ function waysToMoreMerges({ minWordCount, minFrequency }: TrainSettings["learnin
 
 export function identityOf(
   { key, family }: Counted,
-  settings: TrainSettings,
+  given: TrainSettings,
 ): MergesIdentity | undefined {
   if (key === null) return undefined;
+  const settings = storedSettings(given);
   const shaping = { words: settings.words, learning: { ...settings.learning, vocabSize: null } };
   return { key: keyOf([key, shaping]), family: keyOf([family, shaping]), settings };
 }

@@ -1,4 +1,5 @@
 import type { Learned, TrainSettings } from "@pairmill/core/internal";
+import { keyOf } from "./job.ts";
 
 /** What merges were learned from. With the same `key`, one list of merges begins the other. */
 export interface MergesIdentity {
@@ -7,6 +8,13 @@ export interface MergesIdentity {
   /** The same without the inputs' sizes and versions: a new `key` under it outdates the old ones. */
   family: string;
   settings: TrainSettings;
+}
+
+/** Settings as a checkpoint keeps them: with a hash in place of the tokenizer to extend. */
+export function storedSettings({ base, ...settings }: TrainSettings): TrainSettings {
+  if (!base) return settings;
+  const hash = keyOf([base.tokens, Array.from(base.merges), base.listedSize, base.ignoreMerges]);
+  return { ...settings, learning: { ...settings.learning, base: hash } };
 }
 
 /** Merges as a checkpoint keeps them. */

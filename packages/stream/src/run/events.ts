@@ -1,9 +1,12 @@
+import type { Compression } from "@pairmill/core";
+
 /**
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
  * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
  * `encode` turns text into ids, and `scan` looks for the latest documents; their unit is stored bytes.
+ * `measure` finds what extending a tokenizer gained, in bytes of counts.
  */
-export type Phase = "count" | "load" | "learn" | "write" | "encode" | "scan";
+export type Phase = "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure";
 
 /** What some text held. */
 export interface TextTotals {
@@ -29,6 +32,8 @@ export interface RunSummary extends TextTotals {
   /** Merges learned, and how many of them came from the checkpoint. */
   merges: number;
   mergesReused: number;
+  /** When a tokenizer was extended: its compression of the counted words, before and after. */
+  compression?: Compression;
   seconds: number;
   /** The seconds of each phase that ran. */
   phases: Partial<Record<Phase, number>>;

@@ -2,13 +2,13 @@ import { availableParallelism, tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { PairmillError } from "@pairmill/core";
 import { MAX_BATCH_BYTES, messageOf, wholeNumber } from "@pairmill/core/internal";
-import { noTotals } from "../counts/info.ts";
+import { noTotals, sumTotals } from "../counts/info.ts";
 import { DEFAULT_SHARD_SIZE } from "../plan/plan-corpus.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Cluster } from "./cluster.ts";
-import type { Phase, RunEvent, RunSummary } from "./events.ts";
+import type { Phase, RunEvent, RunSummary, TextTotals } from "./events.ts";
 import { availableMemory } from "./memory.ts";
 import type { RunOptions } from "./options.ts";
 import { makeTempFolder, removeTempFolder } from "./temp-folder.ts";
@@ -115,6 +115,10 @@ export class Run {
     if (this.#whole) return this.#whole.tempFolder();
     this.#tempFolder ??= makeTempFolder(resolve(this.#options.tempDir ?? tmpdir()));
     return this.#tempFolder;
+  }
+
+  addTotals(totals: TextTotals): void {
+    Object.assign(this.found, sumTotals([{ totals: this.found }, { totals }]));
   }
 
   summary(): RunSummary {

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
 import { encodeUtf8, modelOf } from "@pairmill/core/internal";
-import { sumTotals } from "../counts/info.ts";
 import { encodeCorpus, sizeOf } from "../encode/encode-corpus.ts";
 import type { Encoding } from "../encode/encoding-thread.ts";
 import { type Dtype, ID_ARRAYS } from "../encode/id-writer.ts";
@@ -140,7 +139,7 @@ async function writeTokens(
       yield new Uint8Array(part.ids.buffer, 0, part.ids.byteLength);
       tokens += part.idCount;
       done += part.storedBytes;
-      Object.assign(found, sumTotals([{ totals: found }, part]));
+      run.addTotals(part.totals);
       run.progress("encode", done, total);
     }
     if (found.bytes > 0) return;

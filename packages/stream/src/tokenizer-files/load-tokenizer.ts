@@ -8,6 +8,7 @@ import {
 } from "../storage/location.ts";
 import { readWhole } from "../storage/read-whole.ts";
 import { storageFor } from "../storage/storage-for.ts";
+import { readConfig } from "./companions.ts";
 
 /** What a folder is searched for, in order. */
 const MAIN_FILES = ["tokenizer.json", "tokenizer.tiktoken", "vocab.json"];
@@ -21,7 +22,7 @@ const HINT = "give a folder that `pairmill train` wrote, or a tokenizer.json";
 
 /**
  * Loads a tokenizer from a folder or a file: `tokenizer.json`, GPT-2's `vocab.json` with
- * `merges.txt`, or a `.tiktoken` file. A `tokenizer_config.json` beside it is read too.
+ * `merges.txt`, or a `.tiktoken` file. The configuration and chat templates beside it are read too.
  *
  * @param options What a `.tiktoken` file does not say, unless a `tiktoken.json` beside it does.
  * @example
@@ -69,7 +70,7 @@ async function readTokenizer(file: string, options: TiktokenOptions): Promise<To
   const pair = GPT2_PAIRS.find((names) => names.includes(nameOf(file)));
   const [vocab, merges] = await Promise.all(pair?.map(beside) ?? []);
   if (vocab !== undefined && merges !== undefined) {
-    return Tokenizer.fromGpt2(vocab, merges, await beside("tokenizer_config.json"));
+    return Tokenizer.fromGpt2(vocab, merges, await readConfig(folderOf(file), beside));
   }
   if (pair) {
     const message = `${pair[vocab === undefined ? 0 : 1]} is not beside it`;
@@ -80,7 +81,7 @@ async function readTokenizer(file: string, options: TiktokenOptions): Promise<To
     const json = (await beside(`${nameOf(file)}.json`)) ?? (await beside("tiktoken.json"));
     return Tokenizer.fromTiktoken(text, tiktokenOptions(json, options));
   }
-  return Tokenizer.fromJSON(text, await beside("tokenizer_config.json"));
+  return Tokenizer.fromJSON(text, await readConfig(folderOf(file), beside));
 }
 
 function tiktokenOptions(json: string | undefined, given: TiktokenOptions): TiktokenOptions {

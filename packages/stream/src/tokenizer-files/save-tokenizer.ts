@@ -1,15 +1,17 @@
-import type { Tokenizer, TokenizerFormat } from "@pairmill/core";
+import { newTokens, type Tokenizer, type TokenizerFormat } from "@pairmill/core";
 import { encodeUtf8 } from "@pairmill/core/internal";
 import { checkWritable } from "../storage/check-writable.ts";
 import { joinLocation, resolveLocation } from "../storage/location.ts";
 import { putTogether } from "../storage/put-together.ts";
 
-const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json"];
+const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"];
 
 /**
  * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
  * disk that fills up leaves the earlier ones as they were. For `tiktoken`, the path may be
  * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it.
+ *
+ * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids.
  *
  * @returns The locations of the files, the main one first.
  * @example
@@ -20,11 +22,13 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json"];
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  { format = "hf" }: { format?: TokenizerFormat } = {},
+  { format = "hf", base }: { format?: TokenizerFormat; base?: Tokenizer } = {},
 ): Promise<string[]> {
   const output = resolveLocation(path);
-  const isFile = format === "tiktoken" && output.endsWith(".tiktoken");
-  const files = Object.entries(tokenizer.toFiles(format)).map(([name, text], index) => ({
+  const isFile = format === "tiktoken" && !base && output.endsWith(".tiktoken");
+  const texts = tokenizer.toFiles(format);
+  if (base) texts["new_tokens.json"] = newTokensText(base, tokenizer);
+  const files = Object.entries(texts).map(([name, text], index) => ({
     location: isFile ? [output, `${output}.json`][index] : joinLocation(output, name),
     content: [encodeUtf8(text)],
   }));
@@ -35,7 +39,7 @@ export async function saveTokenizer(
 /**
  * Fails now if `saveTokenizer` could not write to this folder later. It changes nothing.
  *
- * @returns The folder and its two files: what a run should `exclude` from its inputs.
+ * @returns The folder and its files: what a run should `exclude` from its inputs.
  */
 export async function checkTokenizerOutput(folder: string): Promise<string[]> {
   await checkWritable(folder, "folder");
@@ -43,4 +47,15 @@ export async function checkTokenizerOutput(folder: string): Promise<string[]> {
   const files = FILE_NAMES.map((name) => joinLocation(location, name));
   for (const file of files) await checkWritable(file, "file");
   return [location, ...files];
+}
+
+function newTokensText(base: Tokenizer, extended: Tokenizer): string {
+  const lines = newTokens(base, extended).map((token) => `\n    ${JSON.stringify(token)}`);
+  return `{
+  "format": "pairmill-new-tokens",
+  "version": 1,
+  "baseVocabSize": ${base.vocabSize},
+  "tokens": [${lines.join(",")}
+  ]
+}\n`;
 }

@@ -1,0 +1,93 @@
+import type { EncodeOptions, Tokenizer } from "@pairmill/core";
+import type { ChooseOptions, Evaluation, ReadOptions } from "@pairmill/stream";
+import { CHOOSING } from "../flags/choosing.ts";
+import type { FlagGroup } from "../flags/flag.ts";
+import { READING } from "../flags/reading.ts";
+import { REPORTING } from "../flags/reporting.ts";
+import { RUNNING, type RunningOptions } from "../flags/running.ts";
+import {
+  ALLOW_SPECIAL,
+  BARE_TIKTOKEN,
+  type BareTiktokenOptions,
+  TOKENIZER_OPERAND,
+} from "../flags/tokenizer.ts";
+import { text } from "../flags/values.ts";
+import { jsonText } from "../output/text.ts";
+import type { Command } from "./command.ts";
+
+type Comparing = EncodeOptions & { on: string[]; html?: string };
+type Options = Comparing & ReadOptions & ChooseOptions & BareTiktokenOptions & RunningOptions;
+
+const COMPARING: FlagGroup<Comparing> = {
+  title: "Comparing",
+  flags: {
+    on: {
+      name: "--on",
+      value: text("INPUT"),
+      repeats: true,
+      isRequired: true,
+      help: "one corpus: a file, a folder or a quoted glob",
+    },
+    html: {
+      name: "--html",
+      value: text("FILE"),
+      help: "also write one offline page, with charts, tokens and sample text",
+    },
+    allowSpecial: ALLOW_SPECIAL,
+  },
+};
+
+export const evalCommand: Command<Options> = {
+  name: "eval",
+  summary: "Compare tokenizers on corpora",
+  details: "More bytes per token is cheaper. Use text that they were not trained on.",
+  operands: { "<TOKENIZER...>": TOKENIZER_OPERAND["<TOKENIZER>"] },
+  groups: [COMPARING, READING, CHOOSING, BARE_TIKTOKEN, RUNNING, REPORTING],
+  examples: [
+    ["Measure a tokenizer", "pairmill eval out --on corpus"],
+    [
+      "Draw charts for two corpora",
+      "pairmill eval out --on corpus --on story.txt --html report.html",
+    ],
+  ],
+  isLong: true,
+
+  async run(paths, { on, pattern, regex, ...options }, { reporter, signal }) {
+    const { evaluate, evaluationTable, loadTokenizer } = await import("@pairmill/stream");
+    const tokenizers: [string, Tokenizer][] = [];
+    for (const path of paths)
+      tokenizers.push([path, await loadTokenizer(path, { pattern, regex })]);
+    const evaluation = await evaluate(
+      tokenizers,
+      on.map((input) => [input, [input]]),
+      { ...options, signal, onProgress: reporter.event },
+    );
+    reporter.result(evaluation, [
+      ...aligned(evaluationTable(evaluation)),
+      ...(on.length > 1 ? spreadLines(evaluation) : []),
+      ...(options.html === undefined ? [] : [`Wrote ${options.html}`]),
+    ]);
+  },
+};
+
+/** A name stays on its own line, whatever it holds. */
+const oneLine = (name: string): string => (/\p{C}/u.test(name) ? jsonText(name) : name);
+
+function aligned(table: string[][]): string[] {
+  const rows = table.map((row) => row.map(oneLine));
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const pad = (cell: string, column: number): string =>
+    column < 2 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) => row.map(pad).join("  "));
+}
+
+function spreadLines({ tokenizers }: Evaluation): string[] {
+  const lines = tokenizers.map(({ name, results, costSpread }) => {
+    const byCost = results.toSorted((a, b) => a.bytesPerToken - b.bytesPerToken);
+    const [dearest, cheapest] = [byCost[0], byCost[byCost.length - 1]].map(({ corpus }) =>
+      oneLine(corpus),
+    );
+    return `${oneLine(name)}: a byte of ${dearest} costs ${costSpread.toFixed(2)} times one of ${cheapest}`;
+  });
+  return ["", ...lines];
+}

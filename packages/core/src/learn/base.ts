@@ -1,0 +1,83 @@
+// The settings for extending a tokenizer, most of which it decides itself.
+import { PairmillError } from "../error.ts";
+import { formatCount } from "../format.ts";
+import { patternSpelledBy } from "../formats/spellings.ts";
+import { wholeNumber } from "../option.ts";
+import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
+import type { Model } from "../tokenizer/model.ts";
+import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
+import {
+  ROLE_FLAGS,
+  type WordOptions,
+  type WordSettings,
+  wordSettings,
+} from "../words/settings.ts";
+import { MAX_VOCAB_SIZE } from "./rank.ts";
+import type { LearnOptions } from "./settings.ts";
+
+/** Continues a tokenizer's merges, in place of starting from an alphabet. */
+export interface ExtendOptions {
+  /**
+   * The tokenizer to extend. Every id of it stays, and it decides the pattern, normalization,
+   * alphabet and special tokens: options for those may only repeat what it says.
+   */
+  base?: Tokenizer;
+  /** How many tokens to add to `base`. */
+  add?: number;
+}
+
+type Options = WordOptions & LearnOptions & ExtendOptions;
+
+/** Undefined if there is no base. */
+export function baseSettings(
+  options: Options,
+): { model: Model; words: WordSettings; vocabSize: number } | undefined {
+  const { base, add, maxWordBytes } = options;
+  if (base === undefined) {
+    if (add === undefined) return undefined;
+    throw invalid("--add needs --base", "name the tokenizer to extend, or pass --vocab-size");
+  }
+  if (!(base instanceof Tokenizer)) {
+    throw invalid("base must be a Tokenizer", "load it with Tokenizer.fromJSON or loadTokenizer");
+  }
+  if (add === undefined) throw invalid("--base needs --add", "say how many tokens to add");
+  const vocabSize = base.vocabSize + wholeNumber("--add", add, 1, MAX_VOCAB_SIZE - base.vocabSize);
+  if ((options.vocabSize ?? vocabSize) !== vocabSize) {
+    throw invalid(
+      `--vocab-size is ${options.vocabSize}, but --base and --add make ${formatCount(vocabSize)}`,
+      "leave --vocab-size out",
+    );
+  }
+  checkAgreement(base, options);
+  const model = modelOf(base);
+  const limit = wordSettings({ maxWordBytes }).maxWordBytes;
+  return { model, words: { ...wordSettingsOf(model), maxWordBytes: limit }, vocabSize };
+}
+
+function checkAgreement(base: Tokenizer, options: Options): void {
+  const model = modelOf(base);
+  const added = new Set(model.added.map(({ content }) => content));
+  const spellsPattern = options.regex && patternSpelledBy(options.regex) === (model.pattern ?? "");
+  const claims: [flag: string, given: unknown, had: unknown][] = [
+    ["--pattern", options.pattern, model.pattern],
+    ["--regex", options.regex, spellsPattern ? options.regex : model.regex],
+    ["--normalize", options.normalize, model.normalize],
+    ["--alphabet", options.alphabet, model.alphabet],
+  ];
+  for (const [role, flag] of ROLE_FLAGS) claims.push([flag, options[role], base.roles[role]]);
+  for (const token of options.specials ?? []) {
+    if (!added.has(token)) claims.push(["--special", token, undefined]);
+  }
+  for (const [flag, given, had] of claims) {
+    if (given === undefined || given === had) continue;
+    const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
+    throw invalid(
+      `${flag} ${JSON.stringify(given)} does not suit --base, which ${instead}`,
+      "a base keeps its own settings, so leave that out; counts files must be made with the same",
+    );
+  }
+}
+
+function invalid(message: string, hint: string): PairmillError {
+  return new PairmillError("INVALID_OPTION", message, { hint });
+}

@@ -1,0 +1,36 @@
+import type { CurvePoint, Metrics, TokenLists } from "@pairmill/core";
+
+/** Tokenizers compared on corpora. Plain JSON. */
+export interface Evaluation {
+  corpora: EvaluatedCorpus[];
+  tokenizers: EvaluatedTokenizer[];
+}
+
+/** What a corpus held. */
+export interface EvaluatedCorpus {
+  name: string;
+  documents: number;
+  bytes: number;
+  /** Runs of characters that are not white space. */
+  words: number;
+  /** The text that it starts with. */
+  sample: string;
+}
+
+/** How one tokenizer did. The curve and the lists are of all the corpora together. */
+export interface EvaluatedTokenizer extends TokenLists {
+  name: string;
+  vocabSize: number;
+  /** In the order of the corpora. */
+  results: CorpusResult[];
+  /** Tokens per byte on its dearest corpus, over the same on its cheapest. 1 is an even cost. */
+  costSpread: number;
+  curve: CurvePoint[];
+}
+
+/** How one tokenizer did on one corpus. */
+export interface CorpusResult extends Metrics {
+  corpus: string;
+  /** The corpus's sample, in pieces of one token, or of several that share a character. */
+  sample: { text: string; ids: number[] }[];
+}

@@ -1,0 +1,95 @@
+import { formatBytes, formatCount, type ListedToken } from "@pairmill/core";
+import type { CorpusResult, Evaluation } from "../evaluation.ts";
+import { evaluationTable } from "../table.ts";
+import { compressionBars, curveChart, label, lengthChart } from "./charts.ts";
+import { html, type Markup } from "./markup.ts";
+import { STYLE } from "./style.ts";
+
+const MAX_TOKEN_CHARS = 72;
+
+/** One page that stands alone. Its policy forbids scripts and requests, whatever it holds. */
+export function page(evaluation: Evaluation): string {
+  const { corpora, tokenizers } = evaluation;
+  const legend = html`<p class="legend">${tokenizers.map((tokenizer, index) => html`${label(tokenizer, index)} `)}</p>`;
+  const bytes = corpora.reduce((sum, corpus) => sum + corpus.bytes, 0);
+  const summaries = tokenizers.map((tokenizer) => [
+    tokenizer.name,
+    formatCount(tokenizer.vocabSize),
+    formatCount(tokenizer.unusedCount),
+    `${tokenizer.costSpread.toFixed(2)}×`,
+  ]);
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Tokenizer comparison</title>
+${STYLE}
+</head>
+<body>
+<h1>Tokenizer comparison</h1>
+<p class="note">Measured on ${formatBytes(bytes)} of text. More bytes per token is cheaper. Rényi efficiency is 1 when all tokens are used equally often.</p>
+${table(evaluationTable(evaluation), 2)}
+<h2>Vocabularies</h2>
+<p class="note">The spread is the cost of a byte in the dearest corpus, over that in the cheapest.</p>
+${table([["Tokenizer", "Size", "Unused", "Spread"], ...summaries], 1)}
+<h2>Compression by corpus</h2>
+<p class="note">Bytes per token.</p>
+${compressionBars(evaluation)}
+<div class="grid">
+<section><h2>Compression by vocabulary size</h2>
+<p class="note">Bytes per token, had each stopped merging earlier.</p>
+${curveChart(evaluation)}${legend}</section>
+<section><h2>Token lengths</h2>
+<p class="note">The share of the text's tokens with each length.</p>
+${lengthChart(evaluation)}${legend}</section>
+</div>
+<h2>Sample text</h2>
+<p class="note">Each colour is a token; point at one for its id. Dots mark tokens that share a character.</p>
+${corpora.map(
+  ({ name }, corpus) =>
+    html`<h3>${name}</h3><div class="grid">${tokenizers.map(
+      (tokenizer, index) =>
+        html`<div><p class="note">${label(tokenizer, index)}</p>${sample(tokenizer.results[corpus])}</div>`,
+    )}</div>`,
+)}
+<h2>Longest tokens</h2>
+${tokenizers.map((tokenizer, index) => html`<h3>${label(tokenizer, index)}</h3>${tokenizer.longest.map(token)}`)}
+<h2>Unused tokens</h2>
+<p class="note">No corpus here encodes to these. Some are only steps towards longer tokens.</p>
+${tokenizers.map(
+  (tokenizer, index) =>
+    html`<h3>${label(tokenizer, index)} <span class="note">${tokenizer.unused.length} shown of ${formatCount(tokenizer.unusedCount)}</span></h3>${tokenizer.unused.map(token)}`,
+)}
+</body>
+</html>
+`.source;
+}
+
+function table([headings, ...rows]: string[][], names: number): Markup {
+  const kind = (column: number): string => (column < names ? "name" : "number");
+  const head = headings.map((text, column) => html`<th class="${kind(column)}">${text}</th>`);
+  const body = rows.map(
+    (row) =>
+      html`<tr>${row.map((text, column) => html`<td class="${kind(column)}">${text}</td>`)}</tr>`,
+  );
+  return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+function sample({ sample: pieces }: CorpusResult): Markup {
+  const spans = pieces.map(
+    ({ text, ids }) =>
+      html`<span class="${ids.length > 1 ? "several" : "one"}" title="${ids.join(" ")}">${text.replaceAll("\n", "↵\n")}</span>`,
+  );
+  return html`<p class="sample" dir="auto">${spans}</p>`;
+}
+
+function token({ id, text, bytes }: ListedToken): Markup {
+  const chars = [...text];
+  const shown =
+    chars.length > MAX_TOKEN_CHARS
+      ? `${chars.slice(0, MAX_TOKEN_CHARS).join("")}… ${bytes} bytes`
+      : text;
+  return html`<code title="id ${id}, ${bytes} bytes">${shown}</code>`;
+}
