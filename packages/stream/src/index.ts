@@ -30,6 +30,8 @@ export {
 export type { ReadOptions } from "./read/options.ts";
 export { type CorpusDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
 export type { CountNode } from "./recipe/operators/count.ts";
+export type { EvalNode } from "./recipe/operators/eval.ts";
+export type { ExportNode } from "./recipe/operators/export.ts";
 export type { FilterNode } from "./recipe/operators/filter.ts";
 export type { FlatMapNode } from "./recipe/operators/flat-map.ts";
 export type { MapNode } from "./recipe/operators/map.ts";

@@ -1,7 +1,7 @@
 // Several tokenizers at once. A learner blocks its thread, and its memory comes back only when
 // that thread ends, so each gets one of its own.
 import { Tokenizer } from "@pairmill/core";
-import type { TrainSettings } from "@pairmill/core/internal";
+import { startSize, type TrainSettings } from "@pairmill/core/internal";
 import { bytesOf } from "../counts/compact.ts";
 import type { Counted } from "../counts/counted.ts";
 import type { SavedMerges } from "../run/checkpoint.ts";
@@ -69,7 +69,7 @@ function mostBytes({ counted: { files }, settings }: Lesson, threads: number): n
     distinctWords: files.reduce((sum, file) => sum + file.distinctWords, 0),
     wordBytes: bytesOf(files),
     vocabSize: settings.learning.vocabSize,
-    startTokens: settings.words.specials.length + 256,
+    startTokens: startSize(settings, null),
     threads,
   });
 }
@@ -96,8 +96,9 @@ async function learnApart(
       saving.catch(onAbort);
     } else if (event.type === "progress") run.progress(event.phase, event.done, event.total);
     else if (event.type === "finished") {
-      const { distinctWords, merges } = event.summary;
+      const { distinctWords, merges, compression } = event.summary;
       Object.assign(run.found, {
+        ...(compression && { compression }),
         distinctWords,
         merges,
         mergesReused: Math.min(merges, mergesReused),

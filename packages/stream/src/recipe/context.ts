@@ -1,3 +1,4 @@
+import type { ExtendOptions } from "@pairmill/core";
 import { isPipe } from "../plan/plan.ts";
 import type { Guard } from "../run/guard.ts";
 import type { Run } from "../run/run.ts";
@@ -26,7 +27,7 @@ export class Context {
 
   /** A recipe that `isPlain` stands for one call with flags, and reports as that call. */
   constructor(
-    readonly settings: RecipeSettings & { guard?: Guard },
+    readonly settings: RecipeSettings & ExtendOptions & { guard?: Guard },
     readonly run: Run,
     readonly isPlain: boolean,
   ) {}

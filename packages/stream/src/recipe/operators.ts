@@ -1,5 +1,7 @@
 import type { Operator } from "./operator.ts";
 import type { CountNode } from "./operators/count.ts";
+import type { EvalNode } from "./operators/eval.ts";
+import type { ExportNode } from "./operators/export.ts";
 import type { FilterNode } from "./operators/filter.ts";
 import type { FlatMapNode } from "./operators/flat-map.ts";
 import type { MapNode } from "./operators/map.ts";
@@ -23,6 +25,8 @@ export type RecipeNode =
   | MixNode
   | MapCountsNode
   | TrainNode
+  | ExportNode
+  | EvalNode
   | WriteNode;
 
 export type OperatorName = RecipeNode["op"];
@@ -38,6 +42,8 @@ const OPERATORS: Record<OperatorName, () => Promise<{ operator: unknown }>> = {
   mix: () => import("./operators/mix.ts"),
   "map-counts": () => import("./operators/map-counts.ts"),
   train: () => import("./operators/train.ts"),
+  export: () => import("./operators/export.ts"),
+  eval: () => import("./operators/eval.ts"),
   write: () => import("./operators/write.ts"),
 };
 

@@ -1,4 +1,5 @@
 import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import type { Evaluation } from "../evaluate/evaluation.ts";
 import type { ReadOptions } from "../read/options.ts";
 import type { RunSummary } from "../run/events.ts";
 import type { ChooseOptions } from "../steps/options.ts";
@@ -38,8 +39,10 @@ export interface NodeResult {
   outputs: string[];
   /** What went into it. */
   summary: RunSummary;
-  /** Of a `train` node. */
+  /** Of a `train` or `export` node. */
   tokenizer?: Tokenizer;
+  /** Of an `eval` node. */
+  evaluation?: Evaluation;
 }
 
 /** How a recipe's run ended. One node's failure does not stop those that do not depend on it. */

@@ -25,7 +25,7 @@ export async function saveTokenizer(
   { format = "hf", base }: { format?: TokenizerFormat; base?: Tokenizer } = {},
 ): Promise<string[]> {
   const output = resolveLocation(path);
-  const isFile = format === "tiktoken" && !base && output.endsWith(".tiktoken");
+  const isFile = !base && isTiktokenFile(output, format);
   const texts = tokenizer.toFiles(format);
   if (base) texts["new_tokens.json"] = newTokensText(base, tokenizer);
   const files = Object.entries(texts).map(([name, text], index) => ({
@@ -34,6 +34,10 @@ export async function saveTokenizer(
   }));
   await putTogether(files);
   return files.map(({ location }) => location);
+}
+
+export function isTiktokenFile(path: string, format: TokenizerFormat): boolean {
+  return format === "tiktoken" && path.endsWith(".tiktoken");
 }
 
 /**

@@ -31,7 +31,7 @@ describe("evaluate", () => {
 
   it("counts words across cuts, and draws the curve of the truncated tokenizers", async () => {
     const text = madeUpText(60, 2);
-    const tokenizer = await train([madeUpText(100)], { vocabSize: 500 });
+    const tokenizer = await train([madeUpText(100)], { vocabSize: 400 });
     const corpora = [["text", [scratchFolder({ "a.txt": text })]]];
     const options = { threads: 2, shardSize: 300, chunkSize: 7 };
     const evaluation = await evaluate([["mine", tokenizer]], corpora, options);
@@ -39,7 +39,7 @@ describe("evaluate", () => {
     const [{ words, bytes, sample }] = evaluation.corpora;
     expect(words).toBe(60 * 8);
     expect(results[0].sample.map((piece) => piece.text).join("")).toBe(sample);
-    expect([curve[0].vocabSize, curve.at(-1).vocabSize]).toEqual([256, 500]);
+    expect([curve[0].vocabSize, curve.at(-1).vocabSize]).toEqual([256, 400]);
     for (const { vocabSize, bytesPerToken } of curve) {
       expect(bytesPerToken).toBe(bytes / tokenizer.truncate(vocabSize).count(text));
     }

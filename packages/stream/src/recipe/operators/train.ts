@@ -1,10 +1,11 @@
 import type { LearnOptions, WordOptions } from "@pairmill/core";
 import { trainSettings } from "@pairmill/core/internal";
+import { loadTokenizer } from "../../tokenizer-files/load-tokenizer.ts";
 import { checkTokenizerOutput, saveTokenizer } from "../../tokenizer-files/save-tokenizer.ts";
 import { once } from "../context.ts";
 import { overSettings, stepsFor, sumOf, withGivenWords, withWords } from "../flows.ts";
 import type { Operator } from "../operator.ts";
-import { LEARNING, path, WORDS } from "../params.ts";
+import { LEARNING, path, WORDS, whole } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";
 
 /** Learns a tokenizer from the sum of its inputs. */
@@ -12,6 +13,10 @@ export interface TrainNode extends NodeBase, WordOptions, LearnOptions {
   op: "train";
   /** The folder for its files. Default: in a recipe file, one beside it named by the id; else none. */
   output?: string;
+  /** The folder or file of a tokenizer to extend. */
+  base?: string;
+  /** How many tokens to add to `base`. */
+  add?: number;
 }
 
 export const operator: Operator<TrainNode, "counts"> = {
@@ -19,13 +24,24 @@ export const operator: Operator<TrainNode, "counts"> = {
   takes: "counts",
   params: {
     output: path("The folder for tokenizer.json. Default: one beside the recipe, named by the id."),
+    base: path("A tokenizer to extend, whose ids and settings all stay."),
+    add: whole(1, "The tokens to add to base."),
     ...LEARNING,
     ...WORDS,
   },
   async prepare(node, inputs, context) {
     const { id } = node;
     const sum = sumOf(id, inputs);
-    const options = overSettings(context, { ...node, ...withWords(sum.words, node) });
+    const { base: basePath, ...own } = node;
+    const shared = overSettings(context, { ...own, ...withWords(sum.words, node) });
+    // A size that the recipe's other nodes share does not suit one that says how many to add.
+    const options = basePath
+      ? {
+          ...shared,
+          vocabSize: node.vocabSize,
+          base: await loadTokenizer(basePath, { pattern: shared.pattern, regex: shared.regex }),
+        }
+      : shared;
     trainSettings(options);
     const folder = node.output && (await context.claim(id, node.output, "folder"));
     if (folder && context.run.cluster?.leads !== false) {
@@ -51,7 +67,9 @@ export const operator: Operator<TrainNode, "counts"> = {
         const learned = await ask();
         return async () => {
           const tokenizer = await learned();
-          const outputs = folder ? await saveTokenizer(tokenizer, folder) : [];
+          const outputs = folder
+            ? await saveTokenizer(tokenizer, folder, { base: options.base })
+            : [];
           return { tokenizer, outputs, summary: context.runOf(id).summary() };
         };
       },
