@@ -34,7 +34,7 @@ export function learningSize(
   return {
     ...words,
     vocabSize: learning.vocabSize,
-    startTokens: specials.length + 256,
+    startTokens: learning.baseSize ?? specials.length + 256,
     threads: learningThreads(run.threads, countsBytes, run.shardSize),
   };
 }

@@ -37,7 +37,7 @@ export async function timeLearner(
   for await (const block of addCounts([kept, kept])) profile.add(block);
   const load = (performance.now() - loadStartMs) / 1000 / (2 * profile.distinctWords);
 
-  const startTokens = settings.words.specials.length + 256;
+  const startTokens = settings.learning.baseSize ?? settings.words.specials.length + 256;
   const learning: TrainSettings["learning"] = {
     ...settings.learning,
     vocabSize: Math.min(settings.learning.vocabSize, TRIAL_MERGES) + startTokens,

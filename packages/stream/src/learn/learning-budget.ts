@@ -16,7 +16,7 @@ export function planLearning(
   run: Run,
 ): { threads: number; budget: LearningBudget } {
   const baseBytes = process.memoryUsage.rss();
-  const startTokens = words.specials.length + 256;
+  const startTokens = learning.baseSize ?? words.specials.length + 256;
   const peakOn = (threads: number, distinctWords: number, wordBytes: number): number =>
     learningPeakBytes(baseBytes, { distinctWords, wordBytes, vocabSize, startTokens, threads });
   // As if no two files had a word in common.

@@ -6,6 +6,9 @@ import { colourOf } from "./style.ts";
 const [WIDTH, HEIGHT] = [420, 260];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, WIDTH - 20, 10, HEIGHT - 40];
 
+/** So that a line shows through another that runs the same way, as an extension does over its base. */
+const DASHES = ["none", "8 4", "2 4"];
+
 type Point = [x: number, y: number];
 type Tick = [value: number, label: string];
 
@@ -75,7 +78,7 @@ function lineChart(lines: Point[][], ticks: Tick[], axis: string, unit: string):
   const drawn = lines.map((points, index) => {
     const [endX, endY] = points[points.length - 1];
     const path = points.map((point) => `${x(point[0])},${y(point[1])}`).join(" ");
-    return html`<polyline points="${path}" fill="none" stroke="${colourOf(index)}" stroke-width="2"/><circle cx="${x(endX)}" cy="${y(endY)}" r="3" fill="${colourOf(index)}"/>`;
+    return html`<polyline points="${path}" fill="none" stroke="${colourOf(index)}" stroke-width="2" stroke-dasharray="${DASHES[index % DASHES.length]}"/><circle cx="${x(endX)}" cy="${y(endY)}" r="3" fill="${colourOf(index)}"/>`;
   });
   return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${axis}">${rules}${marks}${drawn}<text x="${(LEFT + RIGHT) / 2}" y="${HEIGHT - 4}" text-anchor="middle">${axis}</text></svg>`;
 }
