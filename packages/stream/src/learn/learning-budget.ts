@@ -12,11 +12,11 @@ import { learningThreads } from "./lend-threads.ts";
 export function planLearning(
   { files }: Counted,
   countsBytes: number,
-  { words, learning: { vocabSize } }: TrainSettings,
+  { words, learning: { vocabSize, baseSize } }: TrainSettings,
   run: Run,
 ): { threads: number; budget: LearningBudget } {
   const baseBytes = process.memoryUsage.rss();
-  const startTokens = learning.baseSize ?? words.specials.length + 256;
+  const startTokens = baseSize ?? words.specials.length + 256;
   const peakOn = (threads: number, distinctWords: number, wordBytes: number): number =>
     learningPeakBytes(baseBytes, { distinctWords, wordBytes, vocabSize, startTokens, threads });
   // As if no two files had a word in common.
