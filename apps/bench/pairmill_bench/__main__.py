@@ -14,7 +14,19 @@ from .process import BenchError
 from .race import say
 from .report import Table, markdown, save
 from .settings import Settings
-from .suites import cluster, counting, edges, estimate, formats, kills, long_run, memory, train
+from .suites import (
+    cluster,
+    counting,
+    edges,
+    encoding,
+    estimate,
+    formats,
+    ids,
+    kills,
+    long_run,
+    memory,
+    train,
+)
 
 SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
@@ -22,6 +34,8 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "formats": formats.measure,
     "cluster": cluster.measure,
     "edges": edges.measure,
+    "ids": ids.measure,
+    "encoding": encoding.measure,
     "estimate": estimate.measure,
     "kills": kills.measure,
     "memory": memory.measure,

@@ -1,6 +1,7 @@
 """Encoding on one thread from a cold cache, and `tokenize` on several, beside other encoders."""
 
 import hashlib
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +12,7 @@ from ..encoder_calls import JAVASCRIPT
 from ..peers import PEERS, install
 from ..places import REPOSITORY
 from ..process import Argument, BenchError, pairmill, run, scratch_folder
-from ..published import RANKS, npm_package, ranks_file
+from ..published import RANKS, npm_package, ranks_file, tokenizer_json
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
@@ -27,13 +28,21 @@ def measure(settings: Settings) -> Iterator[Table]:
         raise BenchError("could not install gigatoken")
     for pattern in RANKS:
         with scratch_folder() as folder:
-            export = ["export", ranks_file(pattern), "--pattern", pattern, "--to=hf", "-o", "."]
-            ran = run(pairmill(*map(str, export)), folder, timeout_seconds=settings.timeout_seconds)
-            if ran.failure:
-                raise BenchError(f"pairmill export: {ran.failure}\n{ran.stderr}")
+            write_tokenizer(pattern, folder, settings)
             for file in [corpus(name) for name in settings.corpora]:
                 yield one_thread(file, folder / "tokenizer.json", pattern, settings)
                 yield tokenize(file, folder / "tokenizer.json", pattern, settings)
+
+
+def write_tokenizer(pattern: str, folder: Path, settings: Settings) -> None:
+    if pattern == "gpt2":
+        # gigatoken knows this pattern only as the published file spells it.
+        shutil.copy(tokenizer_json("gpt2"), folder)
+        return
+    export = pairmill("export", ranks_file(pattern), "--pattern", pattern, "--to=hf", "-o", ".")
+    ran = run(export, folder, timeout_seconds=settings.timeout_seconds)
+    if ran.failure:
+        raise BenchError(f"pairmill export: {ran.failure}\n{ran.stderr}")
 
 
 def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> Table:
