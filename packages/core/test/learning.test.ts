@@ -157,10 +157,13 @@ describe("learning", () => {
 
   it("refuses what does not fit, and names a minimum count that would", async () => {
     const entries = Object.entries({ aaaa: 1, bbbb: 1, cccc: 2, dddd: 96 });
-    const budget = { limitBytes: 8 * 2 ** 20, peakBytes: (_words, bytes) => bytes * 2 ** 20 };
+    const budget = {
+      limitBytes: 100 * 2 ** 20,
+      peakBytes: (_words, bytes) => bytes * 10 * 2 ** 20,
+    };
     await expect(mergesOf(entries, {}, { budget })).rejects.toMatchObject({
       code: "OUT_OF_MEMORY",
-      hint: "pass --memory 16MiB, or --min-word-count 2, which drops 2% of the text",
+      hint: "pass --memory 176MiB, or --min-word-count 2, which drops 2% of the text",
     });
     expect(await mergesOf(entries, { minWordCount: 2 }, { budget })).not.toEqual([]);
   });

@@ -30,16 +30,22 @@ export function minWordCountToFit(
   return undefined;
 }
 
+/** The next run may hold a little more than this one when it starts to learn. */
+const MARGIN_BYTES = 16 * 2 ** 20;
+
 export function tooLargeToLearn(
   groups: readonly Group[],
   neededBytes: number,
   budget: LearningBudget,
 ): PairmillError {
-  const fit = minWordCountToFit(groups, budget);
+  const fit = minWordCountToFit(groups, {
+    ...budget,
+    limitBytes: budget.limitBytes - MARGIN_BYTES,
+  });
   const fewer =
     fit &&
     `, or --min-word-count ${fit.minWordCount}, which drops ${formatPercent(fit.droppedShare)} of the text`;
-  const needed = Math.ceil(neededBytes / 2 ** 20);
+  const needed = Math.ceil((neededBytes + MARGIN_BYTES) / 2 ** 20);
   return new PairmillError(
     "OUT_OF_MEMORY",
     `learning needs about ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(budget.limitBytes)}`,
