@@ -109,4 +109,14 @@ describe.skipIf(!endpoint)("on an S3 server", () => {
     useS3(endpoint, { AWS_SECRET_ACCESS_KEY: "wrong" });
     await expect(planFile(folder)).rejects.toThrow("SignatureDoesNotMatch");
   });
+
+  test.each([100, 9 * MiB])(
+    "the start of %i bytes is replaced once all are written",
+    async (size) => {
+      const content = randomBytes(size);
+      await s3.put(`${folder}/a.npy`, [content], { finalStart: () => Buffer.from("final") });
+      content.write("final");
+      expect((await bytesOf(s3.get(`${folder}/a.npy`))).equals(content)).toBe(true);
+    },
+  );
 });
