@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow
 
 from ..corpora import corpus
-from ..process import pairmill, scratch_folder
+from ..process import Argument, pairmill, scratch_folder
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
@@ -58,7 +58,8 @@ def compare(name: str, files: list[Path], settings: Settings) -> Table:
     size = sum(file.stat().st_size for file in files)
     title = f"Estimating {name} ({size / 1e6:,.0f} MB) from {SAMPLED_SHARE:.0%} of it"
     say(title)
-    flags = [*files, "--threads", settings.threads, "--vocab-size", settings.vocab_sizes[0]]
+    sizes: list[Argument] = ["--threads", settings.threads, "--vocab-size", settings.vocab_sizes[0]]
+    flags = [*files, *sizes]
     estimate = pairmill("estimate", *flags, "--probe-size", round(SAMPLED_SHARE * size), "--json")
     results = race(
         [Entrant("train", pairmill("train", *flags, "--json", "-o", "out"))]
