@@ -1,5 +1,6 @@
 """Pairmill and its peers on one training job: the gpt2 pattern, line documents."""
 
+import functools
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,13 +8,15 @@ from pathlib import Path
 from .corpora import excerpt
 from .learned import Learned, bytes_per_token, first_difference, read_learned
 from .peers import PEERS, install
-from .process import Argument, BenchError, pairmill
+from .process import Argument, BenchError, pairmill, run, scratch_folder
 from .race import Entrant, Result, race, say
 from .report import Cell, Table
 from .settings import Settings
 
 PAIRMILL = "pairmill"
 SAMPLE_BYTES = 2_000_000
+# The peers never cut a word. Pairmill does on purpose, and this is the flag that stops it.
+UNCUT = ["--max-word-bytes", "16MiB"]
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,24 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
     present = [name for name in settings.peers if install(PEERS[name].package, PEERS[name].version)]
     learned: dict[str, Learned] = {}
 
+    @functools.cache
+    def uncut() -> Learned:
+        """From one more run, which is not timed."""
+        with scratch_folder() as folder:
+            command = [*our_entrant(job, settings).command, *UNCUT]
+            ran = run(command, folder, timeout_seconds=settings.timeout_seconds)
+            if ran.failure:
+                raise BenchError(f"{job.corpus.name}, with long words uncut: {ran.failure}")
+            return read_learned(folder, job.vocab_size)
+
     def check(entrant: Entrant, folder: Path) -> None:
         output = read_learned(folder, job.vocab_size)
         learned.setdefault(entrant.name, output)
-        if not reason_to_differ(entrant.name, job):
+        if entrant.name == PAIRMILL:
             require_equal(learned[PAIRMILL], output, entrant.name, job)
+        elif not reason_to_differ(entrant.name, job):
+            is_equal = first_difference(learned[PAIRMILL], output) is None
+            require_equal(learned[PAIRMILL] if is_equal else uncut(), output, entrant.name, job)
 
     results = race(
         [our_entrant(job, settings), *(peer_entrant(name, job, settings) for name in present)],
@@ -63,7 +79,7 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
             "CPU seconds": result.cpu_seconds.median,
             "Peak MB": result.peak_megabytes,
             "Bytes per token": bytes_per_token(learned[name], sample),
-            "Result": verdict(name, job, len(learned[PAIRMILL].merges)),
+            "Result": verdict(name, job, learned, ours.runs[0].json()["cutWords"]),
         }
 
     table = Table(
@@ -104,12 +120,21 @@ def require_equal(ours: Learned, theirs: Learned, name: str, job: Job) -> None:
     at = first_difference(ours, theirs)
     if at is not None:
         raise BenchError(
-            f"{job.corpus.name}: merge {at:,} is {ours.merges[at : at + 1]} in Pairmill's first "
-            f"run, but {theirs.merges[at : at + 1]} from {name}"
+            f"{job.corpus.name}: merge {at:,} is {ours.merges[at : at + 1]} from Pairmill, "
+            f"but {theirs.merges[at : at + 1]} from {name}"
         )
 
 
-def verdict(name: str, job: Job, merges: int) -> str:
+def verdict(name: str, job: Job, learned: dict[str, Learned], cut_words: int) -> str:
+    ours, theirs = learned[PAIRMILL], learned[name]
     if reason := reason_to_differ(name, job):
         return f"merges not compared: {reason}"
-    return f"{merges:,} merges" if name == PAIRMILL else "equal merges"
+    if name == PAIRMILL:
+        return f"{len(ours.merges):,} merges"
+    if first_difference(ours, theirs) is None:
+        return "equal merges"
+    other_tokens = len(set(theirs.tokens) - set(ours.tokens))
+    return (
+        f"equal merges under {' '.join(UNCUT)}; by default {cut_words:,} words are cut, "
+        f"the order differs, and {other_tokens:,} tokens do"
+    )
