@@ -59,7 +59,7 @@ export async function openCheckpoint(
   if (!readOnly) {
     await checkWritable(folder, "folder");
     if (nameOf(location) === DEFAULT_FOLDER) await ignoreInGit(location);
-    for (const part of ["counts", "merges"]) {
+    for (const part of ["counts", "merges", "ranks", "latest"]) {
       await removeAbandoned(joinLocation(location, part), { isDeep: true });
     }
   }

@@ -38,7 +38,7 @@ const list = (items: Schema): Schema => ({ type: "array", items, minItems: 1 });
 const HEADING: Record<string, Schema> = {
   job: object({
     reading: { type: "object" },
-    words: { type: "object" },
+    words: object({ specials: { type: "array", items: { ...TEXT, minLength: 1 } } }),
     steps: {
       type: ["array", "null"],
       items: {
@@ -98,11 +98,13 @@ export function parseOrder(data: unknown): Order {
   const order = data as Order;
 
   // A setting that this version would ignore must not pass for one that it has applied.
-  const { reading, steps, words } = order.job;
+  const { reading, steps, words, scope } = order.job;
   const checked: Job = {
     reading: readSettings(toOptions(reading)),
     steps,
-    words: wordSettings(toOptions(words)),
+    // A base tokenizer's added tokens need not pass for new specials.
+    words: { ...wordSettings({ ...toOptions(words), specials: [] }), specials: words.specials },
+    ...(typeof scope === "string" && { scope }),
   };
   if (keyOf(checked) !== keyOf(order.job)) throw refusal("it has settings that are unknown here");
   if (order.kind === "count" && !order.shards.every(isInOrder(order)))

@@ -45,11 +45,13 @@ export interface RankClusterOptions extends RankOptions, WaitOptions {}
 export function rankCluster(options: RankClusterOptions = {}): Cluster & NodeIdentity {
   const node = identifyNode(options);
   const timeoutMs = timeoutMsOf(options);
+  const led = new Set<string>();
   return {
     ...node,
     async count(job, plan, run) {
       const checkpoint = sharedCheckpoint(run);
-      return new Rank(node, checkpoint, job, await portablePlan(plan, run), run, timeoutMs).count();
+      const portable = await portablePlan(plan, run);
+      return new Rank(node, checkpoint, job, portable, run, timeoutMs, led).count();
     },
   };
 }
@@ -74,6 +76,7 @@ class Rank {
     private readonly plan: Plan,
     private readonly run: Run,
     timeoutMs: number,
+    led: Set<string>,
   ) {
     const launch = launchOf(job, plan, node.worldSize);
     this.#share = takeShare(plan, node, run);
@@ -88,7 +91,7 @@ class Rank {
       freshBytes: 0,
       spans: [],
     };
-    this.#rollCall = node.leads ? new RollCall(checkpoint, launch, timeoutMs) : undefined;
+    this.#rollCall = node.leads ? new RollCall(checkpoint, launch, timeoutMs, led) : undefined;
   }
 
   async count(): Promise<Counted> {

@@ -21,6 +21,7 @@ export class RollCall {
   readonly #checkpoint: string;
   readonly #launch: Launch;
   readonly #key: string;
+  readonly #led: ReadonlySet<string>;
   readonly #timeoutMs: number;
   readonly #startMs = performance.now();
   readonly #heard = new Map<number, { posted: Posted; report: Report; atMs: number }>();
@@ -29,10 +30,12 @@ export class RollCall {
   /** When this leader began, by the storage's clock. */
   #openedMs = Number.POSITIVE_INFINITY;
 
-  constructor(checkpoint: string, launch: Launch, timeoutMs: number) {
+  /** `led` has the keys of the launches that this leader has run: a recipe has one a source. */
+  constructor(checkpoint: string, launch: Launch, timeoutMs: number, led: Set<string>) {
     this.#checkpoint = checkpoint;
     this.#launch = launch;
     this.#key = keyOf(launch);
+    this.#led = led.add(this.#key);
     this.#timeoutMs = timeoutMs;
   }
 
@@ -105,7 +108,7 @@ export class RollCall {
       );
     return this.#listing.find(
       (posted) =>
-        posted.rank === rank && posted.key !== this.#key && isRecent(posted) && !isLed(posted),
+        posted.rank === rank && !this.#led.has(posted.key) && isRecent(posted) && !isLed(posted),
     );
   }
 

@@ -137,7 +137,9 @@ async function isOutdated({ covers }: CountsFile): Promise<boolean> {
     const now =
       location &&
       (await (async () => storageFor(location).list(location))().catch(() => undefined));
-    if (now && (now[0]?.version !== version || now[0]?.size !== size)) return true;
+    // A format may add to the listed version, as SQLite does for its log.
+    const listed = version?.split("+")[0];
+    if (now && (now[0]?.version.split("+")[0] !== listed || now[0]?.size !== size)) return true;
   }
   return false;
 }

@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import { PairmillError } from "@pairmill/core";
+import { targetOf } from "../storage/local/list.ts";
 import {
   folderOf,
   isBelow,
@@ -7,6 +8,7 @@ import {
   pathBelow,
   resolveLocation,
   STDIN,
+  schemeOf,
   showLocation,
 } from "../storage/location.ts";
 import type { StoredFile } from "../storage/storage.ts";
@@ -105,8 +107,17 @@ function isWalked(entry: string, search: Search): boolean {
 }
 
 function isExcluded(entry: string, { exclude, leftOut }: Search): boolean {
-  if (exclude.has(entry)) leftOut.add(entry, "output");
-  return exclude.has(entry);
+  // Following links costs a system call, so the name has to match first.
+  const isOutput =
+    [...exclude].some((location) => nameOf(location) === nameOf(entry)) &&
+    spellingsOf(entry).some((location) => exclude.has(location));
+  if (isOutput) leftOut.add(entry, "output");
+  return isOutput;
+}
+
+/** A location, and where its links lead. */
+export function spellingsOf(location: string): string[] {
+  return schemeOf(location) ? [location] : [location, targetOf(location)];
 }
 
 function notFound(message: string, hint?: string): PairmillError {

@@ -5,7 +5,7 @@ import { resolveLocation, showLocation } from "../storage/location.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes } from "./field-notes.ts";
-import type { FoundFile } from "./find-files.ts";
+import { type FoundFile, spellingsOf } from "./find-files.ts";
 import { LeftOut } from "./left-out.ts";
 import type { Plan } from "./plan.ts";
 import { shardsOf } from "./shards.ts";
@@ -37,7 +37,7 @@ export async function planCorpus(
       hint: "name a file, a folder, a glob, or - for stdin",
     });
   }
-  const exclude = new Set(options.exclude?.map(resolveLocation));
+  const exclude = new Set(options.exclude?.map(resolveLocation).flatMap(spellingsOf));
   const allLeftOut = new LeftOut();
   const surveyed: (SurveyedInput & { input: string })[] = [];
   const seen = new Set<string>();

@@ -36,6 +36,11 @@ export interface ReadNeeds {
   chunkBytes: number;
   /** The most that one record, or one stretch of text without a cut, may take. */
   bufferBytes: number;
+  /**
+   * Reading past what is not wanted of a stream can take hours. With this, batches of no range and
+   * no text come meanwhile, so that it does not look like a hang.
+   */
+  showsSkipping?: boolean;
 }
 
 export function wantsRecords({ fields }: ReadNeeds): boolean {

@@ -61,7 +61,9 @@ export class Context {
 
   async checkNotRead(output: string, streams: readonly Stream[]): Promise<void> {
     for (const { source } of streams) {
-      if ((await source.open()).plan.files.some((file) => file.location === output)) {
+      // A word-tab-count file does not say what it covers, so it could be added to itself unseen.
+      const { plan, given } = await source.open();
+      if ([...plan.files, ...given.tsv].some((file) => file.location === output)) {
         throw invalid(
           `${showLocation(output)} is both an input and the output`,
           this.isPlain

@@ -6,7 +6,10 @@ import { isAbandoned, isTemporary, temporaryName } from "../storage/local/tempor
 import { showLocation } from "../storage/location.ts";
 
 /** Makes a private folder, and removes those that killed runs left beside it. */
-export async function makeTempFolder(parent: string): Promise<string> {
+export async function makeTempFolder(
+  parent: string,
+  hint: string = "pass --temp-dir with a folder that can be written",
+): Promise<string> {
   const folder = join(parent, temporaryName());
   try {
     await mkdir(parent, { recursive: true });
@@ -16,7 +19,7 @@ export async function makeTempFolder(parent: string): Promise<string> {
       "WRITE_FAILED",
       `cannot keep temporary files in ${showLocation(parent)}: ${messageOf(cause)}`,
       {
-        hint: "pass --temp-dir with a folder that can be written",
+        hint,
         cause,
       },
     );

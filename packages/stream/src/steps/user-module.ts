@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
 import { showLocation } from "../storage/location.ts";
@@ -24,9 +26,18 @@ export async function hashModule(url: string): Promise<string> {
       });
     });
     hash.update(`${source.length}\n${source}`);
-    for (const [, path] of source.matchAll(RELATIVE_IMPORT)) urls.add(new URL(path, next).href);
+    for (const [, path] of source.matchAll(RELATIVE_IMPORT)) urls.add(importedBy(next, path));
   }
   return hash.digest("hex").slice(0, 24);
+}
+
+/** As Node finds it: from the module's real folder, and for `require` without an extension. */
+function importedBy(url: string, path: string): string {
+  try {
+    return pathToFileURL(createRequire(realpathSync(fileURLToPath(url))).resolve(path)).href;
+  } catch {
+    return new URL(path, url).href;
+  }
 }
 
 /** Loads a function, which gets the parameters with each call, or a class, which gets them once. */

@@ -65,6 +65,13 @@ describe("files", () => {
     expect(pathsOf(result)).toEqual([".a", ".d/b.txt", "f.txt"]);
   });
 
+  test("the output is left out when a link leads to it", async () => {
+    const folder = scratchFolder(textFiles("data/a.txt", "data/out/tokenizer.txt"));
+    symlinkSync("data", join(folder, "link"));
+    const result = await plan(folder, ["link"], { exclude: [join(folder, "data/out")] });
+    expect(pathsOf(result)).toEqual(["a.txt"]);
+  });
+
   test("a file is read once, however it is named", async () => {
     const folder = scratchFolder(textFiles("data/a.txt"));
     symlinkSync("data", join(folder, "link"));

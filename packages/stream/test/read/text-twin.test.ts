@@ -159,3 +159,15 @@ test("documents have the same places however the file is cut", async () => {
     expect(new Set(whole.places).size).toBe(twin.documents.length);
   });
 });
+
+test("a stream can show that it is reading past what is not wanted", async () => {
+  await forAllFiles(["utf-16le"], async (given) => {
+    const all = await given.read([[0, END]], { chunkBytes: 1 });
+    const [start] = all.at(-1).range;
+    const rest = await given.read([[start, END]], { chunkBytes: 1, showsSkipping: true });
+    expect(rest.map(({ range, texts }) => [range, texts])).toEqual([
+      ...all.slice(0, -1).map(() => [[start, start], []]),
+      [[start, END], all.at(-1).texts],
+    ]);
+  });
+});

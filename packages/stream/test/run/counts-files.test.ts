@@ -72,6 +72,14 @@ describe("counts files", () => {
     );
   });
 
+  it("are not added to themselves as text, which would double every count", async () => {
+    const { merge, read } = workspace({ "a.counts.tsv": "w\t1\n", "all.counts.tsv": "w\t1\n" });
+    await expect(merge(["a.counts.tsv", "all.counts.tsv"], "all.counts.tsv")).rejects.toThrow(
+      "both an input and the output",
+    );
+    expect(read("all.counts.tsv")).toBe("w\t1\n");
+  });
+
   it("merge as a tree when there are many", async () => {
     const names = Array.from({ length: 120 }, (_, i) => `${i}.counts.tsv`);
     const { merge, read } = workspace(

@@ -1,8 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { makeTempFolder, removeTempFolder } from "../../run/temp-folder.ts";
 import { localStorage } from "../../storage/local/local-storage.ts";
-import { systemError } from "../../storage/local/system-error.ts";
 import type { ByteStream } from "../format.ts";
 import type { Source } from "./source.ts";
 
@@ -11,15 +10,13 @@ export async function* withTemporaryCopy<T>(
   stream: Pick<ByteStream, "location" | "chunks">,
   read: (copy: Source) => AsyncIterable<T>,
 ): AsyncGenerator<T> {
-  const folder = await mkdtemp(join(tmpdir(), "pairmill-")).catch((error: unknown) => {
-    throw systemError("write", tmpdir(), error);
-  });
+  const folder = await makeTempFolder(tmpdir(), "set TMPDIR to a folder that can be written");
   try {
     const location = join(folder, "copy");
     await localStorage.put(location, stream.chunks, { durable: false });
     const [copy] = await localStorage.list(location);
     yield* read({ ...copy, name: stream.location });
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await removeTempFolder(folder);
   }
 }
