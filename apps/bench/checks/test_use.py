@@ -71,6 +71,14 @@ def test_exports_give_the_same_ids(trained: Path, tmp_path: Path) -> None:
     assert ids_of(gpt2) == expected
 
 
+@pytest.mark.parametrize("pattern", ["o200k", "cl100k"])
+def test_tiktoken_splits_digits_in_threes_too(pattern: str, tmp_path: Path) -> None:
+    out = train(["year 73519 " * 9], [f"--pattern={pattern}", "--vocab-size=300"], tmp_path)
+    cli("export", out, "--to=tiktoken", "-o", "my.tiktoken", folder=tmp_path)
+    assert [load(out).id_to_token(each) for each in ids_of(load(out))[1][-2:]] == ["735", "19"]
+    assert tiktoken_encoding(tmp_path / "my.tiktoken").encode_batch(TEXTS) == ids_of(load(out))
+
+
 def test_numpy_maps_the_ids_and_their_offsets(trained: Path, tmp_path: Path) -> None:
     text = write_jsonl(TEXTS, tmp_path / "text.jsonl")
     cli("tokenize", trained, text, "--shard-size=4KiB", "-o", "ids.npy", folder=tmp_path)

@@ -24,6 +24,20 @@ test("estimate reports on a command line of train, and writes nothing", async ()
   expect(readdirSync(folder)).toEqual(["a.txt"]);
 });
 
+test("estimate and inspect take the flags of a run that extends and chooses", async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "a.txt"), "one two\ntwo three\n".repeat(9));
+  await runJson(folder, "train a.txt --vocab-size 258 --no-checkpoint -o small");
+  const flags = "--base small --add 2 --documents lines --sample 0.9";
+  const { distinctWords } = await runJson(folder, `train a.txt ${flags} -o out`);
+  const forecast = await runJson(folder, `estimate a.txt ${flags}`);
+  expect(forecast.distinctWords.expected).toBe(distinctWords);
+  expect((await run(folder, `inspect .pairmill ${flags}`)).stdout).toMatch(/Its .* fit/);
+
+  await runJson(folder, "train a.txt --vocab-size 258 -o out");
+  expect(readdirSync(join(folder, "out"))).not.toContain("new_tokens.json");
+});
+
 test("a pipe is counted if it ends within the sample, and refused if not", async () => {
   const folder = scratchFolder();
   const whole = await runJson(folder, "estimate - --pattern whitespace", "one two two");

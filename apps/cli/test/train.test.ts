@@ -52,7 +52,8 @@ test("the defaults that the help names make the same job as no flags", async () 
     .flatMap(({ flags }) => Object.values(flags))
     .filter(
       (flag) =>
-        /^(?!all|detected)\S+$/.test(flag.default ?? "") && !/--encoding|--split/.test(flag.name),
+        /^(?!all|detected)\S+$/.test(flag.default ?? "") &&
+        !/--encoding|--split|--wait-timeout/.test(flag.name),
     )
     .flatMap((flag) => [flag.name, flag.default]);
   const bare = await runJson(folder, "train a.txt -o bare");

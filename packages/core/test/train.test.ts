@@ -64,6 +64,21 @@ describe("train", () => {
     expect(tokenizer.encode("a".repeat(2 ** 21)).length).toBe(32);
   });
 
+  it("learns and encodes a 5 MB line of DNA, and long runs of Han characters", async () => {
+    let state = 1;
+    const next = (below) => {
+      state = (state * 48271) % 2147483647;
+      return state % below;
+    };
+    const dna = Buffer.alloc(5e6).map(() => "ACGT".charCodeAt(next(4)));
+    const han = () => String.fromCharCode(...Array.from({ length: 40 }, () => 0x4e00 + next(3000)));
+    for (const text of [dna.toString(), Array.from({ length: 20_000 }, han).join("\n")]) {
+      const tokenizer = await train([text], { vocabSize: 1000 });
+      expect(tokenizer.vocabSize).toBe(1000);
+      expect(tokenizer.decode(tokenizer.encode(text)) === text).toBe(true);
+    }
+  });
+
   it("takes half a surrogate pair for U+FFFD", async () => {
     const [broken, mended] = await Promise.all([
       train(["a\ud800 a\ud800"]),

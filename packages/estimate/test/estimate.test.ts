@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -52,6 +52,28 @@ describe("a sample", () => {
     expect(result.probedBytes / 3e5).toBeCloseTo(1, 1);
     expect(result.distinctWords.high / result.distinctWords.low).toBeLessThan(2);
   });
+
+  it("is taken from a CSV file too", async () => {
+    const shuffled = lines.map((_, i) => lines[(i * 7919) % lines.length]);
+    const input = file("rows.csv", `text\n${shuffled.map((line) => `"${line}"\n`).join("")}`);
+    const result = await estimate([input], { ...options, probeSize: 5e5 });
+    expect(result.isExact).toBe(false);
+    expectForecast(result, { bytes: truth.bytes, documents: truth.documents }, 0.2);
+  });
+
+  it.for(["snappy.parquet", "file-large-lz4.arrow", "stream.arrow"])(
+    "is taken from %s",
+    async (name) => {
+      const input = join(import.meta.dirname, "../../stream/test/tables/fixtures", name);
+      const real = await countCorpus([input], join(folder, "table.counts"), options);
+      const probeSize = Math.ceil(statSync(input).size / 2);
+      expectForecast(
+        await estimate([input], { ...options, probeSize }),
+        { bytes: real.bytes },
+        0.5,
+      );
+    },
+  );
 
   it("follows its seed", async () => {
     const words = async (seed) => (await estimate([corpus], { ...byLines, seed })).distinctWords;

@@ -1,12 +1,15 @@
 import type { EstimateOptions } from "@pairmill/estimate";
+import { baseAt } from "../base.ts";
 import type { CheckpointingOptions } from "../flags/checkpointing.ts";
+import type { ExtendingOptions } from "../flags/extending.ts";
 import type { FlagGroup } from "../flags/flag.ts";
 import { number, size, text } from "../flags/values.ts";
 import { forecastLines } from "../output/forecast.ts";
 import type { Command } from "./command.ts";
 import { train } from "./train.ts";
 
-type Options = Omit<EstimateOptions, "checkpoint"> &
+type Options = Omit<EstimateOptions, "checkpoint" | "base"> &
+  ExtendingOptions &
   CheckpointingOptions & { output?: string; trace?: string };
 
 const ESTIMATING: FlagGroup<Pick<Options, "probeSize" | "worldSize" | "output">> = {
@@ -54,15 +57,27 @@ export const estimate: Command<Options> = {
   ],
   isLong: true,
 
-  async run(inputs, { output, trace, noCheckpoint, ...options }, { reporter, signal }) {
+  async run(
+    inputs,
+    { output, trace, noCheckpoint, base: basePath, ...options },
+    { reporter, signal },
+  ) {
     const { estimate, remedies } = await import("@pairmill/estimate");
     const { openCheckpoint } = await import("@pairmill/checkpoint");
     const checkpoint = noCheckpoint
       ? undefined
       : await openCheckpoint(options.checkpoint, { readOnly: true });
-    const exclude = [output, trace].filter((location) => location !== undefined);
+    const base = await baseAt(basePath, options);
+    const exclude = [output, trace, basePath].filter((location) => location !== undefined);
     const onProgress = reporter.event;
-    const result = await estimate(inputs, { ...options, checkpoint, exclude, signal, onProgress });
+    const result = await estimate(inputs, {
+      ...options,
+      base,
+      checkpoint,
+      exclude,
+      signal,
+      onProgress,
+    });
     reporter.result(result, forecastLines(result, remedies(result.fit)));
   },
 };

@@ -1,4 +1,7 @@
 import type { FitOptions } from "@pairmill/checkpoint";
+import { baseAt } from "../base.ts";
+import { CHOOSING } from "../flags/choosing.ts";
+import { EXTENDING, type ExtendingOptions } from "../flags/extending.ts";
 import { LEARNING } from "../flags/learning.ts";
 import { READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
@@ -6,13 +9,13 @@ import { WORDS } from "../flags/words.ts";
 import { checkpointLines, descriptionLines } from "../output/descriptions.ts";
 import type { Command } from "./command.ts";
 
-export const inspect: Command<FitOptions> = {
+export const inspect: Command<Omit<FitOptions, "base"> & ExtendingOptions> = {
   name: "inspect",
   summary: "Describe a corpus, counts file, checkpoint or tokenizer",
   details:
     "Of a corpus it lists the files, formats, tables, columns, subsets, splits and first documents. Of a checkpoint it also says whether it fits the given flags, and if not, why.",
   operands: { "<PATH>": "a corpus, a counts file, a checkpoint folder, or a tokenizer" },
-  groups: [READING, WORDS, LEARNING, REPORTING],
+  groups: [READING, CHOOSING, WORDS, LEARNING, EXTENDING, REPORTING],
   examples: [
     ["See what a corpus holds", "pairmill inspect data"],
     ["See what has been saved", "pairmill inspect .pairmill"],
@@ -35,7 +38,7 @@ export const inspect: Command<FitOptions> = {
       });
       return reporter.result(description, descriptionLines(description));
     }
-    const fit = await checkpoint.fit(options);
+    const fit = await checkpoint.fit({ ...options, base: await baseAt(options.base, options) });
     const description = {
       kind: "checkpoint",
       location: checkpoint.location,

@@ -1,5 +1,6 @@
 import { formatCount, type LearnOptions, type WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
+import { baseAt } from "../base.ts";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, HANDED_OVER } from "../cluster.ts";
 import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
@@ -78,15 +79,11 @@ export const train: Command<Options> = {
   isLong: true,
 
   async run(inputs, { output, base: basePath, ...options }, { reporter, signal }) {
-    const { checkTokenizerOutput, loadTokenizer, saveTokenizer, trainCorpus } = await import(
-      "@pairmill/stream"
-    );
+    const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
     const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);
     const exclude = await checkTokenizerOutput(output);
-    const { pattern, regex } = options;
-    const base =
-      basePath === undefined ? undefined : await loadTokenizer(basePath, { pattern, regex });
+    const base = await baseAt(basePath, options);
     if (basePath !== undefined) exclude.push(basePath);
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;

@@ -1,6 +1,6 @@
 import type { Value } from "./values.ts";
 
-/** One flag, as data: the parser, the help and the manual are all made from it. */
+/** One flag, as data: the parser and the help are both made from it. */
 export interface Flag<T = unknown> {
   name: `--${string}`;
   short?: `-${string}`;

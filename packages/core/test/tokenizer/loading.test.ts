@@ -37,6 +37,13 @@ describe("loading tokenizer.json", () => {
     }
   });
 
+  it("keeps RoBERTa's post-processor, and adds none of its tokens", () => {
+    const post_processor = { type: "RobertaProcessing", sep: ["</s>", 2], cls: ["<s>", 0] };
+    const roberta = Tokenizer.fromJSON(fileWith({ post_processor }));
+    expect(roberta.toJSON().post_processor).toEqual(post_processor);
+    expect(roberta.encode("the word")).toEqual(Tokenizer.fromJSON(fileWith({})).encode("the word"));
+  });
+
   it("reads merges that are spelled as strings", () => {
     const merges = model.merges.map((pair) => pair.join(" "));
     expect(Tokenizer.fromJSON(fileWith({}, { merges })).toJSON().model.merges).toEqual(

@@ -11,7 +11,7 @@ import { storageFor } from "../storage/storage-for.ts";
 import { readConfig } from "./companions.ts";
 
 /** What a folder is searched for, in order. */
-const MAIN_FILES = ["tokenizer.json", "tokenizer.tiktoken", "vocab.json"];
+const MAIN_FILES = ["tokenizer.json", "tokenizer.tiktoken", "vocab.json", "encoder.json"];
 /** A base64 token and its rank. Llama 3 ships these lines as `tokenizer.model`. */
 const TIKTOKEN_START = /^[A-Za-z0-9+/]+=* \d+\r?\n/;
 const GPT2_PAIRS = [

@@ -3,6 +3,7 @@ import { encodeUtf8 } from "@pairmill/core/internal";
 import { checkWritable } from "../storage/check-writable.ts";
 import { joinLocation, resolveLocation } from "../storage/location.ts";
 import { putTogether } from "../storage/put-together.ts";
+import { storageFor } from "../storage/storage-for.ts";
 
 const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"];
 
@@ -33,6 +34,9 @@ export async function saveTokenizer(
     content: [encodeUtf8(text)],
   }));
   await putTogether(files);
+  // An earlier extension's list would now describe another tokenizer.
+  if (format === "hf" && !base)
+    await storageFor(output).delete(joinLocation(output, "new_tokens.json"));
   return files.map(({ location }) => location);
 }
 

@@ -1,0 +1,11 @@
+import type { Tokenizer, WordOptions } from "@pairmill/core";
+
+/** The tokenizer that `--base` names. A `.tiktoken` file takes its pattern from the other flags. */
+export async function baseAt(
+  path: string | undefined,
+  { pattern, regex }: WordOptions,
+): Promise<Tokenizer | undefined> {
+  if (path === undefined) return undefined;
+  const { loadTokenizer } = await import("@pairmill/stream");
+  return loadTokenizer(path, { pattern, regex });
+}
