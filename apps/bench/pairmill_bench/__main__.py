@@ -15,7 +15,6 @@ from .race import say
 from .report import Table, markdown, save
 from .settings import Settings
 from .suites import (
-    cluster,
     counting,
     edges,
     encoding,
@@ -25,6 +24,8 @@ from .suites import (
     kills,
     long_run,
     memory,
+    merge,
+    ranks,
     train,
 )
 
@@ -32,7 +33,8 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
     "counting": counting.measure,
     "formats": formats.measure,
-    "cluster": cluster.measure,
+    "ranks": ranks.measure,
+    "merge": merge.measure,
     "edges": edges.measure,
     "ids": ids.measure,
     "encoding": encoding.measure,

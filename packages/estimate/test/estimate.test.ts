@@ -49,6 +49,7 @@ describe("a sample", () => {
     const result = await estimate([corpus], byLines);
     expectForecast(result, truth, 0.2);
     expect(result.isExact).toBe(false);
+    expect(result.bytes).toEqual({ low: truth.bytes, expected: truth.bytes, high: truth.bytes });
     expect(result.probedBytes / 3e5).toBeCloseTo(1, 1);
     expect(result.distinctWords.high / result.distinctWords.low).toBeLessThan(2);
   });

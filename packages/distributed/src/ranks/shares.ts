@@ -12,11 +12,15 @@ import {
 } from "@pairmill/stream/internal";
 import type { NodeIdentity } from "./identity.ts";
 
+const RUN_SHARDS = 4;
+const MAX_LAPS = 32;
+
 /**
  * Splits a plan into one for each rank, balanced by stored bytes. Every rank works out the same.
  *
  * Files that cannot be cut go first, the largest to the rank that has least. The shards of the rest
  * then fill the ranks to one level in runs of neighbours, which share more words than strangers do.
+ * That goes in several laps, since a byte of one language can cost twice that of another.
  */
 export function sharesOf(plan: Plan, worldSize: number): Plan[] {
   const { files, shards } = plan;
@@ -34,17 +38,25 @@ export function sharesOf(plan: Plan, worldSize: number): Plan[] {
   }
 
   const rest = [...shards.keys()].filter((index) => !isWhole(index));
-  const level = levelAfter(
-    loads,
-    rest.reduce((sum, index) => sum + weightOf(index), 0),
-  );
-  let rank = 0;
-  let room = Math.max(0, level - loads[0]);
-  for (const index of rest) {
-    while (room < weightOf(index) / 2 && rank < worldSize - 1)
-      room += Math.max(0, level - loads[++rank]);
-    owners[index] = rank;
-    room -= weightOf(index);
+  const laps = Math.min(MAX_LAPS, Math.ceil(rest.length / (worldSize * RUN_SHARDS)));
+  for (let lap = 0; lap < laps; lap++) {
+    const part = rest.slice(
+      Math.floor((rest.length * lap) / laps),
+      Math.floor((rest.length * (lap + 1)) / laps),
+    );
+    const level = levelAfter(
+      loads,
+      part.reduce((sum, index) => sum + weightOf(index), 0),
+    );
+    let rank = 0;
+    let room = Math.max(0, level - loads[0]);
+    for (const index of part) {
+      while (room < weightOf(index) / 2 && rank < worldSize - 1)
+        room += Math.max(0, level - loads[++rank]);
+      owners[index] = rank;
+      loads[rank] += weightOf(index);
+      room -= weightOf(index);
+    }
   }
 
   const shares = Array.from(loads, (): Plan => ({ ...plan, shards: [] }));

@@ -117,7 +117,7 @@ export async function forecast(
     storedBytes: sample.storedBytes,
     isExact: sample.isExact,
     notes: notesOn(sample, layout, subject),
-    bytes: whole((bound) => textBytes[bound] + sample.given.bytes),
+    bytes: whole((bound) => (plainBytes(subject) ?? textBytes[bound]) + sample.given.bytes),
     documents: whole((bound) => documents[bound] + sample.given.documents),
     distinctWords: whole((bound) => vocabulary.all(bound).distinctWords),
     distinctCharacters: whole((bound) => vocabulary.characters(bound)),
@@ -138,6 +138,14 @@ export async function forecast(
 function sampledShare({ job, plan: { files } }: Subject): number | null {
   if (files.length <= 1 && files.every((file) => isOneDocument(file, job.reading))) return null;
   return job.steps?.find((step) => step.op === "sample")?.fraction ?? 1;
+}
+
+/** Where nothing is decoded or dropped, the text is the files, and needs no sample. */
+function plainBytes({ job: { steps, reading }, plan: { files } }: Subject): number | undefined {
+  const keepsAll = steps === null && reading.separator === null && reading.onError === "fail";
+  if (!keepsAll || files.some((file) => file.format !== "text" || file.length === null))
+    return undefined;
+  return sumOf(files, ({ size, details }) => size - (details?.bomBytes ?? 0));
 }
 
 function documentsOf({ job, plan: { files } }: Subject, sample: Sample): Interval {
