@@ -2,7 +2,8 @@ import type { Options } from "tsup";
 
 /** The tsup settings that all packages share; `entry` maps bundle names to source files. */
 export function bundle(entry: Record<string, string>, overrides: Options = {}): Options {
-  const declarationsOnly = process.argv.includes("--dts-only");
+  // Not --dts-only, which would replace the compiler options below.
+  const declarationsOnly = process.argv.includes("--env.ONLY=declarations");
   return {
     entry,
     format: "esm",
