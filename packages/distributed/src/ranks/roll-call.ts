@@ -70,17 +70,20 @@ export class RollCall {
   /** Throws if a rank has failed, belongs to another launch, or has been silent for too long. */
   async check(): Promise<void> {
     const now = performance.now();
-    const silent: number[] = [];
+    const silenceMs = (rank: number): number =>
+      now - (this.#heard.get(rank)?.atMs ?? this.#startMs);
     for (const rank of this.awaited) {
-      const isSilent = now - (this.#heard.get(rank)?.atMs ?? this.#startMs) > this.#timeoutMs;
-      if (isSilent) silent.push(rank);
+      const isSilent = silenceMs(rank) > this.#timeoutMs;
       const suspect = this.#suspect(rank, isSilent);
       if (!suspect) this.#suspectedMs.delete(rank);
       else if (isSilent || now - (this.#suspectedMs.get(rank) ?? now) > GRACE_MS)
         await this.#refuse(suspect);
       else if (!this.#suspectedMs.has(rank)) this.#suspectedMs.set(rank, now);
     }
-    if (silent.length === 0) return;
+    if (this.awaited.every((rank) => silenceMs(rank) <= this.#timeoutMs)) return;
+    // Ranks fall silent moments apart. A live one reports four times in a time-out, so half of one
+    // is enough to be named too.
+    const silent = this.awaited.filter((rank) => silenceMs(rank) > this.#timeoutMs / 2);
     const who = `${showRanks(silent)} of ${this.#launch.worldSize}`;
     throw new PairmillError("TIMEOUT", `no news from ${who} for ${this.#timeoutMs / 1000}s`, {
       hint: `check that every rank runs and shares ${showLocation(this.#checkpoint)}, or raise --wait-timeout; launching again counts only what is missing`,
