@@ -125,6 +125,33 @@ importers:
         specifier: ^1.66.1
         version: 1.66.1
 
+  apps/site:
+    devDependencies:
+      '@pairmill/checkpoint':
+        specifier: workspace:*
+        version: link:../../packages/checkpoint
+      '@pairmill/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@pairmill/distributed':
+        specifier: workspace:*
+        version: link:../../packages/distributed
+      '@pairmill/estimate':
+        specifier: workspace:*
+        version: link:../../packages/estimate
+      '@pairmill/stream':
+        specifier: workspace:*
+        version: link:../../packages/stream
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
+      markdown-it:
+        specifier: ^14.3.4
+        version: 14.3.4
+      zstd-napi:
+        specifier: ^0.0.13
+        version: 0.0.13
+
   packages/checkpoint:
     dependencies:
       '@pairmill/core':
