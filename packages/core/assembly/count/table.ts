@@ -33,12 +33,6 @@ export function isLong(head: u64): bool {
   return (head & 0xff) === LONG_TAG;
 }
 
-/** Quick, and good in its top bits only. */
-// @inline
-export function roughHash(head: u64, rest: u32): u64 {
-  return (head + rotl<u64>(rest, 19)) * ODD_A;
-}
-
 // @inline
 function mix(value: u64): u64 {
   return (value ^ (value >> 32)) * ODD_B;
@@ -46,7 +40,7 @@ function mix(value: u64): u64 {
 
 // @inline
 export function shortHash(head: u64, rest: u32): u64 {
-  return mix(roughHash(head, rest));
+  return mix((head + rotl<u64>(rest, 19)) * ODD_A);
 }
 
 /** The head of a long word's slot. Four loads that may overlap cover 32 bytes with no branch. */

@@ -1,8 +1,9 @@
 // Counts words, then gives them up in sorted blocks. Its host is src/counts/word-counter.ts.
 import { RECORD_HEADER } from "../count/arena";
+import { FRONT_SLOTS } from "../count/front";
 import { sortTable } from "../count/sort";
 import { COUNT, clearTable, distinctWords, peakBytes, REST, SLOT, slots } from "../count/table";
-import { clearTally, FRONT_SLOTS, flushFront, initTally } from "../count/tally";
+import { clearTally, flushFront, initTally } from "../count/tally";
 import { allocate } from "../heap";
 import { writeVarint } from "../varint";
 

@@ -14,8 +14,8 @@ const GPT2 = 3;
 const WHITESPACE = 4;
 
 export const MAX_WORDS: u32 = 1024;
-/** Offsets into the text, as u32: word i runs from bound i to bound i + 1. */
-export const WORD_BOUNDS = memory.data((MAX_WORDS + 1) << 2, 64);
+/** Offsets into the text, as u32: word i runs from bound i to bound i + 1. Three are spare. */
+export const WORD_BOUNDS = memory.data((MAX_WORDS + 4) << 2, 64);
 
 /** Whether some of the words are white space that the pattern drops; see `isDropped`. */
 export let dropsSpaces = false;
