@@ -11,8 +11,8 @@ import {
   type StoredFile,
   storageFor,
 } from "@pairmill/stream/internal";
-import { type CheckpointContents, readContents } from "./contents.ts";
-import { type Fit, type FitOptions, fitOf } from "./fit.ts";
+import { type CheckpointDescription, readContents } from "./contents.ts";
+import { type CheckpointFit, type CheckpointFitOptions, fitOf } from "./fit.ts";
 import { listMerges, loadMerges, saveMerges } from "./merges-store.ts";
 import { loadSnapshot, saveSnapshot } from "./snapshot.ts";
 
@@ -35,9 +35,9 @@ export interface CheckpointFolder extends Checkpoint {
   /** The size of its counts and merges files. */
   sizeBytes(): Promise<number>;
   /** Whether any saved work was done with these settings, and if not, how they differ. */
-  fit(options?: FitOptions): Promise<Fit>;
+  fit(options?: CheckpointFitOptions): Promise<CheckpointFit>;
   /** What it holds. Every file is read through and checked. */
-  describe(options?: { signal?: AbortSignal }): Promise<CheckpointContents>;
+  describe(options?: { signal?: AbortSignal }): Promise<CheckpointDescription>;
 }
 
 /**

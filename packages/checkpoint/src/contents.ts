@@ -19,7 +19,7 @@ import { readEach } from "./read-each.ts";
 export interface SavedCounts extends TextTotals {
   settings: WordOptions;
   /** How many counts files hold them. */
-  files: number;
+  fileCount: number;
   /** The input files that they cover, in whole or in part. */
   inputs: string[];
 }
@@ -38,7 +38,7 @@ export interface SavedTokenizer {
 }
 
 /** What a checkpoint holds. Plain JSON. */
-export interface CheckpointContents {
+export interface CheckpointDescription {
   counts: SavedCounts[];
   /** The latest first. */
   tokenizers: SavedTokenizer[];
@@ -49,7 +49,7 @@ export interface CheckpointContents {
 export async function readContents(
   checkpoint: string,
   signal?: AbortSignal,
-): Promise<CheckpointContents> {
+): Promise<CheckpointDescription> {
   const counts = await readEach(await listCounts(joinLocation(checkpoint, "counts")), (stored) =>
     readThrough(stored, signal),
   );
@@ -80,7 +80,7 @@ function describeJob(files: CountsFile[]): SavedCounts {
   );
   return {
     settings: toOptions(files[0].words ?? {}),
-    files: files.length,
+    fileCount: files.length,
     inputs: [...new Set(inputs)].sort(),
     ...sumTotals(files),
   };

@@ -16,10 +16,14 @@ import { readAllMerges } from "./merges-store.ts";
 import { readEach } from "./read-each.ts";
 
 /** The settings of a run, as `trainCorpus` takes them. */
-export type FitOptions = ReadOptions & ChooseOptions & WordOptions & LearnOptions & ExtendOptions;
+export type CheckpointFitOptions = ReadOptions &
+  ChooseOptions &
+  WordOptions &
+  LearnOptions &
+  ExtendOptions;
 
 /** Whether a checkpoint suits some settings. Whether the inputs are the same, only a run finds out. */
-export interface Fit {
+export interface CheckpointFit {
   /** Whether it holds counts or merges that were made with them. */
   fits: boolean;
   counts: boolean;
@@ -28,7 +32,10 @@ export interface Fit {
   reasons: string[];
 }
 
-export async function fitOf(checkpoint: string, options: FitOptions): Promise<Fit> {
+export async function fitOf(
+  checkpoint: string,
+  options: CheckpointFitOptions,
+): Promise<CheckpointFit> {
   const wanted = storedSettings(trainSettings(options));
   const ownFolder = jobFolder(checkpoint, {
     reading: readSettings(options),

@@ -1,3 +1,3 @@
 export { type CheckpointFolder, openCheckpoint } from "./checkpoint.ts";
-export type { CheckpointContents, SavedCounts, SavedTokenizer } from "./contents.ts";
-export type { Fit, FitOptions } from "./fit.ts";
+export type { CheckpointDescription, SavedCounts, SavedTokenizer } from "./contents.ts";
+export type { CheckpointFit, CheckpointFitOptions } from "./fit.ts";

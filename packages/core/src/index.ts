@@ -3,10 +3,8 @@ export { formatBytes, formatCount } from "./format.ts";
 export type { TiktokenOptions } from "./formats/tiktoken.ts";
 export type { ExtendOptions } from "./learn/base.ts";
 export type { LearnOptions } from "./learn/settings.ts";
-export type { CurvePoint, Metrics } from "./metrics/metrics.ts";
-export type { ListedToken, TokenLists } from "./metrics/token-lists.ts";
 export { escapeControls, quoteBytes } from "./readable.ts";
-export { type Compression, type NewToken, newTokens } from "./tokenizer/new-tokens.ts";
+export { type NewToken, newTokens } from "./tokenizer/new-tokens.ts";
 export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";
 export {
   type DecodeOptions,

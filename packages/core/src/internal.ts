@@ -1,4 +1,5 @@
-// For the other Pairmill packages, which pin this one's exact version. Not a public API.
+// For the other Pairmill packages, which pin this one's exact version. It is no part of the public
+// API, and may change in any release.
 
 export { addCounts, WEIGHT_SCALE } from "./counts/add-counts.ts";
 export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts, wordsIn } from "./counts/block.ts";
@@ -22,8 +23,8 @@ export {
   trainSettings,
 } from "./learn/settings.ts";
 export type { Start } from "./learn/vocabulary.ts";
-export { compressionCurve, metricsOf } from "./metrics/metrics.ts";
-export { tokenLists } from "./metrics/token-lists.ts";
+export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
+export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";
 export { WordTally } from "./metrics/word-tally.ts";
 export { oneOf, wholeNumber } from "./option.ts";
 export { Pacer } from "./pacer.ts";
@@ -32,7 +33,7 @@ export { extendTokenizer, type LearningStart, learningStart } from "./tokenizer/
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { Model } from "./tokenizer/model.ts";
-export { compressionOn } from "./tokenizer/new-tokens.ts";
+export { type CompressionGain, compressionOn } from "./tokenizer/new-tokens.ts";
 export { encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { type NormalForm, normalizeBytes, normalizeText } from "./unicode/normalize.ts";
 export { charLength, codePointAt, decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";

@@ -1,2 +1,2 @@
-export { queueCluster } from "./queue/queue-cluster.ts";
-export { runWorker, type WorkerOptions } from "./queue/worker.ts";
+export { type QueueClusterOptions, queueCluster } from "./queue/queue-cluster.ts";
+export { type RunWorkerOptions, runWorker } from "./queue/worker.ts";

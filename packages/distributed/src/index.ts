@@ -1,6 +1,6 @@
-export type { Manifest, Part } from "./partition/manifest.ts";
-export { type PartitionOptions, partitionCorpus } from "./partition/partition-corpus.ts";
-export { identifyNode, type NodeIdentity, type RankOptions } from "./ranks/identity.ts";
+export type { PartitionManifest, PartSummary } from "./partition/manifest.ts";
+export { type PartitionCorpusOptions, partitionCorpus } from "./partition/partition-corpus.ts";
+export { identifyRank, type RankIdentity, type RankOptions } from "./ranks/identity.ts";
 export { type PlanSharesOptions, planShares, type ShareSummary } from "./ranks/plan-shares.ts";
 export { type RankClusterOptions, rankCluster } from "./ranks/rank-cluster.ts";
 export { rankShare } from "./ranks/rank-share.ts";

@@ -1,4 +1,4 @@
-import { identifyNode } from "@pairmill/distributed";
+import { identifyRank } from "@pairmill/distributed";
 import { expect, test } from "vitest";
 
 test.for([
@@ -20,16 +20,16 @@ test.for([
   ["torchrun in a pod", { RANK: "2", WORLD_SIZE: "4", JOB_COMPLETION_INDEX: "0" }],
   ["Kubernetes", { JOB_COMPLETION_INDEX: "2", WORLD_SIZE: "4" }],
 ] as const)("the rank comes from %s", ([, environment]) => {
-  expect(identifyNode({}, environment)).toEqual({ rank: 2, worldSize: 4, leads: false });
+  expect(identifyRank({}, environment)).toEqual({ rank: 2, worldSize: 4, leads: false });
 });
 
 test("what is given overrules the scheduler", () => {
-  expect(identifyNode({ rank: 0, worldSize: 2 }, { RANK: "x" })).toEqual({
+  expect(identifyRank({ rank: 0, worldSize: 2 }, { RANK: "x" })).toEqual({
     rank: 0,
     worldSize: 2,
     leads: true,
   });
-  expect(identifyNode({ worldSize: 8 }, { JOB_COMPLETION_INDEX: "5" })).toMatchObject({
+  expect(identifyRank({ worldSize: 8 }, { JOB_COMPLETION_INDEX: "5" })).toMatchObject({
     rank: 5,
     worldSize: 8,
   });
@@ -42,5 +42,5 @@ test.for([
   [{ rank: 0, worldSize: 0 }, {}, /--world-size/],
   [{}, { RANK: "one", WORLD_SIZE: "2" }, /RANK cannot be "one"/],
 ] as const)("%j with %j is refused", ([options, environment, message]) => {
-  expect(() => identifyNode(options, environment)).toThrow(message);
+  expect(() => identifyRank(options, environment)).toThrow(message);
 });

@@ -37,8 +37,8 @@ test("every shard has one rank, and no rank has a shard more than the average", 
 test("each rank's share is known before any counting", async () => {
   const folder = scratchFolder({ "a.txt": "a ".repeat(300), "b.txt": "b ".repeat(100) });
   expect(await planShares([folder], 2, { shardSize: 100 })).toEqual([
-    { rank: 0, files: ["a.txt"], shards: 4, bytes: 400, percent: 50 },
-    { rank: 1, files: ["a.txt", "b.txt"], shards: 4, bytes: 400, percent: 50 },
+    { rank: 0, files: ["a.txt"], shards: 4, storedBytes: 400, percent: 50 },
+    { rank: 1, files: ["a.txt", "b.txt"], shards: 4, storedBytes: 400, percent: 50 },
   ]);
 });
 

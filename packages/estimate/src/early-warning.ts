@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { formatBytes, formatPercent } from "@pairmill/core/internal";
+import { formatBytes } from "@pairmill/core/internal";
 import type { Guard, RunOptions } from "@pairmill/stream";
 import { isPipe, learningPeakBytes, planBytes } from "@pairmill/stream/internal";
-import type { Fit } from "./forecast/fit.ts";
+import type { MemoryFit } from "./forecast/fit.ts";
 import type { Subject } from "./forecast/forecast.ts";
 import { likelyTextBytes } from "./forecast/layout.ts";
 import { learningSize } from "./forecast/memory.ts";
@@ -60,24 +60,13 @@ export const earlyWarning: Guard = {
     run.say(
       "warning",
       `this run will probably not fit: a sample says that learning needs about ${formatBytes(expected)} of memory (${range}), and the budget is ${formatBytes(memory)}`,
-      `pass ${remedies(fit).join(", or ")}`,
+      `pass ${fit.remedies.join(", or ")}`,
     );
   },
 };
 
-/** The flags that would each make a run fit, as a user would type them. */
-export function remedies({ neededBytes, minWordCount, sample }: Fit): string[] {
-  const dropped = minWordCount && formatPercent(minWordCount.droppedShare);
-  return [
-    `--memory ${Math.ceil(neededBytes.high / 2 ** 20)}MiB`,
-    minWordCount &&
-      `--min-word-count ${minWordCount.count}, which drops about ${dropped} of the text`,
-    sample && `--sample ${sample}`,
-  ].filter((remedy) => typeof remedy === "string");
-}
-
 /** WebAssembly memory is given back at once only when its thread ends, and the run needs it. */
-async function fitOnThread(workerData: WarningSetup, signal?: AbortSignal): Promise<Fit> {
+async function fitOnThread(workerData: WarningSetup, signal?: AbortSignal): Promise<MemoryFit> {
   const worker = new Worker(new URL("./estimate-worker.js", import.meta.url), {
     workerData,
     resourceLimits: { maxYoungGenerationSizeMb: 6 },

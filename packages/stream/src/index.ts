@@ -1,3 +1,10 @@
+export type {
+  CompressionGain,
+  CurvePoint,
+  ListedToken,
+  Metrics,
+  TokenLists,
+} from "@pairmill/core/internal";
 export {
   type CountCorpusOptions,
   countCorpus,
@@ -14,21 +21,13 @@ export type {
 } from "./evaluate/evaluation.ts";
 export { evaluationTable } from "./evaluate/table.ts";
 export type { FormatName } from "./formats/formats.ts";
+export type { CorpusDescription } from "./inspect/describe-corpus.ts";
 export type { CountsDescription } from "./inspect/describe-counts.ts";
 export type { FileDescription } from "./inspect/describe-file.ts";
-export {
-  type DescribeOptions,
-  describePath,
-  type PathDescription,
-} from "./inspect/describe-path.ts";
 export type { TokenizerDescription } from "./inspect/describe-tokenizer.ts";
-export {
-  type CorpusDescription,
-  type InspectOptions,
-  inspectCorpus,
-} from "./inspect/inspect-corpus.ts";
+export { type InspectPathOptions, inspectPath, type PathDescription } from "./inspect-path.ts";
 export type { ReadOptions } from "./read/options.ts";
-export { type CorpusDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
+export { type PlacedDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
 export type { CountNode } from "./recipe/operators/count.ts";
 export type { EvalNode } from "./recipe/operators/eval.ts";
 export type { ExportNode } from "./recipe/operators/export.ts";
@@ -56,9 +55,9 @@ export type { Cluster } from "./run/cluster.ts";
 export type { Phase, RunEvent, RunSummary, TextTotals } from "./run/events.ts";
 export type { Guard } from "./run/guard.ts";
 export type { LocalRunOptions, RunOptions } from "./run/options.ts";
-export { planRecipe, type RecipePlan, recipeSchema, runRecipe } from "./run-recipe.ts";
+export { planRecipe, type RecipePlan, runRecipe } from "./run-recipe.ts";
 export type { ChooseOptions } from "./steps/options.ts";
-export type { Document, DocumentResult } from "./steps/user-step.ts";
+export type { CorpusDocument, DocumentResult } from "./steps/user-step.ts";
 export type { TokenFiles, TokensDescription } from "./tokenize/token-files.ts";
 export {
   type TokenizeCorpusOptions,

@@ -1,3 +1,6 @@
+// For the other Pairmill packages, which pin this one's exact version. It is no part of the public
+// API, and may change in any release.
+
 export { type Inputs, openInputs } from "./count/count-inputs.ts";
 export {
   countPlan,

@@ -3,27 +3,23 @@ import { END, type Range } from "./plan/plan.ts";
 import { planCorpus } from "./plan/plan-corpus.ts";
 import { type ReadNeeds, wantsRecords } from "./read/corpus-batch.ts";
 import { type ReadOptions, readSettings } from "./read/options.ts";
+import type { RunEvent } from "./run/events.ts";
 import { type ChooseOptions, stepsOf } from "./steps/options.ts";
 import { readJob } from "./steps/read-job.ts";
+import type { CorpusDocument } from "./steps/user-step.ts";
 
-/** A document of a corpus. */
-export interface CorpusDocument {
-  /** Its text. */
-  text: string;
-  /** The path of its file within the corpus, with `/`. For a member, that of its archive. */
-  path: string;
+/** A document, and where it lies in its file. */
+export interface PlacedDocument extends CorpusDocument {
   /** A number that grows through a file, and that no other document of the file has. */
   place: number;
-  /** With `fields`: its record, which holds at least those. Empty for a text file. */
-  record?: Record<string, unknown>;
 }
 
-/** What `readDocuments` reads, and whom it tells. */
+/** The options of {@link readDocuments}. */
 export interface ReadDocumentsOptions extends ReadOptions, ChooseOptions {
-  /** The dotted fields to give in each document's `record`, or `all`. Default: none. */
+  /** The dotted fields to give in each document's `fields`, or `all`. Default: none. */
   fields?: readonly string[] | "all";
   /** Told of a detected field, of files that are left out, and of skipped or mended records. */
-  onNote?(note: string): void;
+  onProgress?(event: RunEvent): void;
   /** Stops the reading, and its reason is thrown. */
   signal?: AbortSignal;
 }
@@ -38,14 +34,15 @@ const MAX_DOCUMENT_BYTES = 500_000_000;
  *
  * @example
  * ```ts
- * for await (const { text } of readDocuments(["c4/en/*.json.gz"])) console.log(text.length);
+ * for await (const { text } of readDocuments(["corpus"])) console.log(text.length);
  * ```
  */
 export async function* readDocuments(
   inputs: readonly string[],
   options: ReadDocumentsOptions = {},
-): AsyncGenerator<CorpusDocument, void> {
-  const { fields = [], onNote, signal } = options;
+): AsyncGenerator<PlacedDocument, void> {
+  const { fields = [], onProgress, signal } = options;
+  const say = (type: "note" | "warning", message: string): void => onProgress?.({ type, message });
   const settings = readSettings(options);
   const job = { reading: settings, steps: stepsOf(options) };
   const needs: ReadNeeds = {
@@ -56,17 +53,17 @@ export async function* readDocuments(
     bufferBytes: MAX_DOCUMENT_BYTES,
   };
   const plan = await planCorpus(inputs, settings, { signal });
-  for (const note of plan.notes) onNote?.(note);
+  for (const note of plan.notes) say("note", note);
   if (job.steps)
     await (await import("./steps/check-choice.ts")).checkChoice(job, plan, {
       signal,
-      warn: (message) => onNote?.(message),
+      warn: (message) => say("warning", message),
     });
   let [documents, skipped, mended] = [0, 0, 0];
   for (const file of plan.files) {
     for await (const batch of readJob(job, file, [WHOLE_FILE], needs, signal)) {
       const { bytes, ends, places, records } = batch;
-      for (const note of batch.notes ?? []) onNote?.(note);
+      for (const note of batch.notes ?? []) say("note", note);
       documents += ends.length + (batch.filtered ?? 0);
       skipped += batch.skipped;
       mended += batch.mended;
@@ -74,13 +71,13 @@ export async function* readDocuments(
       for (const [index, end] of ends.entries()) {
         signal?.throwIfAborted();
         const text = texts.toString("utf8", ends[index - 1] ?? 0, end);
-        const document = { text, path: file.path, place: places?.[index] ?? 0 };
-        yield records && wantsRecords(needs) ? { ...document, record: records[index] } : document;
+        const record = wantsRecords(needs) ? records?.[index] : undefined;
+        yield { text, fields: record ?? {}, path: file.path, place: places?.[index] ?? 0 };
       }
     }
   }
-  if (skipped > 0) onNote?.(`Records or lines skipped, as bad or without text: ${skipped}`);
-  if (mended > 0) onNote?.(`Records or lines in which bad bytes were replaced: ${mended}`);
+  if (skipped > 0) say("warning", `Records or lines skipped, as bad or without text: ${skipped}`);
+  if (mended > 0) say("warning", `Records or lines in which bad bytes were replaced: ${mended}`);
   if (documents > 0) return;
   throw new PairmillError("EMPTY_INPUT", "the inputs hold no text", {
     hint: "check --field: records with no text are skipped",

@@ -12,7 +12,7 @@ export interface RecipePlan {
   /** Each after its inputs. `output` is where a result goes. */
   nodes: { id: string; op: RecipeNode["op"]; inputs: string[]; output?: string }[];
   /** Each pass that counts text: the nodes that are fused in it, and its source's files. */
-  counts: { nodes: string[]; files: number; storedBytes: number }[];
+  counts: { nodes: string[]; fileCount: number; storedBytes: number }[];
 }
 
 /**
@@ -63,16 +63,11 @@ export async function planRecipe(
       })),
       counts: context.tallies.all.map(({ stream, opened: { plan, given } }) => ({
         nodes: stream.nodes,
-        files: plan.files.length + given.binary.length + given.tsv.length,
+        fileCount: plan.files.length + given.binary.length + given.tsv.length,
         storedBytes: planBytes(plan),
       })),
     };
   });
-}
-
-/** The JSON Schema of recipe files, as published in `@pairmill/stream/recipe.schema.json`. */
-export async function recipeSchema(): Promise<Record<string, unknown>> {
-  return (await import("./recipe/schema.ts")).wholeSchema();
 }
 
 /** A recipe file that lies among its corpus is not part of it. */

@@ -62,7 +62,7 @@ export const estimate: Command<Options> = {
     { output, trace, noCheckpoint, base: basePath, ...options },
     { reporter, signal },
   ) {
-    const { estimate, remedies } = await import("@pairmill/estimate");
+    const { estimate } = await import("@pairmill/estimate");
     const { openCheckpoint } = await import("@pairmill/checkpoint");
     const checkpoint = noCheckpoint
       ? undefined
@@ -78,6 +78,6 @@ export const estimate: Command<Options> = {
       signal,
       onProgress,
     });
-    reporter.result(result, forecastLines(result, remedies(result.fit)));
+    reporter.result(result, forecastLines(result));
   },
 };

@@ -1,4 +1,4 @@
-import type { FitOptions } from "@pairmill/checkpoint";
+import type { CheckpointFitOptions } from "@pairmill/checkpoint";
 import { baseAt } from "../base.ts";
 import { CHOOSING } from "../flags/choosing.ts";
 import { EXTENDING, type ExtendingOptions } from "../flags/extending.ts";
@@ -9,7 +9,7 @@ import { WORDS } from "../flags/words.ts";
 import { checkpointLines, descriptionLines } from "../output/descriptions.ts";
 import type { Command } from "./command.ts";
 
-export const inspect: Command<Omit<FitOptions, "base"> & ExtendingOptions> = {
+export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOptions> = {
   name: "inspect",
   summary: "Describe a corpus, counts file, checkpoint or tokenizer",
   details:
@@ -30,8 +30,8 @@ export const inspect: Command<Omit<FitOptions, "base"> & ExtendingOptions> = {
     const checkpoint = await openCheckpoint(path, { readOnly: true });
     const ageSeconds = await checkpoint.ageSeconds();
     if (ageSeconds === undefined) {
-      const { describePath } = await import("@pairmill/stream");
-      const description = await describePath(path, {
+      const { inspectPath } = await import("@pairmill/stream");
+      const description = await inspectPath(path, {
         ...options,
         signal,
         onProgress: reporter.event,

@@ -1,5 +1,5 @@
 import { formatBytes } from "@pairmill/core";
-import type { PartitionOptions } from "@pairmill/distributed";
+import type { PartitionCorpusOptions } from "@pairmill/distributed";
 import { CHOOSING } from "../flags/choosing.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
@@ -8,7 +8,7 @@ import { number } from "../flags/values.ts";
 import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
-export const partition: Command<PartitionOptions & { output: string }> = {
+export const partition: Command<PartitionCorpusOptions & { output: string }> = {
   name: "partition",
   summary: "Deal a corpus's documents into even parts",
   details:

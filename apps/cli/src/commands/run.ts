@@ -119,8 +119,8 @@ function planLines({ nodes, counts }: RecipePlan): string[] {
     }),
     ...(counts.length > 0 ? ["Passes that count:"] : []),
     ...counts.map(
-      ({ nodes, files, storedBytes }) =>
-        `  ${nodes.join(" > ")}: ${amountOf(files, "file")}, ${formatBytes(storedBytes)}`,
+      ({ nodes, fileCount, storedBytes }) =>
+        `  ${nodes.join(" > ")}: ${amountOf(fileCount, "file")}, ${formatBytes(storedBytes)}`,
     ),
   ];
 }

@@ -1,4 +1,4 @@
-import type { WorkerOptions } from "@pairmill/distributed/bullmq";
+import type { RunWorkerOptions } from "@pairmill/distributed/bullmq";
 import { CHECKPOINTING } from "../flags/checkpointing.ts";
 import { CLUSTER } from "../flags/cluster.ts";
 import { REPORTING } from "../flags/reporting.ts";
@@ -9,7 +9,7 @@ import type { Command } from "./command.ts";
 const { threads, memory, chunkSize, bufferSize } = RUNNING.flags;
 const { checkpointEvery } = CHECKPOINTING.flags;
 
-export const worker: Command<WorkerOptions & { queue: string }> = {
+export const worker: Command<RunWorkerOptions & { queue: string }> = {
   name: "worker",
   summary: "Count for any run on a queue",
   details:

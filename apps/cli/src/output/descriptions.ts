@@ -1,5 +1,5 @@
 // What `inspect` prints.
-import type { CheckpointContents, Fit } from "@pairmill/checkpoint";
+import type { CheckpointDescription, CheckpointFit } from "@pairmill/checkpoint";
 import { formatBytes, formatCount } from "@pairmill/core";
 import type {
   CorpusDescription,
@@ -32,11 +32,11 @@ export function descriptionLines(description: PathDescription): string[] {
 }
 
 export function checkpointLines(
-  checkpoint: CheckpointContents & {
+  checkpoint: CheckpointDescription & {
     location: string;
     sizeBytes: number;
     ageSeconds: number;
-    fit: Fit;
+    fit: CheckpointFit;
   },
   hasFlags: boolean,
 ): string[] {
@@ -69,16 +69,16 @@ export function checkpointLines(
 }
 
 function corpusLines(corpus: CorpusDescription): string[] {
-  const { fileCount, sizeBytes, files, splits, documents, notes, problems } = corpus;
+  const { fileCount, storedBytes, files, splits, documents, notes, problems } = corpus;
   const total = (count: number, bytes: number): string =>
     `${amountOf(count, "file")}, ${formatBytes(bytes)}`;
   const hasSeveral = new Set(splits.map(({ dataset }) => dataset)).size > 1;
   const splitRows = splits.map(({ dataset, subset, split, ...size }) => {
     const flags = `${subset === undefined ? "" : `--subset ${shellWord(subset)} `}--split ${shellWord(split)}`;
-    return `  ${hasSeveral ? `${showPath(dataset)} ` : ""}${flags}: ${total(size.fileCount, size.sizeBytes)}`;
+    return `  ${hasSeveral ? `${showPath(dataset)} ` : ""}${flags}: ${total(size.fileCount, size.storedBytes)}`;
   });
   return [
-    ...(fileCount > 0 ? [`Corpus of ${total(fileCount, sizeBytes)}`] : []),
+    ...(fileCount > 0 ? [`Corpus of ${total(fileCount, storedBytes)}`] : []),
     ...(splits.length > 0 ? ["Subsets and splits", ...splitRows] : []),
     ...files.flatMap(fileLines),
     ...(fileCount > files.length ? [`and ${amountOf(fileCount - files.length, "more file")}`] : []),
@@ -94,7 +94,7 @@ function corpusLines(corpus: CorpusDescription): string[] {
 
 function fileLines({
   location,
-  sizeBytes,
+  storedBytes,
   format,
   wrappers,
   field,
@@ -102,7 +102,7 @@ function fileLines({
 }: FileDescription): string[] {
   return block(showPath(location), [
     ["format", [format ?? "unknown", ...wrappers.toReversed()].join(" in ")],
-    ["size", sizeBytes > 0 && formatBytes(sizeBytes)],
+    ["size", storedBytes > 0 && formatBytes(storedBytes)],
     ...tables.flatMap(({ name, rows, columns }): Row[] => [
       ["table", name !== undefined && shellWord(name)],
       ["rows", rows !== undefined && formatCount(rows)],

@@ -1,8 +1,8 @@
 import { formatBytes } from "@pairmill/core";
-import type { Estimate, Fit, Interval } from "@pairmill/estimate";
+import type { Estimate, Interval, MemoryFit } from "@pairmill/estimate";
 import { amountOf, formatRoughly, formatSeconds } from "./amounts.ts";
 
-const VERDICTS: Record<Fit["verdict"], string> = {
+const VERDICTS: Record<MemoryFit["verdict"], string> = {
   yes: "It fits",
   likely: "It probably fits",
   unlikely: "It probably does not fit",
@@ -10,7 +10,7 @@ const VERDICTS: Record<Fit["verdict"], string> = {
 };
 
 /** The report of `estimate`. */
-export function forecastLines(estimate: Estimate, remedies: readonly string[]): string[] {
+export function forecastLines(estimate: Estimate): string[] {
   const { probedBytes, storedBytes, isExact, machines, threads, fit } = estimate;
   const share = Number(((100 * probedBytes) / storedBytes).toPrecision(2));
   const roughly = (count: number): string =>
@@ -40,7 +40,7 @@ export function forecastLines(estimate: Estimate, remedies: readonly string[]): 
     `${VERDICTS[fit.verdict]}: the budget is ${formatBytes(fit.memoryBytes)}, and it needs about ${needed}`,
     ...(fit.verdict === "yes"
       ? []
-      : ["Any one of these would fit:", ...remedies.map((flag) => `  ${flag}`)]),
+      : ["Any one of these would fit:", ...fit.remedies.map((flag) => `  ${flag}`)]),
   ];
 }
 

@@ -15,7 +15,7 @@ export interface NewToken {
 }
 
 /** What extending gained, on the words that were counted. */
-export interface Compression {
+export interface CompressionGain {
   bytesPerTokenBefore: number;
   bytesPerTokenAfter: number;
 }
@@ -49,7 +49,7 @@ export async function compressionOn(
   base: Model,
   extended: Tokenizer,
   signal?: AbortSignal,
-): Promise<Compression> {
+): Promise<CompressionGain> {
   const model = modelOf(extended);
   const idsBefore = new Uint32Array(model.tokens.length + 1).fill(1);
   for (const { id, oldIds } of newTokensOf(base, model)) idsBefore[id] = oldIds.length;

@@ -11,7 +11,7 @@ const MANIFEST_NAME = "manifest.json";
 const PART_NAME = /^part-\d+-of-(\d+)\.jsonl$/;
 
 /** One file of a partition. */
-export interface Part {
+export interface PartSummary {
   /** Its name in the folder. */
   file: string;
   documents: number;
@@ -22,7 +22,7 @@ export interface Part {
 }
 
 /** What a partition holds, as its `manifest.json` does. It lists all parts, whichever were written. */
-export interface Manifest {
+export interface PartitionManifest {
   /** The field that holds each document's text. */
   field: string;
   documents: number;
@@ -31,7 +31,7 @@ export interface Manifest {
   /** Records or lines that were dropped: bad ones, and those with no text. */
   skippedDocuments: number;
   /** Document `i` of the corpus is line `⌊i / parts.length⌋` of part `i % parts.length`. */
-  parts: Part[];
+  parts: PartSummary[];
 }
 
 export function partName(index: number, parts: number): string {
@@ -39,7 +39,7 @@ export function partName(index: number, parts: number): string {
   return `part-${pad(index)}-of-${pad(parts)}.jsonl`;
 }
 
-export function writeManifest(folder: string, manifest: Manifest): Promise<void> {
+export function writeManifest(folder: string, manifest: PartitionManifest): Promise<void> {
   const json = JSON.stringify({ format: PARTITION_FORMAT, version: 1, ...manifest }, null, 2);
   return storageFor(folder).put(joinLocation(folder, MANIFEST_NAME), [Buffer.from(`${json}\n`)]);
 }

@@ -24,11 +24,11 @@ import {
   stepsOf,
   textAt,
 } from "@pairmill/stream/internal";
-import { type Manifest, partName, refuseOtherParts, writeManifest } from "./manifest.ts";
+import { type PartitionManifest, partName, refuseOtherParts, writeManifest } from "./manifest.ts";
 import { PartWriter } from "./part-writer.ts";
 
 /** The options of {@link partitionCorpus}. */
-export interface PartitionOptions
+export interface PartitionCorpusOptions
   extends ReadOptions,
     ChooseOptions,
     Pick<RunOptions, "signal" | "onProgress"> {
@@ -50,8 +50,8 @@ const MAX_DOCUMENT_BYTES = Math.min(MAX_BATCH_BYTES, 2 ** 28);
 export async function partitionCorpus(
   inputs: readonly string[],
   output: string,
-  options: PartitionOptions,
-): Promise<Manifest> {
+  options: PartitionCorpusOptions,
+): Promise<PartitionManifest> {
   const parts = wholeNumber("--parts", options.parts, 1, MAX_PARTS);
   const rank =
     options.rank === undefined ? undefined : wholeNumber("--rank", options.rank, 0, parts - 1);
@@ -113,7 +113,7 @@ async function deal(
   plan: Plan,
   writers: (PartWriter | undefined)[],
   run: Run,
-): Promise<Manifest> {
+): Promise<PartitionManifest> {
   const needs: ReadNeeds = {
     cutFor: null,
     places: false,

@@ -20,6 +20,9 @@ import { Server } from "./server.ts";
 /** A run takes one to count and one for each level of merging. After these, it does the rest itself. */
 const MAX_ROUNDS = 16;
 
+/** The options of {@link queueCluster}. */
+export interface QueueClusterOptions extends WaitOptions {}
+
 /**
  * Leaves the counting to a pool of {@link runWorker}s on a Redis or Valkey server. They must reach
  * the inputs and the `checkpoint` at the same locations as this process does.
@@ -30,7 +33,7 @@ const MAX_ROUNDS = 16;
  * await trainCorpus(["/shared/corpus"], { cluster, checkpoint: await openCheckpoint("/shared/run") });
  * ```
  */
-export function queueCluster(url: string, options: WaitOptions = {}): Cluster {
+export function queueCluster(url: string, options: QueueClusterOptions = {}): Cluster {
   const server = new Server(url);
   const timeoutMs = timeoutMsOf(options);
   return {

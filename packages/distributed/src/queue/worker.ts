@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatBytes, PairmillError } from "@pairmill/core";
+import { PairmillError } from "@pairmill/core";
+import { formatBytes } from "@pairmill/core/internal";
 import type { RunOptions } from "@pairmill/stream";
 import { Run } from "@pairmill/stream/internal";
 import type { Job as QueueJob } from "bullmq";
@@ -13,7 +14,7 @@ import { Permits } from "./permits.ts";
 import { loadBullmq, QUEUE_NAME, Server } from "./server.ts";
 
 /** The options of {@link runWorker}. */
-export interface WorkerOptions
+export interface RunWorkerOptions
   extends Pick<
     RunOptions,
     "threads" | "memory" | "chunkSize" | "bufferSize" | "checkpointEvery" | "signal" | "onProgress"
@@ -39,7 +40,7 @@ const LEAVING_MS = 3000;
  * thread. It goes on until `signal` is aborted; then it saves what it holds, hands the rest back to
  * the queue, and returns.
  */
-export async function runWorker(url: string, options: WorkerOptions = {}): Promise<void> {
+export async function runWorker(url: string, options: RunWorkerOptions = {}): Promise<void> {
   const {
     roots = ["."],
     modules = [],
@@ -133,7 +134,7 @@ export async function runWorker(url: string, options: WorkerOptions = {}): Promi
 async function attend(
   job: QueueJob,
   permits: Permits,
-  options: WorkerOptions,
+  options: RunWorkerOptions,
 ): Promise<Omit<Outcome, "node">> {
   const order = parseOrder(job.data);
   const { threads, memory, chunkSize, bufferSize, checkpointEvery, signal, onProgress } = options;

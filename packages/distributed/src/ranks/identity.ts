@@ -10,7 +10,7 @@ export interface RankOptions {
 }
 
 /** A process's place among those of a launch. */
-export interface NodeIdentity {
+export interface RankIdentity {
   rank: number;
   worldSize: number;
   /** Whether it is rank 0, which waits for the others and goes on. */
@@ -34,10 +34,10 @@ const LAUNCHERS: [rank: string, ...worldSize: string[]][] = [
  * Works out which rank this process is, from the options or else from the variables of torchrun,
  * Open MPI, MPICH, Slurm (tasks or an array) or a Kubernetes indexed job.
  */
-export function identifyNode(
+export function identifyRank(
   options: RankOptions = {},
   environment: Environment = process.env,
-): NodeIdentity {
+): RankIdentity {
   const isGiven = options.rank !== undefined && options.worldSize !== undefined;
   const found = isGiven ? {} : fromScheduler(environment);
   const { rank = found.rank, worldSize = found.worldSize } = options;

@@ -17,7 +17,7 @@ export interface ShareSummary {
   files: string[];
   shards: number;
   /** As stored, before any decompressing. */
-  bytes: number;
+  storedBytes: number;
   /** Of the corpus's bytes, from 0 to 100. */
   percent: number;
 }
@@ -36,7 +36,7 @@ export async function planShares(
     rank,
     files: [...new Set(share.shards.map(({ file }) => plan.files[file].path))],
     shards: share.shards.length,
-    bytes: planBytes(share),
+    storedBytes: planBytes(share),
     percent: (100 * planBytes(share)) / total,
   }));
 }

@@ -22,7 +22,7 @@ import { finishCounting } from "../finish-counting.ts";
 import { failureOf } from "../outcome.ts";
 import { launchOf, portablePlan, sharedCheckpoint } from "../portable-plan.ts";
 import { pause, timeoutMsOf, type WaitOptions } from "../waiting.ts";
-import { identifyNode, type NodeIdentity, type RankOptions } from "./identity.ts";
+import { identifyRank, type RankIdentity, type RankOptions } from "./identity.ts";
 import { postReport, type Report } from "./report.ts";
 import { RollCall } from "./roll-call.ts";
 import { rangesIn, takeShare } from "./shares.ts";
@@ -42,8 +42,8 @@ export interface RankClusterOptions extends RankOptions, WaitOptions {}
  * if (tokenizer) await saveTokenizer(tokenizer, "out"); // on rank 0
  * ```
  */
-export function rankCluster(options: RankClusterOptions = {}): Cluster & NodeIdentity {
-  const node = identifyNode(options);
+export function rankCluster(options: RankClusterOptions = {}): Cluster & RankIdentity {
+  const node = identifyRank(options);
   const timeoutMs = timeoutMsOf(options);
   const led = new Set<string>();
   return {
@@ -70,7 +70,7 @@ class Rank {
   readonly #checked = new Map<string, CountsFile>();
 
   constructor(
-    private readonly node: NodeIdentity,
+    private readonly node: RankIdentity,
     private readonly checkpoint: string,
     private readonly job: Job,
     private readonly plan: Plan,

@@ -9,7 +9,7 @@ import {
   writeCounts,
 } from "@pairmill/stream/internal";
 import { launchOf, portablePlan } from "../portable-plan.ts";
-import { identifyNode, type NodeIdentity, type RankOptions } from "./identity.ts";
+import { identifyRank, type RankIdentity, type RankOptions } from "./identity.ts";
 import { rangesIn, takeShare } from "./shares.ts";
 
 /**
@@ -22,8 +22,8 @@ import { rangesIn, takeShare } from "./shares.ts";
  * await countCorpus(["corpus"], `rank-${cluster.rank}.counts`, { cluster });
  * ```
  */
-export function rankShare(options: RankOptions = {}): Cluster & Omit<NodeIdentity, "leads"> {
-  const node = identifyNode(options);
+export function rankShare(options: RankOptions = {}): Cluster & Omit<RankIdentity, "leads"> {
+  const node = identifyRank(options);
   return {
     ...node,
     leads: true,

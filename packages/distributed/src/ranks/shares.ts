@@ -1,6 +1,5 @@
 import { hostname } from "node:os";
-import { formatBytes } from "@pairmill/core";
-import { formatPercent } from "@pairmill/core/internal";
+import { formatBytes, formatPercent } from "@pairmill/core/internal";
 import {
   type Coverage,
   matcher,
@@ -10,7 +9,7 @@ import {
   type Run,
   unite,
 } from "@pairmill/stream/internal";
-import type { NodeIdentity } from "./identity.ts";
+import type { RankIdentity } from "./identity.ts";
 
 const RUN_SHARDS = 4;
 const MAX_LAPS = 32;
@@ -84,7 +83,7 @@ export function rangesIn({ files, shards }: Plan): (cover: Coverage) => Range[] 
 }
 
 /** This rank's share, announced. */
-export function takeShare(plan: Plan, { rank, worldSize }: NodeIdentity, run: Run): Plan {
+export function takeShare(plan: Plan, { rank, worldSize }: RankIdentity, run: Run): Plan {
   const shares = sharesOf(plan, worldSize);
   const [own, total] = [planBytes(shares[rank]), planBytes(plan)];
   run.trace.node = `rank ${rank} on ${hostname()}`;

@@ -1,4 +1,4 @@
-import { type LearningSize, minWordCountToFit } from "@pairmill/core/internal";
+import { formatPercent, type LearningSize, minWordCountToFit } from "@pairmill/core/internal";
 import type { Bound, Interval } from "./interval.ts";
 import { atEachBound, rounded } from "./interval.ts";
 import type { Layout } from "./layout.ts";
@@ -12,7 +12,7 @@ const SHARES = [1, 0.1, 0.01, 0.001].flatMap((scale) =>
 );
 
 /** Whether a run fits its memory budget. Counting spills to disk, so it is learning that decides. */
-export interface Fit {
+export interface MemoryFit {
   /** `yes` and `no` hold over the whole range of `neededBytes`; the others at its expected value. */
   verdict: "yes" | "likely" | "unlikely" | "no";
   /** The budget: the `memory` option, or what the process may use. */
@@ -23,6 +23,8 @@ export interface Fit {
   minWordCount?: { count: number; droppedShare: number };
   /** Unless it is `yes`: a value of `sample` that fits. */
   sample?: number;
+  /** Unless it is `yes`: the flags that would each make it fit, worded for a person. */
+  remedies: string[];
 }
 
 export interface FitContext {
@@ -36,7 +38,7 @@ export interface FitContext {
 }
 
 /** What it suggests fits at the high end of the forecast. */
-export function judgeFit(context: FitContext): Fit {
+export function judgeFit(context: FitContext): MemoryFit {
   const { vocabulary, layout, sizeOf, memoryBytes, minWordCount, sample } = context;
   const needed = (words: Words, bound: Bound = "high"): number =>
     neededMemory(layout, sizeOf(words, bound), bound);
@@ -46,7 +48,7 @@ export function judgeFit(context: FitContext): Fit {
   const { low, expected, high } = neededBytes;
   const verdicts = ["no", "unlikely", "likely", "yes"] as const;
   const verdict = verdicts[[low, expected, high].filter((bytes) => bytes <= memoryBytes).length];
-  const fit: Fit = { verdict, memoryBytes, neededBytes };
+  const fit: MemoryFit = { verdict, memoryBytes, neededBytes, remedies: [] };
   if (verdict === "yes") return fit;
 
   const count = minWordCountToFit(vocabulary.groups("high"), {
@@ -64,5 +66,16 @@ export function judgeFit(context: FitContext): Fit {
     needed(vocabulary.kept(minWordCount, "high", share)) <= memoryBytes;
   const share =
     sample === null ? undefined : SHARES.find((tried) => tried < sample && fits(tried / sample));
-  return share === undefined ? fit : { ...fit, sample: share };
+  if (share !== undefined) fit.sample = share;
+  return { ...fit, remedies: remediesOf(fit) };
+}
+
+function remediesOf({ neededBytes, minWordCount, sample }: MemoryFit): string[] {
+  const dropped = minWordCount && formatPercent(minWordCount.droppedShare);
+  return [
+    `--memory ${Math.ceil(neededBytes.high / 2 ** 20)}MiB`,
+    minWordCount &&
+      `--min-word-count ${minWordCount.count}, which drops about ${dropped} of the text`,
+    sample && `--sample ${sample}`,
+  ].filter((remedy) => typeof remedy === "string");
 }

@@ -2,7 +2,7 @@ import { formatPercent } from "@pairmill/core/internal";
 import { type Inputs, isOneDocument, type Run } from "@pairmill/stream/internal";
 import { ROUNDS } from "../sample/rounds.ts";
 import { type Probe, type Sample, takeSample } from "../sample/sample.ts";
-import { type Fit, judgeFit } from "./fit.ts";
+import { judgeFit, type MemoryFit } from "./fit.ts";
 import { atEachBound, type Bound, type Interval, LEAN, rounded } from "./interval.ts";
 import { type Layout, layOut } from "./layout.ts";
 import { countingPeak, learningPeak, learningSize } from "./memory.ts";
@@ -41,7 +41,7 @@ export interface Estimate {
   /** The machines that have something to count, and the counting threads of each. */
   machines: number;
   threads: number;
-  fit: Fit;
+  fit: MemoryFit;
 }
 
 /** What is known of a run before it is sampled. Plain data. */
@@ -58,7 +58,7 @@ export async function survey(
   sample: Sample;
   vocabulary: Vocabulary;
   tables: Record<Bound, Tables>;
-  fit: Fit;
+  fit: MemoryFit;
 }> {
   const { settings } = subject;
   const layout = await layOut(subject, run, subject);

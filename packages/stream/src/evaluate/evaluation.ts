@@ -1,4 +1,4 @@
-import type { CurvePoint, Metrics, TokenLists } from "@pairmill/core";
+import type { CurvePoint, Metrics, TokenLists } from "@pairmill/core/internal";
 
 /** Tokenizers compared on corpora. Plain JSON. */
 export interface Evaluation {

@@ -19,7 +19,7 @@ export interface FileDescription {
   /** An absolute path or a URL. */
   location: string;
   /** As stored. */
-  sizeBytes: number;
+  storedBytes: number;
   /** Its format; for an archive, that of its first member. Absent if that is not known. */
   format?: string;
   /** The compression and archives around it, outermost first. */
@@ -61,7 +61,7 @@ export async function lookAt(
 ): Promise<Look | LeftOutKind> {
   const description: FileDescription = {
     location: found.location,
-    sizeBytes: found.size,
+    storedBytes: found.size,
     wrappers: [],
     tables: [],
   };

@@ -1,4 +1,4 @@
-import type { Compression } from "@pairmill/core";
+import type { CompressionGain } from "@pairmill/core/internal";
 
 /**
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
@@ -33,7 +33,7 @@ export interface RunSummary extends TextTotals {
   merges: number;
   mergesReused: number;
   /** When a tokenizer was extended: its compression of the counted words, before and after. */
-  compression?: Compression;
+  compression?: CompressionGain;
   seconds: number;
   /** The seconds of each phase that ran. */
   phases: Partial<Record<Phase, number>>;

@@ -5,12 +5,13 @@ import { type Apply, type Documents, type Output, textOf } from "./documents.ts"
 import type { StepOf } from "./step.ts";
 import { loadModule, userFault } from "./user-module.ts";
 
-/** What a module of your own is given. */
-export interface Document {
+/** A document, as {@link readDocuments} and a recipe give it to your own code. */
+export interface CorpusDocument {
+  /** Its text. */
   text: string;
-  /** Its record. A document of a text file has no fields. */
+  /** Its record, with at least the `fields` that were asked for. Empty for a text file. */
   fields: Record<string, unknown>;
-  /** Its file's path within its source. */
+  /** Its file's path within the corpus, with `/`. For a member of an archive, the archive's. */
   path: string;
 }
 
@@ -54,7 +55,7 @@ export async function userStep(step: StepOf<"module">): Promise<Apply> {
     });
 }
 
-function documentAt(documents: Documents, index: number): Document {
+function documentAt(documents: Documents, index: number): CorpusDocument {
   const fields = { ...documents.records?.[index] };
   return { text: textOf(documents, index), fields, path: documents.file.path };
 }

@@ -75,7 +75,7 @@ test("The Pile's nested fields come with its documents", async () => {
   const record = { text: "a", meta: { pile_set_name: "Github" } };
   const folder = scratchFolder({ "00.jsonl.zst": zst(record) });
   const { documents } = await readAll(folder, { fields: ["meta.pile_set_name"] });
-  expect(documents).toEqual([{ text: "a", path: "00.jsonl.zst", place: 0, record }]);
+  expect(documents).toEqual([{ text: "a", path: "00.jsonl.zst", place: 0, fields: record }]);
 });
 
 test.each([
@@ -85,7 +85,7 @@ test.each([
 ])("stdin may be %s", (_, input, options, output) => {
   const program = `
     import { readDocuments } from "${new URL("../../dist/index.js", import.meta.url)}";
-    const options = { ...${JSON.stringify(options)}, onNote: console.log };
+    const options = { ...${JSON.stringify(options)}, onProgress: ({ message }) => console.log(message) };
     for await (const { text } of readDocuments(["-"], options)) console.log(text);`;
   const result = spawnSync(process.execPath, ["--input-type=module", "-e", program], { input });
   expect(`${result.stdout}${result.stderr}`).toContain(output);

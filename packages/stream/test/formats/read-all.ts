@@ -18,8 +18,8 @@ export function jsonLines(records: unknown[]): string {
 
 export async function readAll(input: string, options: ReadDocumentsOptions = {}) {
   const [documents, notes] = [[], []];
-  const onNote = (note: string) => notes.push(note);
-  for await (const document of readDocuments([input], { ...options, onNote })) {
+  const onProgress = ({ message }) => notes.push(message);
+  for await (const document of readDocuments([input], { ...options, onProgress })) {
     documents.push(document);
   }
   return { documents, texts: documents.map(({ text }) => text), notes: notes.join("\n") };

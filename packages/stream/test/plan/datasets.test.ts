@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { inspectCorpus } from "../../src/inspect/inspect-corpus.ts";
+import { inspectPath } from "../../src/inspect-path.ts";
 import { planCorpus } from "../../src/plan/plan-corpus.ts";
 import { readSettings } from "../../src/read/options.ts";
 import { scratchFolder } from "../scratch-folder.ts";
@@ -116,14 +117,14 @@ test("Dolma's attributes are left out, and a Git LFS pointer is no corpus", asyn
 
 test("inspecting shows the subsets to choose from, and then files and documents", async () => {
   const folder = folderOf(FILES, { "README.md": CARD });
-  expect(await inspectCorpus([folder])).toMatchObject({
+  expect(await inspectPath(folder)).toMatchObject({
     splits: ["no train", "no dev", "1.10 test", "1.10 train"].map((names) => {
       const [subset, split] = names.split(" ");
       return { subset, split };
     }),
     problems: [{ hint: "pass --subset with one of them" }],
   });
-  expect(await inspectCorpus([folder], { subset: "no", maxFiles: 1 })).toMatchObject({
+  expect(await inspectPath(folder, { subset: "no", maxFiles: 1 })).toMatchObject({
     fileCount: 2,
     files: [{ format: "jsonl", field: "text", tables: [{ columns: [{ name: "text" }] }] }],
     documents: [{ text: "no/a1.jsonl" }],
@@ -132,9 +133,11 @@ test("inspecting shows the subsets to choose from, and then files and documents"
 });
 
 test("inspecting lists the columns also when the text field is ambiguous", async () => {
-  const folder = scratchFolder({ "a.jsonl": '{"question":"q","answer":"a","n":1}\n' });
-  const parquet = join(import.meta.dirname, "../tables/fixtures/no-content.parquet");
-  const { files, problems } = await inspectCorpus([folder, parquet]);
+  const folder = scratchFolder({
+    "a.jsonl": '{"question":"q","answer":"a","n":1}\n',
+    "b.parquet": readFileSync(join(import.meta.dirname, "../tables/fixtures/no-content.parquet")),
+  });
+  const { files, problems } = await inspectPath(folder);
   expect(files).toMatchObject([
     { format: "jsonl", tables: [{ columns: [{ name: "question" }, {}, { holdsText: false }] }] },
     { format: "parquet", tables: [{ rows: 1, columns: { length: 4 } }] },

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { Validator } from "@cfworker/json-schema";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { planRecipe, recipeSchema, runRecipe } from "../../dist/index.js";
+import { planRecipe, runRecipe } from "../../dist/index.js";
+import { wholeSchema } from "../../src/recipe/schema.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { jsonLines, readJsonLines, succeed } from "./posts.ts";
 
@@ -46,7 +47,7 @@ it("runs a recipe of version 1 that has every operator", async () => {
 });
 
 it("publishes the schema that it checks by (vitest --update rewrites the file)", async () => {
-  const schema = await recipeSchema();
+  const schema = await wholeSchema();
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(
     "../../recipe.schema.json",
   );

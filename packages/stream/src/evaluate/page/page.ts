@@ -1,4 +1,4 @@
-import { formatBytes, formatCount, type ListedToken } from "@pairmill/core";
+import { formatBytes, formatCount, type ListedToken } from "@pairmill/core/internal";
 import type { CorpusResult, Evaluation } from "../evaluation.ts";
 import { evaluationTable } from "../table.ts";
 import { compressionBars, curveChart, label, lengthChart } from "./charts.ts";

@@ -5,8 +5,8 @@ import type { NodeBase } from "../recipe.ts";
 import { USER_CODE, type UserCode, userModuleOf } from "../user-code.ts";
 
 /**
- * Gives each {@link Document} to your own function, or to the `process` method of your class, and
- * takes a {@link DocumentResult}. It runs on the counting threads, in no fixed order.
+ * Gives each {@link CorpusDocument} to your own function, or to the `process` method of your
+ * class, and takes a {@link DocumentResult}. It runs on the counting threads, in no fixed order.
  */
 export interface ModuleNode extends NodeBase, UserCode {
   op: "module";

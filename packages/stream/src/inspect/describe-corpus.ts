@@ -7,13 +7,13 @@ import { LeftOut } from "../plan/left-out.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
 import { type FileDescription, lookAt } from "./describe-file.ts";
 
-/** What {@link inspectCorpus} found, as plain JSON. */
+/** A corpus, from the starts of its first files. */
 export interface CorpusDescription {
   kind: "corpus";
   /** How many files are chosen. Those past `maxFiles` are counted without being opened. */
   fileCount: number;
   /** What they take as stored. */
-  sizeBytes: number;
+  storedBytes: number;
   /** The first of them. */
   files: FileDescription[];
   /** Every split of every subset that has files in a dataset folder, chosen or not. */
@@ -22,7 +22,7 @@ export interface CorpusDescription {
     subset?: string;
     split: string;
     fileCount: number;
-    sizeBytes: number;
+    storedBytes: number;
   }[];
   /** The first documents. One that `isCut` is longer than its first 300 characters, given here. */
   documents: { location: string; text: string; isCut: boolean }[];
@@ -32,30 +32,11 @@ export interface CorpusDescription {
   problems: { code: ErrorCode; message: string; hint?: string }[];
 }
 
-/** How {@link inspectCorpus} reads, and how much. */
-export interface InspectOptions extends ReadOptions {
-  /** How many files to open and describe. Default: 10. */
-  maxFiles?: number;
-  /** How many documents to show. Default: 3. */
-  maxDocuments?: number;
-  /** Stops the work, and its reason is thrown. */
-  signal?: AbortSignal;
-}
-
 const SHOWN_CHARACTERS = 300;
 
-/**
- * Describes a corpus from the starts of its first files. An ambiguous field, table or subset is
- * one of its `problems`, and what there is to choose from is still listed.
- *
- * @example
- * ```ts
- * const { files, splits, documents } = await inspectCorpus(["fineweb"]);
- * ```
- */
-export async function inspectCorpus(
-  inputs: readonly string[],
-  options: InspectOptions = {},
+export async function describeCorpus(
+  input: string,
+  options: ReadOptions & { maxFiles?: number; maxDocuments?: number; signal?: AbortSignal },
 ): Promise<CorpusDescription> {
   const { signal } = options;
   const settings = readSettings(options);
@@ -66,15 +47,13 @@ export async function inspectCorpus(
   const leftOut = new LeftOut();
   const problems: PairmillError[] = [];
   const found = new Map<string, FoundFile>();
-  for (const input of inputs) {
-    const search = { exclude: new Set<string>(), leftOut, notes, datasets, signal };
-    try {
-      const { files } = await corpusFiles(input, inputs.length === 1, settings, search);
-      for (const file of files) found.set(file.target ?? file.location, file);
-    } catch (error) {
-      if (!(error instanceof PairmillError && error.code === "UNKNOWN_FIELD")) throw error;
-      problems.push(error);
-    }
+  const search = { exclude: new Set<string>(), leftOut, notes, datasets, signal };
+  try {
+    const { files } = await corpusFiles(input, true, settings, search);
+    for (const file of files) found.set(file.target ?? file.location, file);
+  } catch (error) {
+    if (!(error instanceof PairmillError && error.code === "UNKNOWN_FIELD")) throw error;
+    problems.push(error);
   }
 
   const files: FileDescription[] = [];
@@ -109,8 +88,8 @@ export async function inspectCorpus(
   };
 }
 
-function totalOf(files: FoundFile[]): { fileCount: number; sizeBytes: number } {
-  return { fileCount: files.length, sizeBytes: files.reduce((sum, file) => sum + file.size, 0) };
+function totalOf(files: FoundFile[]): { fileCount: number; storedBytes: number } {
+  return { fileCount: files.length, storedBytes: files.reduce((sum, file) => sum + file.size, 0) };
 }
 
 function excerpt(bytes: Uint8Array): { text: string; isCut: boolean } {

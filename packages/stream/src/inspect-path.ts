@@ -1,0 +1,70 @@
+import type { TiktokenOptions } from "@pairmill/core";
+import { COUNTS_MAGIC } from "./counts/counts-file.ts";
+import { type CorpusDescription, describeCorpus } from "./inspect/describe-corpus.ts";
+import type { CountsDescription } from "./inspect/describe-counts.ts";
+import { describeTokenizer, type TokenizerDescription } from "./inspect/describe-tokenizer.ts";
+import { COUNTS_NAME } from "./plan/survey-file.ts";
+import type { ReadOptions } from "./read/options.ts";
+import type { RunOptions } from "./run/options.ts";
+import { Run } from "./run/run.ts";
+import { nameOf, resolveLocation } from "./storage/location.ts";
+import { readWhole } from "./storage/read-whole.ts";
+import { storageFor } from "./storage/storage-for.ts";
+import { loadTokenizer, tokenizerIn } from "./tokenizer-files/load-tokenizer.ts";
+
+const HEAD_BYTES = 256;
+const TOKENIZER_NAME =
+  /^(tokenizer\.(json|model)|(vocab|encoder)\.json|merges\.txt|vocab\.bpe|.*\.tiktoken)$/;
+const TOKENIZER_HEAD = /^\s*\{\s*"version"\s*:\s*"1\.0"\s*,\s*"truncation"/;
+
+/** What a path holds, as plain JSON. Later versions may add kinds. */
+export type PathDescription = CorpusDescription | CountsDescription | TokenizerDescription;
+
+/** The options of {@link inspectPath}. A bare `.tiktoken` file needs its pattern or regex. */
+export interface InspectPathOptions
+  extends ReadOptions,
+    Pick<TiktokenOptions, "pattern" | "regex">,
+    Pick<RunOptions, "tempDir" | "signal" | "onProgress"> {
+  /** Of a corpus: how many files to open and describe. Default: 10. */
+  maxFiles?: number;
+  /** Of a corpus: how many documents to show. Default: 3. */
+  maxDocuments?: number;
+}
+
+/**
+ * Describes the counts file or the tokenizer at a path. Anything else is taken for a corpus, and
+ * described from the starts of its first files. An ambiguous field, table or subset is then one of
+ * its `problems`, and what there is to choose from is still listed.
+ *
+ * @example
+ * ```ts
+ * const found = await inspectPath("corpus");
+ * if (found.kind === "corpus") console.log(found.fileCount, found.documents[0].text);
+ * ```
+ */
+export async function inspectPath(
+  path: string,
+  options: InspectPathOptions = {},
+): Promise<PathDescription> {
+  const location = resolveLocation(path);
+  const storage = storageFor(location);
+  const [first] = await storage.list(location, { skip: () => true });
+  const file = first?.location === location && first.version !== "" ? first : undefined;
+  const head = file
+    ? await readWhole(storage.get(location, 0, Math.min(file.size, HEAD_BYTES)))
+    : Buffer.of();
+
+  const hasMagic = COUNTS_MAGIC.equals(head.subarray(0, COUNTS_MAGIC.length));
+  if (file && (hasMagic || COUNTS_NAME.test(location) || options.format === "counts")) {
+    const { describeCounts } = await import("./inspect/describe-counts.ts");
+    return Run.with(options, (run) => describeCounts(file, run));
+  }
+  const isTokenizer =
+    file && (TOKENIZER_NAME.test(nameOf(location)) || TOKENIZER_HEAD.test(head.toString()));
+  const tokenizerFile = isTokenizer ? location : await tokenizerIn(location);
+  if (tokenizerFile !== undefined) {
+    const { pattern, regex } = options;
+    return describeTokenizer(await loadTokenizer(tokenizerFile, { pattern, regex }), tokenizerFile);
+  }
+  return describeCorpus(path, options);
+}
