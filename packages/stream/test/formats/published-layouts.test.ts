@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { compress } from "zstd-napi";
@@ -95,6 +96,14 @@ test("a package that is not installed is named", async () => {
   const name = "a-package-that-is-not-there";
   await expect(importOptional(name, "odd files", () => import(name))).rejects.toMatchObject({
     code: "MISSING_DEPENDENCY",
-    hint: `run \`npm install ${name}\``,
+    hint: expect.stringContaining(`run \`npm install ${name}\``),
+  });
+});
+
+test("a native package that was never built is told from one that is not installed", async () => {
+  const load = async () => createRequire(import.meta.url)("./build/Release/binding.node");
+  await expect(importOptional("native", "odd files", load)).rejects.toMatchObject({
+    message: expect.stringContaining("is installed but does not load"),
+    hint: expect.stringContaining("`npm rebuild native`"),
   });
 });
