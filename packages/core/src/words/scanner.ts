@@ -6,7 +6,8 @@ import type { WordSettings } from "./settings.ts";
 
 /** What every kernel that includes assembly/scan exports. */
 export interface ScannerExports {
-  memory: WebAssembly.Memory;
+  /** A `WebAssembly.Memory`, a type that users of Node without the DOM library do not have. */
+  memory: { readonly buffer: ArrayBuffer };
   initScanner(patternIndex: number): number;
   reserveText(bytes: number, documents: number): void;
   textAddress(): number;
