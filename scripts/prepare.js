@@ -13,7 +13,7 @@ if (!process.env.npm_config_user_agent?.startsWith("pnpm/")) {
   const isThrownAway = process.cwd().includes("_cacache");
   for (const command of [
     isThrownAway ? "npm run -s setup -- --ignore-scripts" : "npm run -s setup",
-    "npm run -s bundle",
+    "turbo run kernel --output-logs=errors-only",
     "tsup",
   ]) {
     execSync(command, { env, stdio: "inherit" });

@@ -8,6 +8,7 @@ export interface Manifest {
   version: string;
   private?: boolean;
   exports?: Record<string, string | { default: string }>;
+  publishConfig?: { exports?: Record<string, string> };
   dependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
@@ -31,3 +32,12 @@ export const PUBLISHED: Package[] = ["packages", "apps"]
   .filter((folder) => existsSync(join(folder, "package.json")))
   .map((folder) => ({ folder, manifest: readManifest(folder) }))
   .filter(({ manifest }) => !manifest.private);
+
+/** The manifests of a published package and of all those that it needs. */
+export function withSiblings(name: string): Manifest[] {
+  const manifest = PUBLISHED.find((found) => found.manifest.name === name)?.manifest;
+  if (!manifest) return [];
+  return [
+    ...new Set([manifest, ...Object.keys(manifest.dependencies ?? {}).flatMap(withSiblings)]),
+  ];
+}

@@ -1,0 +1,88 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import Database from "libsql";
+import { afterAll, expect, test } from "vitest";
+import { ROOT, readManifest } from "../../scripts/published.ts";
+import { emptyProject, rareWords, run, TOKENIZER, tarballsFor } from "./project.ts";
+
+/** It names the last commit, not the working tree. */
+const GIT_URL = `git+${pathToFileURL(ROOT)}`;
+/** Shared, so that only the first install from git compiles the kernels. */
+const TURBO_CACHE_DIR = mkdtempSync(join(tmpdir(), "pairmill-"));
+afterAll(() => rmSync(TURBO_CACHE_DIR, { recursive: true }));
+
+const ZSTD = "formats/fixtures/pzstd.jsonl.zst";
+/** A file for each other reader that is a dependency, and its documents. */
+const FIXTURES = {
+  "formats/fixtures/two-streams.jsonl.xz": 3,
+  "formats/fixtures/two-streams.jsonl.bz2": 3,
+  "formats/fixtures/mixed.zip": 3,
+  "tables/fixtures/snappy.parquet": 24,
+  "tables/fixtures/stream.arrow": 24,
+};
+
+const fixture = (path: string) => join(ROOT, "packages/stream/test", path);
+
+async function documentsIn(project: string, command: string, input: string): Promise<number> {
+  const words = [join(project, command), "count", input, "--json", "-o", "a.counts"];
+  return JSON.parse(await run(project, words)).documents;
+}
+
+async function expectWorking(project: string, command: string) {
+  const pairmill = (line: string) => run(project, [join(project, command), ...line.split(" ")]);
+  const read = (path: string) => readFileSync(join(project, path), "utf8");
+  expect(await pairmill("--version")).toBe(`${readManifest(join(ROOT, "apps/cli")).version}\n`);
+
+  await pairmill("train corpus --vocab-size 1000 --threads 2 --trace trace.json -o out");
+  expect(JSON.parse(read("out/tokenizer.json"))).toEqual(TOKENIZER);
+  expect(read("trace.json")).toContain('"counting 1"');
+  // The warning comes from the estimate's own worker.
+  await expect(pairmill("train rare.txt --threads 1 --memory 200MB -o rare")).rejects.toThrow(
+    "will probably not fit",
+  );
+
+  const database = new Database(join(project, "a.sqlite"));
+  database.exec("CREATE TABLE docs(text); INSERT INTO docs VALUES ('one'), ('two')");
+  database.close();
+  expect(await documentsIn(project, command, "a.sqlite")).toBe(2);
+  for (const [path, documents] of Object.entries(FIXTURES)) {
+    expect.soft(await documentsIn(project, command, fixture(path)), path).toBe(documents);
+  }
+}
+
+/** Has zstd-napi's install script find the checkout's binary, where it would download one. */
+async function withPrebuiltZstd(project: string) {
+  const built = join(ROOT, "node_modules/zstd-napi");
+  const { version } = readManifest(built);
+  const archive = `zstd-napi-v${version}-napi-v8-${process.platform}-${process.arch}.tar.gz`;
+  await run(project, ["tar", "-czf", archive, "-C", built, "build/Release/binding.node"]);
+  return { npm_config_zstd_napi_local_prebuilds: project };
+}
+
+test("the command works from its tarballs", async () => {
+  const project = emptyProject({ "rare.txt": rareWords() });
+  await run(project, ["npm", "install", ...tarballsFor("cli")], await withPrebuiltZstd(project));
+  await expectWorking(project, "node_modules/.bin/pairmill");
+  expect(await documentsIn(project, "node_modules/.bin/pairmill", fixture(ZSTD))).toBe(3);
+});
+
+test.for([
+  { flags: "--save", command: "node_modules/.bin/pairmill" },
+  { flags: "--global --install-links", command: "bin/pairmill" },
+])("npm install $flags GIT_URL lacks only zstd when that fails to compile", async (how) => {
+  const project = emptyProject({ "rare.txt": rareWords() });
+  const install = (name: string, env: object) =>
+    run(project, ["npm", "install", ...how.flags.split(" "), name], {
+      ...env,
+      npm_config_prefix: project,
+    });
+  await install(GIT_URL, { npm_config_build_from_source: "zstd-napi", TURBO_CACHE_DIR });
+  await expectWorking(project, how.command);
+
+  const readZstd = () => documentsIn(project, how.command, fixture(ZSTD));
+  await expect(readZstd()).rejects.toThrow("run `npm install zstd-napi`");
+  await install("zstd-napi", await withPrebuiltZstd(project));
+  expect(await readZstd()).toBe(3);
+});
