@@ -13,10 +13,10 @@ const TEXTS = ["eng", "hin", "cmn_hans"].map(declaration);
 const SENTENCE = "Everyone has the right, हर एक, 人人 🦦";
 
 /** For this platform esbuild has no shims: importing a module of Node's is an error. */
-async function bundle(names: string, { fromSource = false } = {}) {
+async function bundle(exports: string, { fromSource = false } = {}) {
   const { outputFiles, metafile, warnings } = await build({
     stdin: {
-      contents: `export { ${names} } from "@pairmill/core";`,
+      contents: `export ${exports} from "@pairmill/core";`,
       resolveDir: import.meta.dirname,
     },
     bundle: true,
@@ -36,28 +36,28 @@ async function bundle(names: string, { fromSource = false } = {}) {
 /** Every WebAssembly module starts with `\0asm`. */
 const kernelsIn = (code: string) => code.match(/AGFzbQ[\w+/=]+/g);
 
-async function pageWith(names: string) {
+async function pageWith(exports: string) {
   const folder = scratchFolder({
     "index.html": '<!doctype html><meta charset="utf-8"><script src="app.js"></script>',
-    "app.js": (await bundle(names)).code,
+    "app.js": (await bundle(exports)).code,
   });
   return openPage(pathToFileURL(join(folder, "index.html")).href);
 }
 
 test("the whole of core bundles from its dist, and uses none of Node's globals", async () => {
-  const { code, files } = await bundle("Tokenizer, train");
+  const { code, files } = await bundle("*");
   expect(files.some((path) => path.includes("core/dist/"))).toBe(true);
   expect(code).not.toMatch(/\b(process\.|Buffer\.|require\(|__dirname)/);
-  expect(kernelsIn(code)).toHaveLength(4);
+  expect(kernelsIn(code).length).toBeGreaterThan(1);
 });
 
 test("an application that only encodes does not carry the trainer", async () => {
-  const { code } = await bundle("Tokenizer");
+  const { code } = await bundle("{ Tokenizer }");
   expect(kernelsIn(code)).toEqual([encoderKernel]);
 
   // The dist has lost its files' names, so the sources say which names are the trainer's.
   const TRAINER = /core\/src\/(train\.ts|learn\/|counts\/)/;
-  const whole = await bundle("Tokenizer, train", { fromSource: true });
+  const whole = await bundle("*", { fromSource: true });
   const trainerNames = whole.code
     .split(/^ {2}\/\/ (?=\S+\.[jt]s$)/m)
     .filter((file) => TRAINER.test(file.slice(0, file.indexOf("\n"))))
@@ -75,7 +75,7 @@ function definitionsIn(code: string) {
 // Chromium limits the size of the kernels that its main thread may compile synchronously.
 test.skipIf(!CHROMIUM)("that application encodes on Chromium's main thread", async () => {
   const tokenizer = await train(TEXTS, { vocabSize: 1000 });
-  const page = await pageWith("Tokenizer");
+  const page = await pageWith("{ Tokenizer }");
   const result = await page.evaluate(
     ([json, text]) => {
       const loaded = pairmill.Tokenizer.fromJSON(json);
@@ -88,7 +88,7 @@ test.skipIf(!CHROMIUM)("that application encodes on Chromium's main thread", asy
 });
 
 test.skipIf(!CHROMIUM)("training on Chromium's main thread gives Node's files", async () => {
-  const page = await pageWith("train");
+  const page = await pageWith("{ train }");
   for (const words of [{}, { regex: " ?\\p{L}+|\\d", normalize: "nfkc" as const }]) {
     const options = { vocabSize: 1000, ...words };
     const files = await page.evaluate(

@@ -25,11 +25,10 @@ async function serve() {
 
 describe.skipIf(!CHROMIUM)("the playground", () => {
   test("trains on the sample, and the slider cuts the vocabulary without retraining", async () => {
-    const playground = await openPlayground(await serve());
+    const playground = await openPlayground();
     const { page } = playground;
     await playground.trainedOn("Universal Declaration");
     await page.context().setOffline(true);
-    expect(await page.getByRole("link", { name: "Docs" }).isVisible()).toBe(false);
     const bar = await page.evaluateHandle(() => {
       const progress = document.querySelector("progress");
       const values = [];
@@ -197,6 +196,24 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
     await playground.trainedOn("tiny.txt");
     expect(await page.locator("#largest").textContent()).toContain("try more text");
     expect(await page.getByRole("slider").isDisabled()).toBe(true);
+  });
+
+  test("when served, neither the page nor its worker may contact even that server", async () => {
+    const url = await serve();
+    const { page, trainedOn } = await openPlayground(url);
+    await trainedOn("Universal Declaration");
+    expect(await page.getByRole("link", { name: "Docs" }).isVisible()).toBe(false);
+
+    // The refusals are logged as errors.
+    page.context().removeAllListeners("console");
+    const attempt = (url: string) =>
+      fetch(url, { mode: "no-cors" }).then(
+        () => "sent",
+        () => "refused",
+      );
+    expect(await page.evaluate(attempt, url)).toBe("refused");
+    expect(await page.workers()[0].evaluate(attempt, url)).toBe("refused");
+    expect((await fetch(url)).ok).toBe(true);
   });
 
   test("links back to the site that it is in", async () => {

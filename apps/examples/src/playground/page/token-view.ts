@@ -22,7 +22,9 @@ export class TokenView {
     byId("ids").replaceChildren(...ids.flatMap((id) => [id, " "]));
     this.#inspector.watch(view, { pieces, ids });
 
-    byId("token-count").textContent = formatCount(tokenCount);
+    // A screen reader announces every write to this one, even of the same figure.
+    const count = byId("token-count");
+    if (count.textContent !== formatCount(tokenCount)) count.textContent = formatCount(tokenCount);
     byId("byte-count").textContent = formatCount(textBytes);
     byId("ratio").textContent = tokenCount > 0 ? (textBytes / tokenCount).toFixed(2) : "–";
     byId("cut-short").textContent =
