@@ -53,10 +53,10 @@ export interface CheckpointFolder extends Checkpoint {
  */
 export async function openCheckpoint(
   folder: string = DEFAULT_FOLDER,
-  { readOnly = false }: { readOnly?: boolean } = {},
+  options: { readOnly?: boolean } = {},
 ): Promise<CheckpointFolder> {
   const location = resolveLocation(folder);
-  if (!readOnly) {
+  if (!options.readOnly) {
     await checkWritable(folder, "folder");
     if (nameOf(location) === DEFAULT_FOLDER) await ignoreInGit(location);
     for (const part of ["counts", "merges", "ranks", "latest"]) {

@@ -28,6 +28,7 @@ export interface SavedCounts extends TextTotals {
 export interface SavedTokenizer {
   /** `vocabSize` here is what the run was asked for. */
   settings: WordOptions & LearnOptions;
+  /** The merges so far. */
   merges: number;
   /** The tokens so far. */
   vocabSize: number;

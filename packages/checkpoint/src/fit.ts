@@ -26,7 +26,9 @@ export type CheckpointFitOptions = ReadOptions &
 export interface CheckpointFit {
   /** Whether it holds counts or merges that were made with them. */
   fits: boolean;
+  /** Whether it holds such counts. */
   counts: boolean;
+  /** Whether it holds such merges. */
   merges: boolean;
   /** Why the counts or the merges do not fit, such as `counted with --pattern "gpt2", not "o200k"`. */
   reasons: string[];

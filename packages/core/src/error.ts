@@ -1,4 +1,4 @@
-/** What went wrong, for programs to act on. A code never changes its meaning. */
+/** What went wrong, for programs to act on. Codes may be added, but never change their meaning. */
 export type ErrorCode =
   /** An option or argument is wrong, or two of them conflict. */
   | "INVALID_OPTION"
@@ -39,7 +39,19 @@ export type ErrorCode =
   /** A fault in Pairmill. */
   | "INTERNAL";
 
-/** The one error class of every Pairmill package. The message names the problem and its place. */
+/**
+ * The one error class of every Pairmill package. The message names the problem and its place.
+ *
+ * @example
+ * ```ts
+ * try {
+ *   tokenizer.decode(ids);
+ * } catch (error) {
+ *   if (!(error instanceof PairmillError && error.code === "INVALID_ID")) throw error;
+ *   console.error(error.message, error.hint);
+ * }
+ * ```
+ */
 export class PairmillError extends Error {
   override readonly name = "PairmillError";
   /** What went wrong. */

@@ -18,7 +18,9 @@ export type Texts = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8
 /** Bytes of text counted, whose total is not known; then merges learned. */
 export interface TrainProgress {
   phase: "count" | "learn";
+  /** Bytes of text in `count`, and merges in `learn`. */
   done: number;
+  /** Null while counting. */
   total: number | null;
 }
 

@@ -26,6 +26,14 @@ export interface WarningSetup {
  * For the `guard` option of `trainCorpus`: warns, before counting starts, if learning is unlikely
  * to fit the memory budget. Only a corpus that is large beside the budget is sampled, for a second
  * or two.
+ *
+ * @example
+ * ```ts
+ * await trainCorpus(["corpus"], {
+ *   guard: earlyWarning,
+ *   onProgress: (event) => event.type === "warning" && console.warn(event.message, event.hint),
+ * });
+ * ```
  */
 export const earlyWarning: Guard = {
   async check(inputs, run) {

@@ -28,17 +28,18 @@ export interface EstimateOptions extends Omit<TrainCorpusOptions, "cluster" | "t
  */
 export async function estimate(
   inputs: readonly string[],
-  { probeSize, worldSize = 1, ...options }: EstimateOptions = {},
+  options: EstimateOptions = {},
 ): Promise<Estimate> {
   const startMs = performance.now();
+  const { probeSize, worldSize = 1, ...training } = options;
   const machines = wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
   const probe = {
     bytes: wholeNumber("--probe-size", probeSize ?? DEFAULT_PROBE_BYTES, 1),
     seed: options.seed ?? 0,
     limitMs: probeSize === undefined ? DEFAULT_LIMIT_MS : Number.POSITIVE_INFINITY,
   };
-  return Run.with(options, async (run) => {
-    const opened = await openInputs(inputs, options, run);
+  return Run.with(training, async (run) => {
+    const opened = await openInputs(inputs, training, run);
     const subject = { ...opened, probe, machines, baseBytes: process.memoryUsage.rss() };
     return forecast(subject, run, (performance.now() - startMs) / 1000);
   });

@@ -23,6 +23,12 @@ export interface MergeCountsOptions
  * Counts the words of a corpus into a file that {@link trainCorpus} and {@link mergeCounts} take. A
  * name that ends in `.tsv` gets text: word, tab, count. Any other gets the binary format, which also
  * records the settings and the text covered.
+ *
+ * @example
+ * ```ts
+ * await countCorpus(["corpus"], "corpus.counts");
+ * const { tokenizer } = await trainCorpus(["corpus.counts"], { vocabSize: 16384 });
+ * ```
  */
 export async function countCorpus(
   inputs: readonly string[],
@@ -32,7 +38,14 @@ export async function countCorpus(
   return (await runPlain(inputs, { op: "count", output }, options)).summary;
 }
 
-/** Adds counts files of either kind up, in little memory. */
+/**
+ * Adds counts files of either kind up, in little memory.
+ *
+ * @example
+ * ```ts
+ * await mergeCounts(["web.counts", "code.counts"], "all.counts");
+ * ```
+ */
 export async function mergeCounts(
   inputs: readonly string[],
   output: string,

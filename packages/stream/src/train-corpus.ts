@@ -28,7 +28,7 @@ export interface TrainResult {
   summary: RunSummary;
 }
 
-/** On a cluster, only the machine that leads gets the tokenizer. */
+/** Trains a tokenizer on a corpus. With a `cluster`, only the machine that leads gets it. */
 export function trainCorpus(
   inputs: readonly string[],
   options: TrainCorpusOptions & { cluster: Cluster | undefined },

@@ -7,6 +7,7 @@ export interface ListedToken {
   id: number;
   /** In quotes, with control characters and partial characters escaped. */
   text: string;
+  /** Its length. */
   bytes: number;
 }
 

@@ -16,11 +16,21 @@ export interface NewToken {
 
 /** What extending gained, on the words that were counted. */
 export interface CompressionGain {
+  /** With the base. */
   bytesPerTokenBefore: number;
+  /** With the added tokens too. */
   bytesPerTokenAfter: number;
 }
 
-/** The tokens that `extended` has beyond its base, in id order. */
+/**
+ * The tokens that `extended` has beyond its base, in id order.
+ *
+ * @example
+ * ```ts
+ * const extended = await train(texts, { base, add: 1000 });
+ * for (const { id, token, oldIds } of newTokens(base, extended)) console.log(id, token, oldIds);
+ * ```
+ */
 export function newTokens(base: Tokenizer, extended: Tokenizer): NewToken[] {
   return newTokensOf(modelOf(base), modelOf(extended));
 }

@@ -119,8 +119,8 @@ export class Tokenizer {
   }
 
   /** How many ids `encode` would give, without keeping them. */
-  count(text: string | Uint8Array, { allowSpecial = false }: EncodeOptions = {}): number {
-    return this.#encoder.count(batchOf(text), allowSpecial);
+  count(text: string | Uint8Array, options: EncodeOptions = {}): number {
+    return this.#encoder.count(batchOf(text), options.allowSpecial ?? false);
   }
 
   /**
@@ -128,13 +128,10 @@ export class Tokenizer {
    * byte offsets if it is bytes. In a string, tokens that share a character each span all of it.
    * So do tokens that share characters which normalization changed.
    */
-  encodeWithOffsets(
-    text: string | Uint8Array,
-    { allowSpecial = false }: EncodeOptions = {},
-  ): EncodingWithOffsets {
+  encodeWithOffsets(text: string | Uint8Array, options: EncodeOptions = {}): EncodingWithOffsets {
     const { bytes } = batchOf(text);
     const parts = { model: this.#model, encoder: this.#encoder, tokens: this.#bytes };
-    const encoding = encodeWithOffsets(parts, bytes, allowSpecial);
+    const encoding = encodeWithOffsets(parts, bytes, options.allowSpecial ?? false);
     if (typeof text === "string") toStringIndexes(encoding, bytes);
     return encoding;
   }
@@ -145,8 +142,8 @@ export class Tokenizer {
   }
 
   /** The exact bytes of some ids. */
-  decodeBytes(ids: ArrayLike<number>, { skipSpecial }: DecodeOptions = {}): Uint8Array {
-    return this.#bytes.join(ids, skipSpecial ? specialIds(this.#model) : undefined);
+  decodeBytes(ids: ArrayLike<number>, options: DecodeOptions = {}): Uint8Array {
+    return this.#bytes.join(ids, options.skipSpecial ? specialIds(this.#model) : undefined);
   }
 
   /**
@@ -159,9 +156,9 @@ export class Tokenizer {
    * show(decoder.flush());
    * ```
    */
-  createDecoder({ skipSpecial }: DecodeOptions = {}): StreamDecoder {
+  createDecoder(options: DecodeOptions = {}): StreamDecoder {
     const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-    const skipped = skipSpecial ? specialIds(this.#model) : undefined;
+    const skipped = options.skipSpecial ? specialIds(this.#model) : undefined;
     return {
       push: (ids) =>
         utf8.decode(this.#bytes.join(typeof ids === "number" ? [ids] : ids, skipped), {

@@ -46,6 +46,11 @@ const MAX_DOCUMENT_BYTES = Math.min(MAX_BATCH_BYTES, 2 ** 28);
 /**
  * Deals a corpus's documents round-robin into JSON Lines files, with all their fields, and writes a
  * `manifest.json` beside them. Training on the folder gives the tokenizer that the corpus gives.
+ *
+ * @example
+ * ```ts
+ * const { parts } = await partitionCorpus(["dump.jsonl.zst"], "parts", { parts: 8 });
+ * ```
  */
 export async function partitionCorpus(
   inputs: readonly string[],

@@ -39,6 +39,13 @@ const LEAVING_MS = 3000;
  * Counts for any run whose cluster is a {@link queueCluster} on the same server, one order on each
  * thread. It goes on until `signal` is aborted; then it saves what it holds, hands the rest back to
  * the queue, and returns.
+ *
+ * @example
+ * ```ts
+ * const leaving = new AbortController();
+ * process.once("SIGTERM", () => leaving.abort());
+ * await runWorker("redis://queue.internal", { roots: ["/shared"], signal: leaving.signal });
+ * ```
  */
 export async function runWorker(url: string, options: RunWorkerOptions = {}): Promise<void> {
   const {

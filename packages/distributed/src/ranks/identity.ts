@@ -11,13 +11,13 @@ export interface RankOptions {
 
 /** A process's place among those of a launch. */
 export interface RankIdentity {
+  /** From 0 to `worldSize - 1`. */
   rank: number;
+  /** How many ranks there are. */
   worldSize: number;
   /** Whether it is rank 0, which waits for the others and goes on. */
   leads: boolean;
 }
-
-type Environment = Record<string, string | undefined>;
 
 export const MAX_WORLD_SIZE: number = 2 ** 16;
 
@@ -36,7 +36,7 @@ const LAUNCHERS: [rank: string, ...worldSize: string[]][] = [
  */
 export function identifyRank(
   options: RankOptions = {},
-  environment: Environment = process.env,
+  environment: Record<string, string | undefined> = process.env,
 ): RankIdentity {
   const isGiven = options.rank !== undefined && options.worldSize !== undefined;
   const found = isGiven ? {} : fromScheduler(environment);
@@ -61,7 +61,7 @@ export function identifyRank(
   return { rank, worldSize, leads: rank === 0 };
 }
 
-function fromScheduler(environment: Environment): RankOptions {
+function fromScheduler(environment: Record<string, string | undefined>): RankOptions {
   const read = (name: string): number | undefined => {
     const text = environment[name]?.trim();
     if (!text) return undefined;

@@ -16,8 +16,9 @@ const TIME_MARGIN = 1.9;
 
 /** What a run is likely to find and to cost. */
 export interface Estimate {
-  /** The stored bytes that were read, and that the corpus has. */
+  /** The stored bytes that were read. */
   probedBytes: number;
+  /** The stored bytes of the whole corpus. */
   storedBytes: number;
   /** Whether all the text was counted, so that its bytes, documents, words and characters are known. */
   isExact: boolean;
@@ -28,9 +29,11 @@ export interface Estimate {
   documents: Interval;
   distinctWords: Interval;
   distinctCharacters: Interval;
-  /** The peak resident memory of a process: in all, and in each phase. They do not overlap. */
+  /** The peak resident memory of a process. The phases do not overlap, so theirs do not add up. */
   peakMemoryBytes: Interval;
+  /** The peak while counting. */
   countingMemoryBytes: Interval;
+  /** The peak while learning. */
   learningMemoryBytes: Interval;
   /** The most that the counts take, in the checkpoint or the temporary folder. */
   diskBytes: Interval;
@@ -38,9 +41,11 @@ export interface Estimate {
   seconds: Interval;
   countingSeconds: Interval;
   learningSeconds: Interval;
-  /** The machines that have something to count, and the counting threads of each. */
+  /** The machines that have something to count. */
   machines: number;
+  /** The counting threads of each machine. */
   threads: number;
+  /** Whether the run fits its memory budget, and what to do if not. */
   fit: MemoryFit;
 }
 

@@ -2,6 +2,7 @@
 export interface Interval {
   low: number;
   expected: number;
+  /** The figure to book. The range is not a confidence interval. */
   high: number;
 }
 

@@ -45,8 +45,8 @@ const SAMPLE_BYTES = 480;
  * ```
  */
 export function evaluate(
-  tokenizers: Named<Tokenizer>,
-  corpora: Named<readonly string[]>,
+  tokenizers: readonly (readonly [name: string, tokenizer: Tokenizer])[],
+  corpora: readonly (readonly [name: string, inputs: readonly string[]])[],
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
   const { html } = options;

@@ -25,11 +25,13 @@ export interface EvaluatedTokenizer extends TokenLists {
   results: CorpusResult[];
   /** Tokens per byte on its dearest corpus, over the same on its cheapest. 1 is an even cost. */
   costSpread: number;
+  /** Its compression if it were cut down to smaller vocabularies. */
   curve: CurvePoint[];
 }
 
 /** How one tokenizer did on one corpus. */
 export interface CorpusResult extends Metrics {
+  /** The corpus's name. */
   corpus: string;
   /** The corpus's sample, in pieces of one token, or of several that share a character. */
   sample: { text: string; ids: number[] }[];

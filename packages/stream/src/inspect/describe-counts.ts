@@ -16,11 +16,14 @@ const COMMONEST = 10;
 export interface CountsDescription extends TextTotals {
   kind: "counts";
   location: string;
+  /** Of the counts file itself. */
   sizeBytes: number;
+  /** How its words were split. Null for a `.counts.tsv`. */
   settings: WordOptions | null;
   /** The input files that it covers, and the bytes of text that each gave. */
   inputs: { path: string; bytes: number; isWhole: boolean }[];
   distinctWords: number;
+  /** Its ten commonest words. */
   commonest: { word: string; count: number }[];
 }
 

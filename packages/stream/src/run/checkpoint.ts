@@ -24,7 +24,10 @@ export interface SavedMerges extends Pick<Learned, "chars" | "merges"> {
   isExhausted: boolean;
 }
 
-/** A run's durable folder. `openCheckpoint` of `@pairmill/checkpoint` makes one. */
+/**
+ * A run's durable folder. It is opaque: get one from `openCheckpoint` of `@pairmill/checkpoint`,
+ * and do not implement it.
+ */
 export interface Checkpoint {
   /** An absolute path or a URL. Threads and other machines write their counts files below it. */
   readonly location: string;

@@ -3,7 +3,10 @@ import type { Plan } from "../plan/plan.ts";
 import type { Job } from "./job.ts";
 import type { Run } from "./run.ts";
 
-/** Other machines that share the counting. `@pairmill/distributed` makes these. */
+/**
+ * Other machines that share the counting. It is opaque: get one from `rankCluster`, `rankShare` or
+ * `queueCluster` of `@pairmill/distributed`, and do not implement it.
+ */
 export interface Cluster {
   /** Whether this machine goes on after counting. The others count their shares and are done. */
   readonly leads: boolean;

@@ -13,6 +13,7 @@ export interface TextTotals {
   documents: number;
   /** Bytes of text, after decompressing and decoding. */
   bytes: number;
+  /** Every occurrence of a word, as the pattern splits the text. */
   words: number;
   /** Records or lines that were dropped: bad ones, and those with no text. */
   skippedDocuments: number;
@@ -29,8 +30,9 @@ export interface RunSummary extends TextTotals {
   /** The part of `bytes` whose counts came from the checkpoint. */
   bytesReused: number;
   distinctWords: number;
-  /** Merges learned, and how many of them came from the checkpoint. */
+  /** Merges learned, those that were reused included. */
   merges: number;
+  /** The part of `merges` that came from the checkpoint. */
   mergesReused: number;
   /** When a tokenizer was extended: its compression of the counted words, before and after. */
   compression?: CompressionGain;
@@ -41,13 +43,16 @@ export interface RunSummary extends TextTotals {
   peakMemoryBytes: number;
 }
 
-/** News from a run. Later versions may add types. */
+/**
+ * News from a run. In `progress`, `total` is null where it cannot be known, as for stdin. A `note`
+ * is a choice made for the user; a `warning` is something that they may want to mend. Later
+ * versions may add types and phases, and reword messages.
+ */
 export type RunEvent = {
   /** In a recipe: the node that it is about, or the nodes that are fused, as `web > good`. */
   node?: string;
-} /** `total` is null where it cannot be known, as for stdin. */ & (
+} & (
   | { type: "progress"; phase: Phase; done: number; total: number | null }
   | { type: "finished"; phase: Phase; seconds: number; summary: RunSummary }
-  /** A note is a choice made for the user; a warning is something that they may want to mend. */
   | { type: "note" | "warning"; message: string; hint?: string }
 );

@@ -25,8 +25,11 @@ export interface TokensDescription {
 
 /** Where the files of a tokenized corpus are. */
 export interface TokenFiles {
+  /** The `.bin` or `.npy`. */
   ids: string;
+  /** Where each document starts among the ids. */
   offsets: string;
+  /** The JSON file that holds a {@link TokensDescription}. */
   description: string;
 }
 

@@ -14,6 +14,7 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
  *
  * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids.
  *
+ * @param options The `format` is `hf` by default.
  * @returns The locations of the files, the main one first.
  * @example
  * ```ts
@@ -23,8 +24,9 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  { format = "hf", base }: { format?: TokenizerFormat; base?: Tokenizer } = {},
+  options: { format?: TokenizerFormat; base?: Tokenizer } = {},
 ): Promise<string[]> {
+  const { format = "hf", base } = options;
   const output = resolveLocation(path);
   const isFile = !base && isTiktokenFile(output, format);
   const texts = tokenizer.toFiles(format);
@@ -45,9 +47,16 @@ export function isTiktokenFile(path: string, format: TokenizerFormat): boolean {
 }
 
 /**
- * Fails now if `saveTokenizer` could not write to this folder later. It changes nothing.
+ * Fails now if {@link saveTokenizer} could not write to this folder after a long run. It changes
+ * nothing.
  *
  * @returns The folder and its files: what a run should `exclude` from its inputs.
+ * @example
+ * ```ts
+ * const exclude = await checkTokenizerOutput("out");
+ * const { tokenizer } = await trainCorpus(["."], { exclude });
+ * await saveTokenizer(tokenizer, "out");
+ * ```
  */
 export async function checkTokenizerOutput(folder: string): Promise<string[]> {
   await checkWritable(folder, "folder");
