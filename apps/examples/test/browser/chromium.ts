@@ -10,7 +10,9 @@ const onPath = (name: string) =>
 /** The variable is taken at its word, so a wrong one fails the tests and does not skip them. */
 export const CHROMIUM =
   process.env.PAIRMILL_TEST_CHROMIUM ||
-  ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
+  ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    .flatMap(onPath)
+    .find(existsSync);
 
 let launched: Promise<Browser> | undefined;
 afterAll(async () => (await launched)?.close());
