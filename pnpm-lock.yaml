@@ -198,6 +198,9 @@ importers:
       '@pairmill/stream':
         specifier: workspace:*
         version: link:../../packages/stream
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
       libsql:
         specifier: ^0.5.29
         version: 0.5.29
