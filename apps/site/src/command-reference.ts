@@ -39,9 +39,10 @@ function sharedGroups(): FlagGroup[] {
     for (const [key, flag] of Object.entries<Flag>(flags)) {
       if (everyFlag.indexOf(flag) === everyFlag.lastIndexOf(flag)) continue;
       if (flagsOf({ groups: [...groups.values()] }).includes(flag)) continue;
-      const group = groups.get(title) ?? { title, flags: {} };
-      group.flags[key] ??= flag;
-      groups.set(title, group);
+      groups.set(title, {
+        title,
+        flags: { ...groups.get(title)?.flags, [key]: flag } as FlagGroup["flags"],
+      });
     }
   }
   // One flag is shorter to repeat than to link to.

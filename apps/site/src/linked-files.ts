@@ -6,6 +6,7 @@ import {
   type CommentDisplayPart,
   type Converter,
   DocumentReflection,
+  normalizePath,
   type ProjectReflection,
 } from "typedoc";
 import { parseMarkdown } from "./markdown.ts";
@@ -60,7 +61,7 @@ function addPage(
 ): DocumentReflection {
   const page = new DocumentReflection(name, parent, content, {});
   parent.addChild(page);
-  parent.project.registerReflection(page, undefined, path);
+  parent.project.registerReflection(page, undefined, path ? normalizePath(path) : undefined);
   return page;
 }
 

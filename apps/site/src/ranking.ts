@@ -7,7 +7,7 @@ const GUIDE_BOOST = 30;
 export function rankForSearch(project: ProjectReflection): void {
   for (const page of project.getReflectionsByKind(ReflectionKind.Document)) {
     if (!page.isDocument()) continue;
-    if (page.parent === project) page.relevanceBoost = GUIDE_BOOST;
+    if (page.parent === project && !page.children) page.relevanceBoost = GUIDE_BOOST;
     else if (!page.name.endsWith(".md")) page.relevanceBoost = 0;
   }
   // An option is found where it is declared, and not again in each type that inherits it.

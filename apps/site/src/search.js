@@ -2,7 +2,9 @@
 document.addEventListener(
   "input",
   ({ target }) => {
-    if (target.id === "tsd-search-input") target.value = target.value.replace(/^-+(?=\w)/, "");
+    if (!(target instanceof HTMLInputElement) || target.id !== "tsd-search-input") return;
+    const query = target.value.replace(/^-+(?=\w)/, "");
+    if (query !== target.value) target.value = query;
   },
   { capture: true },
 );
