@@ -85,7 +85,7 @@ describe("learning", () => {
   it("gives them with any lanes, segments and table size, and from any earlier merge", async () => {
     const shape = fc.record({
       lanes: fc.nat(2),
-      pairSlots: fc.constantFrom(4, 8, 64),
+      pairs: fc.constantFrom(2, 4, 38),
       done: fc.nat(120),
     });
     await fc.assert(
@@ -94,13 +94,13 @@ describe("learning", () => {
         options,
         alphabet,
         shape,
-        async (entries, some, more, { lanes, pairSlots, done }) => {
+        async (entries, some, more, { lanes, pairs, done }) => {
           const chosen = { ...some, ...more };
           const expected = twinLearn(entries, chosen).merges;
           const context = {
             remotes: Array.from({ length: lanes }, inlineLane),
             resume: expected.slice(0, done).flat(),
-            tuning: { lane: new Lane(200), pairSlots },
+            tuning: { lane: new Lane(200), pairs },
           };
           expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
         },

@@ -3,6 +3,7 @@
 // misses overlap.
 import { dropsSpaces, isDropped, MAX_WORDS, nextWords, WORD_BOUNDS } from "../scan/scanner";
 import { text } from "../scan/text";
+import { keepTouches } from "../touch";
 import { isContinuation } from "../utf8";
 import {
   addKeys,
@@ -32,8 +33,6 @@ import {
 
 /** A u64 for each word of a batch: its hash, or its slot. */
 const notes = memory.data(MAX_WORDS << 3, 64);
-/** Takes the values of early loads, so that no compiler removes them. */
-const sink = memory.data(4);
 
 let maxWordBytes: u32 = 0;
 let words: f64 = 0;
@@ -90,7 +89,7 @@ function addShortWords(entries: usize, count: u32): void {
     store<u32>(notes + (i << 3), homeSlot(shortHash(load<u64>(entry), load<u32>(entry, REST))));
   }
   for (let i: u32 = 0; i < count; i++) touched += load<u32>(load<u32>(notes + (i << 3)), COUNT);
-  store<u32>(sink, touched);
+  keepTouches(touched);
   for (let i: u32 = 0; i < count; i++) {
     const entry = entries + i * SLOT;
     const head = load<u64>(entry);
@@ -122,7 +121,7 @@ function addLongWords(candidates: u32): void {
     const slot = homeSlot(head);
     touched += load<u32>(load<u32>(slot, REST) & -(<u32>(load<u64>(slot) === head)));
   }
-  store<u32>(sink, touched);
+  keepTouches(touched);
   for (let i: u32 = 0; i < count; i++) {
     const bound = load<u32>(longWords + (i << 2));
     addLong(

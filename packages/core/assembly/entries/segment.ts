@@ -1,6 +1,7 @@
 // A share of the words being learned from. Its host is src/learn/segment.ts. Functions named
 // `…Some` do a slice of a long pass, so that the host's event loop can run in between.
 import { allocate } from "../heap";
+import * as births from "../learn/births";
 import * as cells from "../learn/cells";
 import * as census from "../learn/census";
 import * as layout from "../learn/layout";
@@ -8,6 +9,7 @@ import * as listing from "../learn/listing";
 import { positionsIn, resetLists } from "../learn/lists";
 import { mergePair } from "../learn/merge";
 import * as neighbours from "../learn/neighbours";
+import { keepTouches } from "../touch";
 
 export { addMerge, reserveMerges } from "../bpe";
 export { heapTop } from "../heap";
@@ -46,6 +48,7 @@ export function cellCount(): u32 {
 
 export function startLayout(wide: bool): u32 {
   isWide = wide;
+  neighbours.setGap(isWide ? cells.gap<u32>() : cells.gap<u16>());
   return layout.startLayout(isWide ? 4 : 2);
 }
 
@@ -58,13 +61,15 @@ export function compactSome(limit: u32): bool {
 }
 
 export function widen(): void {
-  if (!isWide) cells.widenCells();
+  if (isWide) return;
+  cells.widenCells();
+  neighbours.setGap(cells.gap<u32>());
   isWide = true;
 }
 
 /** Drops all lists, and returns how many positions fit in what the cells leave of this memory. */
 export function clearLists(bytes: u32): u32 {
-  neighbours.clearReport();
+  births.dropLog();
   const cellBytes = cells.cellCount * (isWide ? 4 : 2);
   resetLists(layout.wordsStart, layout.wordsEnd, cells.cells + cellBytes);
   listRoom = positionsIn(max(bytes - min(bytes, cellBytes), bytes >> 2));
@@ -92,13 +97,15 @@ export function followers(start: u32, end: u32): u32 {
   return neighbours.rowCount;
 }
 
-/** Settles the last report with the request's numbers from this index on. */
+/** Lists the last merges' new pairs, by the request's numbers from this index on. */
 export function keepLists(index: u32): void {
-  neighbours.settleReport(request + (index << 3));
+  births.keepBirths(request + (index << 3));
 }
 
 /** Makes the merges in the request's numbers `[start, end)`, and reports them. Returns the rows. */
 export function merge(start: u32, end: u32): u32 {
+  neighbours.clearReport();
+  touchLists(request + (start << 3), request + (end << 3));
   for (let at = request + (start << 3); at < request + (end << 3); at += 32) {
     const list = listing.listOf(<u32>load<f64>(at));
     const left = <u32>load<f64>(at, 8);
@@ -109,4 +116,14 @@ export function merge(start: u32, end: u32): u32 {
     neighbours.endSection();
   }
   return neighbours.rowCount;
+}
+
+/** Late merges have a block or two each, so their misses overlap only across merges. */
+function touchLists(start: usize, end: usize): void {
+  let touched: u32 = 0;
+  for (let at = start; at < end; at += 32) {
+    touched += load<u32>(listing.touchList(<u32>load<f64>(at)));
+    touched += cells.spanOf(<u32>load<f64>(at, 8)) + cells.spanOf(<u32>load<f64>(at, 16));
+  }
+  keepTouches(touched);
 }

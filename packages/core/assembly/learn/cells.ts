@@ -29,6 +29,12 @@ export function cellAt<T>(position: u32): u32 {
   return <u32>load<T>(cells + position * sizeof<T>());
 }
 
+/** A cell's row or column in a matrix of pairs. Gaps get the first, which saves a branch. */
+// @inline
+export function lineOf<T>(address: usize): u32 {
+  return (<u32>load<T>(address) + 1) & gap<T>();
+}
+
 // @inline
 export function setCell<T>(position: u32, id: u32): void {
   store<T>(cells + position * sizeof<T>(), id);

@@ -4,14 +4,16 @@
 // With few tokens, one pass fills a matrix. With many, the positions of as many tokens as the lists
 // have room for are listed in one pass, and each token's right neighbours are read from there.
 import { allocate } from "../heap";
-import { cellAt, cellCount, gap, groupAt, groupEnd, groupWeight } from "./cells";
-import { append, BLOCK, FIRST_POSITION, freeBlocks, lastBlock } from "./lists";
-import { note } from "./neighbours";
+import { cellAt, cellCount, cells, gap, groupAt, groupEnd, groupWeight, lineOf } from "./cells";
+import { append, hasBlocks, openList, POSITIONS_PER_BLOCK, takeBlock } from "./lists";
+import { noteFollower } from "./neighbours";
 
 const MATRIX_TOKENS: u32 = 320;
-/** A weight (f64) and the occurrences (u32). */
+/** A weight and the occurrences (f64 each). */
 const MATRIX_ENTRY: u32 = 16;
 const MATRIX_BYTES: u32 = (MATRIX_TOKENS + 1) * (MATRIX_TOKENS + 1) * MATRIX_ENTRY;
+
+const positions = memory.data(POSITIONS_PER_BLOCK << 2);
 
 let matrix: usize = 0;
 /** For each token: its occurrences (u32), and its list. */
@@ -42,59 +44,47 @@ export function surveySome<T>(start: u32, end: u32): void {
     }
     return;
   }
+  const table = matrix;
+  const base = cells;
   for (let position = start, group = groupAt(start); position < end; group++) {
-    const weight = groupWeight(group);
+    const gain = f64x2(groupWeight(group), 1);
     for (const stop = min(end, groupEnd(group)); position < stop; position++) {
-      // Gaps fall in the last row and column, which are no token's: that saves a branch.
-      const left = min(cellAt<T>(position - 1), MATRIX_TOKENS);
-      const entry = matrixEntry(left, min(cellAt<T>(position), MATRIX_TOKENS));
-      store<f64>(entry, load<f64>(entry) + weight);
-      store<u32>(entry, load<u32>(entry, 8) + 1, 8);
+      const cell = base + position * sizeof<T>();
+      const entry = table + entryOffset(lineOf<T>(cell - sizeof<T>()), lineOf<T>(cell));
+      v128.store(entry, f64x2.add(v128.load(entry), gain));
     }
   }
 }
 
 // @inline
-function matrixEntry(left: u32, right: u32): usize {
-  return matrix + (left * (MATRIX_TOKENS + 1) + right) * MATRIX_ENTRY;
+function entryOffset(row: u32, column: u32): usize {
+  return (row * (MATRIX_TOKENS + 1) + column) * MATRIX_ENTRY;
 }
 
 /** Notes the right neighbours of a token. Tokens must be asked for in rising order. */
 export function noteFollowers<T>(token: u32, roomForPositions: u32): void {
   if (tokenCount <= MATRIX_TOKENS) {
     for (let right: u32 = 0; right < tokenCount; right++) {
-      const entry = matrixEntry(token, right);
-      if (load<u32>(entry, 8)) note((right << 1) | 1, load<f64>(entry), load<u32>(entry, 8));
+      const entry = matrix + entryOffset(token + 1, right + 1);
+      const occurrences = <u32>load<f64>(entry, 8);
+      if (occurrences) noteFollower(right, load<f64>(entry), occurrences);
     }
     return;
   }
   if (token >= listedEnd) listTokens<T>(token, roomForPositions);
-  const list = load<usize>(tallies + (token << 3), 4);
-  if (!list) return;
-  const last = lastBlock(list);
-  for (
-    let block: usize = 0, next = load<usize>(last);
-    block !== last;
-    freeBlocks(block, block, 1)
-  ) {
-    block = next;
-    next = load<usize>(block);
-    for (
-      let at = block + FIRST_POSITION, end = block === last ? list : block + BLOCK;
-      at < end;
-      at += 4
-    ) {
+  for (openList(load<usize>(tallies + (token << 3), 4)); hasBlocks(); ) {
+    for (let at = positions, end = takeBlock(positions); at < end; at += 4) {
       const position = load<u32>(at);
-      note((cellAt<T>(position + 1) << 1) | 1, groupWeight(groupAt(position)), 1);
+      noteFollower(cellAt<T>(position + 1), groupWeight(groupAt(position)), 1);
     }
   }
 }
 
 function listTokens<T>(first: u32, room: u32): void {
   listedEnd = first;
-  let positions: u32 = 0;
-  do positions += load<u32>(tallies + (listedEnd++ << 3)) + BLOCK / 8;
-  while (listedEnd < tokenCount && positions + load<u32>(tallies + (listedEnd << 3)) <= room);
+  let listed: u32 = 0;
+  do listed += load<u32>(tallies + (listedEnd++ << 3)) + POSITIONS_PER_BLOCK / 2;
+  while (listedEnd < tokenCount && listed + load<u32>(tallies + (listedEnd << 3)) <= room);
   for (let position: u32 = 1; position < cellCount; position++) {
     const id = cellAt<T>(position);
     if (id - first >= listedEnd - first || cellAt<T>(position + 1) === gap<T>()) continue;

@@ -5,9 +5,9 @@
 // Blocks come from those freed, then from where the words arrived, then from beyond the cells.
 import { reserveUpTo } from "../heap";
 
-export const BLOCK: u32 = 64;
-export const FIRST_POSITION: u32 = 4;
-const POSITIONS_PER_BLOCK: u32 = 15;
+const BLOCK: u32 = 64;
+const FIRST_POSITION: u32 = 4;
+export const POSITIONS_PER_BLOCK: u32 = 15;
 const GROWTH_BYTES: u32 = 1 << 20;
 
 let freed: usize = 0;
@@ -44,13 +44,8 @@ export function lastBlock(tail: usize): usize {
 export function append(tail: usize, position: u32): usize {
   if (tail % BLOCK === 0) {
     let block = freed;
-    if (block) {
-      freed = load<usize>(block);
-    } else {
-      if (fresh === freshEnd) growLists();
-      block = fresh;
-      fresh += BLOCK;
-    }
+    if (block) freed = load<usize>(block);
+    else block = takeFresh(BLOCK);
     usedBlocks++;
     const previous = tail ? tail - BLOCK : block;
     store<usize>(block, load<usize>(previous));
@@ -61,22 +56,51 @@ export function append(tail: usize, position: u32): usize {
   return tail + 4;
 }
 
+/** Memory that no list has had since `resetLists`. */
+// @inline
+export function takeFresh(bytes: u32): usize {
+  if (fresh + bytes > freshEnd) growLists();
+  fresh += bytes;
+  return fresh - bytes;
+}
+
 function growLists(): void {
-  fresh = overflow;
+  if (freshEnd !== overflow) fresh = overflow;
   freshEnd = overflow += GROWTH_BYTES;
   reserveUpTo(overflow);
 }
 
+let openTail: usize = 0;
+/** The open list's next block, or 0, and that block's link, which is loaded early to fetch it. */
+let nextBlock: usize = 0;
+let nextLink: usize = 0;
+
+/** Readies a list for `takeBlock`. */
 // @inline
-export function freeList(tail: usize, positions: u32): void {
-  const last = lastBlock(tail);
-  freeBlocks(load<usize>(last), last, (positions + POSITIONS_PER_BLOCK - 1) / POSITIONS_PER_BLOCK);
+export function openList(tail: usize): void {
+  openTail = tail;
+  nextBlock = tail ? load<usize>(lastBlock(tail)) : 0;
+  nextLink = load<usize>(nextBlock);
 }
 
-/** Frees a stretch of a list. */
 // @inline
-export function freeBlocks(first: usize, last: usize, blocks: u32): void {
-  store<usize>(last, freed);
-  freed = first;
-  usedBlocks -= blocks;
+export function hasBlocks(): bool {
+  return nextBlock !== 0;
+}
+
+/** Copies the positions of the open list's next block, and frees it. Returns their end. */
+// @inline
+export function takeBlock(to: usize): usize {
+  const block = nextBlock;
+  const isLast = block === lastBlock(openTail);
+  nextBlock = isLast ? 0 : nextLink;
+  nextLink = load<usize>(nextBlock);
+  v128.store(to, v128.load(block, 4));
+  v128.store(to, v128.load(block, 20), 16);
+  v128.store(to, v128.load(block, 36), 32);
+  v128.store(to, v128.load(block, 48), 44);
+  store<usize>(block, freed);
+  freed = block;
+  usedBlocks--;
+  return to + (isLast ? openTail - block : BLOCK) - FIRST_POSITION;
 }

@@ -1,71 +1,101 @@
 // Replaces a pair at each position of its list. Lists are in rising order and are never corrected,
 // so each position is checked first.
-import { cellAt, gap, groupAt, groupEnd, groupWeight, setCell, setSpan, spanOf } from "./cells";
-import { append, BLOCK, FIRST_POSITION, freeBlocks, lastBlock } from "./lists";
-import { LIST, note } from "./neighbours";
+//
+// The loops keep addresses in locals, since the compiler must reload a global after every store.
+import { keepTouches } from "../touch";
+import { BATCH, BIRTH, endBirths, endLog, startBirths } from "./births";
+import { cells, gap, groupAt, groupEnd, groupWeight, setSpan, spanOf } from "./cells";
+import { hasBlocks, openList, POSITIONS_PER_BLOCK, takeBlock } from "./lists";
+import { entries, entryIn, foundEnd, noteAt, setFoundEnd } from "./neighbours";
 
-const BATCH_BLOCKS: u32 = 16;
-const batch = memory.data(BATCH_BLOCKS * BLOCK, 64);
+/** Up to this many tokens, the neighbours' entries stay in the cache. */
+const CACHED_TOKENS: u32 = 4096;
+
+const batch = memory.data(BATCH << 2, 64);
 
 export function mergePair<T>(list: usize, left: u32, right: u32, merged: u32): void {
-  const leftSpan = spanOf(left);
-  setSpan(merged, leftSpan + spanOf(right));
-  if (!list) return;
-  const last = lastBlock(list);
-  for (let block: usize = 0, next = load<usize>(last); block !== last; ) {
-    // Cache misses overlap only while no branch and no store's address depends on what is loaded.
-    // So this loop just blanks the stale positions, and the next one closes the holes.
-    const first = next;
-    let blocks: u32 = 0;
-    let checkedEnd = batch;
-    for (; blocks < BATCH_BLOCKS && block !== last; blocks++) {
-      block = next;
-      next = load<usize>(block);
-      let bytes = BLOCK;
-      if (block === last) bytes = list - last;
-      for (let offset = FIRST_POSITION; offset < bytes; offset += 4, checkedEnd += 4) {
-        const position = load<u32>(block + offset);
-        const wrong = (cellAt<T>(position) ^ left) | (cellAt<T>(position + leftSpan) ^ right);
-        store<u32>(checkedEnd, position & -(<u32>(wrong === 0)));
-      }
-    }
-    freeBlocks(first, block, blocks);
-    let batchEnd = batch;
-    for (let at = batch; at < checkedEnd; at += 4) {
-      const position = load<u32>(at);
-      store<u32>(batchEnd, position);
-      batchEnd += (<u32>(position !== 0)) << 2;
-    }
-    replaceBatch<T>(batchEnd, left, merged);
+  const span = spanOf(left) + spanOf(right);
+  setSpan(merged, span);
+  for (openList(list); hasBlocks(); ) {
+    const end = dropStale<T>(fillBatch<T>(span), left, right);
+    if (merged > CACHED_TOKENS) touchNeighbours<T>(end, span);
+    replaceBatch<T>(end, left, merged);
   }
+  endLog();
 }
 
-function replaceBatch<T>(batchEnd: usize, left: u32, merged: u32): void {
-  const leftSpan = spanOf(left);
-  const span = spanOf(merged);
+/** Touches the cells of each block while the next block is on its way. Returns the batch's end. */
+function fillBatch<T>(span: u32): usize {
+  const before = cells - sizeof<T>();
+  const after = cells + span * sizeof<T>();
+  let touched: u32 = 0;
+  let at = batch;
+  while (hasBlocks() && at <= batch + ((BATCH - POSITIONS_PER_BLOCK) << 2)) {
+    for (const end = takeBlock(at); at < end; at += 4) {
+      const offset = load<u32>(at) * sizeof<T>();
+      touched += <u32>load<T>(before + offset) + <u32>load<T>(after + offset);
+    }
+  }
+  keepTouches(touched);
+  return at;
+}
+
+/** Returns the batch's new end. */
+function dropStale<T>(end: usize, left: u32, right: u32): usize {
+  const lefts = cells;
+  const rights = cells + spanOf(left) * sizeof<T>();
+  let kept = batch;
+  for (let at = batch; at < end; at += 4) {
+    const position = load<u32>(at);
+    const offset = position * sizeof<T>();
+    const wrong = (<u32>load<T>(lefts + offset) ^ left) | (<u32>load<T>(rights + offset) ^ right);
+    store<u32>(kept, position);
+    kept += (<u32>(wrong === 0)) << 2;
+  }
+  return kept;
+}
+
+function touchNeighbours<T>(end: usize, span: u32): void {
+  let touched: u32 = 0;
+  for (let at = batch; at < end; at += 4) {
+    const cell = cells + load<u32>(at) * sizeof<T>();
+    touched += load<u32>(entryIn(entries, (<u32>load<T>(cell - sizeof<T>())) << 1));
+    touched += load<u32>(entryIn(entries, (<u32>load<T>(cell + span * sizeof<T>())) << 1));
+  }
+  keepTouches(touched);
+}
+
+function replaceBatch<T>(end: usize, left: u32, merged: u32): void {
+  const base = cells;
+  const table = entries;
+  const leftBytes = spanOf(left) * sizeof<T>();
+  const bytes = spanOf(merged) * sizeof<T>();
+  let found = foundEnd;
+  let birth = startBirths();
   let weight: f64 = 0;
   let weightEnd: u32 = 0;
-  for (let at = batch; at < batchEnd; at += 4) {
+  for (let at = batch; at < end; at += 4) {
     const position = load<u32>(at);
+    const cell = base + position * sizeof<T>();
     // In `aaa`, the first replacement takes the second occurrence's left half.
-    if (cellAt<T>(position) !== left) continue;
+    if (<u32>load<T>(cell) !== left) continue;
     if (position >= weightEnd) {
       const group = groupAt(position);
       weight = groupWeight(group);
       weightEnd = groupEnd(group);
     }
-    const before = cellAt<T>(position - 1);
-    const after = cellAt<T>(position + span);
-    setCell<T>(position + leftSpan, gap<T>());
-    setCell<T>(position, merged);
-    setCell<T>(position + span - 1, merged);
-    if (before !== gap<T>()) noteBirth(before << 1, weight, position - spanOf(before));
-    if (after !== gap<T>()) noteBirth((after << 1) | 1, weight, position);
+    const before = (<u32>load<T>(cell - sizeof<T>())) << 1;
+    const after = ((<u32>load<T>(cell + bytes)) << 1) | 1;
+    store<T>(cell + leftBytes, gap<T>());
+    store<T>(cell, merged);
+    store<T>(cell + bytes - sizeof<T>(), merged);
+    found = noteAt(entryIn(table, before), before, weight, 1, found);
+    found = noteAt(entryIn(table, after), after, weight, 1, found);
+    store<u32>(birth, position);
+    store<u32>(birth, before, 4);
+    store<u32>(birth, after, 8);
+    birth += BIRTH;
   }
-}
-
-// @inline
-function noteBirth(neighbour: u32, weight: f64, position: u32): void {
-  const entry = note(neighbour, weight, 1);
-  store<usize>(entry, append(load<usize>(entry, LIST), position), LIST);
+  setFoundEnd(found);
+  endBirths(birth);
 }

@@ -12,8 +12,8 @@ import {
   type WordSettings,
   wordSettings,
 } from "../words/settings.ts";
-import { MAX_VOCAB_SIZE } from "./rank.ts";
 import type { LearnOptions } from "./settings.ts";
+import { MAX_VOCAB_SIZE } from "./vocabulary.ts";
 
 /** Continues a tokenizer's merges, in place of starting from an alphabet. */
 export interface ExtendOptions {

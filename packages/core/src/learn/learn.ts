@@ -10,9 +10,8 @@ import { Crew } from "./crew.ts";
 import { Lane, type RemoteLane } from "./lane.ts";
 import type { Learned } from "./learned.ts";
 import { Learner } from "./learner.ts";
-import { pairSlots } from "./memory.ts";
+import { pairCapacity } from "./memory.ts";
 import { packLayout } from "./messages.ts";
-import { pairCapacity } from "./pair-table.ts";
 import { CharCounts, type Group, Profile } from "./profile.ts";
 import { checkVocabSize, type TrainSettings } from "./settings.ts";
 import { freshStart, type Start, Vocabulary } from "./vocabulary.ts";
@@ -37,7 +36,7 @@ export interface LearnContext {
   /** Called before the first merge, often, and after the last. `merges` is the live list: copy it to keep it. */
   onMerges?(state: LearnState): void | Promise<void>;
   /** Sizes for tests, which make rare paths common. They never change the result. */
-  tuning?: { lane?: Lane; pairSlots?: number };
+  tuning?: { lane?: Lane; pairs?: number };
 }
 
 /** Learns merges from counts, reading them once. */
@@ -78,16 +77,15 @@ export async function learn(
 
   const wordBytes = groups.reduce((sum, group) => sum + group.bytes, 0);
   const vocabSize = Math.min(learning.vocabSize, vocabulary.size + wordBytes);
-  const slots = context.tuning?.pairSlots ?? pairSlots(vocabSize - start.tokens.length);
+  const pairs = context.tuning?.pairs ?? pairCapacity(vocabSize - start.tokens.length);
   await context.onMerges?.(state());
   if (vocabulary.size >= vocabSize) return state();
 
-  crew.reserve(vocabSize);
   await crew.ask(
     packLayout({
       tokens: vocabulary.size,
       vocabSize,
-      lists: pairCapacity(slots),
+      lists: pairs,
       byCodePoint: start.alphabet === "chars",
       weights: groups.map((group) => group.count),
       symbols: [...start.symbols].flat(),
@@ -99,7 +97,7 @@ export async function learn(
     minFrequency: learning.minFrequency,
     maxTokenBytes: learning.maxTokenBytes ?? Number.POSITIVE_INFINITY,
     likelyLastCount: countAtRank(groups, vocabSize),
-    pairSlots: slots,
+    pairs,
   });
   await learner.start();
   while (vocabulary.size < vocabSize && (await learner.step())) {

@@ -1,6 +1,5 @@
 // How much memory learning takes. The learner sizes its structures with these functions, and the
 // memory budget and the estimator add them up.
-import { PAIR_SLOT_BYTES, pairCapacity } from "./pair-table.ts";
 
 /** Up to this many tokens, a cell has 16 bits: one value is kept for the gap between words. */
 export const NARROW_TOKENS = 0xffff;
@@ -12,9 +11,9 @@ export function workingBytes(cells: number, isWide: boolean): number {
   return cells * (isWide ? 6 : 4) + 2 ** 22;
 }
 
-/** Enough slots that the table's floor seldom rises to a pair that will be merged. */
-export function pairSlots(merges: number): number {
-  return 2 ** Math.min(24, Math.ceil(Math.log2(Math.max(1024, 8 * merges))));
+/** Enough pairs that the table's floor seldom rises to a pair that will be merged. */
+export function pairCapacity(merges: number): number {
+  return Math.min(10_000_000, Math.max(600, 4 * merges));
 }
 
 export interface LearningSize {
@@ -29,13 +28,13 @@ export interface LearningSize {
 
 /** For each token: the neighbour tables, spans and tallies of a segment. */
 const SEGMENT_TOKEN_BYTES = 2 * (16 + 4) + 4 + 8;
-/** For each token: the crew's sums, and the vocabulary's strings and arrays. */
-const LEARNER_TOKEN_BYTES = 2 * (16 + 4) + 120;
+/** For each token: the ranking's sums and length, and the vocabulary's strings and arrays. */
+const LEARNER_TOKEN_BYTES = 2 * (16 + 4) + 8 + 100;
 /** For each pair that the table can hold: a segment's list, and its part of the index and filter. */
-const SEGMENT_PAIR_BYTES = 4 + 20 / 0.6;
-/** Likewise: the learner's list of slots, survivors, heap entry and request. */
-const LEARNER_PAIR_BYTES = 4 + 16 + 16 + 16;
-/** The census matrix, a batch's request and report, and the lists that wait beside it. */
+const SEGMENT_PAIR_BYTES = 4 + 17 * 2;
+/** Likewise: the ranking's entry, index, heap and selection, and the request to list it. */
+const LEARNER_PAIR_BYTES = 24 + 4 * 2 + 16 + 4 + 24;
+/** The census matrix, and a batch's request, report and log. */
 const SEGMENT_FIXED_BYTES = 2 ** 23;
 
 /** The peak memory of the learner's own structures. */
@@ -43,15 +42,13 @@ export function learningBytes(size: LearningSize): number {
   const { distinctWords, wordBytes, startTokens, threads } = size;
   const cells = wordBytes + distinctWords;
   const vocabSize = Math.min(size.vocabSize, startTokens + wordBytes);
-  const slots = pairSlots(vocabSize - startTokens);
-  const pairs = pairCapacity(slots);
+  const pairs = pairCapacity(vocabSize - startTokens);
   const segments = threads * Math.ceil((cells + distinctWords + 1) / threads / SEGMENT_BYTES);
   const segment =
     workingBytes(cells / segments, startTokens >= NARROW_TOKENS) +
     SEGMENT_FIXED_BYTES +
     vocabSize * SEGMENT_TOKEN_BYTES +
     pairs * SEGMENT_PAIR_BYTES;
-  const learner =
-    slots * PAIR_SLOT_BYTES + pairs * LEARNER_PAIR_BYTES + vocabSize * LEARNER_TOKEN_BYTES;
+  const learner = pairs * LEARNER_PAIR_BYTES + vocabSize * LEARNER_TOKEN_BYTES;
   return Math.ceil(segments * segment + learner);
 }

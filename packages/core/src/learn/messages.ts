@@ -2,8 +2,8 @@
 // shared memory. A request starts with its operation. A reply has, for each segment: the positions in
 // its lists, its room for them, the length of its report, and the report.
 //
-// A report has a section for each merge or token asked about. A section is rows of a neighbour, its
-// weight and its occurrences (see assembly/learn/neighbours.ts), and then a row of END_OF_SECTION.
+// A report has a section for each merge or token asked about. A section has a row for each
+// neighbour, and takes two numbers a row (see assembly/learn/rows.ts).
 
 export const Operation = {
   /** Byte length, then a block of counts packed into the numbers. Only one lane gets each block. */
@@ -16,11 +16,11 @@ export const Operation = {
   Followers: 3,
   /** Number of tokens. Compacts the cells and drops all lists. */
   Compact: 4,
-  /** Left and right id of each pair to list; a pair's number is its index here. */
+  /** Number, left id and right id of each pair to list. */
   List: 5,
   /**
    * The index at which the merges start. Then, for each section of the last report, the neighbour and
-   * number of each list to keep, and END_OF_SECTION. Then each merge: pair number, left, right, new id.
+   * number of each list to keep, and -1. Then each merge: pair number, left, right, new id.
    */
   Merge: 6,
 } as const;
@@ -28,8 +28,6 @@ export const Operation = {
 export function needsReply(request: Float64Array): boolean {
   return request[0] !== Operation.Words;
 }
-
-export const END_OF_SECTION = -1;
 
 /** A request asks for several merges only while their pairs have this many occurrences in all. */
 export const BATCH_OCCURRENCES: number = 1 << 15;
@@ -43,7 +41,7 @@ export interface Layout {
   /** Tokens so far. */
   tokens: number;
   vocabSize: number;
-  /** How many pairs may have lists at once. */
+  /** The highest number that a pair may have. */
   lists: number;
   byCodePoint: boolean;
   /** The words' distinct counts, rising. */

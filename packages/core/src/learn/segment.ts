@@ -111,8 +111,9 @@ export class Segment {
 
   *list(pairs: Float64Array): Generator<void> {
     const kernel = this.#kernel;
-    kernel.startListing(pairs.length / 2, this.#tokens);
-    for (let i = 0; i < pairs.length; i += 2) kernel.choosePair(i / 2, pairs[i], pairs[i + 1]);
+    kernel.startListing(pairs.length / 3, this.#tokens);
+    for (let i = 0; i < pairs.length; i += 3)
+      kernel.choosePair(pairs[i], pairs[i + 1], pairs[i + 2]);
     yield* this.#pass(kernel.listSome, kernel.cellCount() - 1);
     this.usedPositions = kernel.usedPositions();
   }
@@ -141,6 +142,6 @@ export class Segment {
 
   #rows(count: number): Float64Array {
     const kernel = this.#kernel;
-    return new Float64Array(kernel.memory.buffer, kernel.reportAddress() >>> 0, 3 * count);
+    return new Float64Array(kernel.memory.buffer, kernel.reportAddress() >>> 0, 2 * count);
   }
 }

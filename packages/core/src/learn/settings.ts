@@ -9,7 +9,7 @@ import {
   wordSettings,
 } from "../words/settings.ts";
 import { baseSettings, type ExtendOptions } from "./base.ts";
-import { MAX_VOCAB_SIZE } from "./rank.ts";
+import { MAX_VOCAB_SIZE } from "./vocabulary.ts";
 
 /** How counted words become a tokenizer. */
 export interface LearnOptions {

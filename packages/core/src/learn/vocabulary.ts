@@ -1,6 +1,8 @@
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { BYTES_IN_ID_ORDER, toStandIns } from "../words/stand-ins.ts";
 
+export const MAX_VOCAB_SIZE: number = 2 ** 24;
+
 /** Where learning starts: an alphabet and its specials, or a whole tokenizer. */
 export interface Start {
   /** The bytes of every id. */
@@ -31,27 +33,32 @@ export function freshStart(specials: readonly string[], chars: readonly number[]
 export class Vocabulary {
   /** Left and right id of each merge since the start. */
   readonly merges: number[] = [];
-  /** The bytes of each token. */
-  readonly lengths: number[];
   readonly #spellings: string[];
-  readonly #known: Set<string>;
+  /** Merges give any text one split, so a new token can be spelled only like one of these. */
+  readonly #first: Set<string>;
+  /** Their lengths, which spare most new tokens the look-up. */
+  readonly #firstLengths: Set<number>;
 
   constructor({ tokens }: Start) {
-    this.lengths = tokens.map((token) => token.length);
     this.#spellings = tokens.map(toStandIns);
-    this.#known = new Set(this.#spellings);
+    this.#first = new Set(this.#spellings);
+    this.#firstLengths = new Set(tokens.map((token) => token.length));
   }
 
   get size(): number {
-    return this.lengths.length;
+    return this.#spellings.length;
+  }
+
+  /** A token's bytes. */
+  lengthOf(id: number): number {
+    return this.#spellings[id].length;
   }
 
   /** Adds a pair's token, unless one (a special, say) is spelled like it. Returns whether it did. */
   add(left: number, right: number): boolean {
     const spelling = this.#spellings[left] + this.#spellings[right];
-    if (this.#known.size === this.#known.add(spelling).size) return false;
+    if (this.#firstLengths.has(spelling.length) && this.#first.has(spelling)) return false;
     this.#spellings.push(spelling);
-    this.lengths.push(spelling.length);
     this.merges.push(left, right);
     return true;
   }

@@ -1,0 +1,133 @@
+// Turns the sections of reports into changes to the pairs' counts.
+import { allocate } from "../heap";
+import { END_OF_KEPT } from "../learn/rows";
+import { keepTouches } from "../touch";
+import { PAIR, pairOf, reaches } from "./order";
+import { entryOf, find, guess, hashOf, homeSlot, PAIR_OCCURRENCES, tableFloor } from "./pairs";
+import { addPair, listFloor } from "./round";
+import { neighbourAt, neighbourCount, nextSection, SUM_OCCURRENCES, sumOf } from "./sections";
+
+/** Neighbours whose pairs are fetched together. */
+const BATCH: u32 = 256;
+/** For each of them: the pair (u64), its hash and then its number (u32), and the address of its sum. */
+const losers = memory.data(BATCH * 16, 64);
+
+/** The bytes of each token (f64). */
+let lengths: usize = 0;
+let maxTokenBytes: f64 = 0;
+/** The lists to keep, as the next request gives them. */
+export let kept: usize = 0;
+export let keptEnd: usize = 0;
+
+export function reserveAccounts(vocabSize: u32, maxBytes: f64, keptNumbers: u32): void {
+  lengths = allocate(vocabSize << 3);
+  maxTokenBytes = maxBytes;
+  kept = allocate(keptNumbers << 3);
+}
+
+export function setLength(token: u32, bytes: f64): void {
+  store<f64>(lengths + (token << 3), bytes);
+}
+
+// @inline
+function joinedLength(pair: u64): f64 {
+  return load<f64>(lengths + ((<u32>(pair >> 32)) << 3)) + load<f64>(lengths + ((<u32>pair) << 3));
+}
+
+// @inline
+function isTooLong(pair: u64): bool {
+  return maxTokenBytes < Infinity && joinedLength(pair) > maxTokenBytes;
+}
+
+export function clearKept(): void {
+  keptEnd = kept;
+}
+
+/** Adds the pairs of the current section, which holds what follows this token. */
+export function addFollowers(left: u32): void {
+  for (let i: u32 = 0; i < neighbourCount; i++) offer(neighbourAt(i), left);
+}
+
+/** Moves the counts of the pairs beside a merge, in the next section, to those that take their place. */
+export function account(left: u32, right: u32, merged: u32): void {
+  nextSection();
+  setLength(merged, joinedLength(pairOf(left, right)));
+  for (let start: u32 = 0; start < neighbourCount; start += BATCH) {
+    subtract(start, min(start + BATCH, neighbourCount), left, right);
+  }
+  // In `abab`, the pair (ab, a) is born at the first merge and gone at the second.
+  const fleeting = sumOf((left << 1) | 1);
+  v128.store(fleeting, f64x2.sub(v128.load(fleeting), v128.load(sumOf(merged << 1))));
+
+  const first = keptEnd;
+  let end = first;
+  for (let i: u32 = 0; i < neighbourCount; i++) {
+    store<u32>(end, neighbourAt(i));
+    end += (<u32>(load<f64>(sumOf(neighbourAt(i))) >= load<f64>(tableFloor))) << 4;
+  }
+  let touched: u32 = 0;
+  for (let at = first; at < end; at += 16) {
+    touched += load<u32>(homeSlot(hashOf(pairWith(load<u32>(at), merged, merged))));
+  }
+  keepTouches(touched);
+  for (let at = first; at < end; at += 16) {
+    const neighbour = load<u32>(at);
+    if (!offer(neighbour, merged)) continue;
+    store<f64>(keptEnd, <f64>neighbour);
+    keptEnd += 16;
+  }
+  numberKept(first, merged);
+}
+
+/** The pair of a neighbour and the token on its side. */
+// @inline
+function pairWith(neighbour: u32, left: u32, right: u32): u64 {
+  const side = neighbour & 1;
+  return rotl<u64>(pairOf(neighbour >> 1, left ^ ((left ^ right) & -side)), side << 5);
+}
+
+function subtract(start: u32, end: u32, left: u32, right: u32): void {
+  let last = losers;
+  for (let i = start; i < end; i++, last += 16) {
+    const pair = pairWith(neighbourAt(i), left, right);
+    store<u64>(last, pair);
+    store<u32>(last, hashOf(pair), 8);
+    store<usize>(last, sumOf(neighbourAt(i)), 12);
+  }
+  let touched: u32 = 0;
+  for (let at = losers; at < last; at += 16) touched += load<u32>(homeSlot(load<u32>(at, 8)));
+  for (let at = losers; at < last; at += 16) store<u32>(at, guess(load<u32>(at, 8)), 8);
+  for (let at = losers; at < last; at += 16) {
+    const entry = entryOf(load<u32>(at, 8));
+    touched += load<u32>(entry) + load<u32>(entry, PAIR_OCCURRENCES);
+  }
+  keepTouches(touched);
+  for (let at = losers; at < last; at += 16) {
+    let entry = entryOf(load<u32>(at, 8));
+    const isWrong = <u32>(load<u32>(at, 8) !== 0) & <u32>(load<u64>(entry, PAIR) !== load<u64>(at));
+    if (isWrong) entry = entryOf(find(load<u64>(at)));
+    const sum = load<usize>(at, 12);
+    store<f64>(entry, load<f64>(entry) - load<f64>(sum));
+    const occurrences = load<f64>(entry, PAIR_OCCURRENCES) - load<f64>(sum, SUM_OCCURRENCES);
+    store<f64>(entry, occurrences, PAIR_OCCURRENCES);
+  }
+}
+
+/** Adds a neighbour's pair with a token, if it might be merged. Returns whether it may need lists. */
+// @inline
+function offer(neighbour: u32, token: u32): bool {
+  const count = load<f64>(sumOf(neighbour));
+  const pair = pairWith(neighbour, token, token);
+  if (!reaches(count, pair, tableFloor) || isTooLong(pair)) return false;
+  addPair(pair, count, load<f64>(sumOf(neighbour), SUM_OCCURRENCES));
+  return reaches(count, pair, listFloor);
+}
+
+/** Done last, since a floor that rises within a section takes numbers back. Those get 0. */
+function numberKept(first: usize, merged: u32): void {
+  for (let at = first; at < keptEnd; at += 16) {
+    store<f64>(at, <f64>find(pairWith(<u32>load<f64>(at), merged, merged)), 8);
+  }
+  store<f64>(keptEnd, END_OF_KEPT);
+  keptEnd += 8;
+}
