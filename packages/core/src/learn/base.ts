@@ -5,6 +5,7 @@ import { patternSpelledBy } from "../formats/spellings.ts";
 import { wholeNumber } from "../option.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
+import { MAX_VOCAB_SIZE } from "../tokenizer/model.ts";
 import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
 import {
   ROLE_FLAGS,
@@ -13,7 +14,6 @@ import {
   wordSettings,
 } from "../words/settings.ts";
 import type { LearnOptions } from "./settings.ts";
-import { MAX_VOCAB_SIZE } from "./vocabulary.ts";
 
 /** Continues a tokenizer's merges, in place of starting from an alphabet. */
 export interface ExtendOptions {

@@ -1,6 +1,7 @@
 import { PairmillError } from "../error.ts";
 import { oneOf, wholeNumber } from "../option.ts";
 import type { Model } from "../tokenizer/model.ts";
+import { MAX_VOCAB_SIZE } from "../tokenizer/model.ts";
 import {
   type Roles,
   rolesOf,
@@ -9,7 +10,6 @@ import {
   wordSettings,
 } from "../words/settings.ts";
 import { baseSettings, type ExtendOptions } from "./base.ts";
-import { MAX_VOCAB_SIZE } from "./vocabulary.ts";
 
 /** How counted words become a tokenizer. */
 export interface LearnOptions {

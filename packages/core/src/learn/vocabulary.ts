@@ -1,8 +1,6 @@
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { BYTES_IN_ID_ORDER, toStandIns } from "../words/stand-ins.ts";
 
-export const MAX_VOCAB_SIZE: number = 2 ** 24;
-
 /** Where learning starts: an alphabet and its specials, or a whole tokenizer. */
 export interface Start {
   /** The bytes of every id. */

@@ -10,8 +10,9 @@ const MESSAGE_LENGTH = 2;
 const EMPTY = 0;
 const FULL = 1;
 const PART_NUMBERS = 1 << 16;
-/** About a fifth of a millisecond. Waking a sleeper can take as long. */
-const SPINS = 20_000;
+/** About a tenth of a millisecond, which is what waking a sleeper can take, and two milliseconds. */
+const MIN_SPINS = 10_000;
+const MAX_SPINS = 200_000;
 
 export function newMailbox(): SharedArrayBuffer {
   return new SharedArrayBuffer(HEADER_BYTES + 8 * PART_NUMBERS);
@@ -21,6 +22,7 @@ export class Mailbox {
   readonly #header: Int32Array;
   readonly #part: Float64Array;
   #message = new Float64Array(PART_NUMBERS);
+  #spins = MAX_SPINS;
 
   constructor(memory: SharedArrayBuffer) {
     this.#header = new Int32Array(memory, 0, 3);
@@ -56,9 +58,14 @@ export class Mailbox {
   }
 
   #waitWhile(state: number): void {
-    for (let spins = 0; Atomics.load(this.#header, STATE) === state; spins++) {
-      if (spins > SPINS) Atomics.wait(this.#header, STATE, state);
+    const limit = this.#spins;
+    let spins = 0;
+    for (; Atomics.load(this.#header, STATE) === state; spins++) {
+      if (spins >= limit) Atomics.wait(this.#header, STATE, state);
     }
+    // Spinning that does not pay may be keeping the other thread from a core.
+    if (spins > limit) this.#spins = Math.max(MIN_SPINS, limit - (limit >> 2));
+    else if (spins > 0) this.#spins = Math.min(MAX_SPINS, 2 * limit);
   }
 
   #become(state: number): void {
