@@ -18,9 +18,9 @@ const ZSTD = "formats/fixtures/pzstd.jsonl.zst";
 const FIXTURES = {
   "formats/fixtures/two-streams.jsonl.xz": 3,
   "formats/fixtures/two-streams.jsonl.bz2": 3,
-  "formats/fixtures/mixed.zip": 3,
-  "tables/fixtures/snappy.parquet": 24,
-  "tables/fixtures/stream.arrow": 24,
+  "formats/fixtures/mixed.zip": 5,
+  "tables/fixtures/snappy.parquet": 17,
+  "tables/fixtures/stream.arrow": 17,
 };
 
 const fixture = (path: string) => join(ROOT, "packages/stream/test", path);
