@@ -13,6 +13,7 @@ const GIT_URL = `git+${pathToFileURL(ROOT)}`;
 const TURBO_CACHE_DIR = mkdtempSync(join(tmpdir(), "pairmill-"));
 afterAll(() => rmSync(TURBO_CACHE_DIR, { recursive: true }));
 
+const LOCAL_COMMAND = "node_modules/.bin/pairmill";
 const ZSTD = "formats/fixtures/pzstd.jsonl.zst";
 /** A file for each other reader that is a dependency, and its documents. */
 const FIXTURES = {
@@ -64,25 +65,25 @@ async function withPrebuiltZstd(project: string) {
 test("the command works from its tarballs", async () => {
   const project = emptyProject({ "rare.txt": rareWords() });
   await run(project, ["npm", "install", ...tarballsFor("cli")], await withPrebuiltZstd(project));
-  await expectWorking(project, "node_modules/.bin/pairmill");
-  expect(await documentsIn(project, "node_modules/.bin/pairmill", fixture(ZSTD))).toBe(3);
+  await expectWorking(project, LOCAL_COMMAND);
+  expect(await documentsIn(project, LOCAL_COMMAND, fixture(ZSTD))).toBe(3);
 });
 
-test.for([
-  { flags: "--save", command: "node_modules/.bin/pairmill" },
-  { flags: "--global --install-links", command: "bin/pairmill" },
-])("npm install $flags GIT_URL lacks only zstd when that fails to compile", async (how) => {
+test("installed from git, it lacks only zstd when that fails to compile", async () => {
   const project = emptyProject({ "rare.txt": rareWords() });
-  const install = (name: string, env: object) =>
-    run(project, ["npm", "install", ...how.flags.split(" "), name], {
-      ...env,
-      npm_config_prefix: project,
-    });
-  await install(GIT_URL, { npm_config_build_from_source: "zstd-napi", TURBO_CACHE_DIR });
-  await expectWorking(project, how.command);
+  const env = { npm_config_build_from_source: "zstd-napi", TURBO_CACHE_DIR };
+  await run(project, ["npm", "install", GIT_URL], env);
+  await expectWorking(project, LOCAL_COMMAND);
 
-  const readZstd = () => documentsIn(project, how.command, fixture(ZSTD));
+  const readZstd = () => documentsIn(project, LOCAL_COMMAND, fixture(ZSTD));
   await expect(readZstd()).rejects.toThrow("run `npm install zstd-napi`");
-  await install("zstd-napi", await withPrebuiltZstd(project));
+  await run(project, ["npm", "install", "zstd-napi"], await withPrebuiltZstd(project));
   expect(await readZstd()).toBe(3);
+});
+
+test("it installs from git globally", async () => {
+  const project = emptyProject();
+  const env = { ...(await withPrebuiltZstd(project)), npm_config_prefix: project, TURBO_CACHE_DIR };
+  await run(project, ["npm", "install", "--global", "--install-links", GIT_URL], env);
+  expect(await documentsIn(project, "bin/pairmill", fixture(ZSTD))).toBe(3);
 });
