@@ -123,7 +123,7 @@ test.for([
   // Opening a pipe that nobody writes to never returns.
   execFileSync("mkfifo", [join(folder, "pipe")]);
   const { child, ended, says } = start(folder, "train pipe -o out");
-  await says(/^(Working|Counting)/m);
+  await says(/^Counting/m);
   child.kill("SIGTERM");
   await says(/Stopping/);
   if (again) await sleep(200).then(() => child.kill("SIGTERM"));
