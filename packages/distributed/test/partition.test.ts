@@ -32,7 +32,7 @@ test("documents are dealt in turn across files, and the manifest says so", async
   );
   expect(parts).toEqual(['{"text":"a\\nb\\n\\n"}\n{"text":"d"}\n', '{"text":"c\u2028\\n\\n"}\n']);
   expect(read("manifest.json")).toBe(
-    readFileSync(new URL("fixtures/manifest-v1.json", import.meta.url), "utf8"),
+    readFileSync(new URL("fixtures/manifest.version-1.json", import.meta.url), "utf8"),
   );
   expect(await textsOf(output)).toEqual(["a\nb\n\n", "d", "c\u2028\n\n"]);
 });

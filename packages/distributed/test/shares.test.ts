@@ -102,7 +102,7 @@ test("a share is not learned from, and is not mixed with counts that every rank 
 });
 
 test("a report of version 1 is read, and one of a later version is not", async () => {
-  const stored = fileURLToPath(new URL("fixtures/report-v1.json", import.meta.url));
+  const stored = fileURLToPath(new URL("fixtures/report.version-1.json", import.meta.url));
   expect(await readReport(stored)).toMatchObject({ state: "done", launch: { worldSize: 2 } });
   const later = scratchFolder({
     r: readFileSync(stored, "utf8").replace('"version": 1', '"version": 2'),

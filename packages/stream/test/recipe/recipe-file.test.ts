@@ -44,6 +44,11 @@ it("runs a recipe of version 1 that has every operator", async () => {
     ["a", "b"],
     ["c", "d"],
   ]);
+  const { tokenizers } = JSON.parse(readFileSync(join(folder, "scores.json"), "utf8"));
+  expect(tokenizers).toMatchObject([
+    { name: "tiny", vocabSize: 258 },
+    { name: "less", vocabSize: 257 },
+  ]);
 });
 
 it("publishes the schema that it checks by (vitest --update rewrites the file)", async () => {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { countCorpus, mergeCounts, trainCorpus } from "../../dist/index.js";
+import { countCorpus, inspectPath, mergeCounts, trainCorpus } from "../../dist/index.js";
 import { openCounts, readBlocks, readCountsInfo } from "../../dist/internal.js";
 import { scratchFolder } from "../scratch-folder.ts";
 import { madeUpText } from "./corpus.ts";
@@ -134,6 +134,30 @@ describe("counts files", () => {
         });
       }
     }
+  });
+
+  it("of a later version are refused as such, whatever follows their head", async () => {
+    const head = Buffer.from("\x89PMCNT\r\n\x02\0\0\0", "latin1");
+    await expect(workspace({ "a.counts": head }).train(["a.counts"])).rejects.toMatchObject({
+      code: "UNSUPPORTED",
+      message: expect.stringContaining("a.counts is a counts file of version 2"),
+    });
+  });
+
+  it("in the text form of the first release still open", async () => {
+    const fixture = join(import.meta.dirname, "fixtures/version-1.counts.tsv");
+    const { at, read } = workspace({});
+    await mergeCounts([fixture], at("a.counts"));
+    await mergeCounts([at("a.counts")], at("a.counts.tsv"));
+    expect(read("a.counts.tsv")).toBe(readFileSync(fixture, "utf8"));
+    expect(await inspectPath(fixture)).toMatchObject({
+      commonest: [
+        { word: "é", count: 2 ** 40 },
+        { word: "\\n", count: 3 },
+        { word: "\t\r\n", count: 2 },
+        { word: " be", count: 1 },
+      ],
+    });
   });
 
   it("of version 1 still open", async () => {

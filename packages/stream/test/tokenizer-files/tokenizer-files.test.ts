@@ -29,6 +29,12 @@ test.for(["hf", "tiktoken", "gpt2"] as const)(
   },
 );
 
+test.for(["hf", "tiktoken", "gpt2"] as const)("%s files of version 1 load", async (format) => {
+  const loaded = await loadTokenizer(join(import.meta.dirname, "fixtures/version-1", format));
+  expect(idsOf(loaded)).toEqual(idsOf(tokenizer));
+  expect(loaded.toFiles(format)).toEqual(tokenizer.toFiles(format));
+});
+
 test("tiktoken's ranks are known under any name, and need their pattern", async () => {
   const ranks = tokenizer.toFiles("tiktoken")["tokenizer.tiktoken"];
   const file = join(scratchFolder({ "tokenizer.model": ranks }), "tokenizer.model");
