@@ -54,8 +54,9 @@ export async function* members({ location, chunks }: Archive): AsyncGenerator<Me
           throw sparse(location, name);
         }
         extended = {};
-        if (type !== "5")
+        if (type !== "5") {
           yield { name, size, chunks: FILE_TYPES.includes(type) ? content() : null };
+        }
       }
       left += (BLOCK_BYTES - (size % BLOCK_BYTES)) % BLOCK_BYTES;
       for await (const _ of content());

@@ -9,7 +9,7 @@ import { cutShort, damaged } from "./codec.ts";
 type Library = typeof import("xz-decompress");
 
 /** One for each level of an archive of archives. */
-const MOST_SPARES = 2;
+const MAX_SPARES = 2;
 const UNKNOWN_OPTION = "error code 6";
 const BLOCK_AT = 12;
 const LZMA2_FILTER = Uint8Array.of(0x21, 0x01);
@@ -65,7 +65,7 @@ export async function* decompress(
 }
 
 function release(library: Library): void {
-  if (spares.length < MOST_SPARES) spares.push(library);
+  if (spares.length < MAX_SPARES) spares.push(library);
 }
 
 function unsupported(location: string): PairmillError {

@@ -60,8 +60,9 @@ async function filesOf(
   const configs = readme && (await readCard(readme));
   const saved = isSaved((name) => all.has(name));
   const tree = withoutCards(all, saved || configs !== undefined, report);
-  if (saved)
+  if (saved) {
     return pick({ location, subsets: [{ splits: await savedSplits(all) }] }, tree, wanted, report);
+  }
 
   const subsets: Subset[] = [];
   for (const config of configs ?? []) {
@@ -69,8 +70,9 @@ async function filesOf(
     if (splits.size > 0) subsets.push({ name: config.name, isDefault: config.isDefault, splits });
   }
   if (subsets.length > 0) return pick({ location, subsets }, tree, wanted, report);
-  if (configs?.length)
+  if (configs?.length) {
     report.notes.push(`No file in ${showLocation(location)} matches the configs of its card`);
+  }
 
   if (wanted.subset !== null) {
     const folder = subsetFolder(location, tree, wanted.subset);
@@ -122,8 +124,9 @@ function pick(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): Fou
   const { files, note } = choose(dataset, wanted);
   if (note) report.notes.push(note);
   const chosen = new Set(files);
-  for (const file of tree.values())
+  for (const file of tree.values()) {
     if (!chosen.has(file)) report.leftOut.add(file.location, "not chosen");
+  }
   return files;
 }
 
@@ -168,8 +171,9 @@ function withoutCards(tree: Tree, isDataset: boolean, report: Report): Tree {
   const isAllData =
     holdsRecords(data) ||
     (holdsOnlyText(data) && !data.every(({ location }) => isCardName(location)));
-  if (isDataset && isAllData)
+  if (isDataset && isAllData) {
     return without(tree, (path) => isCardName(path) || isSupportName(path), "card", report);
+  }
   const hasSplits = holdsOnlyText([...tree.values()]) && splitsByName(tree).size > 1;
   return isDataset || hasSplits || holdsRecords([...tree.values()])
     ? without(tree, isCardName, "card", report)

@@ -21,7 +21,7 @@ export interface Subset {
 
 export type Choice = Pick<ReadSettings, "subset" | "split">;
 
-export interface Chosen {
+interface Chosen {
   files: FoundFile[];
   /** Says what was chosen, if there was a choice. */
   note?: string;

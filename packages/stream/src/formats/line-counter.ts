@@ -6,35 +6,37 @@ import { NEWLINE } from "./text/lines.ts";
 
 /** A stream cannot be read again, so its lines are counted in case a message needs one. */
 export class LineCounter {
-  private line = 1;
-  private stretch: Stretch | undefined;
+  #line = 1;
+  #stretch: Stretch | undefined;
+  readonly #location: string;
+  readonly #lineEnd: number;
 
-  constructor(
-    private readonly location: string,
-    private readonly lineEnd: number = NEWLINE,
-  ) {}
+  constructor(location: string, lineEnd: number = NEWLINE) {
+    this.#location = location;
+    this.#lineEnd = lineEnd;
+  }
 
   /** The file and line of an offset in the stretch at hand, or of the text that comes next. */
   readonly describe = (byteOffset: number): string => {
-    const { stretch } = this;
-    const within = stretch ? this.countIn(stretch.bytes, byteOffset - stretch.start) : 0;
-    return `${showLocation(this.location)}, line ${formatCount(this.line + within)}`;
+    const stretch = this.#stretch;
+    const within = stretch ? this.#countIn(stretch.bytes, byteOffset - stretch.start) : 0;
+    return `${showLocation(this.#location)}, line ${formatCount(this.#line + within)}`;
   };
 
   pass(bytes: Uint8Array): void {
-    this.line += this.countIn(bytes, bytes.length);
+    this.#line += this.#countIn(bytes, bytes.length);
   }
 
   async *follow(stretches: AsyncIterable<Stretch>): AsyncGenerator<Stretch> {
     for await (const stretch of stretches) {
-      this.stretch = stretch;
+      this.#stretch = stretch;
       yield stretch;
-      this.stretch = undefined;
+      this.#stretch = undefined;
       this.pass(stretch.bytes.subarray(0, stretch.used));
     }
   }
 
-  private countIn(bytes: Uint8Array, end: number): number {
-    return findByte(this.lineEnd, bytes, 0, end);
+  #countIn(bytes: Uint8Array, end: number): number {
+    return findByte(this.#lineEnd, bytes, 0, end);
   }
 }

@@ -14,28 +14,35 @@ const LEAST_BYTES_OF_A_RECORD = 16;
  * the rules that all record formats share. A batch is valid until the next `add`.
  */
 export class RecordBatches {
-  private memory: Buffer = Buffer.alloc(0);
-  private length = 0;
-  private readonly ends = new OffsetList();
-  private places: number[] = [];
-  private records: Record<string, unknown>[] = [];
-  private skippedAt: number[] = [];
-  private mendedAt: number[] = [];
+  #memory: Buffer = Buffer.alloc(0);
+  #length = 0;
+  readonly #ends = new OffsetList();
+  #places: number[] = [];
+  #records: Record<string, unknown>[] = [];
+  #skippedAt: number[] = [];
+  #mendedAt: number[] = [];
+  readonly #settings: Pick<ReadSettings, "onError">;
+  readonly #needs: ReadNeeds;
+  readonly #describe: (place: number) => string;
 
   /** `describe` names a place in a message, as in `data/a.parquet, row 12`. */
   constructor(
-    private readonly settings: Pick<ReadSettings, "onError">,
-    private readonly needs: ReadNeeds,
-    private readonly describe: (place: number) => string,
-  ) {}
+    settings: Pick<ReadSettings, "onError">,
+    needs: ReadNeeds,
+    describe: (place: number) => string,
+  ) {
+    this.#settings = settings;
+    this.#needs = needs;
+    this.#describe = describe;
+  }
 
   get wantsAllFields(): boolean {
-    return this.needs.fields === "all";
+    return this.#needs.fields === "all";
   }
 
   get isFull(): boolean {
-    const count = this.ends.length + this.skippedAt.length;
-    return Math.max(this.length, count * LEAST_BYTES_OF_A_RECORD) >= this.needs.chunkBytes;
+    const count = this.#ends.length + this.#skippedAt.length;
+    return Math.max(this.#length, count * LEAST_BYTES_OF_A_RECORD) >= this.#needs.chunkBytes;
   }
 
   /**
@@ -47,8 +54,8 @@ export class RecordBatches {
       if (text === null || text === undefined) this.skip();
       else this.reject(place, `the text is ${kindOf(text)}, not a string`);
     } else if (text.length === 0) this.skip();
-    else if (typeof text === "string" || isUtf8(text)) this.append(text, place, record, wasMended);
-    else if (this.acceptsBadBytes(place)) this.append(mend(text), place, record, true);
+    else if (typeof text === "string" || isUtf8(text)) this.#append(text, place, record, wasMended);
+    else if (this.acceptsBadBytes(place)) this.#append(mend(text), place, record, true);
   }
 
   /**
@@ -56,28 +63,30 @@ export class RecordBatches {
    * each: its end, and its place counted from `firstPlace`.
    */
   addAll(texts: Uint8Array, bounds: Uint32Array, firstPlace: number): void {
-    const { length, ends, needs } = this;
-    this.reserve(texts.length);
-    this.memory.set(texts, length);
-    this.length += texts.length;
+    const length = this.#length;
+    const ends = this.#ends;
+    const needs = this.#needs;
+    this.#reserve(texts.length);
+    this.#memory.set(texts, length);
+    this.#length += texts.length;
     for (let at = 0, start = 0; at < bounds.length; start = bounds[at], at += 2) {
-      if (bounds[at] === start) this.skippedAt.push(length + start);
+      if (bounds[at] === start) this.#skippedAt.push(length + start);
       else {
         ends.push(length + bounds[at]);
-        if (needs.places) this.places.push(firstPlace + bounds[at + 1]);
+        if (needs.places) this.#places.push(firstPlace + bounds[at + 1]);
       }
     }
   }
 
   /** Drops a record, and counts it. */
   skip(): void {
-    this.skippedAt.push(this.length);
+    this.#skippedAt.push(this.#length);
   }
 
   /** A record that cannot be mended: the run fails, unless `--on-error` lets it be skipped. */
   reject(place: number, problem: string, hint = "fix the record"): void {
-    if (this.settings.onError === "fail") {
-      throw new PairmillError("INVALID_RECORD", `${this.describe(place)}: ${problem}`, {
+    if (this.#settings.onError === "fail") {
+      throw new PairmillError("INVALID_RECORD", `${this.#describe(place)}: ${problem}`, {
         hint: `${hint}, or pass --on-error skip to drop bad records`,
       });
     }
@@ -86,11 +95,11 @@ export class RecordBatches {
 
   /** Whether a record with bad bytes is to be mended. If not, it is skipped, or the run fails. */
   acceptsBadBytes(place: number, encoding?: string): boolean {
-    if (this.settings.onError === "replace") return true;
-    if (this.settings.onError === "fail") {
+    if (this.#settings.onError === "replace") return true;
+    if (this.#settings.onError === "fail") {
       const problem = `some bytes are not valid ${(encoding ?? "utf-8").toUpperCase()}`;
       const first = encoding ? "pass the file's --encoding, such as windows-1252; or" : "pass";
-      throw new PairmillError("INVALID_TEXT", `${this.describe(place)}: ${problem}`, {
+      throw new PairmillError("INVALID_TEXT", `${this.#describe(place)}: ${problem}`, {
         hint: `${first} --on-error skip to drop bad records, or --on-error replace to mend them`,
       });
     }
@@ -99,22 +108,24 @@ export class RecordBatches {
   }
 
   take(): StreamBatch {
-    const { needs, skippedAt, mendedAt } = this;
+    const needs = this.#needs;
+    const skippedAt = this.#skippedAt;
+    const mendedAt = this.#mendedAt;
     const batch = {
-      bytes: this.memory.subarray(0, this.length),
-      ends: this.ends.view(),
+      bytes: this.#memory.subarray(0, this.#length),
+      ends: this.#ends.view(),
       open: false,
       skippedAt,
       mendedAt,
-      places: needs.places ? Float64Array.from(this.places) : undefined,
-      records: wantsRecords(needs) ? this.records : undefined,
+      places: needs.places ? Float64Array.from(this.#places) : undefined,
+      records: wantsRecords(needs) ? this.#records : undefined,
     };
-    this.length = this.ends.length = 0;
-    [this.places, this.records, this.skippedAt, this.mendedAt] = [[], [], [], []];
+    this.#length = this.#ends.length = 0;
+    [this.#places, this.#records, this.#skippedAt, this.#mendedAt] = [[], [], [], []];
     return batch;
   }
 
-  private append(
+  #append(
     text: string | Uint8Array,
     place: number,
     record: Record<string, unknown> | undefined,
@@ -122,24 +133,24 @@ export class RecordBatches {
   ): void {
     const isString = typeof text === "string";
     // A UTF-16 unit takes at most three bytes, so most strings need not be measured.
-    const isShort = isString && 3 * text.length <= this.needs.chunkBytes;
+    const isShort = isString && 3 * text.length <= this.#needs.chunkBytes;
     const room = isShort ? 3 * text.length : Buffer.byteLength(text);
-    if (room > this.needs.bufferBytes) throw recordTooLong(this.describe(place), this.needs);
-    this.reserve(room);
-    if (wasMended) this.mendedAt.push(this.length);
-    if (!isString) this.memory.set(text, this.length);
-    this.length += isString ? this.memory.write(text, this.length) : text.length;
-    this.ends.push(this.length);
-    if (this.needs.places) this.places.push(place);
-    if (wantsRecords(this.needs)) this.records.push(record ?? {});
+    if (room > this.#needs.bufferBytes) throw recordTooLong(this.#describe(place), this.#needs);
+    this.#reserve(room);
+    if (wasMended) this.#mendedAt.push(this.#length);
+    if (!isString) this.#memory.set(text, this.#length);
+    this.#length += isString ? this.#memory.write(text, this.#length) : text.length;
+    this.#ends.push(this.#length);
+    if (this.#needs.places) this.#places.push(place);
+    if (wantsRecords(this.#needs)) this.#records.push(record ?? {});
   }
 
-  private reserve(room: number): void {
-    const needed = this.length + room;
-    if (needed <= this.memory.length) return;
-    const memory = Buffer.allocUnsafeSlow(needed + Math.min(needed, this.needs.chunkBytes));
-    this.memory.copy(memory, 0, 0, this.length);
-    this.memory = memory;
+  #reserve(room: number): void {
+    const needed = this.#length + room;
+    if (needed <= this.#memory.length) return;
+    const memory = Buffer.allocUnsafeSlow(needed + Math.min(needed, this.#needs.chunkBytes));
+    this.#memory.copy(memory, 0, 0, this.#length);
+    this.#memory = memory;
   }
 }
 

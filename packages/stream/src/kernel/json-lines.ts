@@ -11,7 +11,7 @@ interface Exports {
 }
 
 /** The records of a run of lines. Valid until the kernel is next used. */
-export interface Extracted {
+interface Extracted {
   texts: Uint8Array;
   /** Two numbers a record: the end of its text, and the start of its line within the run. */
   bounds: Uint32Array;

@@ -3,7 +3,7 @@ import { datasetFiles, isCard, type Report } from "../datasets/dataset-files.ts"
 import type { ReadSettings } from "../read/options.ts";
 import { type Found, findFiles, type Search } from "./find-files.ts";
 
-export interface CorpusFiles extends Found {
+interface CorpusFiles extends Found {
   /** Whether the input names one file, and not a folder or a glob. */
   isFile: boolean;
 }

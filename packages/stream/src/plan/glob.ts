@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 
 /** A pattern for paths below a folder. Wildcards pass over hidden names, as in a shell. */
-export interface Glob {
+interface Glob {
   matches(path: string): boolean;
   /** Whether a match could lie below this path, so that other folders need not be entered. */
   leadsOn(path: string): boolean;

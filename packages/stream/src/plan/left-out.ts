@@ -26,25 +26,25 @@ const MAX_EXAMPLES = 3;
 
 /** What a plan passes over, to be told in one line for each kind. */
 export class LeftOut {
-  private readonly locations = new Map<LeftOutKind, Set<string>>();
+  readonly #locations = new Map<LeftOutKind, Set<string>>();
 
   add(location: string, kind: LeftOutKind): void {
-    this.locations.set(kind, (this.locations.get(kind) ?? new Set<string>()).add(location));
+    this.#locations.set(kind, (this.#locations.get(kind) ?? new Set<string>()).add(location));
   }
 
   has(kind: LeftOutKind): boolean {
-    return this.locations.has(kind);
+    return this.#locations.has(kind);
   }
 
   addAll(other: LeftOut): void {
-    for (const [kind, locations] of other.locations) {
+    for (const [kind, locations] of other.#locations) {
       for (const location of locations) this.add(location, kind);
     }
   }
 
   notes(): string[] {
     return Object.entries(KINDS).flatMap(([kind, [one, many]]) => {
-      const all = [...(this.locations.get(kind as LeftOutKind) ?? [])].sort(compareLocations);
+      const all = [...(this.#locations.get(kind as LeftOutKind) ?? [])].sort(compareLocations);
       if (all.length === 0) return [];
       const examples = all.slice(0, MAX_EXAMPLES).map(showLocation).join(", ");
       const what = `${all.length.toLocaleString("en")} ${all.length === 1 ? one : many}`;

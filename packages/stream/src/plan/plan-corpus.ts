@@ -16,7 +16,7 @@ export const DEFAULT_SHARD_SIZE: number = 8 * 1024 * 1024;
 /** Enough to hide the latency of a remote store. */
 const FILES_AT_ONCE = 32;
 
-export interface PlanOptions {
+interface PlanOptions {
   /** The stored bytes of a shard, where the file can be seeked. Default: 8 MiB. */
   shardSize?: number;
   /** Files and folders that walks and globs leave out: the run's own outputs. */
@@ -63,8 +63,9 @@ export async function planCorpus(
       }
     }
     if (files.length > 0) surveyed.push({ input, root, files });
-    else if (!leftOut.has("repeat") && !(isFile && leftOut.has("card")))
+    else if (!leftOut.has("repeat") && !(isFile && leftOut.has("card"))) {
       throw emptyInput(input, found, leftOut);
+    }
     allLeftOut.addAll(leftOut);
   }
   if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);

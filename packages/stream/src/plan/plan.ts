@@ -36,7 +36,7 @@ export interface InputFile {
   fingerprint?: string;
 }
 
-export interface FileDetails {
+interface FileDetails {
   /** The size of a byte-order mark at its start. */
   bomBytes?: number;
   /** The keys that lead to the text of its records. */

@@ -2,38 +2,38 @@ import { TextWindow } from "../formats/text/window.ts";
 
 /** Lets a stream of chunks be looked ahead in, and taken in parts. Its owner must `close` it. */
 export class ByteReader {
-  private readonly source: AsyncIterator<Uint8Array>;
+  readonly #source: AsyncIterator<Uint8Array>;
   /** Read from the source and not yet taken: the rest of a chunk, or the end of `joined`. */
-  private held: Uint8Array = new Uint8Array(0);
-  private readonly joined = new TextWindow();
+  #held: Uint8Array = new Uint8Array(0);
+  readonly #joined = new TextWindow();
 
   constructor(chunks: AsyncIterable<Uint8Array>) {
-    this.source = chunks[Symbol.asyncIterator]();
+    this.#source = chunks[Symbol.asyncIterator]();
   }
 
   /** The next `length` bytes, or fewer at the end. Valid until the next call. */
   async peek(length: number): Promise<Buffer> {
-    if (this.held.length === 0) await this.refill();
-    if (this.held.length < length) {
+    if (this.#held.length === 0) await this.#refill();
+    if (this.#held.length < length) {
       // The source may reuse a chunk's memory as soon as it is asked for another.
-      this.joined.moveTo(0);
-      this.joined.append(this.held);
-      while (this.joined.end < length && (await this.refill())) this.joined.append(this.held);
-      this.held = this.joined.bytes;
+      this.#joined.moveTo(0);
+      this.#joined.append(this.#held);
+      while (this.#joined.end < length && (await this.#refill())) this.#joined.append(this.#held);
+      this.#held = this.#joined.bytes;
     }
-    const { buffer, byteOffset } = this.held;
-    return Buffer.from(buffer, byteOffset, Math.min(length, this.held.length));
+    const { buffer, byteOffset } = this.#held;
+    return Buffer.from(buffer, byteOffset, Math.min(length, this.#held.length));
   }
 
   /** Passes over bytes that were peeked at. */
   drop(length: number): void {
-    this.held = this.held.subarray(length);
+    this.#held = this.#held.subarray(length);
   }
 
   /** At most `length` bytes, and none only at the end. Valid until the next call. */
   async take(length: number = Number.POSITIVE_INFINITY): Promise<Uint8Array> {
-    if (this.held.length === 0) await this.refill();
-    const part = this.held.subarray(0, length);
+    if (this.#held.length === 0) await this.#refill();
+    const part = this.#held.subarray(0, length);
     this.drop(part.length);
     return part;
   }
@@ -43,13 +43,13 @@ export class ByteReader {
   }
 
   async close(): Promise<void> {
-    await this.source.return?.();
+    await this.#source.return?.();
   }
 
-  private async refill(): Promise<boolean> {
-    for (let next = await this.source.next(); !next.done; next = await this.source.next()) {
-      this.held = next.value;
-      if (this.held.length > 0) return true;
+  async #refill(): Promise<boolean> {
+    for (let next = await this.#source.next(); !next.done; next = await this.#source.next()) {
+      this.#held = next.value;
+      if (this.#held.length > 0) return true;
     }
     return false;
   }

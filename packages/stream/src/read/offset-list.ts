@@ -4,12 +4,12 @@ export class OffsetList {
   length = 0;
 
   push(offset: number): void {
-    if (this.length === this.items.length) this.grow(1);
+    if (this.length === this.items.length) this.#grow(1);
     this.items[this.length++] = offset;
   }
 
   append(offsets: Uint32Array): void {
-    if (this.length + offsets.length > this.items.length) this.grow(offsets.length);
+    if (this.length + offsets.length > this.items.length) this.#grow(offsets.length);
     this.items.set(offsets, this.length);
     this.length += offsets.length;
   }
@@ -18,7 +18,7 @@ export class OffsetList {
     return this.items.subarray(0, this.length);
   }
 
-  private grow(extra: number): void {
+  #grow(extra: number): void {
     const items = new Uint32Array(2 * (this.length + extra));
     items.set(this.view());
     this.items = items;

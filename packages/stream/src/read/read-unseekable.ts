@@ -49,8 +49,9 @@ export async function* readUnseekable(
     if (width === 0) continue;
     position += width;
     const wanted = ranges[next][0];
-    if (needs.showsSkipping && position <= wanted)
+    if (needs.showsSkipping && position <= wanted) {
       yield { ...emptyBatch([wanted, wanted], needs), storedBytes };
+    }
     while (ranges[next][0] < position) {
       const range: Range = [Math.max(ranges[next][0], start), Math.min(ranges[next][1], position)];
       const part = sliceBatch(batch, range[0] - start, range[1] - start, isSafe);

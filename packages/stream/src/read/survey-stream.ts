@@ -18,7 +18,7 @@ const NEEDS: ReadNeeds = {
 /** What reading takes besides a decoder's window. */
 const BUFFER_BYTES = 16 * 1024 * 1024;
 /** A window costs memory only as it fills, and no real text is compressed further than this. */
-const MOST_RATIO = 256;
+const MAX_RATIO = 256;
 
 /** Surveys a file by reading up to its first record. An archive takes its first member's format. */
 export async function surveyStream(
@@ -38,7 +38,7 @@ export async function surveyStream(
       isEmpty: false,
       details: { ...(field && { field: field.path }), ...(wrappers.length > 0 && { wrappers }) },
       ...(heldBytes > 0 && {
-        readerBytes: BUFFER_BYTES + Math.min(heldBytes, MOST_RATIO * file.size),
+        readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),
       }),
     };
   }

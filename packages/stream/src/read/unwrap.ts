@@ -78,8 +78,9 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       const path = `${location}/${member.name.replace(/^(\.?\/)+/, "")}`;
       const reason = reasonToLeaveOut(member);
       if (reason || !member.chunks) findings.leftOut.add(path, reason ?? "member link");
-      else
+      else {
         yield* unwrap({ ...inner, location: path, chunks: member.chunks, isMember: true }, context);
+      }
     }
   });
 }

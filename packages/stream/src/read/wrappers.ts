@@ -3,7 +3,7 @@ import { hasTarHeader } from "../archives/tar-header.ts";
 import type { Decompress } from "../compression/codec.ts";
 
 /** A layer around files: a compression or an archive. */
-export interface Wrapper {
+interface Wrapper {
   name: string;
   hasMagic(head: Uint8Array): boolean;
   load(): Promise<

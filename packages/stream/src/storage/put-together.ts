@@ -1,7 +1,7 @@
 import type { PutOptions } from "./storage.ts";
 import { storageFor } from "./storage-for.ts";
 
-export interface FileToPut extends PutOptions {
+interface FileToPut extends PutOptions {
   location: string;
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }

@@ -18,7 +18,7 @@ export interface ListOptions {
   signal?: AbortSignal;
 }
 
-export type OddEntry = "broken link" | "link loop" | "special";
+type OddEntry = "broken link" | "link loop" | "special";
 
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */

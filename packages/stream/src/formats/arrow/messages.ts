@@ -94,8 +94,9 @@ async function walkFile(window: FileWindow, size: number, add: Add): Promise<Sch
   const bytes = Buffer.from(await window.read(size - 10 - tail.readUInt32LE(0), size));
   const footer = new FlatTable(bytes);
   for (const list of [FOOTER.dictionaries, FOOTER.batches]) {
-    for (const block of footer.structs(list, 3))
+    for (const block of footer.structs(list, 3)) {
       add(await messageAt(window, wordOf(block, 0), size));
+    }
     footer.clear(list);
   }
   // With its lists emptied, the footer makes a file that has the schema and no data.

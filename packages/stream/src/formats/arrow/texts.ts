@@ -102,8 +102,9 @@ async function loadOffsets(
   for (let i = 0, before = 0; i < offsets.length; before = offsets[i++]) {
     const high = width === 8 ? view.getUint32(8 * i + 4, true) * 2 ** 32 : 0;
     offsets[i] = high + view.getUint32(width * i, true);
-    if (offsets[i] < before || offsets[i] > limit)
+    if (offsets[i] < before || offsets[i] > limit) {
       throw new Error("a text lies outside its column");
+    }
   }
   return offsets;
 }

@@ -3,7 +3,7 @@ import { NEWLINE } from "../text/lines.ts";
 const QUOTE = 0x22;
 const RETURN = 0x0d;
 const SPACE = 0x20;
-export const TAB = 0x09;
+const TAB = 0x09;
 
 export interface Row {
   /** Each cell's start and end, quotes included. */
@@ -55,8 +55,9 @@ export function cellOf(bytes: Buffer, { bounds }: Row, index: number): Buffer {
   if (!inner.includes(QUOTE)) return inner;
   const plain = Buffer.allocUnsafe(inner.length);
   let length = 0;
-  for (let at = 0; at < inner.length; at += inner[at] === QUOTE ? 2 : 1)
+  for (let at = 0; at < inner.length; at += inner[at] === QUOTE ? 2 : 1) {
     plain[length++] = inner[at];
+  }
   return plain.subarray(0, length);
 }
 

@@ -35,10 +35,12 @@ export function documentLine(
 
 function toJson(value: unknown): string {
   if (typeof value === "bigint") return String(value);
-  if (typeof value !== "object" || value === null || value instanceof Date)
+  if (typeof value !== "object" || value === null || value instanceof Date) {
     return JSON.stringify(value ?? null);
-  if (value instanceof Uint8Array)
+  }
+  if (value instanceof Uint8Array) {
     return JSON.stringify(bufferOf(value).toString(isUtf8(value) ? "utf8" : "base64"));
+  }
   if (Array.isArray(value)) return `[${value.map(toJson).join(",")}]`;
   return `{${Object.entries(value)
     .map(([key, inner]) => `${JSON.stringify(key)}:${toJson(inner)}`)

@@ -14,7 +14,7 @@ const MAX_DEPTH = 8;
 const MAX_FIELDS = 10_000;
 
 /** The fields that some records have. One holds text if it is a string in any of them. */
-export function fieldsOf(records: unknown[]): Field[] {
+function fieldsOf(records: unknown[]): Field[] {
   const fields = new Map<string, Field>();
   const visit = (object: Record<string, unknown>, above: string[]): void => {
     for (const [key, value] of Object.entries(object)) {
@@ -42,8 +42,9 @@ export function textFieldOf(
 ): string[] | undefined {
   const fields = fieldsOf(records);
   // With no good record at all, reading will tell what is wrong with the first.
-  if (!records.some(isObject))
+  if (!records.some(isObject)) {
     return isEnough && records.length > 0 ? [wanted ?? "text"] : undefined;
+  }
   const texts = fields.filter((field) => field.holdsText);
   const choice = wanted === null ? plainChoice(texts) : findField(texts, wanted);
   if (choice && (wanted !== null || isUsualName(nameOfField(choice)))) return choice.path;

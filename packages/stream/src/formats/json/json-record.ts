@@ -31,8 +31,9 @@ export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading
     return;
   }
   const record = toRecord ? toRecord(value) : value;
-  if (batches.wantsAllFields && record === value && isObject(record) && /\d{16}/.test(json))
+  if (batches.wantsAllFields && record === value && isObject(record) && /\d{16}/.test(json)) {
     sourceOf.set(record, json);
+  }
   if (isObject(record)) batches.add(valueAt(record, field), place, record, hasBadBytes);
   else batches.reject(place, `the record is ${kindOf(record)}, not an object`);
 }

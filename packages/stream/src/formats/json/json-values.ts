@@ -17,11 +17,11 @@ export class JsonValues {
   used = 0;
   /** What is wrong at `used`, if anything. */
   problem?: string;
-  private expects: "top" | "first" | "element" | "comma" = "top";
+  #expects: "top" | "first" | "element" | "comma" = "top";
 
   /** Whether the text could end at `used`. */
   get isAtTop(): boolean {
-    return this.expects === "top";
+    return this.#expects === "top";
   }
 
   /** The bounds of the whole records in `bytes`, which start where the last call's use ended. */
@@ -29,30 +29,31 @@ export class JsonValues {
     for (this.used = 0; this.used < bytes.length; ) {
       const start = this.used;
       const byte = bytes[start];
-      if (isSpace(byte) || this.passes(byte)) {
+      if (isSpace(byte) || this.#passes(byte)) {
         this.used++;
         continue;
       }
-      if (this.expects === "comma" || byte === COMMA || closes(byte)) {
-        this.problem = this.expects === "comma" ? "a comma or ] is missing" : "a value is missing";
+      if (this.#expects === "comma" || byte === COMMA || closes(byte)) {
+        this.problem = this.#expects === "comma" ? "a comma or ] is missing" : "a value is missing";
         return;
       }
       const end = valueEnd(bytes, start, isLast);
       if (end < 0) return;
       this.used = end;
-      if (this.expects !== "top") this.expects = "comma";
+      if (this.#expects !== "top") this.#expects = "comma";
       yield [start, end];
     }
   }
 
   /** Takes a bracket or comma of an array at the top. */
-  private passes(byte: number): boolean {
-    const { expects } = this;
-    if (byte === OPEN_BRACKET && expects === "top") this.expects = "first";
-    if (byte === COMMA && expects === "comma") this.expects = "element";
-    if (byte === CLOSE_BRACKET && (expects === "first" || expects === "comma"))
-      this.expects = "top";
-    return this.expects !== expects;
+  #passes(byte: number): boolean {
+    const expects = this.#expects;
+    if (byte === OPEN_BRACKET && expects === "top") this.#expects = "first";
+    if (byte === COMMA && expects === "comma") this.#expects = "element";
+    if (byte === CLOSE_BRACKET && (expects === "first" || expects === "comma")) {
+      this.#expects = "top";
+    }
+    return this.#expects !== expects;
   }
 }
 

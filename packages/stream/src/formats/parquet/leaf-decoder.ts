@@ -23,34 +23,35 @@ export const PARSERS: Decoder["parsers"] = {
 
 /** Decodes the pages of a leaf, in any encoding. Its dictionary is read only if a page needs it. */
 export class LeafDecoder {
-  private readonly decoder: Decoder;
-  private dictionary: DecodedArray | undefined;
+  readonly #decoder: Decoder;
+  #dictionary: DecodedArray | undefined;
+  readonly #pages: Pages;
+  readonly #isRaw: boolean;
 
   /** `isRaw` leaves byte strings as views, which are valid until the next page. */
-  constructor(
-    private readonly pages: Pages,
-    leaf: Leaf,
-    private readonly isRaw: boolean,
-  ) {
+  constructor(pages: Pages, leaf: Leaf, isRaw: boolean) {
+    this.#pages = pages;
+    this.#isRaw = isRaw;
     const { element, path } = nodeOf(leaf);
     if (!element.type) throw new Error("a column has no type");
     const place = { element, type: element.type, schemaPath: leaf.trail, pathInSchema: path };
     const isString = ["ENUM", "JSON"].includes(element.converted_type ?? "");
-    this.decoder = { ...place, codec: "UNCOMPRESSED", parsers: PARSERS, utf8: isString };
+    this.#decoder = { ...place, codec: "UNCOMPRESSED", parsers: PARSERS, utf8: isString };
   }
 
   async decode(page: Page): Promise<DecodedPage> {
     const { header } = page;
     const usesDictionary = encodingOf(page)?.endsWith("_DICTIONARY");
-    if (usesDictionary) this.dictionary ??= await this.readDictionary();
-    const shared = await this.pages.bodyOf(page);
-    const body = this.isRaw ? shared : new Uint8Array(shared);
+    if (usesDictionary) this.#dictionary ??= await this.#readDictionary();
+    const shared = await this.#pages.bodyOf(page);
+    const body = this.#isRaw ? shared : new Uint8Array(shared);
     const { dataPage, ...levels } = header.data_page_header
-      ? readDataPage(body, header.data_page_header, this.decoder)
-      : readDataPageV2(body, header, this.decoder);
-    const { dictionary } = this;
-    if (!usesDictionary || !dictionary)
-      return { ...levels, values: this.converted(dataPage, body) };
+      ? readDataPage(body, header.data_page_header, this.#decoder)
+      : readDataPageV2(body, header, this.#decoder);
+    const dictionary = this.#dictionary;
+    if (!usesDictionary || !dictionary) {
+      return { ...levels, values: this.#converted(dataPage, body) };
+    }
     const values = Array.from(dataPage as number[], (key) => {
       if (!(key >= 0 && key < dictionary.length)) throw new Error("a key is not in its dictionary");
       return dictionary[key];
@@ -58,22 +59,22 @@ export class LeafDecoder {
     return { ...levels, values };
   }
 
-  private async readDictionary(): Promise<DecodedArray> {
-    const page = this.pages.dictionary();
-    const body = new Uint8Array(await this.pages.bodyOf(page));
+  async #readDictionary(): Promise<DecodedArray> {
+    const page = this.#pages.dictionary();
+    const body = new Uint8Array(await this.#pages.bodyOf(page));
     const count = page.header.dictionary_page_header?.num_values ?? 0;
     if (count > 8 * body.length) throw new Error("a dictionary has an impossible size");
-    const { type, element } = this.decoder;
+    const { type, element } = this.#decoder;
     const reader = { view: new DataView(body.buffer), offset: 0 };
     const values = readPlain(reader, type, count, element.type_length);
     if (type === "BYTE_ARRAY" && reader.offset !== body.length) {
       throw new Error("a dictionary does not fill its page");
     }
-    return this.converted(values, body);
+    return this.#converted(values, body);
   }
 
-  private converted(values: DecodedArray, body: Uint8Array): DecodedArray {
-    if (!this.isRaw) return convert(values, this.decoder);
+  #converted(values: DecodedArray, body: Uint8Array): DecodedArray {
+    if (!this.#isRaw) return convert(values, this.#decoder);
     // The page lies in a larger buffer, where an overlong value would find stale bytes.
     const isOutside = (value: Uint8Array): boolean =>
       value.buffer === body.buffer &&

@@ -100,8 +100,9 @@ function withNulls({ values, definitionLevels }: DecodedPage, nulls: unknown[]):
 async function* lists(task: Task): AsyncGenerator<unknown[]> {
   const { column, from, to } = task;
   const leaves = new Map<string, WholeLeaf>();
-  for (const leaf of column.leaves)
+  for (const leaf of column.leaves) {
     leaves.set(nodeOf(leaf).path.join("."), await wholeLeaf(task, leaf));
+  }
   // The structs above it, without their other fields.
   const top = column.trail.slice(1).reduceRight((child, node) => ({ ...node, children: [child] }));
   yield assembleColumn(top, leaves, PARSERS, from, to).map((row) => {

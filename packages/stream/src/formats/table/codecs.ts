@@ -7,7 +7,7 @@ import { unpackHadoopLz4, unpackLz4Frames } from "./lz4-frame.ts";
 import type { Source } from "./source.ts";
 
 /** Fills `output` exactly, or throws. */
-export type Unpack = (input: Buffer, output: Uint8Array) => void;
+type Unpack = (input: Buffer, output: Uint8Array) => void;
 
 const CODECS: Record<string, (() => Unpack | Promise<Unpack>) | undefined> = {
   UNCOMPRESSED: () => (input, output) => fill(output, input),

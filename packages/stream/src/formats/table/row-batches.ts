@@ -7,7 +7,7 @@ import { isWanted, setField } from "./records.ts";
 import type { Rows, Table, Texts } from "./table.ts";
 
 /** What to make of a table's rows. */
-export interface RowTask {
+interface RowTask {
   table: Table;
   textColumn: number;
   settings: ReadSettings;
@@ -105,29 +105,29 @@ function asItLies(texts: Texts, firstRow: number, needs: ReadNeeds): StreamBatch
 
 /** Hands out a column's values in any numbers, whatever runs they come in. */
 class Values {
-  private readonly runs: AsyncIterator<ArrayLike<unknown>>;
-  private run: ArrayLike<unknown> = [];
-  private at = 0;
+  readonly #runs: AsyncIterator<ArrayLike<unknown>>;
+  #run: ArrayLike<unknown> = [];
+  #at = 0;
 
   constructor(runs: AsyncIterable<ArrayLike<unknown>>) {
-    this.runs = runs[Symbol.asyncIterator]();
+    this.#runs = runs[Symbol.asyncIterator]();
   }
 
   async take(count: number): Promise<unknown[]> {
     const values: unknown[] = [];
     while (values.length < count) {
-      if (this.at < this.run.length) values.push(this.run[this.at++]);
+      if (this.#at < this.#run.length) values.push(this.#run[this.#at++]);
       else {
-        const next = await this.runs.next();
+        const next = await this.#runs.next();
         if (next.done) throw tooFewRows();
-        [this.run, this.at] = [next.value, 0];
+        [this.#run, this.#at] = [next.value, 0];
       }
     }
     return values;
   }
 
   async close(): Promise<void> {
-    await this.runs.return?.();
+    await this.#runs.return?.();
   }
 }
 

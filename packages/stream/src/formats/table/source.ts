@@ -27,55 +27,60 @@ const spares: Buffer[] = [];
 
 /** Memory that is used again and again. */
 export class Scratch {
-  private memory: Buffer | undefined;
+  #memory: Buffer | undefined;
 
   /** What it gave before is overwritten. */
   take(length: number): Buffer {
-    this.memory ??= spares.pop();
-    if (!this.memory || this.memory.length < length) {
-      this.memory = Buffer.allocUnsafeSlow(Math.ceil(1.125 * length));
+    this.#memory ??= spares.pop();
+    if (!this.#memory || this.#memory.length < length) {
+      this.#memory = Buffer.allocUnsafeSlow(Math.ceil(1.125 * length));
     }
-    return this.memory.subarray(0, length);
+    return this.#memory.subarray(0, length);
   }
 
   release(): void {
-    const { memory } = this;
+    const memory = this.#memory;
     if (memory && memory.length <= MAX_SPARE_BYTES && spares.length < MAX_SPARES) {
       spares.push(memory);
     }
-    this.memory = undefined;
+    this.#memory = undefined;
   }
 }
 
 /** Serves nearby reads of a file from one buffer. A result is valid until the next read. */
 export class FileWindow {
-  private readonly scratch = new Scratch();
-  private held: Buffer = Buffer.alloc(0);
-  private start = 0;
+  readonly #scratch = new Scratch();
+  #held: Buffer = Buffer.alloc(0);
+  #start = 0;
+  readonly #source: Source;
 
-  constructor(private readonly source: Source) {}
+  constructor(source: Source) {
+    this.#source = source;
+  }
 
   /** `[start, end)`. If the file must be asked, it is asked for more, towards `likelyEnd`. */
   async read(start: number, end: number, likelyEnd: number = end): Promise<Buffer> {
-    const { size } = this.source;
+    const { size } = this.#source;
     if (!(start >= 0 && start <= end && end <= size)) throw new Error("it points past its end");
-    if (start < this.start || end > this.start + this.held.length) {
+    if (start < this.#start || end > this.#start + this.#held.length) {
       const last = Math.max(end, Math.min(Math.ceil(likelyEnd), start + MAX_AHEAD_BYTES, size));
-      const kept = this.held.subarray(start < this.start ? this.held.length : start - this.start);
-      const next = this.scratch.take(last - start);
+      const kept = this.#held.subarray(
+        start < this.#start ? this.#held.length : start - this.#start,
+      );
+      const next = this.#scratch.take(last - start);
       let length = kept.copy(next);
-      for await (const chunk of bytesBetween(this.source, start + length, last)) {
+      for await (const chunk of bytesBetween(this.#source, start + length, last)) {
         next.set(chunk, length);
         length += chunk.length;
       }
-      [this.held, this.start] = [next, start];
+      [this.#held, this.#start] = [next, start];
     }
-    return this.held.subarray(start - this.start, end - this.start);
+    return this.#held.subarray(start - this.#start, end - this.#start);
   }
 
   release(): void {
-    this.scratch.release();
-    this.held = Buffer.alloc(0);
+    this.#scratch.release();
+    this.#held = Buffer.alloc(0);
   }
 }
 

@@ -12,9 +12,9 @@ const REPLACEMENT = Buffer.from("\uFFFD");
 
 /** Turns pieces of raw text into batches. Each batch takes over the memory of the one before. */
 export class BatchBuilder {
-  private readonly ends = new OffsetList();
-  private readonly separators = new OffsetList();
-  private memory: Uint8Array = new Uint8Array(0);
+  readonly #ends = new OffsetList();
+  readonly #separators = new OffsetList();
+  #memory: Uint8Array = new Uint8Array(0);
 
   /**
    * `bad` lists the piece's bad bytes. A document's place is the offset of its first byte from
@@ -27,13 +27,13 @@ export class BatchBuilder {
     settings: ReadSettings,
     needs: ReadNeeds,
   ): StreamBatch {
-    const { ends } = this;
+    const ends = this.#ends;
     const raw = piece.bytes;
     const skips = settings.onError === "skip";
     const separator = settings.separator === null ? null : Buffer.from(settings.separator);
     const addEnds = ADD_ENDS[settings.documents];
     // Most text needs no change, and is passed on where it lies.
-    const copy = separator || bad.length > 0 ? this.startCopy(raw, skips ? [] : bad) : null;
+    const copy = separator || bad.length > 0 ? this.#startCopy(raw, skips ? [] : bad) : null;
     const places: number[] = [];
     const skippedAt: number[] = [];
 
@@ -52,7 +52,7 @@ export class BatchBuilder {
     const addBetweenSeparators = (from: number, to: number): void => {
       let start = from;
       if (separator) {
-        for (const at of findSeparators(separator, raw, from, to, this.separators)) {
+        for (const at of findSeparators(separator, raw, from, to, this.#separators)) {
           addDocuments(start, at);
           start = at + separator.length;
         }
@@ -70,7 +70,7 @@ export class BatchBuilder {
     }
     addBetweenSeparators(from, raw.length);
     return {
-      bytes: copy ? this.memory.subarray(0, copy.length) : raw,
+      bytes: copy ? this.#memory.subarray(0, copy.length) : raw,
       ends: ends.view(),
       open: piece.open,
       skippedAt,
@@ -80,10 +80,10 @@ export class BatchBuilder {
     };
   }
 
-  private startCopy(raw: Buffer, toMend: number[]): MendingCopy {
+  #startCopy(raw: Buffer, toMend: number[]): MendingCopy {
     const room = raw.length + (REPLACEMENT.length - 1) * toMend.length;
-    if (this.memory.length < room) this.memory = new Uint8Array(room + (room >>> 2));
-    return new MendingCopy(raw, toMend, this.memory);
+    if (this.#memory.length < room) this.#memory = new Uint8Array(room + (room >>> 2));
+    return new MendingCopy(raw, toMend, this.#memory);
   }
 }
 
@@ -94,40 +94,43 @@ export class BatchBuilder {
 class MendingCopy {
   length = 0;
   readonly mendedAt: number[] = [];
-  private readonly shift: number;
-  private nextBad = 0;
-  private mendedLineEnd = 0;
+  readonly #shift: number;
+  #nextBad = 0;
+  #mendedLineEnd = 0;
+  readonly #raw: Buffer;
+  readonly #bad: number[];
+  readonly #memory: Uint8Array;
 
-  constructor(
-    private readonly raw: Buffer,
-    private readonly bad: number[],
-    private readonly memory: Uint8Array,
-  ) {
-    this.shift = memory.length - raw.length;
-    memory.set(raw, this.shift);
+  constructor(raw: Buffer, bad: number[], memory: Uint8Array) {
+    this.#raw = raw;
+    this.#bad = bad;
+    this.#memory = memory;
+    this.#shift = memory.length - raw.length;
+    memory.set(raw, this.#shift);
   }
 
   /** Adds `raw[from, to)`, and returns the length so far. */
   keep(from: number, to: number): number {
-    const { raw, bad } = this;
+    const raw = this.#raw;
+    const bad = this.#bad;
     let start = from;
-    while (this.nextBad < bad.length && bad[this.nextBad] < to) {
-      const at = bad[this.nextBad++];
-      this.move(start, at);
-      if (at >= this.mendedLineEnd) {
+    while (this.#nextBad < bad.length && bad[this.#nextBad] < to) {
+      const at = bad[this.#nextBad++];
+      this.#move(start, at);
+      if (at >= this.#mendedLineEnd) {
         this.mendedAt.push(this.length);
-        this.mendedLineEnd = lineEnd(raw, at);
+        this.#mendedLineEnd = lineEnd(raw, at);
       }
-      this.memory.set(REPLACEMENT, this.length);
+      this.#memory.set(REPLACEMENT, this.length);
       this.length += REPLACEMENT.length;
       start = at + sequenceLength(raw, at);
     }
-    this.move(start, to);
+    this.#move(start, to);
     return this.length;
   }
 
-  private move(from: number, to: number): void {
-    this.memory.copyWithin(this.length, this.shift + from, this.shift + to);
+  #move(from: number, to: number): void {
+    this.#memory.copyWithin(this.length, this.#shift + from, this.#shift + to);
     this.length += to - from;
   }
 }

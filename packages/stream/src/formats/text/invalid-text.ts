@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 
-export interface BadPlace {
+interface BadPlace {
   location: string;
   encoding: string;
   /** From 1. Unknown far into a huge file. */

@@ -16,7 +16,7 @@ export interface Piece {
   range: Range;
 }
 
-export interface TextSource {
+interface TextSource {
   location: string;
   /** The offset of the text's first byte, after any byte-order mark. */
   textStart: number;

@@ -30,43 +30,43 @@ export async function* toUtf8(
 }
 
 class Converter {
-  private readonly decoder: TextDecoder;
-  private readonly spelling: Uint8Array | undefined;
+  readonly #decoder: TextDecoder;
+  readonly #spelling: Uint8Array | undefined;
   /** The last bytes decoded, in which a spelling of U+FFFD may have begun. */
-  private tail: Uint8Array = new Uint8Array(0);
+  #tail: Uint8Array = new Uint8Array(0);
 
   constructor(encoding: string) {
-    this.decoder = new TextDecoder(encoding, { ignoreBOM: true });
-    this.spelling = REPLACEMENT_SPELLINGS[encoding];
+    this.#decoder = new TextDecoder(encoding, { ignoreBOM: true });
+    this.#spelling = REPLACEMENT_SPELLINGS[encoding];
   }
 
   convert(chunk: Uint8Array): Uint8Array {
-    const { spelling } = this;
-    if (!spelling) return encode([this.decode(chunk)]);
-    const bytes = Buffer.concat([this.tail, chunk]);
+    const spelling = this.#spelling;
+    if (!spelling) return encode([this.#decode(chunk)]);
+    const bytes = Buffer.concat([this.#tail, chunk]);
     // Decoded text, broken at each real U+FFFD: one that the last byte of its spelling brings out.
     const runs = [""];
-    let done = this.tail.length;
+    let done = this.#tail.length;
     for (let at = bytes.indexOf(spelling); at >= 0; at = bytes.indexOf(spelling, at + 1)) {
       const last = at + spelling.length - 1;
-      const before = this.decode(bytes.subarray(done, last));
+      const before = this.#decode(bytes.subarray(done, last));
       done = last + 1;
-      const after = this.decode(bytes.subarray(last, done));
+      const after = this.#decode(bytes.subarray(last, done));
       const isReal = after.endsWith(REPLACEMENT);
       runs[runs.length - 1] += before + (isReal ? after.slice(0, -1) : after);
       if (isReal) runs.push("");
     }
-    runs[runs.length - 1] += this.decode(bytes.subarray(done));
-    this.tail = bytes.subarray(1 - spelling.length);
+    runs[runs.length - 1] += this.#decode(bytes.subarray(done));
+    this.#tail = bytes.subarray(1 - spelling.length);
     return encode(runs);
   }
 
   finish(): Uint8Array {
-    return encode([this.decoder.decode()]);
+    return encode([this.#decoder.decode()]);
   }
 
-  private decode(bytes: Uint8Array): string {
-    return this.decoder.decode(bytes, { stream: true });
+  #decode(bytes: Uint8Array): string {
+    return this.#decoder.decode(bytes, { stream: true });
   }
 }
 

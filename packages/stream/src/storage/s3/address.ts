@@ -7,7 +7,7 @@ export interface S3Object {
   key: string;
 }
 
-export interface Credentials {
+interface Credentials {
   accessKeyId: string;
   secretAccessKey: string;
   sessionToken?: string;

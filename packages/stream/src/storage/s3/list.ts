@@ -76,9 +76,9 @@ async function filesBelow(object: S3Object, options: ListOptions): Promise<Store
       files.set(location, file);
     }
     if (page.next === undefined) from = undefined;
-    else if (skipped === undefined || jumped.has(skipped))
+    else if (skipped === undefined || jumped.has(skipped)) {
       from = { "continuation-token": page.next };
-    else {
+    } else {
       jumped.add(skipped);
       from = { "start-after": `${skipped.slice(top.length)}/${LAST_CHARACTER}` };
     }
