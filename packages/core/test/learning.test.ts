@@ -109,6 +109,31 @@ describe("learning", () => {
     );
   });
 
+  it.each([
+    ["pairs too frequent for one batch or one chunk of the log", "ab", 6000, 30, 12],
+    ["many sweeps of the table", "abcdefghijkl", 700, 8, 120],
+  ])("gives them with %s", async (_path, letters, words, length, merges) => {
+    const entries = randomCounts(words, [...letters], length);
+    const chosen = { vocabSize: 256 + merges };
+    const expected = twinLearn(entries, chosen).merges.flat();
+    for (const pairs of [6, 60, 20_000]) {
+      expect(await mergesOf(entries, chosen, { tuning: { pairs } })).toEqual(expected);
+      const context = { remotes: [inlineLane()], tuning: { lane: new Lane(2 ** 15), pairs } };
+      expect(await mergesOf(entries, chosen, context, 100)).toEqual(expected);
+    }
+  });
+
+  // The first fills the last narrow id and goes on; the last takes its census in two passes.
+  it.each([65_535 - 20, 65_535, 140_000])("gives them from %i tokens", async (tokens) => {
+    const entries = randomCounts(300, [..."abc"], 9);
+    const shift = tokens - 256;
+    const { merges } = twinLearn(entries, { vocabSize: 256 + 40 });
+    const specials = Array.from({ length: shift }, (_, i) => `<${i}>`);
+    expect(await mergesOf(entries, { specials, vocabSize: tokens + 40 })).toEqual(
+      merges.flat().map((id) => id + shift),
+    );
+  });
+
   it("ignores words below the minimum count", async () => {
     const entries = Object.entries({ ab: 2, cd: 3, xcd: 1 });
     const chosen = { minWordCount: 3, alphabet: "chars", minFrequency: 1 };
