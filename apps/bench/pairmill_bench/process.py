@@ -93,3 +93,13 @@ def run(
         stdout=launcher.stdout,
         stderr=launcher.stderr,
     )
+
+
+def run_or_fail(
+    purpose: str, command: Sequence[Argument], folder: Path, *, timeout_seconds: float
+) -> Run:
+    """Runs a command without which the benchmark cannot go on."""
+    ran = run(command, folder, timeout_seconds=timeout_seconds)
+    if ran.failure:
+        raise BenchError(f"{purpose}: {ran.failure}\n{ran.stderr[-2000:]}")
+    return ran

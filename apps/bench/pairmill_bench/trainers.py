@@ -8,7 +8,7 @@ from pathlib import Path
 from .corpora import excerpt
 from .learned import Learned, bytes_per_token, first_difference, read_learned
 from .peers import PEERS, install
-from .process import Argument, BenchError, pairmill, run, scratch_folder
+from .process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from .race import Entrant, Result, race, say
 from .report import Cell, Table
 from .settings import Settings
@@ -42,9 +42,12 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
         """From one more run, which is not timed."""
         with scratch_folder() as folder:
             command = [*our_entrant(job, settings).command, *UNCUT]
-            ran = run(command, folder, timeout_seconds=settings.timeout_seconds)
-            if ran.failure:
-                raise BenchError(f"{job.corpus.name}, with long words uncut: {ran.failure}")
+            run_or_fail(
+                f"{job.corpus.name}, with long words uncut",
+                command,
+                folder,
+                timeout_seconds=settings.timeout_seconds,
+            )
             return read_learned(folder, job.vocab_size)
 
     def check(entrant: Entrant, folder: Path) -> None:

@@ -11,7 +11,7 @@ from ..documents import documents_of, write_jsonl
 from ..encoder_calls import JAVASCRIPT
 from ..peers import PEERS, install
 from ..places import REPOSITORY
-from ..process import Argument, BenchError, pairmill, run, scratch_folder
+from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import RANKS, npm_package, ranks_file, tokenizer_json
 from ..race import Entrant, race, say
 from ..report import Cell, Table
@@ -40,9 +40,7 @@ def write_tokenizer(pattern: str, folder: Path, settings: Settings) -> None:
         shutil.copy(tokenizer_json("gpt2"), folder)
         return
     export = pairmill("export", ranks_file(pattern), "--pattern", pattern, "--to=hf", "-o", ".")
-    ran = run(export, folder, timeout_seconds=settings.timeout_seconds)
-    if ran.failure:
-        raise BenchError(f"pairmill export: {ran.failure}\n{ran.stderr}")
+    run_or_fail("pairmill export", export, folder, timeout_seconds=settings.timeout_seconds)
 
 
 def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> Table:

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from ..corpora import corpus
 from ..documents import documents_of, write_jsonl
-from ..process import Argument, BenchError, pairmill, run, scratch_folder
+from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import ranks_file, tiktoken_encoding, tokenizer_json
 from ..race import say
 from ..report import Cell, Table
@@ -42,9 +42,12 @@ def measure(settings: Settings) -> Iterator[Table]:
     with scratch_folder() as folder:
 
         def cli(*arguments: Argument) -> None:
-            ran = run(pairmill(*arguments), folder, timeout_seconds=settings.timeout_seconds)
-            if ran.failure:
-                raise BenchError(f"pairmill {arguments[0]}: {ran.failure}\n{ran.stderr}")
+            run_or_fail(
+                f"pairmill {arguments[0]}",
+                pairmill(*arguments),
+                folder,
+                timeout_seconds=settings.timeout_seconds,
+            )
 
         text = write_jsonl(documents, folder / "text.jsonl")
         cli("train", text, "--eos-token", MARKERS[0], "--no-checkpoint", "-o", "ours")

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..corpora import corpus
-from ..process import BenchError, pairmill, run, scratch_folder
+from ..process import BenchError, pairmill, run_or_fail, scratch_folder
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
@@ -124,9 +124,12 @@ def tally(kills: Counter[str]) -> dict[str, Cell]:
 
 
 def finish(chain: Chain, expected: bytes) -> dict[str, Cell]:
-    ran = run(chain.command, chain.folder, timeout_seconds=chain.timeout_seconds)
-    if ran.failure:
-        raise BenchError(f"the last run of a chain {ran.failure}\n{ran.stderr[-2000:]}")
+    ran = run_or_fail(
+        "the last run of a chain",
+        chain.command,
+        chain.folder,
+        timeout_seconds=chain.timeout_seconds,
+    )
     if (chain.folder / "tokenizer.json").read_bytes() != expected:
         raise BenchError("a run that was killed and resumed gave another tokenizer")
     result = ran.json()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..corpora import corpus
 from ..places import REPOSITORY
-from ..process import Argument, BenchError, pairmill, run, scratch_folder
+from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
@@ -47,9 +47,9 @@ def merge_shares(file: Path, settings: Settings) -> Table:
     ]
     with scratch_folder() as shares:
         for command in preparations:
-            ran = run(command, shares, timeout_seconds=settings.timeout_seconds)
-            if ran.failure:
-                raise BenchError(f"counting {file.name}: {ran.failure}\n{ran.stderr[-2000:]}")
+            run_or_fail(
+                f"counting {file.name}", command, shares, timeout_seconds=settings.timeout_seconds
+            )
 
         def check(_: Entrant, folder: Path) -> None:
             if not filecmp.cmp(folder / "sum.counts", shares / "whole.counts", shallow=False):
