@@ -1,3 +1,4 @@
+import { PairmillError } from "@pairmill/core";
 import type { WordSettings } from "@pairmill/core/internal";
 import { checkGiven, countInputs, type OpenSource } from "../count/count-inputs.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
@@ -18,6 +19,8 @@ export interface Tally {
 /** All the counting that a recipe's results ask for. What two ask for is counted once. */
 export class Tallies {
   readonly #tallies = new Map<string, Tally>();
+  /** A cluster that has fallen silent is not waited for again with each source. */
+  #timeout: PairmillError | undefined;
 
   constructor(private readonly context: Context) {}
 
@@ -42,6 +45,7 @@ export class Tallies {
     await this.context.willRead(source, key);
     const scope = this.#sharesFiles(stream, words, opened) ? { scope: source.id } : {};
     const counted = once(async () => {
+      if (this.#timeout && opened.plan.files.length > 0) throw this.#timeout;
       const job = { reading: source.reading, steps: await stepsFor(stream), words, ...scope };
       return countInputs(opened, job, run);
     });
@@ -56,7 +60,10 @@ export class Tallies {
     for (const { counted } of this.all) {
       await counted().then(
         (part) => parts.push(part),
-        () => run.signal?.throwIfAborted(),
+        (error) => {
+          run.signal?.throwIfAborted();
+          if (error instanceof PairmillError && error.code === "TIMEOUT") this.#timeout = error;
+        },
       );
     }
     Object.assign(run.found, totalsOf(sumCounted(parts)));
