@@ -129,6 +129,25 @@ it("gives the same tokenizer on one thread, on three, and on ranks", async () =>
   expect(tokenizerText(shared)).toBe(expected);
 });
 
+it("waits for a silent rank once, and not once for each source", async () => {
+  const line = "run recipe.yaml --rank 0 --world-size 2 --threads 1 --wait-timeout 0.2";
+  const { status, stderr } = await run(project(), line);
+  expect(stderr.match(/Waiting for rank 1/g)).toHaveLength(1);
+  expect(stderr).toContain("error: out: no news from rank 1 of 2");
+  expect(status).toBe(1);
+});
+
+it("takes a recipe for a corpus only when told to", async () => {
+  const folder = project();
+  for (const command of ["train", "estimate"]) {
+    const { status, stderr } = await run(folder, `${command} recipe.yaml -o out`);
+    expect(stderr).toContain("error: recipe.yaml looks like a recipe, not a corpus");
+    expect(status).toBe(2);
+  }
+  const { bytes } = await runJson(folder, "train recipe.yaml --format text -o out");
+  expect(bytes).toBe(RECIPE.length);
+});
+
 it.skipIf(!REDIS)("gives that tokenizer on the queue too", async () => {
   const [folder, { url }] = [project(), await startRedis()];
   await runJson(folder, "run recipe.yaml --threads 1 --no-checkpoint");

@@ -5,6 +5,7 @@ import type { ExtendingOptions } from "../flags/extending.ts";
 import type { FlagGroup } from "../flags/flag.ts";
 import { number, size, text } from "../flags/values.ts";
 import { forecastLines } from "../output/forecast.ts";
+import { refuseRecipe } from "../recipe-input.ts";
 import type { Command } from "./command.ts";
 import { train } from "./train.ts";
 
@@ -62,6 +63,7 @@ export const estimate: Command<Options> = {
     { output, trace, noCheckpoint, base: basePath, ...options },
     { reporter, signal },
   ) {
+    refuseRecipe(inputs, options.format);
     const { estimate } = await import("@pairmill/estimate");
     const { openCheckpoint } = await import("@pairmill/checkpoint");
     const checkpoint = noCheckpoint

@@ -20,6 +20,7 @@ import { RUNNING, type RunningOptions } from "../flags/running.ts";
 import { WORDS } from "../flags/words.ts";
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
+import { refuseRecipe } from "../recipe-input.ts";
 import type { Command } from "./command.ts";
 
 type Options = ReadOptions &
@@ -79,6 +80,7 @@ export const train: Command<Options> = {
   isLong: true,
 
   async run(inputs, { output, base: basePath, ...options }, { reporter, signal }) {
+    refuseRecipe(inputs, options.format);
     const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
     const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);

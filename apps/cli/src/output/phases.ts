@@ -71,6 +71,7 @@ export function progressLine(progress: Progress, perSecond: number, hasBar: bool
 function read(verb: string, summary: RunSummary, time: string): string {
   const { bytes, bytesReused, words, documents, skippedDocuments, mendedDocuments, cutWords } =
     summary;
+  if (bytes === 0 && words === 0 && documents === 0) return `${verb} no text`;
   if (bytes === 0) return `Read the counts of ${amountOf(words, "word")} in ${time}`;
   const findings = [
     words > 0 && amountOf(words, "word"),
