@@ -36,7 +36,8 @@ const project = () =>
     "recipe.yaml": RECIPE,
     "web/a.jsonl": records(1),
     "web/b.jsonl": records(2),
-    "news.jsonl.gz": gzipSync(records(3)),
+    // Stored, since each build of zlib compresses to a different size.
+    "news.jsonl.gz": gzipSync(records(3), { level: 0 }),
     "own.mjs": 'import { change } from "./change.mjs";\nexport default ({ text }) => change(text);',
     "change.mjs": "export const change = (text) => text.toUpperCase();",
   });
