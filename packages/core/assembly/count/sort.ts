@@ -7,16 +7,25 @@ import { COUNT, isLong, REST, SLOT, shortLength, slots, tableBytes } from "./tab
 
 const INSERTION_BYTES: u32 = 12 * SLOT;
 
-/** Slots for each call of `gather`: V8 optimizes a function only between calls. */
 const GATHER_BYTES: u32 = 1024 * SLOT;
 
-/** Returns the end of the entries, which begin at `slots`. */
-export function sortTable(): usize {
-  let end = slots;
-  for (let start = slots; start < slots + tableBytes(); start += GATHER_BYTES)
-    end = gather(start, end);
-  sortWords(slots, end, 0);
-  return end;
+let nextSlot: usize = 0;
+/** The entries begin at `slots`. */
+export let entriesEnd: usize = 0;
+
+export function startGathering(): void {
+  nextSlot = entriesEnd = slots;
+}
+
+/** Returns whether slots are left. The host loops, as V8 optimizes a function only between calls. */
+export function gatherSome(): bool {
+  entriesEnd = gather(nextSlot, entriesEnd);
+  nextSlot += GATHER_BYTES;
+  return nextSlot < slots + tableBytes();
+}
+
+export function sortEntries(): void {
+  sortWords(slots, entriesEnd, 0);
 }
 
 /** Turns some slots into entries from `first` on, and returns their end. */

@@ -1,12 +1,13 @@
 // Counts words, then gives them up in sorted blocks. Its host is src/counts/word-counter.ts.
 import { RECORD_HEADER } from "../count/arena";
 import { FRONT_SLOTS } from "../count/front";
-import { sortTable } from "../count/sort";
+import { entriesEnd, startGathering } from "../count/sort";
 import { COUNT, clearTable, distinctWords, peakBytes, REST, SLOT, slots } from "../count/table";
 import { clearTally, flushFront, initTally } from "../count/tally";
 import { allocate } from "../heap";
 import { writeVarint } from "../varint";
 
+export { gatherSome, sortEntries } from "../count/sort";
 export { cutWordCount, tally, wordCount } from "../count/tally";
 export { heapTop } from "../heap";
 export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
@@ -16,7 +17,6 @@ const TOUCH_AHEAD: u32 = 64 * SLOT;
 let block: usize = 0;
 let blockBytes: u32 = 0;
 let nextEntry: usize = 0;
-let entriesEnd: usize = 0;
 
 /** Returns the address at which blocks appear. */
 export function initCounter(maxWordBytes: u32, bytesPerBlock: u32): usize {
@@ -36,10 +36,10 @@ export function distinct(): u32 {
 }
 
 /** Ends counting. */
-export function sort(): void {
+export function startDraining(): void {
   flushFront();
   nextEntry = slots;
-  entriesEnd = sortTable();
+  startGathering();
 }
 
 /** Writes the next block (see src/counts/block.ts) and returns its length; 0 at the end. */

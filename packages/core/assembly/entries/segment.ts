@@ -14,7 +14,7 @@ import { keepTouches } from "../touch";
 export { addMerge, reserveMerges } from "../bpe";
 export { heapTop } from "../heap";
 export { indexPages, resetSpans, startCompacting } from "../learn/cells";
-export { startCensus } from "../learn/census";
+export { mostFollowers, startCensus } from "../learn/census";
 export { measureSome, reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";
 export { choosePair, startListing } from "../learn/listing";
 export { usedPositions } from "../learn/lists";

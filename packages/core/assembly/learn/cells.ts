@@ -137,7 +137,7 @@ export function indexPages(): void {
 
 /** From 16 to 32 bits a cell, in place, for when the ids outgrow 16. */
 export function widenCells(): void {
-  reserveUpTo(cells + (cellCount << 2));
+  reserveUpTo(<u64>cells + ((<u64>cellCount) << 2));
   for (let position = cellCount; position-- > 0; ) {
     const id = cellAt<u16>(position);
     setCell<u32>(position, id === gap<u16>() ? gap<u32>() : id);

@@ -61,6 +61,12 @@ function entryOffset(row: u32, column: u32): usize {
   return (row * (MATRIX_TOKENS + 1) + column) * MATRIX_ENTRY;
 }
 
+/** A bound on the distinct tokens that follow this one. */
+export function mostFollowers(token: u32): u32 {
+  if (tokenCount <= MATRIX_TOKENS) return tokenCount;
+  return min(tokenCount, load<u32>(tallies + (token << 3)));
+}
+
 /** Notes the right neighbours of a token. Tokens must be asked for in rising order. */
 export function noteFollowers<T>(token: u32, roomForPositions: u32): void {
   if (tokenCount <= MATRIX_TOKENS) {

@@ -66,8 +66,8 @@ export function takeFresh(bytes: u32): usize {
 
 function growLists(): void {
   if (freshEnd !== overflow) fresh = overflow;
+  reserveUpTo(<u64>overflow + GROWTH_BYTES);
   freshEnd = overflow += GROWTH_BYTES;
-  reserveUpTo(overflow);
 }
 
 let openTail: usize = 0;

@@ -14,7 +14,9 @@ interface CounterExports extends ScannerExports {
   memoryAfter(newWords: number): number;
   heapTop(): number;
   distinct(): number;
-  sort(): void;
+  startDraining(): void;
+  gatherSome(): boolean;
+  sortEntries(): void;
   nextBlock(): number;
   clear(): void;
 }
@@ -78,7 +80,9 @@ export class WordCounter {
   /** Gives up the counts as sorted blocks, and then starts again from nothing. */
   *drain(): Generator<Uint8Array> {
     const kernel = this.#kernel;
-    kernel.sort();
+    kernel.startDraining();
+    while (kernel.gatherSome());
+    kernel.sortEntries();
     try {
       for (let length = kernel.nextBlock(); length > 0; length = kernel.nextBlock()) {
         yield new Uint8Array(kernel.memory.buffer, this.#blockAddress, length);

@@ -5,7 +5,6 @@ import { patternSpelledBy } from "../formats/spellings.ts";
 import { wholeNumber } from "../option.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
-import { MAX_VOCAB_SIZE } from "../tokenizer/model.ts";
 import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
 import {
   ROLE_FLAGS,
@@ -13,6 +12,7 @@ import {
   type WordSettings,
   wordSettings,
 } from "../words/settings.ts";
+import { MAX_LEARNED_TOKENS } from "./memory.ts";
 import type { LearnOptions } from "./settings.ts";
 
 /** Continues a tokenizer's merges, in place of starting from an alphabet. */
@@ -41,7 +41,8 @@ export function baseSettings(
     throw invalid("base must be a Tokenizer", "load it with Tokenizer.fromJSON or loadTokenizer");
   }
   if (add === undefined) throw invalid("--base needs --add", "say how many tokens to add");
-  const vocabSize = base.vocabSize + wholeNumber("--add", add, 1, MAX_VOCAB_SIZE - base.vocabSize);
+  const vocabSize =
+    base.vocabSize + wholeNumber("--add", add, 1, MAX_LEARNED_TOKENS - base.vocabSize);
   if ((options.vocabSize ?? vocabSize) !== vocabSize) {
     throw invalid(
       `--vocab-size is ${options.vocabSize}, but --base and --add make ${formatCount(vocabSize)}`,

@@ -37,7 +37,7 @@ export class Lane {
         report = segment.followers(request[1], request[2]);
       else if (operation === Operation.Compact) yield* segment.compact(request[1]);
       else if (operation === Operation.List) yield* segment.list(request.subarray(1));
-      else if (operation === Operation.Survey) yield* segment.survey(request[1]);
+      else if (operation === Operation.Survey) report = yield* segment.survey(request[1]);
       else yield* segment.layOut(unpackLayout(request));
       reply.append([segment.usedPositions, segment.room, report.length]);
       reply.append(report);

@@ -7,7 +7,7 @@ import { countTooLarge } from "../counts/block.ts";
 import type { Crew } from "./crew.ts";
 import { NARROW_TOKENS } from "./memory.ts";
 import { MergeBatch } from "./merge-batch.ts";
-import { BATCH_OCCURRENCES, Operation, reportRows } from "./messages.ts";
+import { BATCH_OCCURRENCES, Operation, reportRanges, reportRows } from "./messages.ts";
 import { NumberList } from "./number-list.ts";
 import { keptLists, newRanking, receiveReports } from "./ranking.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -121,10 +121,8 @@ export class Learner {
     const tokens = this.#vocabulary.size;
     ranking.reset(minCount);
     await crew.ask(Float64Array.of(Operation.Compact, tokens));
-    await crew.ask(Float64Array.of(Operation.Survey, tokens));
-    const tokensAtOnce = Math.floor(reportRows(this.#limits.vocabSize) / (tokens + 1));
-    for (let start = 0; start < tokens; start += tokensAtOnce) {
-      const end = Math.min(tokens, start + tokensAtOnce);
+    const surveys = await crew.ask(Float64Array.of(Operation.Survey, tokens));
+    for (const [start, end] of reportRanges(surveys, this.#limits.vocabSize)) {
       receiveReports(ranking, await crew.ask(Float64Array.of(Operation.Followers, start, end)));
       for (let left = start; left < end; left++) {
         ranking.nextSection();

@@ -3,6 +3,8 @@
 
 /** Up to this many tokens, a cell has 16 bits: one value is kept for the gap between words. */
 export const NARROW_TOKENS = 0xffff;
+/** The largest vocabulary to learn: each segment has tables of this size. */
+export const MAX_LEARNED_TOKENS: number = 2 ** 22;
 /** The counts that one segment takes in. Its worst case then still fits a WebAssembly memory. */
 export const SEGMENT_BYTES: number = 2 ** 28;
 

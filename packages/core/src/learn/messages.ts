@@ -2,7 +2,7 @@
 // shared memory. A request starts with its operation. A reply has, for each segment: the positions in
 // its lists, its room for them, the length of its report, and the report.
 //
-// A report has a section for each merge or token asked about. A section has a row for each
+// A report on pairs has a section for each merge or token asked about. A section has a row for each
 // neighbour, and takes two numbers a row (see assembly/learn/rows.ts).
 
 export const Operation = {
@@ -10,7 +10,7 @@ export const Operation = {
   Words: 0,
   /** The fields of `Layout`: four numbers, then three lists, each after its length. */
   LayOut: 1,
-  /** Number of tokens. Readies `Followers`. */
+  /** Number of tokens. Readies `Followers`, and reports the most rows that each token can have. */
   Survey: 2,
   /** Start and end of a range of tokens. Reports the tokens that follow each. */
   Followers: 3,
@@ -35,6 +35,22 @@ export const BATCH_OCCURRENCES: number = 1 << 15;
 /** The most rows in a report: two for each occurrence or token, and the ends of the sections. */
 export function reportRows(vocabSize: number): number {
   return Math.max(3 * BATCH_OCCURRENCES, 2 * vocabSize + 1);
+}
+
+/** From the segments' surveys: ranges of tokens whose followers are sure to fit in one report. */
+export function reportRanges(surveys: Float64Array[], vocabSize: number): [number, number][] {
+  const ranges: [number, number][] = [];
+  let rowsLeft = 0;
+  for (let token = 0; token < surveys[0].length; token++) {
+    const rows = 1 + surveys.reduce((most, survey) => Math.max(most, survey[token]), 0);
+    if (rows > rowsLeft) {
+      ranges.push([token, token]);
+      rowsLeft = reportRows(vocabSize);
+    }
+    ranges[ranges.length - 1][1]++;
+    rowsLeft -= rows;
+  }
+  return ranges;
 }
 
 export interface Layout {

@@ -49,5 +49,6 @@ export function receiveReports(ranking: Ranking, reports: readonly Float64Array[
 
 /** The lists that the accounted sections should keep, as `Operation.Merge` gives them. */
 export function keptLists(ranking: Ranking): Float64Array {
-  return new Float64Array(ranking.memory.buffer, ranking.keptAddress(), ranking.keptNumbers());
+  const address = ranking.keptAddress() >>> 0;
+  return new Float64Array(ranking.memory.buffer, address, ranking.keptNumbers());
 }

@@ -24,6 +24,7 @@ interface SegmentExports {
   cellCount(): number;
   startCensus(tokens: number): void;
   surveySome(start: number, end: number): void;
+  mostFollowers(token: number): number;
   followers(start: number, end: number): number;
   startListing(pairs: number, tokens: number): void;
   choosePair(number: number, left: number, right: number): void;
@@ -104,9 +105,10 @@ export class Segment {
     this.room = kernel.clearLists(this.#workingBytes);
   }
 
-  *survey(tokens: number): Generator<void> {
+  *survey(tokens: number): Generator<void, number[]> {
     this.#kernel.startCensus(tokens);
     yield* this.#pass(this.#kernel.surveySome, this.#kernel.cellCount());
+    return Array.from({ length: tokens }, (_, token) => this.#kernel.mostFollowers(token));
   }
 
   *list(pairs: Float64Array): Generator<void> {

@@ -1,7 +1,6 @@
 import { PairmillError } from "../error.ts";
 import { oneOf, wholeNumber } from "../option.ts";
 import type { Model } from "../tokenizer/model.ts";
-import { MAX_VOCAB_SIZE } from "../tokenizer/model.ts";
 import {
   type Roles,
   rolesOf,
@@ -10,6 +9,7 @@ import {
   wordSettings,
 } from "../words/settings.ts";
 import { baseSettings, type ExtendOptions } from "./base.ts";
+import { MAX_LEARNED_TOKENS } from "./memory.ts";
 
 /** How counted words become a tokenizer. */
 export interface LearnOptions {
@@ -60,7 +60,7 @@ export function startSize(
 export function trainSettings(options: WordOptions & LearnOptions & ExtendOptions): TrainSettings {
   const { maxTokenBytes } = options;
   const learning: LearnSettings = {
-    vocabSize: wholeNumber("--vocab-size", options.vocabSize ?? 32768, 1, MAX_VOCAB_SIZE),
+    vocabSize: wholeNumber("--vocab-size", options.vocabSize ?? 32768, 1, MAX_LEARNED_TOKENS),
     // Hugging Face's default is 0, which means the same as 1.
     minFrequency: Math.max(1, wholeNumber("--min-frequency", options.minFrequency ?? 2, 0)),
     alphabet: oneOf("--alphabet", options.alphabet ?? "bytes", ["bytes", "chars"]),
