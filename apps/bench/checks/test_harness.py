@@ -41,8 +41,16 @@ def test_runs_alternate_and_each_starts_in_an_empty_folder() -> None:
     assert seen == [("a", 1), ("slow", 1), ("b", 1), ("a", 1), ("b", 1)]
 
 
+def test_a_peer_that_is_far_behind_runs_once(monkeypatch: pytest.MonkeyPatch) -> None:
+    entrants = [Entrant("ours", ["true"]), Entrant("peer", ["true"], is_peer=True)]
+    for far_behind, peer_runs in ((0, 1), (1e9, 2)):
+        monkeypatch.setattr("pairmill_bench.race.FAR_BEHIND", far_behind)
+        results = race(entrants, inputs=[], runs=2, timeout_seconds=30, check=accept)
+        assert [len(result.runs) for result in results.values()] == [2, peer_runs]
+
+
 def test_a_peer_that_does_not_finish_is_listed() -> None:
-    stuck = Entrant("stuck", ["sh", "-c", "sleep 600 & wait"], may_fail=True)
+    stuck = Entrant("stuck", ["sh", "-c", "sleep 600 & wait"], is_peer=True)
     result = race([stuck], inputs=[], runs=3, timeout_seconds=0.2, check=accept)["stuck"]
     assert result.runs == []
     assert str(result.failure).startswith("did not finish")

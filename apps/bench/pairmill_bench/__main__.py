@@ -76,7 +76,7 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--vocab-sizes",
         type=lambda text: [positive(size) for size in names(text)],
-        default="32768",
+        default="32768,131072",
         help="in tokens",
     )
     add("--dna-megabytes", type=positive, default=50, help="length of the edges suite's one line")

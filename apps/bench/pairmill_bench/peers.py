@@ -15,8 +15,6 @@ class Peer:
     version: str
     differs: str | None = None
     """Why its merges are not Pairmill's. Without a reason, they have to be."""
-    slow: bool = False
-    """Takes minutes on a full corpus, so it runs once."""
 
 
 PEERS = {
@@ -24,8 +22,8 @@ PEERS = {
     "gigatoken": Peer("gigatoken", "0.10.0", differs="drops line ends"),
     # Fewer documents make it faster, so it is also timed at its best, on a slightly other job.
     "gigatoken-paragraphs": Peer("gigatoken", "0.10.0", differs="cuts at blank lines only"),
-    "rustbpe": Peer("rustbpe", "0.1.0", differs="other ties", slow=True),
-    "tokenizers": Peer("tokenizers", "0.23.3", slow=True),
+    "rustbpe": Peer("rustbpe", "0.1.0", differs="other ties"),
+    "tokenizers": Peer("tokenizers", "0.23.3"),
 }
 
 

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from .process import Argument, BenchError, Run, run, scratch_folder
 
+# Times the first entrant's time.
+FAR_BEHIND = 8
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -17,8 +20,8 @@ class Entrant:
     env: Mapping[str, str] = field(default_factory=dict)
     once: bool = False
     """Too slow to repeat."""
-    may_fail: bool = False
-    """A failure is listed in the result. Otherwise it ends the benchmark."""
+    is_peer: bool = False
+    """Its failure is listed, and does not end the benchmark. If it is far behind, it runs once."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +75,15 @@ def race(
     sees its folder, and raises `BenchError` if the output is wrong.
     """
     results = {entrant.name: Result() for entrant in entrants}
+
+    def is_too_slow(entrant: Entrant) -> bool:
+        own, first = (results[each.name].runs[0].seconds for each in (entrant, entrants[0]))
+        return entrant.once or (entrant.is_peer and own > FAR_BEHIND * first)
+
     for lap in range(runs):
         for entrant in entrants:
             result = results[entrant.name]
-            if result.failure or (entrant.once and lap > 0):
+            if result.failure or (lap > 0 and is_too_slow(entrant)):
                 continue
             warm(inputs)
             with scratch_folder() as folder:
@@ -87,7 +95,7 @@ def race(
                     say(f"  {entrant.name}: run {lap + 1} done")
                     continue
             message = f"{entrant.name}: {ran.failure}\n{ran.stderr[-2000:]}".rstrip()
-            if not entrant.may_fail:
+            if not entrant.is_peer:
                 raise BenchError(message)
             say(f"  {message}")
     return results

@@ -25,8 +25,6 @@ class Job:
     vocab_size: int
     differs: str | None = None
     """Why no peer's merges are Pairmill's on this corpus."""
-    small: bool = False
-    """Even the slow peers can repeat it."""
 
 
 def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
@@ -110,8 +108,7 @@ def peer_entrant(name: str, job: Job, settings: Settings) -> Entrant:
         name,
         [sys.executable, "-m", "pairmill_bench.peer_calls", name, job.corpus, job.vocab_size],
         env={"RAYON_NUM_THREADS": str(settings.threads), "TOKENIZERS_PARALLELISM": "true"},
-        once=PEERS[name].slow and not job.small,
-        may_fail=True,
+        is_peer=True,
     )
 
 

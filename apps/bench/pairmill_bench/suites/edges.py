@@ -18,7 +18,7 @@ def measure(settings: Settings) -> Iterator[Table]:
         source = corpus(settings.corpora[0])
         small = folder / f"{source.stem}-excerpt.txt"
         small.write_bytes(excerpt(source, SMALL_BYTES))
-        yield compare_trainers(Job(small, settings.vocab_sizes[0], small=True), settings)[0]
+        yield compare_trainers(Job(small, settings.vocab_sizes[0]), settings)[0]
 
         dna = folder / "dna.txt"
         dna_bytes = settings.dna_megabytes * 1_000_000
