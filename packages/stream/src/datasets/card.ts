@@ -1,6 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
-import { isObject } from "../formats/text-field.ts";
+import { isObject } from "../formats/record-values.ts";
 import { copyBytes } from "../read/stored-bytes.ts";
 import { showLocation } from "../storage/location.ts";
 import type { StoredFile } from "../storage/storage.ts";

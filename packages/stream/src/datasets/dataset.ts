@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
-import { listNames, showName } from "../formats/text-field.ts";
 import type { FoundFile } from "../plan/find-files.ts";
 import type { ReadSettings } from "../read/options.ts";
+import { listNames, showName } from "../show-names.ts";
 import { showLocation } from "../storage/location.ts";
 import type { Splits } from "./layout.ts";
 import { usualName } from "./split-names.ts";

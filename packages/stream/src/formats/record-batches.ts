@@ -5,6 +5,7 @@ import { type ReadNeeds, wantsRecords } from "../read/corpus-batch.ts";
 import { OffsetList } from "../read/offset-list.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { StreamBatch } from "./format.ts";
+import { kindOf } from "./record-values.ts";
 
 /** So that a run of tiny or dropped records still comes in batches of a bounded size. */
 const LEAST_BYTES_OF_A_RECORD = 16;
@@ -159,13 +160,6 @@ export function recordTooLong(place: string, { bufferBytes }: ReadNeeds): Pairmi
   return new PairmillError("LIMIT_EXCEEDED", message, {
     hint: "check the file's --format; if the record really is that large, raise --memory",
   });
-}
-
-export function kindOf(value: unknown): string {
-  if (value === null) return "null";
-  if (Array.isArray(value)) return "a list";
-  if (typeof value === "bigint") return "a number";
-  return typeof value === "object" ? "an object" : `a ${typeof value}`;
 }
 
 function mend(bytes: Uint8Array): string {

@@ -1,10 +1,10 @@
 import { ByteReader } from "../read/byte-reader.ts";
+import { ByteWindow } from "../read/byte-window.ts";
 import type { ReadNeeds } from "../read/corpus-batch.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { ByteStream } from "./format.ts";
 import { sniffEncoding } from "./text/encoding.ts";
 import { toUtf8 } from "./text/to-utf8.ts";
-import { TextWindow } from "./text/window.ts";
 
 // What JSON and CSV share: they are text, whose first records tell how to read the others.
 
@@ -55,7 +55,7 @@ export interface Stretch {
 }
 
 /** That of the last finished read, so that reading many ranges allocates once. */
-let spare: TextWindow | undefined;
+let spare: ByteWindow | undefined;
 
 /** Offers a text in stretches. What is not used comes again, at the start of the next. */
 export async function* stretchesOf(
@@ -64,7 +64,7 @@ export async function* stretchesOf(
   needs: ReadNeeds,
   tooLong: (byteOffset: number) => Error | Promise<Error>,
 ): AsyncGenerator<Stretch> {
-  const window = spare ?? new TextWindow();
+  const window = spare ?? new ByteWindow();
   spare = undefined;
   const limit = recordLimit(needs);
   window.moveTo(start);

@@ -1,4 +1,5 @@
 import { PairmillError } from "@pairmill/core";
+import { listNames, showName } from "../show-names.ts";
 
 /** A field of a file's records, or a column of its table. */
 export interface Field {
@@ -14,8 +15,6 @@ const USUAL_NAME =
 /** Strings that describe a record. One of these is not taken for text just because it is alone. */
 const LABEL_NAME =
   /(^|[_.\s-])(id|uuid|key|url|uri|hash|sha\d*|path|source|lang|language|label|date|time(stamp)?|version)$/i;
-const MAX_NAMES_SHOWN = 30;
-const MAX_NAME_LENGTH = 60;
 
 /** No text field could be chosen among these. */
 export class FieldError extends PairmillError {
@@ -65,26 +64,6 @@ export function plainChoice(texts: Field[]): Field | undefined {
   return only(texts.filter((field) => !LABEL_NAME.test(nameOfField(field))));
 }
 
-/** What lies at `path` in a record, through plain objects only. */
-export function valueAt(record: unknown, path: readonly string[]): unknown {
-  let value = record;
-  for (const key of path) {
-    if (!isObject(value) || !Object.hasOwn(value, key)) return undefined;
-    value = value[key];
-  }
-  return value;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** A name from a file, in quotes, short, and with no character that a terminal would act on. */
-export function showName(name: string): string {
-  const short = name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH)}…` : name;
-  return JSON.stringify(short).replace(/\p{Cc}/gu, "\uFFFD");
-}
-
 export function nameOfField({ path }: Field): string {
   return path.join(".");
 }
@@ -102,12 +81,6 @@ function hintAt(texts: Field[]): string {
 
 export function listFields(fields: Field[]): string {
   return listNames(fields.map(nameOfField));
-}
-
-export function listNames(all: string[]): string {
-  const names = all.slice(0, MAX_NAMES_SHOWN);
-  const shown = names.map((name) => (/^[\w.-]{1,60}$/.test(name) ? name : showName(name)));
-  return (all.length > names.length ? [...shown, "…"] : shown).join(", ") || "none";
 }
 
 export function folded(name: string): string {

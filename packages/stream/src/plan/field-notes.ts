@@ -1,6 +1,6 @@
 import { formatCount } from "@pairmill/core/internal";
-import { showName } from "../formats/text-field.ts";
 import type { ReadSettings } from "../read/options.ts";
+import { showName } from "../show-names.ts";
 import { showLocation } from "../storage/location.ts";
 import type { InputFile } from "./plan.ts";
 

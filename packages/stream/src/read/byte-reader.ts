@@ -1,11 +1,11 @@
-import { TextWindow } from "../formats/text/window.ts";
+import { ByteWindow } from "./byte-window.ts";
 
 /** Lets a stream of chunks be looked ahead in, and taken in parts. Its owner must `close` it. */
 export class ByteReader {
   readonly #source: AsyncIterator<Uint8Array>;
   /** Read from the source and not yet taken: the rest of a chunk, or the end of `joined`. */
   #held: Uint8Array = new Uint8Array(0);
-  readonly #joined = new TextWindow();
+  readonly #joined = new ByteWindow();
 
   constructor(chunks: AsyncIterable<Uint8Array>) {
     this.#source = chunks[Symbol.asyncIterator]();

@@ -1,5 +1,5 @@
-import { showName } from "../formats/text-field.ts";
 import { LeftOut } from "../plan/left-out.ts";
+import { showName } from "../show-names.ts";
 import { showLocation } from "../storage/location.ts";
 
 const MAX_NOTES = 10;

@@ -1,8 +1,10 @@
 // From what a user wrote to a graph that the engine can trust.
+
 import { isAbsolute, join } from "node:path";
 import { type Schema, validate } from "@cfworker/json-schema";
 import { PairmillError } from "@pairmill/core";
-import { isObject, showName } from "../formats/text-field.ts";
+import { isObject } from "../formats/record-values.ts";
+import { showName } from "../show-names.ts";
 import { STDIN, schemeOf } from "../storage/location.ts";
 import type { Graph } from "./engine.ts";
 import type { OperatorName, RecipeNode } from "./operators.ts";

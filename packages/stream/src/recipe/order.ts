@@ -1,4 +1,4 @@
-import { showName } from "../formats/text-field.ts";
+import { showName } from "../show-names.ts";
 import type { RecipeDocument, Refuse } from "./check.ts";
 import { inputsOf } from "./engine.ts";
 import type { RecipeNode } from "./operators.ts";

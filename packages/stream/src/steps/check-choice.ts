@@ -1,10 +1,13 @@
 // Mistakes in choosing documents that would otherwise pass for a result.
+
 import { PairmillError } from "@pairmill/core";
 import { formatCount, MAX_BATCH_BYTES } from "@pairmill/core/internal";
-import { isObject, listFields, showName } from "../formats/text-field.ts";
+import { isObject } from "../formats/record-values.ts";
+import { listFields } from "../formats/text-field.ts";
 import { type InputFile, isPipe, type Plan, type Shard } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import { readRanges } from "../read/read-ranges.ts";
+import { showName } from "../show-names.ts";
 import { showLocation } from "../storage/location.ts";
 import { fieldOf } from "./documents.ts";
 import { type DocumentJob, isOneDocument } from "./read-job.ts";

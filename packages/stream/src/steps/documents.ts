@@ -1,6 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { formatBytes, MAX_BATCH_BYTES } from "@pairmill/core/internal";
-import { isObject } from "../formats/text-field.ts";
+import { isObject } from "../formats/record-values.ts";
 import type { InputFile } from "../plan/plan.ts";
 import { OffsetList } from "../read/offset-list.ts";
 import { showLocation } from "../storage/location.ts";

@@ -1,6 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
-import { showName } from "../formats/text-field.ts";
+import { showName } from "../show-names.ts";
 
 /** A value in a condition. A bare one may also stand for a number, a time, true, false or null. */
 export interface Literal {

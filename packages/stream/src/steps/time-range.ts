@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
-import { kindOf } from "../formats/record-batches.ts";
-import { showName } from "../formats/text-field.ts";
+import { kindOf } from "../formats/record-values.ts";
 import type { ReadSettings } from "../read/options.ts";
+import { showName } from "../show-names.ts";
 import { showLocation } from "../storage/location.ts";
 import { type Apply, type Documents, fieldOf, keepIf } from "./documents.ts";
 import { lots } from "./sample.ts";

@@ -1,5 +1,4 @@
-import { kindOf } from "../formats/record-batches.ts";
-import { isObject } from "../formats/text-field.ts";
+import { isObject, kindOf } from "../formats/record-values.ts";
 import { showLocation } from "../storage/location.ts";
 import { type Apply, type Documents, type Output, textOf } from "./documents.ts";
 import type { StepOf } from "./step.ts";

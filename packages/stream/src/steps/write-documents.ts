@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
 import { planBytes } from "../count/count-plan.ts";
 import { documentLine } from "../formats/json/document-line.ts";
-import { isObject } from "../formats/text-field.ts";
+import { isObject } from "../formats/record-values.ts";
 import { END, type Plan } from "../plan/plan.ts";
 import type { Run } from "../run/run.ts";
 import { showLocation } from "../storage/location.ts";

@@ -1,7 +1,8 @@
 import { PairmillError } from "@pairmill/core";
 import { type Schema, tableFromIPC } from "@uwdata/flechette";
 import { showLocation } from "../../storage/location.ts";
-import { FileWindow, type Source } from "../table/source.ts";
+import { FileWindow } from "../table/file-window.ts";
+import type { Source } from "../table/source.ts";
 import { FlatTable, wordOf } from "./flatbuffer.ts";
 
 /** All that a file says of itself. No column's data is read for it. */

@@ -1,5 +1,6 @@
 import { Type } from "@uwdata/flechette";
-import { checkBlockSize, FileWindow } from "../table/source.ts";
+import { FileWindow } from "../table/file-window.ts";
+import { checkBlockSize } from "../table/source.ts";
 import { packTexts, type Rows, type Texts } from "../table/table.ts";
 import type { StoredBatch } from "./messages.ts";
 import {

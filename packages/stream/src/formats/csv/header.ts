@@ -1,5 +1,6 @@
 import { PairmillError } from "@pairmill/core";
-import { chooseTextField, type Field, findField, isUsualName, showName } from "../text-field.ts";
+import { showName } from "../../show-names.ts";
+import { chooseTextField, type Field, findField, isUsualName } from "../text-field.ts";
 import { cellsOf, rowAt } from "./rows.ts";
 
 /** How a table is laid out. */

@@ -1,7 +1,8 @@
 // A document and its record as one line of JSON Lines.
+
 import { isUtf8 } from "node:buffer";
+import { valueAt } from "../record-values.ts";
 import { setField } from "../table/records.ts";
-import { valueAt } from "../text-field.ts";
 import { sourceOf } from "./json-record.ts";
 
 const bufferOf = (bytes: Uint8Array): Buffer =>

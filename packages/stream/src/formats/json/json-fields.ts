@@ -1,13 +1,12 @@
 import { showLocation } from "../../storage/location.ts";
+import { isObject, valueAt } from "../record-values.ts";
 import {
   chooseTextField,
   type Field,
   findField,
-  isObject,
   isUsualName,
   nameOfField,
   plainChoice,
-  valueAt,
 } from "../text-field.ts";
 
 const MAX_DEPTH = 8;

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { messageOf } from "@pairmill/core/internal";
-import { kindOf, type RecordBatches } from "../record-batches.ts";
-import { isObject, valueAt } from "../text-field.ts";
+import type { RecordBatches } from "../record-batches.ts";
+import { isObject, kindOf, valueAt } from "../record-values.ts";
 
 /** How the records of one file are read. */
 export interface JsonReading {

@@ -3,7 +3,8 @@ import type { PageHeader } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import type { ReadNeeds } from "../../read/corpus-batch.ts";
 import { loadCodec } from "../table/codecs.ts";
-import { checkBlockSize, FileWindow, Scratch, type Source } from "../table/source.ts";
+import { FileWindow, Scratch } from "../table/file-window.ts";
+import { checkBlockSize, type Source } from "../table/source.ts";
 import type { Chunk } from "./footer.ts";
 
 /** A page as the file holds it. */

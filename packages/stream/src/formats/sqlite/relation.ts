@@ -1,6 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import type { ReadSettings } from "../../read/options.ts";
-import { type Field, findField, listNames, showName } from "../text-field.ts";
+import { listNames, showName } from "../../show-names.ts";
+import { type Field, findField } from "../text-field.ts";
 import { type Database, quoted } from "./database.ts";
 
 /** A table, a view or a query. */

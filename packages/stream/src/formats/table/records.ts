@@ -1,5 +1,6 @@
 import type { ReadNeeds } from "../../read/corpus-batch.ts";
-import { type Field, folded, isObject, nameOfField } from "../text-field.ts";
+import { isObject } from "../record-values.ts";
+import { type Field, folded, nameOfField } from "../text-field.ts";
 import { NullAt } from "./table.ts";
 
 /** Whether a column is a wanted field, lies inside one, or holds one. */

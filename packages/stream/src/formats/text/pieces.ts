@@ -1,9 +1,9 @@
 import { PairmillError } from "@pairmill/core";
 import type { Range } from "../../plan/plan.ts";
+import type { ByteWindow } from "../../read/byte-window.ts";
 import type { ReadNeeds } from "../../read/corpus-batch.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { Cut, Cuts } from "./cuts.ts";
-import type { TextWindow } from "./window.ts";
 
 /** The raw text between two cuts. */
 export interface Piece {
@@ -34,7 +34,7 @@ export async function* readPieces(
   source: TextSource,
   [start, end]: Range,
   cuts: Cuts,
-  window: TextWindow,
+  window: ByteWindow,
   needs: ReadNeeds,
 ): AsyncGenerator<Piece> {
   const { textStart } = source;

@@ -1,5 +1,6 @@
 import { scanLines } from "../../kernel/find-byte.ts";
 import { END, type InputFile, type Range } from "../../plan/plan.ts";
+import { ByteWindow } from "../../read/byte-window.ts";
 import { type CorpusBatch, type ReadNeeds, toCorpusBatch } from "../../read/corpus-batch.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import { bytesFrom, copyBytes, type FileToRead } from "../../read/stored-bytes.ts";
@@ -12,7 +13,6 @@ import { invalidText } from "./invalid-text.ts";
 import { lineNumber } from "./line-number.ts";
 import { readPieces, stretchTooLong } from "./pieces.ts";
 import { toUtf8 } from "./to-utf8.ts";
-import { TextWindow } from "./window.ts";
 
 /** Plain text. In UTF-8 it is seekable, and a position is a byte of the file. */
 export const reader: Reader = { survey, readRange, readStream };
@@ -20,7 +20,7 @@ export const reader: Reader = { survey, readRange, readStream };
 const FIRST_LOOK_BACK_BYTES = 1024;
 
 interface Buffers {
-  window: TextWindow;
+  window: ByteWindow;
   builder: BatchBuilder;
 }
 
@@ -28,7 +28,7 @@ interface Buffers {
 let spare: Buffers | undefined;
 
 function takeBuffers(): Buffers {
-  const buffers = spare ?? { window: new TextWindow(), builder: new BatchBuilder() };
+  const buffers = spare ?? { window: new ByteWindow(), builder: new BatchBuilder() };
   spare = undefined;
   return buffers;
 }

@@ -1,5 +1,5 @@
-/** The bytes `[start, end)` of a text that is read front to back. */
-export class TextWindow {
+/** The bytes `[start, end)` of a stream that is read front to back. */
+export class ByteWindow {
   start = 0;
   bytes: Buffer = Buffer.alloc(0);
   #memory: Buffer = this.bytes;
