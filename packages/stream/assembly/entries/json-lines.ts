@@ -15,7 +15,15 @@ const QUOTE: u32 = 0x22;
 const BACKSLASH: u32 = 0x5c;
 const COMMA: u32 = 0x2c;
 const OPEN_BRACE: u32 = 0x7b;
+const CLOSE_BRACE: u32 = 0x7d;
+const OPEN_BRACKET: u32 = 0x5b;
+const CLOSE_BRACKET: u32 = 0x5d;
+const COLON: u32 = 0x3a;
+const MINUS: u32 = 0x2d;
+const PLUS: u32 = 0x2b;
+const POINT: u32 = 0x2e;
 const NEWLINE: u32 = 0x0a;
+// Four letters, as one load reads them.
 const NULL: u32 = 0x6c6c756e;
 const TRUE: u32 = 0x65757274;
 const ALSE: u32 = 0x65736c61;
@@ -75,7 +83,7 @@ export function extract(start: usize, end: usize, output: usize): i32 {
 /** `level` is how many keys of the path lead here. */
 function afterObject(start: usize, level: i32, depth: i32): usize {
   let at = afterSpace(start + 1);
-  if (byteAt(at) === 0x7d) return at + 1;
+  if (byteAt(at) === CLOSE_BRACE) return at + 1;
   while (byteAt(at) === QUOTE) {
     const key = at + 1;
     sawEscape = false;
@@ -83,7 +91,7 @@ function afterObject(start: usize, level: i32, depth: i32): usize {
     if (at === DECLINED || (sawEscape && level !== OFF_PATH)) break;
     const isOnPath = level !== OFF_PATH && isKey(level, key, at - 1 - key);
     at = afterSpace(at);
-    if (byteAt(at) !== 0x3a) break;
+    if (byteAt(at) !== COLON) break;
     at = afterSpace(at + 1);
     // Of two equal keys, the last one counts.
     if (isOnPath) textEnd = textStart;
@@ -91,7 +99,7 @@ function afterObject(start: usize, level: i32, depth: i32): usize {
     else at = afterValue(at, isOnPath ? level + 1 : OFF_PATH, depth + 1);
     if (at === DECLINED) break;
     at = afterSpace(at);
-    if (byteAt(at) === 0x7d) return at + 1;
+    if (byteAt(at) === CLOSE_BRACE) return at + 1;
     if (byteAt(at) !== COMMA) break;
     at = afterSpace(at + 1);
   }
@@ -100,7 +108,7 @@ function afterObject(start: usize, level: i32, depth: i32): usize {
 
 function afterArray(start: usize, depth: i32): usize {
   let at = afterSpace(start + 1);
-  if (byteAt(at) === 0x5d) return at + 1;
+  if (byteAt(at) === CLOSE_BRACKET) return at + 1;
   while (true) {
     at = afterValue(at, OFF_PATH, depth + 1);
     if (at === DECLINED) return DECLINED;
@@ -108,7 +116,7 @@ function afterArray(start: usize, depth: i32): usize {
     if (byteAt(at) !== COMMA) break;
     at = afterSpace(at + 1);
   }
-  return byteAt(at) === 0x5d ? at + 1 : DECLINED;
+  return byteAt(at) === CLOSE_BRACKET ? at + 1 : DECLINED;
 }
 
 function afterValue(at: usize, level: i32, depth: i32): usize {
@@ -116,19 +124,19 @@ function afterValue(at: usize, level: i32, depth: i32): usize {
   if (first === QUOTE) return afterString(at + 1);
   if (depth > MAX_DEPTH) return DECLINED;
   if (first === OPEN_BRACE) return afterObject(at, level, depth);
-  if (first === 0x5b) return afterArray(at, depth);
+  if (first === OPEN_BRACKET) return afterArray(at, depth);
   if (load<u32>(at) === NULL || load<u32>(at) === TRUE) return at + 4;
   if (first === 0x66 && load<u32>(at + 1) === ALSE) return at + 5;
   return afterNumber(at);
 }
 
 function afterNumber(start: usize): usize {
-  let at = byteAt(start) === 0x2d ? start + 1 : start;
+  let at = byteAt(start) === MINUS ? start + 1 : start;
   at = byteAt(at) === 0x30 ? at + 1 : afterDigits(at);
-  if (at !== DECLINED && byteAt(at) === 0x2e) at = afterDigits(at + 1);
+  if (at !== DECLINED && byteAt(at) === POINT) at = afterDigits(at + 1);
   if (at === DECLINED || (byteAt(at) | 0x20) !== 0x65) return at;
   const sign = byteAt(at + 1);
-  return afterDigits(sign === 0x2b || sign === 0x2d ? at + 2 : at + 1);
+  return afterDigits(sign === PLUS || sign === MINUS ? at + 2 : at + 1);
 }
 
 function afterDigits(start: usize): usize {

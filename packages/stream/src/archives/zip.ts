@@ -25,10 +25,8 @@ const READ_AHEAD_BYTES = 1024 * 1024;
 export async function* members(archive: Archive): AsyncGenerator<Member> {
   const { location, file } = archive;
   const { default: yauzl } = await importOptional("yauzl", "zip files", () => import("yauzl"));
-  const whole = file ? undefined : await inMemory(archive);
-  const open = (): ReadAt =>
-    file ? readAhead(file) : async (a, b) => whole?.subarray(a, b) ?? Buffer.alloc(0);
-  const [readDirectory, readMembers] = [open(), open()];
+  const bytes = file ?? (await inMemory(archive));
+  const [readDirectory, readMembers] = [readerOf(bytes), readerOf(bytes)];
   const readContent: ReadAt = (start, end) => {
     archive.onRead?.(end - start);
     return readMembers(start, end);
@@ -42,14 +40,14 @@ export async function* members(archive: Archive): AsyncGenerator<Member> {
       done: (error: Error | null, bytesRead?: number) => void,
     ): void {
       readDirectory(position, position + length).then(
-        (b) => done(null, b.copy(into, offset)),
+        (part) => done(null, part.copy(into, offset)),
         done,
       );
     }
   }
   try {
     const options = { lazyEntries: true, decodeStrings: false, validateEntrySizes: false };
-    const size = file?.size ?? whole?.length ?? 0;
+    const size = Buffer.isBuffer(bytes) ? bytes.length : bytes.size;
     const zip: ZipFile = await yauzl.fromRandomAccessReaderPromise(new Directory(), size, options);
     for await (const entry of zip.eachEntry()) {
       const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
@@ -103,6 +101,12 @@ async function* content(entry: Entry, read: ReadAt, location: string): AsyncGene
   if (size !== entry.uncompressedSize || checksum !== entry.crc32) {
     throw corruptFile(place, "it does not match its size and checksum");
   }
+}
+
+function readerOf(bytes: FileToRead | Buffer): ReadAt {
+  return Buffer.isBuffer(bytes)
+    ? async (start, end) => bytes.subarray(start, end)
+    : readAhead(bytes);
 }
 
 function readAhead(file: FileToRead): ReadAt {

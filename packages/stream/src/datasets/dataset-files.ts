@@ -1,5 +1,5 @@
 import type { Found, FoundFile } from "../plan/find-files.ts";
-import type { LeftOut } from "../plan/left-out.ts";
+import type { LeftOut, LeftOutKind } from "../plan/left-out.ts";
 import { joinLocation, pathBelow, showLocation } from "../storage/location.ts";
 import { readCard } from "./card.ts";
 import { type Choice, choose, type Dataset, notThere, type Subset } from "./dataset.ts";
@@ -109,14 +109,11 @@ function byNames(
   const named = [...splits.values()].reduce((sum, each) => sum + each.length, 0);
   const isData = holdsRecords(files) || holdsOnlyText(files);
   const isPlain = hasCard || (isData && splits.size > 1 && 2 * named >= files.length);
-  if (
+  const takesAll =
     wanted.split === null
       ? !(isPlain && splits.has("train"))
-      : wanted.split === "train" && named === 0
-  ) {
-    return files;
-  }
-  return pick({ location, subsets: [{ splits }] }, tree, wanted, report);
+      : wanted.split === "train" && named === 0;
+  return takesAll ? files : pick({ location, subsets: [{ splits }] }, tree, wanted, report);
 }
 
 function pick(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
@@ -183,7 +180,7 @@ function withoutCards(tree: Tree, isDataset: boolean, report: Report): Tree {
 function without(
   tree: Tree,
   isOut: (path: string) => boolean,
-  kind: Parameters<LeftOut["add"]>[1],
+  kind: LeftOutKind,
   { leftOut }: Report,
 ): Tree {
   const kept = new Map<string, FoundFile>();

@@ -8,7 +8,7 @@ import type { StreamBatch } from "./format.ts";
 import { kindOf } from "./record-values.ts";
 
 /** So that a run of tiny or dropped records still comes in batches of a bounded size. */
-const LEAST_BYTES_OF_A_RECORD = 16;
+export const LEAST_BYTES_OF_A_RECORD = 16;
 
 /**
  * Turns records into batches: `add` each one, and `take` when it `isFull` and at the end. It holds

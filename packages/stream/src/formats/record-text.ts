@@ -3,6 +3,7 @@ import { ByteWindow } from "../read/byte-window.ts";
 import type { ReadNeeds } from "../read/corpus-batch.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { ByteStream } from "./format.ts";
+import { recordTooLong } from "./record-batches.ts";
 import { sniffEncoding } from "./text/encoding.ts";
 import { toUtf8 } from "./text/to-utf8.ts";
 
@@ -22,9 +23,9 @@ export function recordLimit({ bufferBytes }: ReadNeeds): number {
 export function openRecordText(
   { location, head, chunks }: ByteStream,
   settings: ReadSettings,
-): { text: ByteReader; encoding: string; bomBytes: number } {
+): { text: ByteReader; encoding: string } {
   const sniffed = sniffEncoding(head, location, { ...settings, onError: "skip" });
-  return { text: new ByteReader(toUtf8(chunks, sniffed)), ...sniffed };
+  return { text: new ByteReader(toUtf8(chunks, sniffed)), encoding: sniffed.encoding };
 }
 
 /**
@@ -62,7 +63,7 @@ export async function* stretchesOf(
   chunks: AsyncIterable<Uint8Array>,
   start: number,
   needs: ReadNeeds,
-  tooLong: (byteOffset: number) => Error | Promise<Error>,
+  describe: (byteOffset: number) => string,
 ): AsyncGenerator<Stretch> {
   const window = spare ?? new ByteWindow();
   spare = undefined;
@@ -77,7 +78,7 @@ export async function* stretchesOf(
         const stretch = { bytes: window.bytes, start: window.start, isLast: false, used: 0 };
         yield stretch;
         window.dropFirst(stretch.used);
-        if (window.bytes.length > limit) throw await tooLong(window.start);
+        if (window.bytes.length > limit) throw recordTooLong(describe(window.start), needs);
         // Waiting for twice as much keeps the time for a long record linear.
         wanted = Math.min(2 * window.bytes.length, limit + 1);
       }

@@ -1,5 +1,5 @@
-import { instantiate } from "@pairmill/core/internal";
 import { wasmBase64 } from "./generated/json-lines.ts";
+import { growingKernel } from "./growing-kernel.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -19,28 +19,26 @@ interface Extracted {
   end: number;
 }
 
-const PAGE_BYTES = 65536;
 const SLACK_BYTES = 32;
-/** A memory never shrinks, so a larger one is left to the collector. */
-const MOST_BYTES_KEPT = 8 * 1024 * 1024;
+const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 
-let shared: Exports | undefined;
+const kernelUpTo = growingKernel<Exports>(wasmBase64, MAX_KEPT_BYTES);
 
 /**
  * Loads lines of valid UTF-8, and gives a function that extracts the string at `path` from those
  * at an offset. It serves until the next call, so it must not be held across an `await`.
  */
 export function loadJsonLines(lines: Uint8Array, path: Uint8Array[]): (from: number) => Extracted {
-  const kernel = shared ?? instantiate<Exports>(wasmBase64);
+  // The heap holds the bounds of the keys, the keys, the lines, and room for their texts.
+  const keyBytes = path.reduce((sum, key) => sum + key.length, 0);
+  const boundsBytes = 4 * (path.length + 1);
+  const heapBytes = boundsBytes + keyBytes + 2 * (lines.length + SLACK_BYTES);
+  const kernel = kernelUpTo(({ heapAddress }) => heapAddress() + heapBytes);
   const keyBounds = kernel.heapAddress();
-  const starts = [keyBounds + 4 * (path.length + 1)];
+  const starts = [keyBounds + boundsBytes];
   for (const [index, key] of path.entries()) starts.push(starts[index] + key.length);
   const input = starts[path.length];
   const output = input + lines.length + SLACK_BYTES;
-  const size = output + lines.length + SLACK_BYTES;
-  const missing = size - kernel.memory.buffer.byteLength;
-  if (missing > 0) kernel.memory.grow(Math.ceil(missing / PAGE_BYTES));
-  shared = size <= MOST_BYTES_KEPT ? kernel : undefined;
 
   const { buffer } = kernel.memory;
   const memory = new Uint8Array(buffer);

@@ -1,7 +1,7 @@
-import { instantiate } from "@pairmill/core/internal";
 import { wasmBase64 } from "./generated/unpack.ts";
+import { growingKernel } from "./growing-kernel.ts";
 
-interface Kernel {
+interface Exports {
   memory: WebAssembly.Memory;
   snappy(from: number, end: number, start: number, limit: number): number;
   lz4(from: number, end: number, start: number, to: number, limit: number): number;
@@ -14,13 +14,10 @@ export interface Lz4Block {
   isStored?: boolean;
 }
 
-const PAGE_BYTES = 64 * 1024;
 const SLACK_BYTES = 64;
-/** Memory never shrinks, so an instance that has grown past this is not used again. */
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
 
-/** It keeps nothing between calls, so all the readers of a thread share it. */
-let kept: Kernel | undefined;
+const kernelUpTo = growingKernel<Exports>(wasmBase64, MAX_KEPT_BYTES);
 
 /** Fills `output` exactly, or throws. */
 export function unpackSnappy(input: Uint8Array, output: Uint8Array): void {
@@ -45,14 +42,11 @@ export function unpackLz4(input: Uint8Array, blocks: Lz4Block[], output: Uint8Ar
 function run(
   input: Uint8Array,
   output: Uint8Array,
-  unpack: (kernel: Kernel, start: number, limit: number) => number,
+  unpack: (kernel: Exports, start: number, limit: number) => number,
 ): void {
-  const kernel = kept ?? instantiate<Kernel>(wasmBase64);
   const start = input.length + SLACK_BYTES;
   const limit = start + output.length;
-  const missing = limit + SLACK_BYTES - kernel.memory.buffer.byteLength;
-  if (missing > 0) kernel.memory.grow(Math.ceil(missing / PAGE_BYTES));
-  kept = limit > MAX_KEPT_BYTES ? undefined : kernel;
+  const kernel = kernelUpTo(() => limit + SLACK_BYTES);
   const memory = new Uint8Array(kernel.memory.buffer);
   memory.set(input);
   if (unpack(kernel, start, limit) >>> 0 !== limit) throw new Error("a block does not unpack");

@@ -4,6 +4,7 @@ import type { SurveyedFile } from "./survey-file.ts";
 
 /** The files of one input, and the folder that holds them. */
 export interface SurveyedInput {
+  input: string;
   root: string;
   files: SurveyedFile[];
 }

@@ -1,3 +1,4 @@
+import { formatCount } from "@pairmill/core/internal";
 import { compareLocations, showLocation } from "../storage/location.ts";
 
 const KINDS = {
@@ -47,7 +48,7 @@ export class LeftOut {
       const all = [...(this.#locations.get(kind as LeftOutKind) ?? [])].sort(compareLocations);
       if (all.length === 0) return [];
       const examples = all.slice(0, MAX_EXAMPLES).map(showLocation).join(", ");
-      const what = `${all.length.toLocaleString("en")} ${all.length === 1 ? one : many}`;
+      const what = `${formatCount(all.length)} ${all.length === 1 ? one : many}`;
       return [`Left out ${what}: ${examples}${all.length > MAX_EXAMPLES ? ", …" : ""}`];
     });
   }

@@ -6,7 +6,7 @@ import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes } from "./field-notes.ts";
 import { type FoundFile, spellingsOf } from "./find-files.ts";
-import { LeftOut } from "./left-out.ts";
+import { LeftOut, type LeftOutKind } from "./left-out.ts";
 import type { Plan } from "./plan.ts";
 import { shardsOf } from "./shards.ts";
 import { type SurveyedFile, surveyFile } from "./survey-file.ts";
@@ -39,7 +39,7 @@ export async function planCorpus(
   }
   const exclude = new Set(options.exclude?.map(resolveLocation).flatMap(spellingsOf));
   const allLeftOut = new LeftOut();
-  const surveyed: (SurveyedInput & { input: string })[] = [];
+  const surveyed: SurveyedInput[] = [];
   const seen = new Set<string>();
   const notes: string[] = [];
   let hasFolders = false;
@@ -47,14 +47,10 @@ export async function planCorpus(
     signal?.throwIfAborted();
     const leftOut = new LeftOut();
     const search = { exclude, leftOut, notes, datasets: [], signal };
-    const {
-      root,
-      files: found,
-      isFile,
-    } = await corpusFiles(input, inputs.length === 1, settings, search);
-    hasFolders ||= !isFile;
+    const found = await corpusFiles(input, inputs.length === 1, settings, search);
+    hasFolders ||= !found.isFile;
     const files: SurveyedFile[] = [];
-    for await (const [{ location, target }, file] of surveyAll(found, settings, signal)) {
+    for await (const [{ location, target }, file] of surveyAll(found.files, settings, signal)) {
       if (typeof file === "string") leftOut.add(location, file);
       else if (seen.has(target ?? location)) leftOut.add(location, "repeat");
       else {
@@ -62,30 +58,30 @@ export async function planCorpus(
         files.push(file);
       }
     }
-    if (files.length > 0) surveyed.push({ input, root, files });
-    else if (!leftOut.has("repeat") && !(isFile && leftOut.has("card"))) {
-      throw emptyInput(input, found, leftOut);
+    if (files.length > 0) surveyed.push({ input, root: found.root, files });
+    else if (!leftOut.has("repeat") && !(found.isFile && leftOut.has("card"))) {
+      throw emptyInput(input, found.files, leftOut);
     }
     allLeftOut.addAll(leftOut);
   }
   if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
   if (!hasFolders) refuseChoice(settings);
-  // The groups are for sharding alone, and would weigh on every message to a thread.
+  const plan = layOut(surveyed, shardSize);
+  return { ...plan, notes: [...notes, ...fieldNotes(plan.files, settings), ...allLeftOut.notes()] };
+}
+
+function layOut(surveyed: SurveyedInput[], shardSize: number): Omit<Plan, "notes"> {
   const named = withPaths(surveyed);
+  // The groups are for sharding alone, and would weigh on every message to a thread.
   const files = named.map(({ groups: _, ...file }) => file);
   const shards = named.flatMap((file, index) => shardsOf(file, index, shardSize, file.groups));
   let taken = 0;
-  const ofInputs = surveyed.map(({ input, files: { length } }) => {
+  const inputs = surveyed.map(({ input, files: { length } }) => {
     taken += length;
     const texts = files.slice(taken - length, taken).filter(({ format }) => format !== "counts");
     return { location: resolveLocation(input), paths: texts.map(({ path }) => path) };
   });
-  return {
-    files,
-    shards,
-    inputs: ofInputs,
-    notes: [...notes, ...fieldNotes(files, settings), ...allLeftOut.notes()],
-  };
+  return { files, shards, inputs };
 }
 
 /** In order, so that the first bad file is the one reported, whichever answers first. */
@@ -93,7 +89,7 @@ async function* surveyAll(
   files: FoundFile[],
   settings: ReadSettings,
   signal?: AbortSignal,
-): AsyncGenerator<[FoundFile, Awaited<ReturnType<typeof surveyFile>>]> {
+): AsyncGenerator<[FoundFile, SurveyedFile | LeftOutKind]> {
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     signal?.throwIfAborted();
     const group = files.slice(first, first + FILES_AT_ONCE);

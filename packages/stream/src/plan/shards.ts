@@ -42,12 +42,8 @@ export function shardsOf(
 
 /** Small groups are joined, and very large ones divided. */
 function startsAmong(groups: RowGroup[], size: number, shardSize: number): Start[] {
-  const scale =
-    size /
-    Math.max(
-      1,
-      groups.reduce((sum, group) => sum + group.bytes, 0),
-    );
+  const groupBytes = groups.reduce((sum, group) => sum + group.bytes, 0);
+  const scale = size / Math.max(1, groupBytes);
   const starts: Start[] = [[0, 0]];
   let [position, bytesBefore] = [0, 0];
   for (const { rows, bytes, isDivisible } of groups) {

@@ -6,10 +6,10 @@ const MAX_NOTES = 10;
 
 /** What comes to light only as a stream is read, and the user should be told. */
 export class Findings {
-  /** Each text field in use, by its dotted name. */
-  readonly fields = new Map<string, { path: string[] }>();
+  /** The path of each text field in use, by its dotted name. */
+  readonly fields = new Map<string, string[]>();
   readonly leftOut = new LeftOut();
-  #notes: string[] = [];
+  readonly #notes: string[] = [];
   #noteCount = 0;
   readonly #knownField: string | undefined;
 
@@ -21,7 +21,7 @@ export class Findings {
   addField(path: string[], location: string): void {
     const name = path.join(".");
     if (this.fields.has(name)) return;
-    this.fields.set(name, { path });
+    this.fields.set(name, path);
     if (name.toLowerCase() === this.#knownField?.toLowerCase()) return;
     this.addNote(`Reading the field ${showName(name)} of ${showLocation(location)}`);
   }

@@ -1,6 +1,5 @@
-import { PairmillError } from "@pairmill/core";
 import { type InputFile, isPipe } from "../plan/plan.ts";
-import { showLocation } from "../storage/location.ts";
+import { changedFile } from "../storage/changed-file.ts";
 import { storageFor } from "../storage/storage-for.ts";
 
 export type FileToRead = Pick<InputFile, "location" | "size" | "version">;
@@ -59,14 +58,8 @@ export async function* bytesBetween(
   const chunks = storageFor(location).get(location, start, askedEnd, chunkBytes, version);
   for await (const chunk of chunks) {
     position += chunk.length;
-    if (position > size) throw changedSize(location, "grew");
+    if (position > size) throw changedFile(location, "grew");
     yield chunk;
   }
-  if (position < Math.min(end, size)) throw changedSize(location, "shrank");
-}
-
-function changedSize(location: string, how: string): PairmillError {
-  return new PairmillError("READ_FAILED", `${showLocation(location)} ${how} while it was read`, {
-    hint: "run again when nothing is writing to it",
-  });
+  if (position < Math.min(end, size)) throw changedFile(location, "shrank");
 }

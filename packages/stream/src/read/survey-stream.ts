@@ -36,7 +36,7 @@ export async function surveyStream(
       format,
       length: null,
       isEmpty: false,
-      details: { ...(field && { field: field.path }), ...(wrappers.length > 0 && { wrappers }) },
+      details: { ...(field && { field }), ...(wrappers.length > 0 && { wrappers }) },
       ...(heldBytes > 0 && {
         readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),
       }),

@@ -19,6 +19,7 @@ import { detectWrapper, withoutCompressionSuffix } from "./wrappers.ts";
 const MAX_WRAPPERS = 8;
 const HIDDEN = /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/;
 
+/** Bytes that may still be compressed, or be an archive. */
 export interface Source {
   location: string;
   chunks: AsyncIterable<Uint8Array>;

@@ -1,9 +1,9 @@
-import type { PutOptions } from "./storage.ts";
+import type { Content, PutOptions } from "./storage.ts";
 import { storageFor } from "./storage-for.ts";
 
 interface FileToPut extends PutOptions {
   location: string;
-  content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  content: Content;
 }
 
 /**

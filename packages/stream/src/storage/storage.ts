@@ -20,6 +20,8 @@ export interface ListOptions {
 
 type OddEntry = "broken link" | "link loop" | "special";
 
+export type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */
   durable?: boolean;
@@ -27,6 +29,8 @@ export interface PutOptions {
   finalStart?: () => Uint8Array;
   signal?: AbortSignal;
 }
+
+export const DEFAULT_CHUNK_BYTES: number = 256 * 1024;
 
 /** Where files live. Locations are absolute paths or URLs; failures are `PairmillError`s. */
 export interface Storage {
@@ -48,11 +52,7 @@ export interface Storage {
    * Writes a file that appears whole or not at all, making its folder if need be. Each chunk is
    * consumed before the next is asked for, so the caller may reuse its buffer.
    */
-  put(
-    location: string,
-    content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-    options?: PutOptions,
-  ): Promise<void>;
+  put(location: string, content: Content, options?: PutOptions): Promise<void>;
   /** Deleting what is not there succeeds. */
   delete(location: string): Promise<void>;
   /** Tells an empty folder from nothing, where there is such a difference. */

@@ -58,10 +58,8 @@ export const reader: Reader = tableReader("Arrow", async (source) => {
 
 function columnsOf(fields: ArrowField[], above: string[], indicesAbove: number[]): Column[] {
   return fields.flatMap(({ name, type }, index) => {
-    const [path, indices] = [
-      [...above, name ?? ""],
-      [...indicesAbove, index],
-    ];
+    const path = [...above, name ?? ""];
+    const indices = [...indicesAbove, index];
     if (type.typeId === Type.Struct) return columnsOf(type.children, path, indices);
     const { typeId } = type.typeId === Type.Dictionary ? type.dictionary : type;
     return [{ path, indices, holdsText: TEXT_TYPES.includes(typeId) }];

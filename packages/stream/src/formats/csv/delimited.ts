@@ -8,11 +8,9 @@ import type { ByteStream, Reader, StreamBatch } from "../format.ts";
 import { LineCounter } from "../line-counter.ts";
 import { RecordBatches, recordTooLong } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
-import { NEWLINE } from "../text/lines.ts";
+import { NEWLINE, RETURN } from "../text/lines.ts";
 import { findHeader, type Header } from "./header.ts";
 import { cellOf, cellsOf, dropSpacing, type Row, rowAt, usedWidth } from "./rows.ts";
-
-const RETURN = 0x0d;
 
 /** CSV and TSV, which differ in the delimiter that is tried first. A place is a byte offset. */
 export function readerFor(usualDelimiter: string): Reader {
@@ -52,9 +50,8 @@ async function* readStream(
   lines.pass(top);
   text.drop(header.end);
   const batches = new RecordBatches(settings, needs, describe);
-  const tooLong = (place: number): Error => recordTooLong(describe(place), needs);
 
-  for await (const stretch of lines.follow(stretchesOf(text.rest(), header.end, needs, tooLong))) {
+  for await (const stretch of lines.follow(stretchesOf(text.rest(), header.end, needs, describe))) {
     const { bytes, start, isLast } = stretch;
     while (stretch.used < bytes.length) {
       const place = start + stretch.used;

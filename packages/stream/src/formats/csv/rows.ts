@@ -1,9 +1,6 @@
-import { NEWLINE } from "../text/lines.ts";
+import { NEWLINE, RETURN, SPACE, TAB } from "../text/lines.ts";
 
 const QUOTE = 0x22;
-const RETURN = 0x0d;
-const SPACE = 0x20;
-const TAB = 0x09;
 
 export interface Row {
   /** Each cell's start and end, quotes included. */

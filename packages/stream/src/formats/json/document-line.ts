@@ -3,7 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { valueAt } from "../record-values.ts";
 import { setField } from "../table/records.ts";
-import { sourceOf } from "./json-record.ts";
+import { originalJson } from "./json-record.ts";
 
 const bufferOf = (bytes: Uint8Array): Buffer =>
   Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -25,9 +25,9 @@ export function documentLine(
   field: string[],
 ): string {
   const isThere = valueAt(record, field) === text;
-  const source = isThere && record && sourceOf.get(record);
+  const original = isThere && record && originalJson.get(record);
   // In valid JSON a line end can only be white space.
-  if (source) return `${source.trim().replace(/[\r\n]/g, " ")}\n`;
+  if (original) return `${original.trim().replace(/[\r\n]/g, " ")}\n`;
   if (isThere) return `${toJson(record)}\n`;
   const copy = field.length > 1 ? structuredClone(record ?? {}) : { ...record };
   setField(copy, field, text);

@@ -16,11 +16,11 @@ import { surveyStream } from "../../read/survey-stream.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { ByteStream, Reader, StreamBatch, Survey } from "../format.ts";
 import { LineCounter } from "../line-counter.ts";
-import { RecordBatches, recordTooLong } from "../record-batches.ts";
+import { RecordBatches } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
 import { sniffEncoding } from "../text/encoding.ts";
 import { lineNumber } from "../text/line-number.ts";
-import { isBlank, lineEnd, NEWLINE } from "../text/lines.ts";
+import { isBlank, isSpace, lineEnd, NEWLINE } from "../text/lines.ts";
 import { parseOrSkip, textFieldOf } from "./json-fields.ts";
 import { addJsonRecord, type JsonReading } from "./json-record.ts";
 
@@ -67,9 +67,9 @@ async function* readRange(
     covered = to;
     return toCorpusBatch(batches.take(), range, Math.min(to, size) - Math.min(range[0], size));
   };
-  const tooLong = (at: number): Error => recordTooLong(describe(lines.from + at - bomBytes), needs);
+  const describeRead = (at: number): string => describe(lines.from + at - bomBytes);
   try {
-    for await (const stretch of stretchesOf(lines.chunks, 0, needs, tooLong)) {
+    for await (const stretch of stretchesOf(lines.chunks, 0, needs, describeRead)) {
       const { bytes, isLast } = stretch;
       const offset = lines.from + stretch.start;
       if (offset >= end) break;
@@ -127,8 +127,7 @@ async function* readStream(
   const { describe } = lines;
   const batches = new RecordBatches(settings, needs, describe);
   const reading = { batches, field: found ?? [settings.field ?? "text"], encoding };
-  const tooLong = (place: number): Error => recordTooLong(describe(place), needs);
-  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, tooLong))) {
+  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, describe))) {
     const { bytes, start, isLast } = stretch;
     stretch.used = isLast ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
     addLines(bytes.subarray(0, stretch.used), start, reading, needs, describe);
@@ -156,7 +155,7 @@ function addLines(
     }
     const line = lines.subarray(at, lineEnd(lines, at));
     if (isCutShort(line)) throw corruptFile(describe(place + at), "the file ends inside a record");
-    if (!isEmptyLine(line)) addJsonRecord(line, place + at, reading);
+    if (!line.every(isSpace)) addJsonRecord(line, place + at, reading);
     at += line.length;
   }
 }
@@ -166,16 +165,12 @@ function isCutShort(line: Buffer): boolean {
   return line.find((byte) => !isBlank(byte)) === OPEN_BRACE && parseOrSkip(line) === undefined;
 }
 
-function isEmptyLine(line: Buffer): boolean {
-  return line.every((byte) => isBlank(byte) || byte === NEWLINE);
-}
-
 function recordsIn(sample: Buffer, isWhole: boolean): unknown[] {
   const records: unknown[] = [];
   const end = isWhole ? sample.length : sample.lastIndexOf(NEWLINE) + 1;
   for (let at = 0; at < end; at = lineEnd(sample, at)) {
     const line = sample.subarray(at, lineEnd(sample, at));
-    if (!isEmptyLine(line)) records.push(parseOrSkip(line));
+    if (!line.every(isSpace)) records.push(parseOrSkip(line));
   }
   return records;
 }

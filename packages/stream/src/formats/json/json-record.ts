@@ -13,7 +13,7 @@ export interface JsonReading {
 }
 
 /** The text of each wholly wanted record that may hold an integer which JSON.parse has rounded. */
-export const sourceOf: WeakMap<object, string> = new WeakMap();
+export const originalJson: WeakMap<object, string> = new WeakMap();
 
 /** Adds one record by way of JSON.parse, which has the last word on what is valid. */
 export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading): void {
@@ -32,7 +32,7 @@ export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading
   }
   const record = toRecord ? toRecord(value) : value;
   if (batches.wantsAllFields && record === value && isObject(record) && /\d{16}/.test(json)) {
-    sourceOf.set(record, json);
+    originalJson.set(record, json);
   }
   if (isObject(record)) batches.add(valueAt(record, field), place, record, hasBadBytes);
   else batches.reject(place, `the record is ${kindOf(record)}, not an object`);

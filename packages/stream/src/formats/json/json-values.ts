@@ -1,4 +1,4 @@
-import { isBlank, NEWLINE } from "../text/lines.ts";
+import { isSpace } from "../text/lines.ts";
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -84,8 +84,4 @@ function closingQuote(bytes: Buffer, opening: number): number {
 
 function closes(byte: number): boolean {
   return (byte & ~BRACE_BIT) === CLOSE_BRACKET;
-}
-
-function isSpace(byte: number): boolean {
-  return isBlank(byte) || byte === NEWLINE;
 }

@@ -6,7 +6,7 @@ import type { ReadSettings } from "../../read/options.ts";
 import { surveyStream } from "../../read/survey-stream.ts";
 import type { ByteStream, Reader, StreamBatch } from "../format.ts";
 import { LineCounter } from "../line-counter.ts";
-import { RecordBatches, recordTooLong } from "../record-batches.ts";
+import { RecordBatches } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
 import { parseOrSkip, textFieldOf } from "./json-fields.ts";
 import { addJsonRecord } from "./json-record.ts";
@@ -41,8 +41,7 @@ async function* readStream(
   const batches = new RecordBatches(settings, needs, describe);
   const reading = { batches, field: found ?? [settings.field ?? "text"], encoding, toRecord };
   const values = new JsonValues();
-  const tooLong = (place: number): Error => recordTooLong(describe(place), needs);
-  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, tooLong))) {
+  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, describe))) {
     const { bytes, start, isLast } = stretch;
     for (const [from, to] of values.in(bytes, isLast)) {
       addJsonRecord(bytes.subarray(from, to), start + from, reading);

@@ -125,14 +125,10 @@ async function wholeLeaf({ source, stored, needs }: Task, leaf: Leaf): Promise<W
   pages.release();
   const levels = (kind: "definitionLevels" | "repetitionLevels"): Uint8Array =>
     Buffer.concat(decoded.map((page) => Uint8Array.from(page[kind])));
-  const [definitionLevels, repetitionLevels] = [
-    levels("definitionLevels"),
-    levels("repetitionLevels"),
-  ];
   return {
     skipped: 0,
     data: decoded.map((page) => page.values),
-    definitionLevels,
-    repetitionLevels,
+    definitionLevels: levels("definitionLevels"),
+    repetitionLevels: levels("repetitionLevels"),
   };
 }

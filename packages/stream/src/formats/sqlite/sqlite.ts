@@ -3,6 +3,7 @@ import { messageOf } from "@pairmill/core/internal";
 import { END } from "../../plan/plan.ts";
 import { emptyBatch, toCorpusBatch } from "../../read/corpus-batch.ts";
 import type { ReadSettings } from "../../read/options.ts";
+import { changedFile } from "../../storage/changed-file.ts";
 import { localStorage } from "../../storage/local/local-storage.ts";
 import { schemeOf, showLocation } from "../../storage/location.ts";
 import type { Reader, Survey, TableSummary } from "../format.ts";
@@ -43,10 +44,11 @@ export const reader: Reader = {
     const source = sourceOf(file);
     const [now] = await localStorage.list(file.location);
     const logBytes = (await logOf(file.location))?.size ?? 0;
-    if (now && (now.size !== size || logBytes !== details?.logBytes)) throw changed(source);
+    if (now && (now.size !== size || logBytes !== details?.logBytes))
+      throw changedFile(source.name);
     yield* opened(source, async function* (database) {
       const [selection] = selections(database, source, settings);
-      if (selection?.rowids?.length !== length) throw changed(source);
+      if (selection?.rowids?.length !== length) throw changedFile(source.name);
       let start = range[0];
       for await (const [batch, end] of select(selection, range, settings, needs)) {
         const share = (Math.min(end, length) - start) / length;
@@ -106,7 +108,7 @@ async function* opened<T>(
   try {
     database = await openDatabase(source);
     for await (const item of use(database)) {
-      if ((await stateOf(source)) !== before) throw changed(source);
+      if ((await stateOf(source)) !== before) throw changedFile(source.name);
       yield item;
     }
   } catch (error) {
@@ -136,11 +138,5 @@ function explain({ name }: Source, cause: unknown): PairmillError {
   return new PairmillError("READ_FAILED", `cannot read ${place}: ${reason}`, {
     hint: "close the program that is using it, or read a copy made with sqlite3's .backup",
     cause,
-  });
-}
-
-function changed({ name }: Source): PairmillError {
-  return new PairmillError("READ_FAILED", `${showLocation(name)} changed while it was read`, {
-    hint: "run again when nothing is writing to it",
   });
 }

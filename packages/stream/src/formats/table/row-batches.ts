@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type ReadNeeds, wantsRecords } from "../../read/corpus-batch.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import type { StreamBatch } from "../format.ts";
-import { RecordBatches } from "../record-batches.ts";
+import { LEAST_BYTES_OF_A_RECORD, RecordBatches } from "../record-batches.ts";
 import { isWanted, setField } from "./records.ts";
 import type { Rows, Table, Texts } from "./table.ts";
 
@@ -15,9 +15,6 @@ interface RowTask {
   /** Names a row of the file, counted from 0, in a message. */
   describe(row: number): string;
 }
-
-/** So that a run of tiny rows still comes in batches of a bounded size. */
-const LEAST_BYTES_OF_A_ROW = 16;
 
 /** Batches that tile `rows`, each with the number of rows it took. `firstRow` is the group's. */
 export async function* rowBatches(
@@ -73,7 +70,7 @@ export async function* rowBatches(
 function* piecesOf({ bytes, offsets }: Texts, chunkBytes: number): Generator<Texts> {
   const rows = offsets.length - 1;
   for (let first = 0, end = 1; first < rows; first = end++) {
-    const last = Math.min(rows, first + chunkBytes / LEAST_BYTES_OF_A_ROW);
+    const last = Math.min(rows, first + chunkBytes / LEAST_BYTES_OF_A_RECORD);
     while (end < last && offsets[end + 1] - offsets[first] <= chunkBytes) end++;
     yield { bytes, offsets: offsets.subarray(first, end + 1) };
   }

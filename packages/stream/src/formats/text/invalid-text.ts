@@ -1,4 +1,5 @@
 import { PairmillError } from "@pairmill/core";
+import { formatCount } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
 
 interface BadPlace {
@@ -12,8 +13,8 @@ interface BadPlace {
 
 export function invalidText({ location, encoding, line, byte }: BadPlace): PairmillError {
   const place = [showLocation(location)];
-  if (line !== undefined) place.push(`line ${line.toLocaleString("en")}`);
-  if (byte) place.push(`byte ${byte.offset.toLocaleString("en")}`);
+  if (line !== undefined) place.push(`line ${formatCount(line)}`);
+  if (byte) place.push(`byte ${formatCount(byte.offset)}`);
   const culprit = byte ? `0x${byte.value.toString(16).toUpperCase()} is` : "some bytes are";
   const message = `${place.join(", ")}: ${culprit} not valid ${encoding.toUpperCase()}`;
   const example = encoding === "utf-8" ? ", such as windows-1252" : "";

@@ -1,8 +1,16 @@
 export const NEWLINE = 0x0a;
+export const RETURN = 0x0d;
+export const SPACE = 0x20;
+export const TAB = 0x09;
 
 /** What a blank line may hold: spaces, tabs, and the `\r` of a Windows line end. */
 export function isBlank(byte: number): boolean {
-  return byte === 0x20 || byte === 0x09 || byte === 0x0d;
+  return byte === SPACE || byte === TAB || byte === RETURN;
+}
+
+/** White space, as JSON has it. */
+export function isSpace(byte: number): boolean {
+  return isBlank(byte) || byte === NEWLINE;
 }
 
 /** The start of the line that holds `bytes[at]`. */

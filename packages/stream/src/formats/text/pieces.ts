@@ -1,4 +1,5 @@
 import { PairmillError } from "@pairmill/core";
+import { formatCount } from "@pairmill/core/internal";
 import type { Range } from "../../plan/plan.ts";
 import type { ByteWindow } from "../../read/byte-window.ts";
 import type { ReadNeeds } from "../../read/corpus-batch.ts";
@@ -107,8 +108,8 @@ export function stretchTooLong(
   cuts: Cuts,
   { bufferBytes }: ReadNeeds,
 ): PairmillError {
-  const place = `${showLocation(location)}, byte ${byteOffset.toLocaleString("en")}`;
-  const problem = `more than ${bufferBytes.toLocaleString("en")} bytes of text have no place to cut`;
+  const place = `${showLocation(location)}, byte ${formatCount(byteOffset)}`;
+  const problem = `more than ${formatCount(bufferBytes)} bytes of text have no place to cut`;
   const way = cuts.skipsBadLines
     ? "--on-error skip must hold whole lines, so pass --on-error replace"
     : "split the text into documents with --documents lines or --separator";

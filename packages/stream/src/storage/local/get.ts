@@ -1,8 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { DEFAULT_CHUNK_BYTES } from "../storage.ts";
 import { giveWay, turnIsOver } from "../take-turns.ts";
 import { systemError } from "./system-error.ts";
-
-const DEFAULT_CHUNK_BYTES = 256 * 1024;
 
 /** The last finished read's buffer, so that reading many files allocates once. */
 let spare: Uint8Array | undefined;

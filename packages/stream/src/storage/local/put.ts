@@ -1,11 +1,9 @@
 import { type FileHandle, mkdir, open, rename, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { PutOptions } from "../storage.ts";
+import type { Content, PutOptions } from "../storage.ts";
 import { targetOf } from "./list.ts";
 import { systemCode, systemError } from "./system-error.ts";
 import { temporaryName } from "./temporary-file.ts";
-
-type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const MAX_ATTEMPTS = 32;
 

@@ -1,11 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { PairmillError } from "@pairmill/core";
-import { showLocation } from "../location.ts";
+import { changedFile } from "../changed-file.ts";
+import { DEFAULT_CHUNK_BYTES } from "../storage.ts";
 import { parseLocation, type S3Object } from "./address.ts";
 import { backOff, explain, Fault, hasStatus } from "./fault.ts";
 import { bodyOf, open } from "./request.ts";
-
-const DEFAULT_CHUNK_BYTES = 256 * 1024;
 
 export async function* get(
   location: string,
@@ -64,7 +62,9 @@ async function* packets(
       let at = Number(from);
       if (found !== expected || at > position) {
         response.destroy();
-        throw found === expected ? new Fault(206, "with another range") : changed(object);
+        throw found === expected
+          ? new Fault(206, "with another range")
+          : changedFile(object.location);
       }
       for await (const packet of bodyOf(response)) {
         if (at >= end) return;
@@ -79,14 +79,8 @@ async function* packets(
     } catch (error) {
       // The range starts past the end: of an object that was longer, if some of it has come.
       if (!hasStatus(error, 416)) await backOff(error, failures);
-      else if (position > start) throw changed(object);
+      else if (position > start) throw changedFile(object.location);
       else return;
     }
   }
-}
-
-function changed({ location }: S3Object): PairmillError {
-  return new PairmillError("READ_FAILED", `${showLocation(location)} changed while it was read`, {
-    hint: "run again when nothing is writing to it",
-  });
 }

@@ -1,11 +1,9 @@
 import { PairmillError } from "@pairmill/core";
-import type { PutOptions } from "../storage.ts";
+import type { Content, PutOptions } from "../storage.ts";
 import { parseLocation, type S3Object } from "./address.ts";
 import { explain, Fault } from "./fault.ts";
 import { ask } from "./request.ts";
 import { textOf } from "./xml.ts";
-
-type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const FIRST_PART_BYTES = 8 * 1024 * 1024;
 /** An upload has at most 10,000 parts, so they grow: the last ones bring it past 5 TB. */
