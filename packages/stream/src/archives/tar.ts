@@ -7,8 +7,10 @@ import { BLOCK_BYTES, hasTarHeader, numberAt } from "./tar-header.ts";
 
 const MAX_EXTENSION_BYTES = 1024 * 1024;
 const FILE_TYPES = ["0", "\0", "7"];
-/** Folders, volume labels, and headers that say nothing of the next member's name or size. */
-const SILENT_TYPES = ["5", "D", "V", "g", "K"];
+/** A folder, and one of an incremental archive, whose content lists its files. */
+const FOLDER_TYPES = ["5", "D"];
+/** Volume labels, and headers that say nothing of the next member's name or size. */
+const SILENT_TYPES = ["V", "g", "K"];
 
 /**
  * POSIX, GNU and pax archives, also several joined end to end. Read here because the libraries
@@ -49,12 +51,12 @@ export async function* members({ location, chunks }: Archive): AsyncGenerator<Me
         if (size > MAX_EXTENSION_BYTES) throw fault("damaged");
         const text = await source.peek(size);
         Object.assign(extended, type === "L" ? { path: textAt(text, 0, size) } : paxRecords(text));
-      } else if (!SILENT_TYPES.includes(type) || type === "5") {
+      } else if (!SILENT_TYPES.includes(type)) {
         if (type === "S" || Object.keys(extended).some((key) => key.startsWith("GNU.sparse"))) {
           throw sparse(location, name);
         }
         extended = {};
-        if (type !== "5") {
+        if (!FOLDER_TYPES.includes(type)) {
           yield { name, size, chunks: FILE_TYPES.includes(type) ? content() : null };
         }
       }

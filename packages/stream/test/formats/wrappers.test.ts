@@ -84,6 +84,25 @@ describe.each(["mixed-gnu.tar.gz", "mixed-pax.tgz", "mixed.zip", "mixed-64.zip"]
   });
 });
 
+test("a folder's long name does not pass to the next member of an incremental tar", async () => {
+  const entry = (type: string, name: string, content: string) => {
+    const blocks = Buffer.alloc(1024);
+    blocks.write(name);
+    blocks.write(content.length.toString(8), 124);
+    blocks.write(`        ${type}`, 148);
+    blocks.write(`${blocks.reduce((sum, byte) => sum + byte).toString(8)}\0`, 148);
+    blocks.write(content, 512);
+    return blocks;
+  };
+  const tar = Buffer.concat([
+    entry("L", "././@LongLink", `.cache/${"long".repeat(30)}/`),
+    entry("D", ".cache/long", "\0"),
+    entry("0", "a.csv", "id,text\n1,one\n"),
+    Buffer.alloc(1024),
+  ]);
+  expect(await textsOf("a.tar", tar)).toEqual(["one"]);
+});
+
 test("an archive that is cut short is refused, even between two members", async () => {
   const tar = gunzipSync(fixture("mixed-gnu.tar.gz"));
   const lastMemberEnd = tar.lastIndexOf("five") + 512;
