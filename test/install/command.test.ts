@@ -64,7 +64,8 @@ async function withPrebuiltZstd(project: string) {
 
 test("the command works from its tarballs", async () => {
   const project = emptyProject({ "rare.txt": rareWords() });
-  await run(project, ["npm", "install", ...tarballsFor("cli")], await withPrebuiltZstd(project));
+  const env = { ...(await withPrebuiltZstd(project)), npm_config_engine_strict: "true" };
+  await run(project, ["npm", "install", ...tarballsFor("cli")], env);
   await expectWorking(project, LOCAL_COMMAND);
   expect(await documentsIn(project, LOCAL_COMMAND, fixture(ZSTD))).toBe(3);
 });
