@@ -1,5 +1,5 @@
 import type { EncodeOptions } from "@pairmill/core";
-import { quoteBytes } from "@pairmill/core";
+import { PairmillError, quoteBytes } from "@pairmill/core";
 import { JSON_ONLY } from "../flags/reporting.ts";
 import {
   ALLOW_SPECIAL,
@@ -38,7 +38,7 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
   async run([path, input = "-"], { tokens, allowSpecial, ...tiktoken }, { reporter }) {
     const { encodeFile, loadTokenizer } = await import("@pairmill/stream");
     const tokenizer = await loadTokenizer(path, tiktoken);
-    const ids = await encodeFile(tokenizer, input, { allowSpecial });
+    const ids = await encodeFile(tokenizer, input, { allowSpecial }).catch(pointToStdin);
     if (reporter.isJson) {
       await printEach(ids, String, ['{"ids":[', ",", "]"]);
       const spell = (id: number): string => jsonText(tokenizer.idToToken(id));
@@ -55,6 +55,13 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
     }
   },
 };
+
+/** A FILE that is missing is often the text itself. */
+function pointToStdin(cause: unknown): never {
+  if (!(cause instanceof PairmillError) || cause.code !== "INPUT_NOT_FOUND") throw cause;
+  const hint = "check the path, or pipe the text in: echo 'some text' | pairmill encode TOKENIZER";
+  throw new PairmillError(cause.code, cause.message, { hint, cause });
+}
 
 async function printEach(
   ids: Uint32Array,

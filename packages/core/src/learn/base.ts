@@ -74,7 +74,7 @@ function checkAgreement(base: Tokenizer, options: Options): void {
     const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
     throw invalid(
       `${flag} ${JSON.stringify(given)} does not suit --base, which ${instead}`,
-      "a base keeps its own settings, so leave that out; counts files must be made with the same",
+      "a base keeps its own settings: leave that flag out, here and when making counts files",
     );
   }
 }

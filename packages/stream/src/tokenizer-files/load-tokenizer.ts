@@ -18,7 +18,7 @@ const GPT2_PAIRS = [
   ["vocab.json", "merges.txt"],
   ["encoder.json", "vocab.bpe"],
 ];
-const HINT = "give a folder that `pairmill train` wrote, or a tokenizer.json";
+const HINT = "give a tokenizer.json or its folder; one on the Hugging Face Hub must be downloaded";
 
 /**
  * Loads a tokenizer from a folder or a file: `tokenizer.json`, GPT-2's `vocab.json` with
