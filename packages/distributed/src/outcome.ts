@@ -2,6 +2,7 @@
 import { PairmillError } from "@pairmill/core";
 import { type PackedError, packError } from "@pairmill/core/internal";
 import type { Span } from "@pairmill/stream/internal";
+import { isObject } from "@pairmill/stream/internal";
 
 export interface Outcome {
   /** Names the machine in messages and traces. */
@@ -13,14 +14,10 @@ export interface Outcome {
 
 export type Failure = Pick<PackedError, "code" | "message" | "hint">;
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function parseRecord(json: string): Record<string, unknown> | undefined {
+export function parseObject(json: string): Record<string, unknown> | undefined {
   try {
     const value: unknown = JSON.parse(json);
-    return isRecord(value) ? value : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -28,8 +25,8 @@ export function parseRecord(json: string): Record<string, unknown> | undefined {
 
 export function isOutcome(value: unknown): value is Outcome {
   const isSpan = (span: unknown): boolean =>
-    isRecord(span) && Number.isFinite(span.startMs) && Number.isFinite(span.endMs);
-  if (!isRecord(value) || typeof value.node !== "string") return false;
+    isObject(span) && Number.isFinite(span.startMs) && Number.isFinite(span.endMs);
+  if (!isObject(value) || typeof value.node !== "string") return false;
   return (
     Number.isFinite(value.freshBytes) && Array.isArray(value.spans) && value.spans.every(isSpan)
   );

@@ -4,9 +4,9 @@ import { formatBytes } from "@pairmill/core/internal";
 import type { Guard, RunOptions } from "@pairmill/stream";
 import { isPipe, learningPeakBytes, planBytes } from "@pairmill/stream/internal";
 import type { MemoryFit } from "./forecast/fit.ts";
-import type { Subject } from "./forecast/forecast.ts";
 import { likelyTextBytes } from "./forecast/layout.ts";
 import { learningSize } from "./forecast/memory.ts";
+import type { Subject } from "./forecast/survey.ts";
 
 /** The distinct words are taken to be at worst all of the text up to this size, or else this share. */
 const WORST_WORDS = { bytes: 2 ** 28, share: 1 / 2, meanBytes: 16 };

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { Run } from "@pairmill/stream/internal";
 import type { WarningSetup } from "./early-warning.ts";
-import { survey } from "./forecast/forecast.ts";
+import { survey } from "./forecast/survey.ts";
 
 const { subject, options }: WarningSetup = workerData;
 parentPort?.postMessage((await Run.with(options, (run) => survey(subject, run))).fit);

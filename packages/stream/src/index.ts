@@ -52,9 +52,10 @@ export type {
 export type { UserCode } from "./recipe/user-code.ts";
 export type { Checkpoint } from "./run/checkpoint.ts";
 export type { Cluster } from "./run/cluster.ts";
-export type { Phase, RunEvent, RunSummary, TextTotals } from "./run/events.ts";
+export type { Phase, RunEvent, RunSummary } from "./run/events.ts";
 export type { Guard } from "./run/guard.ts";
 export type { LocalRunOptions, RunOptions } from "./run/options.ts";
+export type { TextTotals } from "./run/totals.ts";
 export { planRecipe, type RecipePlan, runRecipe } from "./run-recipe.ts";
 export type { ChooseOptions } from "./steps/options.ts";
 export type { CorpusDocument, DocumentResult } from "./steps/user-step.ts";

@@ -5,45 +5,39 @@ export { type Inputs, openInputs } from "./count/count-inputs.ts";
 export {
   countPlan,
   destinationOf,
-  identityOf,
   missingTasks,
   planBytes,
 } from "./count/count-plan.ts";
 export { countTasks, taskBytes } from "./count/count-tasks.ts";
-export type { Task } from "./count/counting-thread.ts";
 export { checkOverlaps, wordDifferences } from "./counts/agreement.ts";
-export { FAN_IN, groupsOf, mergeGroups } from "./counts/compact.ts";
-export type { Counted } from "./counts/counted.ts";
-export { openSum } from "./counts/counted.ts";
-export { openCounts, readBlocks, readCountsInfo, writeCounts } from "./counts/counts-file.ts";
+export { type Counted, openSum } from "./counts/counted.ts";
+export { openCounts, readBlocks, readCountsInfo } from "./counts/counts-file.ts";
 export { loadGiven } from "./counts/given-counts.ts";
-export {
-  type CountsFile,
-  type CountsInfo,
-  type Coverage,
-  layoutOf,
-  noTotals,
-  sumTotals,
-} from "./counts/info.ts";
-export {
-  jobFolder,
-  listCounts,
-  matcher,
-  newCountsLocation,
-  pickCounts,
-} from "./counts/saved-counts.ts";
+export { type CountsFile, type Coverage, layoutOf } from "./counts/info.ts";
+export { jobFolder, listCounts } from "./counts/locations.ts";
+export { FAN_IN, groupsOf, mergeGroups } from "./counts/merge-groups.ts";
+export { matcher, pickCounts } from "./counts/pick-counts.ts";
 export { type Launch, launchDifference, showRanks } from "./counts/shares.ts";
+export { writeTemporary } from "./counts/write-temporary.ts";
 export { documentLine, textAt } from "./formats/json/document-line.ts";
-export { toOptions } from "./inspect/to-options.ts";
+export { isObject } from "./formats/record-values.ts";
 export { learningThreads } from "./learn/lend-threads.ts";
 export { importOptional } from "./optional-dependency.ts";
 export { fingerprintOf } from "./plan/fingerprint.ts";
-export { END, type InputFile, isPipe, type Plan, type Range, type Shard } from "./plan/plan.ts";
+export {
+  END,
+  type InputFile,
+  isPipe,
+  type Plan,
+  type Range,
+  type Shard,
+  storedBytesOf,
+} from "./plan/plan.ts";
 export { planCorpus } from "./plan/plan-corpus.ts";
 export { overlap, subtract, unite } from "./plan/ranges.ts";
 export { PARTITION_FORMAT } from "./plan/survey-file.ts";
-export type { CorpusBatch, ReadNeeds } from "./read/corpus-batch.ts";
-export { type ReadSettings, readSettings } from "./read/options.ts";
+export type { ReadNeeds } from "./read/corpus-batch.ts";
+export { readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export { cutTestFor } from "./read/safe-cuts.ts";
 export { sliceBatch, widthOf } from "./read/slice-batch.ts";
@@ -58,11 +52,13 @@ export {
   THREAD_BYTES,
 } from "./run/memory.ts";
 export { Run } from "./run/run.ts";
+export { toOptions } from "./run/to-options.ts";
+export { noTotals, sumTotals } from "./run/totals.ts";
 export type { Span } from "./run/trace.ts";
 export { checkChoice } from "./steps/check-choice.ts";
 export { stepsOf } from "./steps/options.ts";
 export { type DocumentJob, isOneDocument, readJob } from "./steps/read-job.ts";
-export { modulesOf, type Step, usesPaths } from "./steps/step.ts";
+export { modulesOf } from "./steps/step.ts";
 export { checkWritable } from "./storage/check-writable.ts";
 export {
   folderOf,
@@ -75,5 +71,5 @@ export {
 } from "./storage/location.ts";
 export { readWhole } from "./storage/read-whole.ts";
 export { removeAbandoned } from "./storage/remove-abandoned.ts";
-export type { Storage, StoredFile } from "./storage/storage.ts";
+export type { StoredFile } from "./storage/storage.ts";
 export { storageFor } from "./storage/storage-for.ts";

@@ -1,10 +1,11 @@
 import { PairmillError } from "@pairmill/core";
 import { END, type Range } from "./plan/plan.ts";
-import { planCorpus } from "./plan/plan-corpus.ts";
 import { type ReadNeeds, wantsRecords } from "./read/corpus-batch.ts";
-import { type ReadOptions, readSettings } from "./read/options.ts";
+import type { ReadOptions } from "./read/options.ts";
 import type { RunEvent } from "./run/events.ts";
-import { type ChooseOptions, stepsOf } from "./steps/options.ts";
+import type { Run } from "./run/run.ts";
+import { openCorpus } from "./steps/open-corpus.ts";
+import type { ChooseOptions } from "./steps/options.ts";
 import { readJob } from "./steps/read-job.ts";
 import type { CorpusDocument } from "./steps/user-step.ts";
 
@@ -42,9 +43,9 @@ export async function* readDocuments(
   options: ReadDocumentsOptions = {},
 ): AsyncGenerator<PlacedDocument, void> {
   const { fields = [], onProgress, signal } = options;
-  const say = (type: "note" | "warning", message: string): void => onProgress?.({ type, message });
-  const settings = readSettings(options);
-  const job = { reading: settings, steps: stepsOf(options) };
+  const say: Run["say"] = (type, message, hint) =>
+    onProgress?.({ type, message, ...(hint && { hint }) });
+  const { job, plan } = await openCorpus(inputs, options, { signal, say });
   const needs: ReadNeeds = {
     cutFor: null,
     places: true,
@@ -52,13 +53,6 @@ export async function* readDocuments(
     chunkBytes: 256 * 1024,
     bufferBytes: MAX_DOCUMENT_BYTES,
   };
-  const plan = await planCorpus(inputs, settings, { signal });
-  for (const note of plan.notes) say("note", note);
-  if (job.steps)
-    await (await import("./steps/check-choice.ts")).checkChoice(job, plan, {
-      signal,
-      warn: (message) => say("warning", message),
-    });
   let [documents, skipped, mended] = [0, 0, 0];
   for (const file of plan.files) {
     for await (const batch of readJob(job, file, [WHOLE_FILE], needs, signal)) {

@@ -1,11 +1,11 @@
 import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
-
 import type { ReadOptions } from "./read/options.ts";
-import { listOf, runGraph, runPlain } from "./recipe/engine.ts";
+import { runGraph, runPlain } from "./recipe/engine.ts";
 import type { RecipeNode } from "./recipe/operators.ts";
 import type { Cluster } from "./run/cluster.ts";
 import type { RunSummary } from "./run/events.ts";
 import type { Guard } from "./run/guard.ts";
+import { listOf } from "./run/invalid.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
 import type { ChooseOptions } from "./steps/options.ts";

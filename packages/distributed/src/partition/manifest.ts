@@ -52,9 +52,7 @@ export async function refuseOtherParts(folder: string, parts: number): Promise<v
     throw new PairmillError(
       "MISMATCH",
       `${showLocation(folder)} holds a partition into ${others} parts`,
-      {
-        hint: "remove it, or name another folder",
-      },
+      { hint: "remove it, or name another folder" },
     );
   }
 }

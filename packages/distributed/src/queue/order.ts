@@ -5,13 +5,13 @@ import { PairmillError } from "@pairmill/core";
 import { wordSettings } from "@pairmill/core/internal";
 import {
   type InputFile,
+  isObject,
   type Job,
   keyOf,
   readSettings,
   type Shard,
   toOptions,
 } from "@pairmill/stream/internal";
-import { isRecord } from "../outcome.ts";
 
 export const ORDER_VERSION = 1;
 
@@ -90,7 +90,7 @@ const VALIDATORS = {
 };
 
 export function parseOrder(data: unknown): Order {
-  if (!isRecord(data) || data.version !== ORDER_VERSION)
+  if (!isObject(data) || data.version !== ORDER_VERSION)
     throw refusal(`it is not of version ${ORDER_VERSION}`);
   if (data.kind !== "count" && data.kind !== "merge") throw refusal("it is of an unknown kind");
   const fault = VALIDATORS[data.kind].validate(data).errors.at(-1);

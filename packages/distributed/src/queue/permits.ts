@@ -20,6 +20,9 @@ async function realLocation(location: string): Promise<string> {
 }
 
 export class Permits {
+  readonly roots: readonly string[];
+  readonly #modules: readonly string[];
+
   static async open(roots: readonly string[], modules: readonly string[]): Promise<Permits> {
     const existing = async (flag: string, given: string): Promise<string> => {
       const location = resolveLocation(given);
@@ -39,10 +42,10 @@ export class Permits {
     );
   }
 
-  private constructor(
-    readonly roots: readonly string[],
-    private readonly modules: readonly string[],
-  ) {}
+  private constructor(roots: readonly string[], modules: readonly string[]) {
+    this.roots = roots;
+    this.#modules = modules;
+  }
 
   async checkLocation(location: string): Promise<void> {
     // Only the plain spelling is taken: no `..`, no relative path and no stdin.
@@ -64,14 +67,16 @@ export class Permits {
 
   async checkModule(url: string): Promise<void> {
     const path = /^file:\/\/\//.test(url) ? fileURLToPath(url) : undefined;
-    if (path && pathToFileURL(path).href === url && this.modules.includes(await realLocation(path)))
+    if (
+      path &&
+      pathToFileURL(path).href === url &&
+      this.#modules.includes(await realLocation(path))
+    )
       return;
     throw new PairmillError(
       "UNSUPPORTED",
       `the worker was not started with the module ${showLocation(path ?? url.slice(0, 80))}`,
-      {
-        hint: "if you trust it, start each worker with --module and its path",
-      },
+      { hint: "if you trust it, start each worker with --module and its path" },
     );
   }
 }

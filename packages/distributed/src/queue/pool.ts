@@ -2,7 +2,7 @@
 import { PairmillError } from "@pairmill/core";
 import type { Run } from "@pairmill/stream/internal";
 import type { JobsOptions, JobType, Queue, Job as QueueJob } from "bullmq";
-import { errorOf, type Failure, isOutcome, parseRecord } from "../outcome.ts";
+import { errorOf, type Failure, isOutcome, parseObject } from "../outcome.ts";
 import { pause } from "../waiting.ts";
 import type { Parcel } from "./parcels.ts";
 import { loadBullmq, QUEUE_NAME, type Server } from "./server.ts";
@@ -22,6 +22,10 @@ const ADDED_AT_ONCE = 200;
 const LONELY_MS = 1500;
 
 export class Pool {
+  readonly #queue: Queue;
+  readonly #server: Server;
+  readonly #timeoutMs: number;
+  readonly #run: Run;
   /** The bytes of text that the workers have counted. */
   freshBytes = 0;
   readonly #pending = new Map<string, Parcel>();
@@ -53,12 +57,12 @@ export class Pool {
     }
   }
 
-  private constructor(
-    private readonly queue: Queue,
-    private readonly server: Server,
-    private readonly timeoutMs: number,
-    private readonly run: Run,
-  ) {}
+  private constructor(queue: Queue, server: Server, timeoutMs: number, run: Run) {
+    this.#queue = queue;
+    this.#server = server;
+    this.#timeoutMs = timeoutMs;
+    this.#run = run;
+  }
 
   /**
    * Has the parcels done, and tells of the stored bytes that are. False if the server lost some,
@@ -81,29 +85,29 @@ export class Pool {
         if (!isWhole || this.#pending.size === 0) return isWhole;
       } catch (error) {
         if (error instanceof PairmillError) throw error;
-        this.#trouble = `the queue at ${this.server.name} cannot be reached`;
-        this.run.say("warning", `${this.#trouble}; trying again`, this.server.describe(error));
+        this.#trouble = `the queue at ${this.#server.name} cannot be reached`;
+        this.#run.say("warning", `${this.#trouble}; trying again`, this.#server.describe(error));
       }
-      if (performance.now() - this.#newsMs > this.timeoutMs) {
+      if (performance.now() - this.#newsMs > this.#timeoutMs) {
         const why = this.#trouble ?? "the workers that are connected do nothing";
         throw new PairmillError(
           "TIMEOUT",
-          `no work was done for ${this.timeoutMs / 1000}s: ${why}`,
+          `no work was done for ${this.#timeoutMs / 1000}s: ${why}`,
           {
             hint: "start a `pairmill worker`, or raise --wait-timeout; running again counts only what is missing",
           },
         );
       }
-      await pause(Math.min(2000, 100 + this.#pending.size), this.run.signal);
+      await pause(Math.min(2000, 100 + this.#pending.size), this.#run.signal);
     }
   }
 
   /** A job that is already waiting or in hand is left as it is, and one that has ended starts anew. */
   async #send(parcels: readonly Parcel[]): Promise<void> {
-    await Promise.all((await this.#own(ENDED)).map((id) => this.queue.remove(id)));
+    await Promise.all((await this.#own(ENDED)).map((id) => this.#queue.remove(id)));
     for (let first = 0; first < parcels.length; first += ADDED_AT_ONCE) {
       const some = parcels.slice(first, first + ADDED_AT_ONCE);
-      await this.queue.addBulk(
+      await this.#queue.addBulk(
         some.map(({ id, order }) => ({ name: order.kind, data: order, opts: { jobId: id } })),
       );
     }
@@ -126,14 +130,14 @@ export class Pool {
     this.#trouble = undefined;
     // Some hosted servers do not list their clients.
     if (
-      performance.now() - this.#newsMs > Math.min(LONELY_MS, this.timeoutMs / 2) &&
-      (await this.queue.getWorkersCount().catch(() => 1)) === 0
+      performance.now() - this.#newsMs > Math.min(LONELY_MS, this.#timeoutMs / 2) &&
+      (await this.#queue.getWorkersCount().catch(() => 1)) === 0
     ) {
-      this.#trouble = `no worker is connected to ${this.server.name}`;
-      this.run.say(
+      this.#trouble = `no worker is connected to ${this.#server.name}`;
+      this.#run.say(
         "warning",
         `${this.#trouble}; waiting for one`,
-        `run \`pairmill worker --queue ${this.server.name}\` on each machine`,
+        `run \`pairmill worker --queue ${this.#server.name}\` on each machine`,
       );
     }
     return { isWhole, leftBytes };
@@ -146,14 +150,14 @@ export class Pool {
     this.#newsMs = performance.now();
     if (isOutcome(returnvalue)) {
       this.freshBytes += returnvalue.freshBytes;
-      this.run.trace.add(returnvalue.node, returnvalue.spans);
+      this.#run.trace.add(returnvalue.node, returnvalue.spans);
     }
-    await this.queue.remove(id);
+    await this.#queue.remove(id);
   }
 
   #failureOf({ id = "", failedReason, attemptsMade }: QueueJob): PairmillError {
     const label = this.#pending.get(id)?.label;
-    const failure = parseRecord(failedReason);
+    const failure = parseObject(failedReason);
     if (typeof failure?.message === "string") {
       return errorOf(
         failure as Failure,
@@ -163,19 +167,17 @@ export class Pool {
     return new PairmillError(
       "TIMEOUT",
       `${label} was lost by every worker that took it: ${failedReason}`,
-      {
-        hint: "see why those workers died; if for lack of memory, give them a lower --memory",
-      },
+      { hint: "see why those workers died; if for lack of memory, give them a lower --memory" },
     );
   }
 
   /** Other runs may be using the same pool. */
   async #own(states: JobType[]): Promise<string[]> {
-    return (await this.queue.getRanges(states, 0, -1)).filter((id) => this.#pending.has(id));
+    return (await this.#queue.getRanges(states, 0, -1)).filter((id) => this.#pending.has(id));
   }
 
   async #jobs(state: JobType): Promise<QueueJob[]> {
-    const jobs = await Promise.all((await this.#own([state])).map((id) => this.queue.getJob(id)));
+    const jobs = await Promise.all((await this.#own([state])).map((id) => this.#queue.getJob(id)));
     return jobs.filter((job) => job !== undefined);
   }
 }

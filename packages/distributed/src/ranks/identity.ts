@@ -51,9 +51,7 @@ export function identifyRank(
     throw new PairmillError(
       "INVALID_OPTION",
       `this is rank ${rank}, but of how many is not known`,
-      {
-        hint: "pass --world-size",
-      },
+      { hint: "pass --world-size" },
     );
   }
   wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
@@ -69,9 +67,7 @@ function fromScheduler(environment: Record<string, string | undefined>): RankOpt
     throw new PairmillError(
       "INVALID_OPTION",
       `the variable ${name} cannot be ${JSON.stringify(text)}`,
-      {
-        hint: "unset it, or pass --rank and --world-size",
-      },
+      { hint: "unset it, or pass --rank and --world-size" },
     );
   };
   const [rankName, ...sizeNames] = LAUNCHERS.find(([name]) => environment[name]) ?? [];

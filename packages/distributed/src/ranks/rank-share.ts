@@ -3,10 +3,9 @@ import {
   type CountsFile,
   countPlan,
   keyOf,
-  newCountsLocation,
   noTotals,
   subtract,
-  writeCounts,
+  writeTemporary,
 } from "@pairmill/stream/internal";
 import { launchOf, portablePlan } from "../portable-plan.ts";
 import { identifyRank, type RankIdentity, type RankOptions } from "./identity.ts";
@@ -23,14 +22,14 @@ import { rangesIn, takeShare } from "./shares.ts";
  * ```
  */
 export function rankShare(options: RankOptions = {}): Cluster & Omit<RankIdentity, "leads"> {
-  const node = identifyRank(options);
+  const identity = identifyRank(options);
   return {
-    ...node,
+    ...identity,
     leads: true,
     keepsShare: true,
     async count(job, local, run) {
       const plan = await portablePlan(local, run);
-      const share = takeShare(plan, node, run);
+      const share = takeShare(plan, identity, run);
       const held = rangesIn(share);
       // Ranks on one machine may have a checkpoint in common, and so may launches of other sizes.
       const wants = ({ covers }: CountsFile): boolean =>
@@ -40,13 +39,9 @@ export function rankShare(options: RankOptions = {}): Cluster & Omit<RankIdentit
       const counted = await countPlan(job, share, run, { tidy: false, wants });
 
       // A file of no words carries the rank's mark into the sum, even if its share is empty.
-      const shares = [{ ...launchOf(job, plan, node.worldSize), ranks: [node.rank] }];
-      const mark = await writeCounts(
-        newCountsLocation(await run.tempFolder(), run.id),
-        [],
-        { words: job.words, covers: [], totals: noTotals(), shares },
-        { durable: false },
-      );
+      const shares = [{ ...launchOf(job, plan, identity.worldSize), ranks: [identity.rank] }];
+      const info = { words: job.words, covers: [], totals: noTotals(), shares };
+      const mark = await writeTemporary([], info, run);
       return { ...counted, files: [...counted.files, mark], key: keyOf([counted.key, shares]) };
     },
   };

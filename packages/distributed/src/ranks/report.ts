@@ -1,6 +1,7 @@
 // A rank's word to its leader: a small file in the checkpoint, which it rewrites as it works.
 // Reports say whom to wait for. What has been counted, only the counts files say.
 import {
+  isObject,
   joinLocation,
   keyOf,
   type Launch,
@@ -9,7 +10,7 @@ import {
   type StoredFile,
   storageFor,
 } from "@pairmill/stream/internal";
-import { type Failure, isOutcome, isRecord, type Outcome, parseRecord } from "../outcome.ts";
+import { type Failure, isOutcome, type Outcome, parseObject } from "../outcome.ts";
 
 const VERSION = 1;
 const NAME = /^([0-9a-f]{24})-(\d+)\.json$/;
@@ -48,12 +49,12 @@ export async function listReports(checkpoint: string): Promise<Posted[]> {
 
 /** Undefined if it has gone or cannot be understood, which is as if its rank had said nothing. */
 export async function readReport(location: string): Promise<Report | undefined> {
-  const report = parseRecord(
+  const report = parseObject(
     String(await readWhole(storageFor(location).get(location)).catch(() => "")),
   );
-  if (report?.version !== VERSION || !isRecord(report.launch)) return undefined;
+  if (report?.version !== VERSION || !isObject(report.launch)) return undefined;
   const hasState =
-    report.state === "failed" ? isRecord(report.failure) : Number.isFinite(report.doneBytes);
+    report.state === "failed" ? isObject(report.failure) : Number.isFinite(report.doneBytes);
   return hasState && isOutcome(report) ? (report as unknown as Report) : undefined;
 }
 

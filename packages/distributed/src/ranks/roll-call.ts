@@ -125,9 +125,7 @@ export class RollCall {
     throw new PairmillError(
       "MISMATCH",
       `${report.node} does not fit rank 0: it has ${difference}`,
-      {
-        hint: "run every rank with the same flags, on a copy of the same corpus",
-      },
+      { hint: "run every rank with the same flags, on a copy of the same corpus" },
     );
   }
 }

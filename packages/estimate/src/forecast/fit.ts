@@ -1,9 +1,9 @@
 import { formatPercent, type LearningSize, minWordCountToFit } from "@pairmill/core/internal";
+import { sumOf } from "../sum-of.ts";
 import type { Bound, Interval } from "./interval.ts";
 import { atEachBound, rounded } from "./interval.ts";
 import type { Layout } from "./layout.ts";
 import { neededMemory } from "./memory.ts";
-import { sumOf } from "./totals.ts";
 import type { Vocabulary, Words } from "./vocabulary.ts";
 
 /** The shares of the documents that are tried, largest first. */

@@ -1,15 +1,15 @@
-import { formatPercent } from "@pairmill/core/internal";
-import { type Inputs, isOneDocument, type Run } from "@pairmill/stream/internal";
-import { ROUNDS } from "../sample/rounds.ts";
-import { type Probe, type Sample, takeSample } from "../sample/sample.ts";
-import { judgeFit, type MemoryFit } from "./fit.ts";
+import { formatPercent, type LearningSize } from "@pairmill/core/internal";
+import { isOneDocument, type Run } from "@pairmill/stream/internal";
+import type { Sample } from "../sample/sample.ts";
+import { sumOf } from "../sum-of.ts";
+import type { MemoryFit } from "./fit.ts";
 import { atEachBound, type Bound, type Interval, LEAN, rounded } from "./interval.ts";
-import { type Layout, layOut } from "./layout.ts";
+import type { Layout } from "./layout.ts";
 import { countingPeak, learningPeak, learningSize } from "./memory.ts";
-import { countsFileBytes, forecastTables, type Tables } from "./tables.ts";
+import { type Subject, survey } from "./survey.ts";
+import { countsFileBytes } from "./tables.ts";
 import { learningSeconds, readingSeconds, savingSeconds, timeLearner } from "./time.ts";
-import { sumOf, totalOf, unseenShare } from "./totals.ts";
-import { Vocabulary, type Words } from "./vocabulary.ts";
+import { totalOf, unseenShare } from "./totals.ts";
 
 /** Caches, disks and other programs move a run's time by up to this factor either way. */
 const TIME_MARGIN = 1.9;
@@ -49,42 +49,6 @@ export interface Estimate {
   fit: MemoryFit;
 }
 
-/** What is known of a run before it is sampled. Plain data. */
-export interface Subject extends Inputs, Pick<Layout, "machines" | "baseBytes"> {
-  probe: Probe;
-}
-
-/** A sample, and the parts of the forecast that need no timing of the learner. */
-export async function survey(
-  subject: Subject,
-  run: Run,
-): Promise<{
-  layout: Layout;
-  sample: Sample;
-  vocabulary: Vocabulary;
-  tables: Record<Bound, Tables>;
-  fit: MemoryFit;
-}> {
-  const { settings } = subject;
-  const layout = await layOut(subject, run, subject);
-  const neighbourhoods = Math.min(ROUNDS, layout.tables);
-  const sample = await takeSample(subject, subject.probe, { ...layout, neighbourhoods }, run);
-  const vocabulary = new Vocabulary(sample);
-  const seconds = readingSeconds(sample, layout, vocabulary.textBytes.expected);
-  const saves = run.checkpoint ? Math.max(1, (1000 * seconds) / run.checkpointMs) : 1;
-  const tablesAt = (bound: Bound): Tables => forecastTables(vocabulary, layout, saves, bound);
-  const tables = { low: tablesAt("low"), expected: tablesAt("expected"), high: tablesAt("high") };
-  const fit = judgeFit({
-    vocabulary,
-    layout,
-    sizeOf: (words: Words, bound: Bound) => learningSize(words, tables[bound].words, settings, run),
-    memoryBytes: run.memory,
-    minWordCount: settings.learning.minWordCount,
-    sample: sampledShare(subject),
-  });
-  return { layout, sample, vocabulary, tables, fit };
-}
-
 /** `startSeconds` is what the run spends before it counts. */
 export async function forecast(
   subject: Subject,
@@ -96,7 +60,7 @@ export async function forecast(
   const rates = await timeLearner(sample, settings, run.signal);
   const { textBytes } = vocabulary;
   const whole = (figure: (bound: Bound) => number): Interval => rounded(atEachBound(figure));
-  const sizeAt = (bound: Bound): ReturnType<typeof learningSize> =>
+  const sizeAt = (bound: Bound): LearningSize =>
     learningSize(
       vocabulary.kept(settings.learning.minWordCount, bound),
       tables[bound].words,
@@ -137,12 +101,6 @@ export async function forecast(
     threads: layout.threads,
     fit,
   };
-}
-
-/** The share of the documents that `sample` keeps, or null if there are not several to choose from. */
-function sampledShare({ job, plan: { files } }: Subject): number | null {
-  if (files.length <= 1 && files.every((file) => isOneDocument(file, job.reading))) return null;
-  return job.steps?.find((step) => step.op === "sample")?.fraction ?? 1;
 }
 
 /** Where nothing is decoded or dropped, the text is the files, and needs no sample. */

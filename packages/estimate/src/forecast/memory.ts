@@ -1,4 +1,9 @@
-import { type LearningSize, learningBytes, type TrainSettings } from "@pairmill/core/internal";
+import {
+  type LearningSize,
+  learningBytes,
+  startSize,
+  type TrainSettings,
+} from "@pairmill/core/internal";
 import {
   learningPeakBytes,
   learningThreads,
@@ -27,14 +32,14 @@ export function countingPeak(layout: Layout, tables: Tables, bound: Bound): numb
 export function learningSize(
   words: Words,
   tabled: Words,
-  { learning, words: { specials } }: TrainSettings,
+  settings: TrainSettings,
   run: Run,
 ): LearningSize {
   const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(tabled));
   return {
     ...words,
-    vocabSize: learning.vocabSize,
-    startTokens: learning.baseSize ?? specials.length + 256,
+    vocabSize: settings.learning.vocabSize,
+    startTokens: startSize(settings, null),
     threads: learningThreads(run.threads, countsBytes, run.shardSize),
   };
 }

@@ -4,12 +4,13 @@ import {
   type LearningSize,
   learn,
   Profile,
+  startSize,
   type TrainSettings,
 } from "@pairmill/core/internal";
 import type { Sample } from "../sample/sample.ts";
+import { sumOf } from "../sum-of.ts";
 import type { Layout } from "./layout.ts";
 import type { Tables } from "./tables.ts";
-import { sumOf } from "./totals.ts";
 
 /** Enough merges to get past the costly ones, which touch much of the text. */
 const TRIAL_MERGES = 2 ** 15;
@@ -37,7 +38,7 @@ export async function timeLearner(
   for await (const block of addCounts([kept, kept])) profile.add(block);
   const load = (performance.now() - loadStartMs) / 1000 / (2 * profile.distinctWords);
 
-  const startTokens = settings.learning.baseSize ?? settings.words.specials.length + 256;
+  const startTokens = startSize(settings, null);
   const learning: TrainSettings["learning"] = {
     ...settings.learning,
     vocabSize: Math.min(settings.learning.vocabSize, TRIAL_MERGES) + startTokens,

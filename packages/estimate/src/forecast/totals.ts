@@ -1,6 +1,7 @@
 import { isReadInBlocks } from "../sample/pick.ts";
 import type { Reading } from "../sample/read-parts.ts";
 import type { Sample } from "../sample/sample.ts";
+import { sumOf } from "../sum-of.ts";
 import { atEachBound, type Interval, LEAN } from "./interval.ts";
 
 const STANDARD_ERRORS = 3;
@@ -8,7 +9,7 @@ const STANDARD_ERRORS = 3;
 const UNSEEN_MARGIN = { shared: 0.05, own: 0.25 };
 
 /** Whether it is the start of a file that stands for the rest, which was not sampled at all. */
-export function isStartOnly({ part: { file, range, round }, isWhole }: Reading): boolean {
+function isStartOnly({ part: { file, range, round }, isWhole }: Reading): boolean {
   return (
     !isWhole && range[0] === 0 && (file.length === null || (isReadInBlocks(file) && round === null))
   );
@@ -18,13 +19,8 @@ export function isStartOnly({ part: { file, range, round }, isWhole }: Reading):
 export function unseenShare({ readings }: Sample): number {
   const unseen = readings.filter(isStartOnly);
   const bytes = sumOf(unseen, ({ part, storedBytes }) => Math.max(0, part.standsFor - storedBytes));
-  return (
-    bytes /
-    Math.max(
-      1,
-      sumOf(readings, ({ part }) => part.standsFor),
-    )
-  );
+  const allBytes = sumOf(readings, ({ part }) => part.standsFor);
+  return bytes / Math.max(1, allBytes);
 }
 
 /** The corpus's total of something that adds up, from its rate for each stored byte. */
@@ -46,8 +42,4 @@ export function totalOf(sample: Sample, amountOf: (reading: Reading) => number):
   const doubt = Math.sqrt(squares * Math.max(0, 1 - probedBytes / storedBytes)) / weight;
   const spread = doubt / (rate || 1) + UNSEEN_MARGIN.shared * unseenShare(sample);
   return atEachBound((bound) => Math.max(seen, storedBytes * rate * (1 + spread) ** LEAN[bound]));
-}
-
-export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + amountOf(item), 0);
 }

@@ -1,8 +1,9 @@
 import type { Group } from "@pairmill/core/internal";
 import type { Sample } from "../sample/sample.ts";
+import { sumOf } from "../sum-of.ts";
 import { Growth } from "./growth.ts";
 import type { Bound, Interval } from "./interval.ts";
-import { sumOf, totalOf, unseenShare } from "./totals.ts";
+import { totalOf, unseenShare } from "./totals.ts";
 
 /** Some distinct words, and their lengths summed. */
 export interface Words {

@@ -1,5 +1,5 @@
 // Chooses what to read, so that every stored byte of the corpus has the same chance.
-import { END, type InputFile, isPipe, type Range } from "@pairmill/stream/internal";
+import { END, type InputFile, isPipe, type Range, storedBytesOf } from "@pairmill/stream/internal";
 import { roundOf } from "./rounds.ts";
 
 /** Rare words come in bursts, so many small blocks tell far more than a few large ones. */
@@ -22,9 +22,6 @@ export interface Part {
   /** The round that gets all its text, or null if each round gets a slice. */
   round: number | null;
 }
-
-export const storedBytesOf = (files: readonly InputFile[]): number =>
-  files.reduce((sum, file) => sum + file.size, 0);
 
 /** Whether its positions are bytes, so that a small block costs little more than its size. */
 export const isReadInBlocks = (file: InputFile): boolean => file.length === file.size;

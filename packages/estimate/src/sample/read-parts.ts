@@ -8,8 +8,9 @@ import {
   type Run,
   readJob,
   schemeOf,
+  storedBytesOf,
 } from "@pairmill/stream/internal";
-import { type Part, storedBytesOf } from "./pick.ts";
+import { isReadInBlocks, type Part } from "./pick.ts";
 import { ROUNDS } from "./rounds.ts";
 import { Stretch } from "./stretch.ts";
 import type { Tally } from "./tally.ts";
@@ -75,7 +76,7 @@ export async function readParts(parts: Part[], context: ReadingContext): Promise
     }
   }
   const isRemoteBlock = ({ file, round }: Part): boolean =>
-    file.length === file.size && round !== null && schemeOf(file.location) !== undefined;
+    isReadInBlocks(file) && round !== null && schemeOf(file.location) !== undefined;
   await Promise.all(Array.from({ length: parts.every(isRemoteBlock) ? REMOTE_READS : 1 }, readOn));
   return readings;
 }

@@ -8,8 +8,10 @@ import {
   type ReadNeeds,
   type Run,
   showLocation,
+  storedBytesOf,
 } from "@pairmill/stream/internal";
-import { isReadInBlocks, type Part, pickSample, storedBytesOf } from "./pick.ts";
+import { sumOf } from "../sum-of.ts";
+import { isReadInBlocks, type Part, pickSample } from "./pick.ts";
 import { type Reading, readParts } from "./read-parts.ts";
 import { type Tallied, Tally } from "./tally.ts";
 
@@ -65,15 +67,13 @@ export async function takeSample(
   if (pipe && !isExact) throw endlessPipe(pipe.location, probe.bytes);
 
   const counted = await loadGiven(given, run);
-  const sum = (figure: (file: (typeof counted.files)[number]) => number): number =>
-    counted.files.reduce((all, file) => all + figure(file), 0);
-  const words = sum((file) => file.distinctWords);
+  const words = sumOf(counted.files, (file) => file.distinctWords);
   const { counts } = await openSum(counted, "load", run);
   // The end of a stretch is not next to its start.
   const deep = readings.filter(({ part }) => part.round === null && part.bytes < part.file.size);
-  const isRing = 2 * deep.reduce((all, { bytes }) => all + bytes, 0) <= tally.bytes;
+  const isRing = 2 * sumOf(deep, ({ bytes }) => bytes) <= tally.bytes;
   const tallied = await tally.finish(counts, { givenWords: words, isRing }, run.signal);
-  const probedBytes = [...readings, ...timed].reduce((all, read) => all + read.storedBytes, 0);
+  const probedBytes = sumOf([...readings, ...timed], (read) => read.storedBytes);
   if (tallied.groups.length === 0) throw noWords(isExact, probedBytes);
   const isLong = ({ part }: Reading): boolean => timed.length === 0 || !isReadInBlocks(part.file);
   return {
@@ -84,8 +84,8 @@ export async function takeSample(
     storedBytes: pipe ? Math.round(probedBytes) : total,
     isExact,
     given: {
-      bytes: sum((file) => file.totals.bytes),
-      documents: sum((file) => file.totals.documents),
+      bytes: sumOf(counted.files, (file) => file.totals.bytes),
+      documents: sumOf(counted.files, (file) => file.totals.documents),
       words,
     },
   };

@@ -5,7 +5,7 @@ import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
 import { type GivenCounts, loadGiven, openGiven } from "../counts/given-counts.ts";
 import { type CountsFile, emptyCoverage } from "../counts/info.ts";
-import { jobFolder, listCounts } from "../counts/saved-counts.ts";
+import { jobFolder, listCounts } from "../counts/locations.ts";
 import { checkShares } from "../counts/shares.ts";
 import { END, type Plan } from "../plan/plan.ts";
 import { planCorpus } from "../plan/plan-corpus.ts";
@@ -111,10 +111,7 @@ async function checkFirstRun(job: Job, plan: Plan, run: Run): Promise<void> {
   const saved = run.checkpoint ? await listCounts(jobFolder(run.checkpoint.location, job)) : [];
   if (saved.length > 0) return;
   const { checkChoice } = await import("../steps/check-choice.ts");
-  await checkChoice(job, plan, {
-    signal: run.signal,
-    warn: (...news) => run.say("warning", ...news),
-  });
+  await checkChoice(job, plan, run);
 }
 
 /** Says nothing of this machine, so that a file written from these has the same bytes on any. */

@@ -1,11 +1,13 @@
 import { compact } from "../counts/compact.ts";
 import type { Counted } from "../counts/counted.ts";
-import { layoutOf, sumTotals } from "../counts/info.ts";
-import { jobFolder, type PickContext, pickCounts } from "../counts/saved-counts.ts";
+import { layoutOf } from "../counts/info.ts";
+import { jobFolder } from "../counts/locations.ts";
+import { type PickContext, pickCounts } from "../counts/pick-counts.ts";
 import { isPipe, type Plan, type Range } from "../plan/plan.ts";
 import { subtract } from "../plan/ranges.ts";
 import { type Job, keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
+import { sumTotals } from "../run/totals.ts";
 import { usesPaths } from "../steps/step.ts";
 import { showLocation } from "../storage/location.ts";
 import { countTasks, type Destination, taskBytes } from "./count-tasks.ts";

@@ -1,16 +1,11 @@
 import { WordCounter } from "@pairmill/core/internal";
 import { writeCounts } from "../counts/counts-file.ts";
-import {
-  type CountsFile,
-  type Coverage,
-  emptyCoverage,
-  joinCovers,
-  noTotals,
-} from "../counts/info.ts";
-import { newCountsLocation } from "../counts/saved-counts.ts";
+import { type CountsFile, type Coverage, emptyCoverage, joinCovers } from "../counts/info.ts";
+import { newCountsLocation } from "../counts/locations.ts";
 import type { InputFile, Range } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import type { Job } from "../run/job.ts";
+import { noTotals } from "../run/totals.ts";
 import type { Fused } from "../steps/fuse.ts";
 import { fuse, readJob } from "../steps/read-job.ts";
 

@@ -36,9 +36,7 @@ export function adoptSettings<Options extends WordOptions>(
     throw new PairmillError(
       "MISMATCH",
       `${names} were counted with different settings: the second with ${differences.join("; ")}`,
-      {
-        hint: "count them again with the same flags",
-      },
+      { hint: "count them again with the same flags" },
     );
   }
   const { pattern, regex, normalize, specials, maxWordBytes } = first.words;
@@ -66,9 +64,7 @@ export function checkSettings(files: readonly CountsFile[], wanted: WordSettings
   throw new PairmillError(
     "MISMATCH",
     `${showLocation(file.location)} was counted with ${differences.join("; ")}`,
-    {
-      hint: "leave those flags out to use the file's own, or count the text again with them",
-    },
+    { hint: "leave those flags out to use the file's own, or count the text again with them" },
   );
 }
 
@@ -100,9 +96,7 @@ export function checkOverlaps(sources: readonly Pick<CountsFile, "location" | "c
         throw new PairmillError(
           "MISMATCH",
           `${names} both cover the same text of ${showLocation(cover.path)}`,
-          {
-            hint: "leave one of them out, so that nothing is counted twice",
-          },
+          { hint: "leave one of them out, so that nothing is counted twice" },
         );
       }
       alike.push([location, cover]);

@@ -1,10 +1,12 @@
 import { addCounts, type Counts } from "@pairmill/core/internal";
-import type { Phase, TextTotals } from "../run/events.ts";
+import type { Phase } from "../run/events.ts";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
-import { bytesOf, FAN_IN, groupsOf, mergeGroups } from "./compact.ts";
+import type { TextTotals } from "../run/totals.ts";
+import { sumTotals } from "../run/totals.ts";
 import { readBlocks } from "./counts-file.ts";
-import { type CountsFile, sumTotals } from "./info.ts";
+import type { CountsFile } from "./info.ts";
+import { bytesOf, FAN_IN, groupsOf, mergeGroups } from "./merge-groups.ts";
 
 /** Word counts, as the files that add up to them. */
 export interface Counted {

@@ -1,39 +1,18 @@
 // Counts as text: on each line a word, a tab and a count, with \\ \t \n \r as escapes in the word.
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
-import { BlockReader, BlockWriter, type Counts, formatCount } from "@pairmill/core/internal";
+import { type Counts, formatCount } from "@pairmill/core/internal";
 import { showLocation } from "../storage/location.ts";
+import { ENTRY_BYTES, type Entry, latin1, SORT_BYTES, sortedBlocks } from "./entries.ts";
 
-// Words are held as latin1 strings of their bytes, which sort in byte order.
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 const UNESCAPES: Record<string, string> = { "\\\\": "\\", "\\t": "\t", "\\n": "\n", "\\r": "\r" };
 const BOM = "\xef\xbb\xbf";
 /** A name for the counts' column, and not a program's word for a missing number. */
 const HEADING = /^(?!(?:nan?|inf|infinity|null|none)$)[a-z_ ]+$/i;
 const MAX_LINE_BYTES = 2 ** 24;
-/** What a word costs in a Map, beyond its bytes. */
-export const ENTRY_BYTES = 100;
 
-export type Entry = [word: string, count: number];
-
-const latin1 = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
-
-/** The entries of each block. */
-export async function* entriesOf(counts: Counts): AsyncGenerator<Entry[]> {
-  for await (const block of counts) {
-    const text = latin1(block);
-    const entries: Entry[] = [];
-    for (const reader = new BlockReader(block); reader.next(); ) {
-      entries.push([text.slice(reader.start, reader.end), reader.count]);
-    }
-    yield entries;
-  }
-}
-
-export async function* formatTsv(
-  groups: AsyncIterable<Entry[]> | Iterable<Entry[]>,
-): AsyncGenerator<Uint8Array> {
+export async function* formatTsv(groups: AsyncIterable<Entry[]>): AsyncGenerator<Uint8Array> {
   let isFirst = true;
   for await (const entries of groups) {
     let text = "";
@@ -47,29 +26,11 @@ export async function* formatTsv(
   }
 }
 
-/** The commonest words, commonest first; ties are in byte order. */
-export async function topEntries(groups: AsyncIterable<Entry[]>, top: number): Promise<Entry[]> {
-  let best: Entry[] = [];
-  let floor = 0;
-  const trim = (): void => {
-    best = best.sort((a, b) => b[1] - a[1]).slice(0, top);
-    if (best.length === top) floor = best[top - 1][1];
-  };
-  for await (const entries of groups) {
-    // A copy, as a slice would keep its whole block alive.
-    for (const [word, count] of entries)
-      if (count > floor) best.push([latin1(Buffer.from(word, "latin1")), count]);
-    if (best.length >= 2 * top) trim();
-  }
-  trim();
-  return best;
-}
-
-/** Reads words in any order, repeats too, as sorted runs that take about `runBytes` of memory. */
+/** Reads words in any order, repeats too, as sorted runs that take about `SORT_BYTES` of memory. */
 export async function* parseTsv(
   location: string,
   chunks: AsyncIterable<Uint8Array>,
-  runBytes: number,
+
   note: (message: string) => void,
 ): AsyncGenerator<{ counts: Counts; words: number }> {
   let counts = new Map<string, number>();
@@ -112,20 +73,11 @@ export async function* parseTsv(
     rest = lines.pop() ?? "";
     lines.forEach(add);
     if (rest.length > MAX_LINE_BYTES) throw fail("the next line is over 16 MiB");
-    if (bytes < runBytes) continue;
+    if (bytes < SORT_BYTES) continue;
     yield { counts: sortedBlocks(counts), words };
     counts = new Map();
     bytes = words = 0;
   }
   add(rest);
   yield { counts: sortedBlocks(counts), words };
-}
-
-export function* sortedBlocks(counts: Map<string, number>): Generator<Uint8Array> {
-  const writer = new BlockWriter();
-  for (const word of [...counts.keys()].sort()) {
-    writer.add(Buffer.from(word, "latin1"), 0, word.length, counts.get(word) ?? 0);
-    if (writer.isFull) yield writer.take();
-  }
-  yield writer.take();
 }

@@ -1,18 +1,15 @@
 // Counts files that a user names as inputs.
-
 import { PairmillError } from "@pairmill/core";
 import { type InputFile, isPipe } from "../plan/plan.ts";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
+import { noTotals } from "../run/totals.ts";
 import { showLocation } from "../storage/location.ts";
 import { storageFor } from "../storage/storage-for.ts";
 import type { Counted } from "./counted.ts";
-import { COUNTS_MAGIC, openCounts, writeCounts } from "./counts-file.ts";
-import { type CountsFile, noTotals } from "./info.ts";
-import { newCountsLocation } from "./saved-counts.ts";
-
-/** The memory in which a part of a word-tab-count file is sorted. */
-export const SORT_BYTES: number = 2 ** 24;
+import { COUNTS_MAGIC, openCounts } from "./counts-file.ts";
+import type { CountsFile } from "./info.ts";
+import { writeTemporary } from "./write-temporary.ts";
 
 export interface GivenCounts {
   /** In our own format, opened. */
@@ -27,9 +24,7 @@ export async function openGiven(inputs: readonly InputFile[]): Promise<GivenCoun
       throw new PairmillError(
         "UNSUPPORTED",
         `counts cannot be read from ${showLocation(input.location)}`,
-        {
-          hint: "save them to a file, and name that",
-        },
+        { hint: "save them to a file, and name that" },
       );
     }
     if (await isBinary(input)) given.binary.push(await openCounts(input));
@@ -64,15 +59,10 @@ export async function loadGiven({ binary, tsv }: GivenCounts, run: Run): Promise
         yield chunk;
       }
     }
-    for await (const { counts, words } of parseTsv(location, chunks(), SORT_BYTES, (message) =>
-      run.say("note", message),
-    )) {
+    const note = (message: string): void => run.say("note", message);
+    for await (const { counts, words } of parseTsv(location, chunks(), note)) {
       const info = { words: null, covers: [], totals: { ...noTotals(), words } };
-      files.push(
-        await writeCounts(newCountsLocation(await run.tempFolder(), run.id), counts, info, {
-          durable: false,
-        }),
-      );
+      files.push(await writeTemporary(counts, info, run));
     }
   }
   return {

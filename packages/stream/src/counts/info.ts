@@ -2,8 +2,9 @@ import type { WordSettings } from "@pairmill/core/internal";
 import { fingerprintOf } from "../plan/fingerprint.ts";
 import type { InputFile, Range } from "../plan/plan.ts";
 import { unite } from "../plan/ranges.ts";
-import type { TextTotals } from "../run/events.ts";
 import { keyOf } from "../run/job.ts";
+import type { TextTotals } from "../run/totals.ts";
+import { sumTotals } from "../run/totals.ts";
 import { joinShares, type Shares } from "./shares.ts";
 
 /** The part of one input file that some counts cover. */
@@ -43,26 +44,6 @@ export interface CountsFile extends CountsInfo {
   /** The bytes of its blocks, and their checksum. */
   blockBytes: number;
   checksum: number;
-}
-
-export function noTotals(): TextTotals {
-  return {
-    documents: 0,
-    bytes: 0,
-    words: 0,
-    skippedDocuments: 0,
-    filteredDocuments: 0,
-    mendedDocuments: 0,
-    cutWords: 0,
-  };
-}
-
-export function sumTotals(parts: readonly { totals: TextTotals }[]): TextTotals {
-  const sum = noTotals();
-  for (const name of Object.keys(sum) as (keyof TextTotals)[]) {
-    for (const { totals } of parts) sum[name] += totals[name] ?? 0;
-  }
-  return sum;
 }
 
 export function layoutOf({ format, length, details }: InputFile): string {

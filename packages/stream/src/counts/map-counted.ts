@@ -2,14 +2,13 @@ import { PairmillError } from "@pairmill/core";
 import { BlockReader, type Counts } from "@pairmill/core/internal";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
+import { noTotals } from "../run/totals.ts";
 import type { UserModule } from "../steps/step.ts";
 import { loadModule, userFault } from "../steps/user-module.ts";
 import { type Counted, openSum } from "./counted.ts";
-import { writeCounts } from "./counts-file.ts";
-import { ENTRY_BYTES, sortedBlocks } from "./counts-tsv.ts";
-import { SORT_BYTES } from "./given-counts.ts";
-import { type CountsFile, joinInfo, noTotals } from "./info.ts";
-import { newCountsLocation } from "./saved-counts.ts";
+import { ENTRY_BYTES, SORT_BYTES, sortedBlocks } from "./entries.ts";
+import { type CountsFile, joinInfo } from "./info.ts";
+import { writeTemporary } from "./write-temporary.ts";
 
 /** What a user's module makes of some counts, sorted in parts into temporary files. */
 export async function mapCounted(counted: Counted, user: UserModule, run: Run): Promise<Counted> {
@@ -24,8 +23,7 @@ export async function mapCounted(counted: Counted, user: UserModule, run: Run): 
       files.length === 0
         ? joinInfo(counted.files)
         : { words: null, covers: [], totals: noTotals() };
-    const location = newCountsLocation(await run.tempFolder(), run.id);
-    files.push(await writeCounts(location, sortedBlocks(held), info, { durable: false }));
+    files.push(await writeTemporary(sortedBlocks(held), info, run));
     [held, heldBytes] = [new Map(), 0];
   }
 

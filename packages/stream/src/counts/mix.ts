@@ -1,11 +1,11 @@
 import { addCounts, WEIGHT_SCALE } from "@pairmill/core/internal";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
-import { bytesOf, FAN_IN } from "./compact.ts";
 import { bytesBehind, type Counted, fewerFiles, meter, sumCounted } from "./counted.ts";
-import { readBlocks, writeCounts } from "./counts-file.ts";
+import { readBlocks } from "./counts-file.ts";
 import { type CountsFile, joinInfo } from "./info.ts";
-import { newCountsLocation } from "./saved-counts.ts";
+import { bytesOf, FAN_IN } from "./merge-groups.ts";
+import { writeTemporary } from "./write-temporary.ts";
 
 /**
  * Positive weights as they are applied: the smallest at least 1, so that no word is rounded away,
@@ -34,9 +34,8 @@ export async function mixCounted(
     weighted.map(([file]) => readBlocks(file, onRead)),
     weighted.map(([, weight]) => weight),
   );
-  const location = newCountsLocation(await run.tempFolder(), run.id);
   return {
-    files: [await writeCounts(location, counts, joinInfo(sum.files), { durable: false })],
+    files: [await writeTemporary(counts, joinInfo(sum.files), run)],
     bytesReused: sum.bytesReused,
     weightedBytes: parts.reduce((all, part, index) => all + bytesBehind(part) * weights[index], 0),
     key: sum.key && keyOf([sum.key, weights]),

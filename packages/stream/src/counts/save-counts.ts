@@ -3,6 +3,7 @@ import type { Run } from "../run/run.ts";
 import { storageFor } from "../storage/storage-for.ts";
 import { type Counted, openSum } from "./counted.ts";
 import { writeCounts } from "./counts-file.ts";
+import { type Entry, entriesOf, topEntries } from "./entries.ts";
 import { joinInfo } from "./info.ts";
 
 export const isTsv = (location: string): boolean => /\.tsv$/i.test(location);
@@ -31,16 +32,16 @@ async function writeTsv(
   top: number | undefined,
   run: Run,
 ): Promise<number> {
-  const { entriesOf, formatTsv, topEntries } = await import("./counts-tsv.ts");
+  const { formatTsv } = await import("./counts-tsv.ts");
   const { counts } = await openSum(counted, "write", run);
-  let distinctWords = 0;
-  async function* groups(): ReturnType<typeof entriesOf> {
-    for await (const entries of entriesOf(counts)) {
-      distinctWords += entries.length;
+  const groups = top === undefined ? entriesOf(counts) : [(await topEntries(counts, top)).entries];
+  let written = 0;
+  async function* counting(): AsyncGenerator<Entry[]> {
+    for await (const entries of groups) {
+      written += entries.length;
       yield entries;
     }
   }
-  const kept = top === undefined ? groups() : [await topEntries(groups(), top)];
-  await storageFor(output).put(output, formatTsv(kept), { signal: run.signal });
-  return Math.min(distinctWords, top ?? distinctWords);
+  await storageFor(output).put(output, formatTsv(counting()), { signal: run.signal });
+  return written;
 }

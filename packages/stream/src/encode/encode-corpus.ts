@@ -1,15 +1,15 @@
 import { cutSettings } from "@pairmill/core/internal";
 import type { Task } from "../count/counting-thread.ts";
-import { type InputFile, isPipe } from "../plan/plan.ts";
+import { type InputFile, isPipe, storedBytesOf } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import { readerBytes, shareForEncoding } from "../run/memory.ts";
 import type { Run } from "../run/run.ts";
+import type { Corpus } from "../steps/open-corpus.ts";
 import { readForSteps } from "../steps/read-job.ts";
 import { modulesOf } from "../steps/step.ts";
 import { startThread, type Thread } from "../threads/thread.ts";
 import type { Encoding, Part } from "./encoding-thread.ts";
 import { ID_ARRAYS, type Ids } from "./id-writer.ts";
-import type { Corpus } from "./open-corpus.ts";
 
 /** Enough that a thread is not idle while an earlier part is awaited or written. */
 const PARTS_A_THREAD = 3;
@@ -32,7 +32,7 @@ export async function* encodeCorpus(
   const hasPipe = plan.files.some(isPipe);
   const streams = plan.files.filter(({ length }) => length === null);
   // A compressed file holds several times its size in text.
-  const textBytes = sizeOf(plan.files) + 3 * sizeOf(streams);
+  const textBytes = storedBytesOf(plan.files) + 3 * storedBytesOf(streams);
   const isSmall = !hasPipe && !run.isWorthThreads(textBytes);
   const mostThreads = streams.length > 0 ? run.threads : Math.min(run.threads, plan.shards.length);
   const shares = shareForEncoding({
@@ -97,11 +97,6 @@ export async function* encodeCorpus(
     run.signal?.removeEventListener("abort", close);
     await close();
   }
-}
-
-/** The stored bytes of some files. */
-export function sizeOf(files: readonly InputFile[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
 }
 
 async function* workOf({ job, plan }: Corpus, needs: ReadNeeds, run: Run): AsyncGenerator<Work> {

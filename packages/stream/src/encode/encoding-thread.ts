@@ -7,10 +7,10 @@ import {
   tokenizerOf,
 } from "@pairmill/core/internal";
 import type { DealtBatch, Task } from "../count/counting-thread.ts";
-import { noTotals } from "../counts/info.ts";
 import type { InputFile } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
-import type { TextTotals } from "../run/events.ts";
+import type { TextTotals } from "../run/totals.ts";
+import { addBatch, noTotals } from "../run/totals.ts";
 import type { Fused } from "../steps/fuse.ts";
 import { type DocumentJob, fuse, readJob } from "../steps/read-job.ts";
 import { showLocation } from "../storage/location.ts";
@@ -99,11 +99,7 @@ export class EncodingThread {
     if (this.#setup.keepsText) {
       part.texts.push({ bytes: new Uint8Array(bytes), ends: ends.slice(), open });
     }
-    part.totals.bytes += bytes.length;
-    part.totals.documents += ends.length - Number(open);
-    part.totals.skippedDocuments += batch.skipped;
-    part.totals.filteredDocuments += batch.filtered ?? 0;
-    part.totals.mendedDocuments += batch.mended;
+    addBatch(part.totals, batch);
     part.storedBytes += batch.storedBytes;
     part.notes.push(...(batch.notes ?? []));
   }

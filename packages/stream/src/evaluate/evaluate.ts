@@ -1,23 +1,17 @@
 import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
-import {
-  type Batch,
-  compressionCurve,
-  metricsOf,
-  modelOf,
-  tokenLists,
-  WordTally,
-} from "@pairmill/core/internal";
+import { compressionCurve, metricsOf, modelOf, tokenLists } from "@pairmill/core/internal";
 import { encodeCorpus } from "../encode/encode-corpus.ts";
-import { type Corpus, openCorpus } from "../encode/open-corpus.ts";
-import { isPipe } from "../plan/plan.ts";
+import { isPipe, storedBytesOf } from "../plan/plan.ts";
 import type { ReadOptions } from "../read/options.ts";
 import type { LocalRunOptions } from "../run/options.ts";
 import { Run } from "../run/run.ts";
+import { type Corpus, openCorpus } from "../steps/open-corpus.ts";
 import type { ChooseOptions } from "../steps/options.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
 import { storageFor } from "../storage/storage-for.ts";
-import type { CorpusResult, EvaluatedCorpus, Evaluation } from "./evaluation.ts";
+import type { CorpusResult, Evaluation } from "./evaluation.ts";
+import { Survey } from "./survey.ts";
 
 /** The options of {@link evaluate}. */
 export interface EvaluateOptions
@@ -30,8 +24,6 @@ export interface EvaluateOptions
 }
 
 type Named<Value> = readonly (readonly [name: string, value: Value])[];
-
-const SAMPLE_BYTES = 480;
 
 /**
  * Measures each tokenizer on each corpus, on all threads and in bounded memory.
@@ -76,9 +68,7 @@ export async function evaluateOpened(
 ): Promise<Evaluation> {
   const files = corpora.flatMap(([, { plan }]) => plan.files);
   checkComparison(tokenizers.length, corpora.length, files.some(isPipe));
-  const total = files.some(isPipe)
-    ? null
-    : tokenizers.length * files.reduce((sum, { size }) => sum + size, 0);
+  const total = files.some(isPipe) ? null : tokenizers.length * storedBytesOf(files);
   let done = 0;
   const finish = run.begin("encode");
   const evaluation: Evaluation = { corpora: [], tokenizers: [] };
@@ -140,41 +130,6 @@ function checkComparison(tokenizers: number, corpora: number, hasPipe: boolean):
 
 function tally(ids: ArrayLike<number>, uses: Float64Array): void {
   for (let i = 0; i < ids.length; i++) uses[ids[i]]++;
-}
-
-/** What can be said of a corpus without a tokenizer. */
-class Survey {
-  readonly #words = new WordTally();
-  readonly #start: number[] = [];
-  #documents = 0;
-  #bytes = 0;
-
-  add(batch: Batch, open: boolean): void {
-    const { bytes, ends } = batch;
-    this.#words.add(batch, open);
-    this.#bytes += bytes.length;
-    const finished = ends.length - Number(open);
-    this.#documents += finished;
-    const start = this.#start;
-    for (let i = 0, at = 0; i < ends.length && start.length < SAMPLE_BYTES; i++) {
-      while (at < ends[i] && start.length < SAMPLE_BYTES) start.push(bytes[at++]);
-      const needsBreak = i < finished && start.length > 0 && start.at(-1) !== 0x0a;
-      if (needsBreak && start.length < SAMPLE_BYTES) start.push(0x0a);
-    }
-  }
-
-  describe(name: string): EvaluatedCorpus {
-    // As a stream, so that a character which the limit cut is left out.
-    const sample = new TextDecoder().decode(Uint8Array.from(this.#start), { stream: true });
-    const { words } = this.#words;
-    return {
-      name,
-      documents: this.#documents,
-      bytes: this.#bytes,
-      words,
-      sample: sample.trimEnd(),
-    };
-  }
 }
 
 function piecesOf(

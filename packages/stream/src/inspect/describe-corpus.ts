@@ -4,6 +4,7 @@ import type { Dataset } from "../datasets/dataset.ts";
 import { corpusFiles } from "../plan/corpus-files.ts";
 import type { FoundFile } from "../plan/find-files.ts";
 import { LeftOut } from "../plan/left-out.ts";
+import { storedBytesOf } from "../plan/plan.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
 import { type FileDescription, lookAt } from "./describe-file.ts";
 
@@ -89,7 +90,7 @@ export async function describeCorpus(
 }
 
 function totalOf(files: FoundFile[]): { fileCount: number; storedBytes: number } {
-  return { fileCount: files.length, storedBytes: files.reduce((sum, file) => sum + file.size, 0) };
+  return { fileCount: files.length, storedBytes: storedBytesOf(files) };
 }
 
 function excerpt(bytes: Uint8Array): { text: string; isCut: boolean } {

@@ -1,14 +1,14 @@
 import type { WordOptions } from "@pairmill/core";
 import { openSum } from "../counts/counted.ts";
-import { type Entry, entriesOf, topEntries } from "../counts/counts-tsv.ts";
+import { topEntries } from "../counts/entries.ts";
 import { loadGiven, openGiven } from "../counts/given-counts.ts";
-import { sumTotals } from "../counts/info.ts";
 import { END } from "../plan/plan.ts";
-import type { TextTotals } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
+import { toOptions } from "../run/to-options.ts";
+import type { TextTotals } from "../run/totals.ts";
+import { sumTotals } from "../run/totals.ts";
 import { nameOf } from "../storage/location.ts";
 import type { StoredFile } from "../storage/storage.ts";
-import { toOptions } from "./to-options.ts";
 
 const COMMONEST = 10;
 
@@ -35,14 +35,7 @@ export async function describeCounts(file: StoredFile, run: Run): Promise<Counts
   ]);
   const counted = await loadGiven(given, run);
   const { counts } = await openSum(counted, "load", run);
-  let distinctWords = 0;
-  async function* groups(): AsyncGenerator<Entry[]> {
-    for await (const entries of entriesOf(counts)) {
-      distinctWords += entries.length;
-      yield entries;
-    }
-  }
-  const commonest = await topEntries(groups(), COMMONEST);
+  const { entries: commonest, distinctWords } = await topEntries(counts, COMMONEST);
   const [{ words, covers }] = counted.files;
   return {
     kind: "counts",

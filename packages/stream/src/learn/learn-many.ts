@@ -2,8 +2,8 @@
 // that thread ends, so each gets one of its own.
 import { Tokenizer } from "@pairmill/core";
 import { startSize, type TrainSettings } from "@pairmill/core/internal";
-import { bytesOf } from "../counts/compact.ts";
 import type { Counted } from "../counts/counted.ts";
+import { bytesOf } from "../counts/merge-groups.ts";
 import type { SavedMerges } from "../run/checkpoint.ts";
 import { learningPeakBytes, THREAD_BYTES } from "../run/memory.ts";
 import type { Run } from "../run/run.ts";

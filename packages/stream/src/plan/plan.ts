@@ -52,6 +52,9 @@ export function isPipe(file: Pick<InputFile, "version">): boolean {
   return file.version === "";
 }
 
+export const storedBytesOf = (files: readonly { size: number }[]): number =>
+  files.reduce((sum, { size }) => sum + size, 0);
+
 /** A unit of work. A file that cannot be seeked is one shard. */
 export interface Shard {
   /** An index into `Plan.files`. */

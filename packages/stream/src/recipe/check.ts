@@ -31,7 +31,7 @@ type Mapping = Record<string, unknown>;
 export async function checkRecipe(recipe: Recipe | string): Promise<Graph> {
   const { value, folder, placeOf }: RecipeDocument =
     typeof recipe === "string"
-      ? await (await import("./document.ts")).readRecipeFile(recipe)
+      ? await (await import("./recipe-file.ts")).readRecipeFile(recipe)
       : {
           value: recipe,
           placeOf: ([name, index]) =>

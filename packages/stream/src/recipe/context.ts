@@ -1,20 +1,14 @@
 import type { ExtendOptions } from "@pairmill/core";
 import { isPipe } from "../plan/plan.ts";
 import type { Guard } from "../run/guard.ts";
+import { invalid } from "../run/invalid.ts";
 import type { Run } from "../run/run.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
-import { invalid } from "./flows.ts";
 import { Lessons } from "./lessons.ts";
-import type { Lazy, Source, Stream } from "./operator.ts";
+import type { Source, Stream } from "./operator.ts";
 import type { RecipeSettings } from "./recipe.ts";
 import { Tallies } from "./tallies.ts";
-
-/** Computes a value at the first call, and keeps it or its failure. */
-export function once<Value>(make: Lazy<Value>): Lazy<Value> {
-  let value: Promise<Value> | undefined;
-  return () => (value ??= make());
-}
 
 /** What the operators of one run share. */
 export class Context {

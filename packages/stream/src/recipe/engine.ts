@@ -3,10 +3,11 @@
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
 import { VANISHED } from "../counts/counts-file.ts";
+import { invalid, listOf } from "../run/invalid.ts";
 import type { RunOptions } from "../run/options.ts";
 import { Run } from "../run/run.ts";
 import { Context } from "./context.ts";
-import { countsOf, invalid } from "./flows.ts";
+import { countsOf } from "./flows.ts";
 import type { Flow, Kind, Lazy, Prepared } from "./operator.ts";
 import { loadOperator, type RecipeNode } from "./operators.ts";
 import type { NodeResult, RecipeResult, RecipeSettings } from "./recipe.ts";
@@ -50,11 +51,6 @@ export function runPlain(
     if (failures[node.id]) throw failures[node.id];
     return { ...results[node.id], outputs: results[node.id]?.outputs ?? [], summary };
   });
-}
-
-export function listOf<Item>(paths: readonly Item[]): readonly Item[] {
-  if (Array.isArray(paths)) return paths;
-  throw invalid("the inputs must be a list", 'write ["corpus.txt"]');
 }
 
 async function execute(graph: Graph, context: Context): Promise<RecipeResult> {

@@ -1,15 +1,14 @@
 // What operators do with their inputs.
-import { PairmillError, type WordOptions } from "@pairmill/core";
+import type { WordOptions } from "@pairmill/core";
 import { adoptSettings } from "../counts/agreement.ts";
 import { sumCounted } from "../counts/counted.ts";
+import { invalid } from "../run/invalid.ts";
 import { keyOf } from "../run/job.ts";
+import type { Corpus } from "../steps/open-corpus.ts";
 import type { Step } from "../steps/step.ts";
 import type { Context } from "./context.ts";
 import type { CountsFlow, DocumentFlow, Prepared, Stage, Stream } from "./operator.ts";
 import { WORDS } from "./params.ts";
-
-export const invalid = (problem: string, hint: string): PairmillError =>
-  new PairmillError("INVALID_OPTION", problem, { hint });
 
 /** The one parameter that a node gives of several that exclude each other. */
 export function onlyOne<Node, Name extends keyof Node & string>(node: Node, names: Name[]): Name {
@@ -40,6 +39,11 @@ export async function stepsFor({ stages }: Stream): Promise<Step[] | null> {
   const steps: Step[] = [];
   for (const stage of stages) steps.push(stage.op === "pending" ? await stage.find() : stage);
   return steps.length > 0 ? steps : null;
+}
+
+export async function corpusOf(stream: Stream): Promise<Corpus> {
+  const job = { reading: stream.source.reading, steps: await stepsFor(stream) };
+  return { job, plan: (await stream.source.open()).plan };
 }
 
 export function countsOf({ id, streams }: DocumentFlow, context: Context): CountsFlow {

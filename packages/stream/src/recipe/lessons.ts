@@ -4,7 +4,8 @@ import { type Counted, totalsOf } from "../counts/counted.ts";
 import { learnCounted } from "../learn/learn-counted.ts";
 import type { Lesson } from "../learn/learn-many.ts";
 import type { Run } from "../run/run.ts";
-import { type Context, once } from "./context.ts";
+import type { Context } from "./context.ts";
+import { once } from "./once.ts";
 import type { Lazy } from "./operator.ts";
 
 interface Asked {
@@ -15,13 +16,16 @@ interface Asked {
 
 /** All the tokenizers that a recipe's results ask for, so that they can be learned side by side. */
 export class Lessons {
+  readonly #context: Context;
   readonly #asked: Asked[] = [];
   readonly #started = once(() => this.#start());
 
-  constructor(private readonly context: Context) {}
+  constructor(context: Context) {
+    this.#context = context;
+  }
 
   ask(id: string, counted: Lazy<Counted>, settings: TrainSettings): Lazy<Tokenizer> {
-    const asked = { counted, settings, run: this.context.runOf(id) };
+    const asked = { counted, settings, run: this.#context.runOf(id) };
     this.#asked.push(asked);
     return async () => {
       // Counts that failed throw here.
@@ -41,7 +45,7 @@ export class Lessons {
     }
     if (ready.size < 2) return new Map();
     const { learnMany } = await import("../learn/learn-many.ts");
-    const learned = learnMany([...ready.values()], this.context.run);
+    const learned = learnMany([...ready.values()], this.#context.run);
     return new Map([...ready.keys()].map((asked, index) => [asked, learned[index]]));
   }
 }

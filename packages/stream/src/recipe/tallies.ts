@@ -2,10 +2,12 @@ import { PairmillError } from "@pairmill/core";
 import type { WordSettings } from "@pairmill/core/internal";
 import { checkGiven, countInputs, type OpenSource } from "../count/count-inputs.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
+import { invalid } from "../run/invalid.ts";
 import { keyOf } from "../run/job.ts";
 import { showLocation } from "../storage/location.ts";
-import { type Context, once } from "./context.ts";
-import { invalid, stepsFor } from "./flows.ts";
+import type { Context } from "./context.ts";
+import { stepsFor } from "./flows.ts";
+import { once } from "./once.ts";
 import type { Lazy, Stream } from "./operator.ts";
 
 /** The counts of one stream under one set of word settings. */
@@ -18,11 +20,14 @@ export interface Tally {
 
 /** All the counting that a recipe's results ask for. What two ask for is counted once. */
 export class Tallies {
+  readonly #context: Context;
   readonly #tallies = new Map<string, Tally>();
   /** A cluster that has fallen silent is not waited for again with each source. */
   #timeout: PairmillError | undefined;
 
-  constructor(private readonly context: Context) {}
+  constructor(context: Context) {
+    this.#context = context;
+  }
 
   get all(): Tally[] {
     return [...this.#tallies.values()];
@@ -35,14 +40,14 @@ export class Tallies {
     if (known) return known.counted;
 
     const opened = await source.open();
-    const run = this.context.runOf(stream.nodes.join(" > "));
+    const run = this.#context.runOf(stream.nodes.join(" > "));
     checkGiven(opened, words, run);
     const [given] = [...opened.given.binary, ...opened.given.tsv];
     if (given && stages.length > 0) {
       const problem = `${showLocation(given.location)} holds counts, not documents to choose from or change`;
       throw invalid(problem, "choose as you count, and then use the counts as they are");
     }
-    await this.context.willRead(source, key);
+    await this.#context.willRead(source, key);
     const scope = this.#sharesFiles(stream, words, opened) ? { scope: source.id } : {};
     const counted = once(async () => {
       if (this.#timeout && opened.plan.files.length > 0) throw this.#timeout;
@@ -55,7 +60,7 @@ export class Tallies {
 
   /** One at a time, each on all the threads. A failure is kept for those who asked. */
   async countAll(): Promise<void> {
-    const { run } = this.context;
+    const { run } = this.#context;
     const parts: Counted[] = [];
     for (const { counted } of this.all) {
       await counted().then(

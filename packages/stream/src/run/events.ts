@@ -1,4 +1,5 @@
 import type { CompressionGain } from "@pairmill/core/internal";
+import type { TextTotals } from "./totals.ts";
 
 /**
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
@@ -7,23 +8,6 @@ import type { CompressionGain } from "@pairmill/core/internal";
  * `measure` finds what extending a tokenizer gained, in bytes of counts.
  */
 export type Phase = "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure";
-
-/** What some text held. */
-export interface TextTotals {
-  documents: number;
-  /** Bytes of text, after decompressing and decoding. */
-  bytes: number;
-  /** Every occurrence of a word, as the pattern splits the text. */
-  words: number;
-  /** Records or lines that were dropped: bad ones, and those with no text. */
-  skippedDocuments: number;
-  /** Documents that a filter, a sample or another step left out. */
-  filteredDocuments: number;
-  /** Records or lines in which bad bytes were replaced. */
-  mendedDocuments: number;
-  /** Words over `maxWordBytes`, which were counted in pieces. */
-  cutWords: number;
-}
 
 /** What a run has found so far, and in the end. */
 export interface RunSummary extends TextTotals {

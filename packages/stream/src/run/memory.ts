@@ -93,7 +93,9 @@ export function shareForCounting(
 
 /** As `shareForCounting`. `heldBytes` is the text whose ids wait for their turn, for each thread. */
 export function shareForEncoding(
-  wanted: Parameters<typeof shareForCounting>[0] & {
+  wanted: CountingWants & {
+    memory: number;
+    threads: number;
     vocabSize: number;
     textBytes: number;
     heldBytes: number;

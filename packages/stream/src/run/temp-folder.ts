@@ -18,10 +18,7 @@ export async function makeTempFolder(
     throw new PairmillError(
       "WRITE_FAILED",
       `cannot keep temporary files in ${showLocation(parent)}: ${messageOf(cause)}`,
-      {
-        hint,
-        cause,
-      },
+      { hint, cause },
     );
   }
   for (const name of await readdir(parent).catch(() => [])) {

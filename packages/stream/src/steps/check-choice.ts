@@ -7,6 +7,7 @@ import { listFields } from "../formats/text-field.ts";
 import { type InputFile, isPipe, type Plan, type Shard } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import { readRanges } from "../read/read-ranges.ts";
+import type { Run } from "../run/run.ts";
 import { showName } from "../show-names.ts";
 import { showLocation } from "../storage/location.ts";
 import { fieldOf } from "./documents.ts";
@@ -26,20 +27,15 @@ const NEEDS: ReadNeeds = {
   bufferBytes: MAX_BATCH_BYTES,
 };
 
-export interface CheckContext {
-  signal?: AbortSignal;
-  /** Told of a field that part of a large corpus lacks. Without it, that is an error too. */
-  warn?(message: string, hint?: string): void;
-}
-
 /**
  * Refuses to sample a single document, or to choose by a field that no record has. It reads until
  * it has seen each field, which is usually one batch. Pipes are checked as they are read.
+ * Where only part of a corpus was searched, a missing field is a warning, if there is a `say`.
  */
 export async function checkChoice(
   job: DocumentJob,
   { files, shards }: Plan,
-  { signal, warn }: CheckContext = {},
+  run: Pick<Run, "signal"> & Partial<Pick<Run, "say">>,
 ): Promise<void> {
   if (files.length === 0 || files.some(isPipe)) return;
   if (samplesAsRead(job) && files.length === 1 && isOneDocument(files[0], job.reading)) {
@@ -57,7 +53,7 @@ export async function checkChoice(
   for (const { file, range } of spread(candidates)) {
     if (search.isOver) return;
     const end = Math.min(SEARCH_BYTES, bytes + Math.max(mostBytes, NEEDS.chunkBytes));
-    for await (const batch of readRanges(files[file], [range], job.reading, NEEDS, signal)) {
+    for await (const batch of readRanges(files[file], [range], job.reading, NEEDS, run.signal)) {
       search.look(batch);
       bytes += Math.max(batch.bytes.length, batch.storedBytes);
       if (bytes >= end) isComplete = false;
@@ -67,8 +63,8 @@ export async function checkChoice(
   }
   if (search.isOver) return;
   const error = search.failure(files, isComplete);
-  if (isComplete || !warn) throw error;
-  warn(error.message, error.hint);
+  if (isComplete || !run.say) throw error;
+  run.say("warning", error.message, error.hint);
 }
 
 /** The same checks, at the end of a pipe. */

@@ -5,7 +5,7 @@ import type { InputFile } from "../plan/plan.ts";
 import { OffsetList } from "../read/offset-list.ts";
 import { showLocation } from "../storage/location.ts";
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 /** Whole documents of one file, in columns. Their text stays bytes until a step asks for it. */
 export interface Documents {
@@ -141,9 +141,7 @@ export class Output {
       throw new PairmillError(
         "LIMIT_EXCEEDED",
         `${showLocation(this.#from.file.location)}: ${problem}`,
-        {
-          hint: "to repeat text, give it a weight in a mix",
-        },
+        { hint: "to repeat text, give it a weight in a mix" },
       );
     }
     const memory = Buffer.allocUnsafeSlow(Math.ceil(1.5 * needed));

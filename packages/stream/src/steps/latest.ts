@@ -1,27 +1,24 @@
 // The first pass of "the latest N": finds the rank of the Nth latest document.
 import { identityOf, planBytes } from "../count/count-plan.ts";
-import { END, type Plan } from "../plan/plan.ts";
+import { END } from "../plan/plan.ts";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { joinLocation } from "../storage/location.ts";
 import { readWhole } from "../storage/read-whole.ts";
 import { storageFor } from "../storage/storage-for.ts";
+import { BestRanks } from "./best-ranks.ts";
 import { checkChoice } from "./check-choice.ts";
 import { Fused } from "./fuse.ts";
-import { type DocumentJob, wholeDocuments } from "./read-job.ts";
+import type { Corpus } from "./open-corpus.ts";
+import { wholeDocuments } from "./read-job.ts";
 import { lots } from "./sample.ts";
 import type { Rank, Step, StepOf } from "./step.ts";
 import { times } from "./time-range.ts";
 
 /** Of the file in which a checkpoint keeps the answer. */
 const VERSION = 1;
-/** Below every document's rank, and still JSON. */
-const LOWEST: Rank = [-Number.MAX_VALUE, 0];
 
-export interface LatestPart extends Pick<StepOf<"latest">, "field" | "until" | "seed"> {
-  job: DocumentJob;
-  plan: Plan;
-}
+export interface LatestPart extends Corpus, Pick<StepOf<"latest">, "field" | "until" | "seed"> {}
 
 export async function findLeastRank(parts: LatestPart[], count: number, run: Run): Promise<Rank> {
   const key = keyOf([
@@ -64,10 +61,7 @@ async function scan(parts: LatestPart[], count: number, run: Run): Promise<Rank>
   let done = 0;
   for (const { job, plan, field, until, seed } of parts) {
     const steps: Step[] = [...(job.steps ?? []), { op: "time", field, since: null, until }];
-    await checkChoice({ ...job, steps }, plan, {
-      signal: run.signal,
-      warn: (...news) => run.say("warning", ...news),
-    });
+    await checkChoice({ ...job, steps }, plan, run);
     const fused = new Fused(steps, job.reading);
     const [timeAt, lotOf] = [times(field, until, job.reading), lots(seed)];
     const needs = { ...wholeDocuments(run), places: true };
@@ -85,46 +79,4 @@ async function scan(parts: LatestPart[], count: number, run: Run): Promise<Rank>
   }
   finish();
   return best.least;
-}
-
-/** The highest ranks so far, as a min-heap in two columns: 16 bytes a document that is kept. */
-class BestRanks {
-  readonly #times: number[] = [];
-  readonly #lots: number[] = [];
-
-  constructor(private readonly count: number) {}
-
-  get least(): Rank {
-    return this.#times.length < this.count ? LOWEST : [this.#times[0], this.#lots[0]];
-  }
-
-  add(time: number, lot: number): void {
-    if (this.#times.length === this.count) {
-      if (this.#isBelow(0, time, lot)) this.#sink(0, time, lot);
-      return;
-    }
-    this.#times.push(time);
-    this.#lots.push(lot);
-    if (this.#times.length < this.count) return;
-    for (let at = (this.count >> 1) - 1; at >= 0; at--)
-      this.#sink(at, this.#times[at], this.#lots[at]);
-  }
-
-  #isBelow(at: number, time: number, lot: number): boolean {
-    return this.#times[at] < time || (this.#times[at] === time && this.#lots[at] < lot);
-  }
-
-  #sink(from: number, time: number, lot: number): void {
-    const [times, lots] = [this.#times, this.#lots];
-    let hole = from;
-    for (let child = 2 * hole + 1; child < this.count; child = 2 * hole + 1) {
-      if (child + 1 < this.count && this.#isBelow(child + 1, times[child], lots[child])) child++;
-      if (!this.#isBelow(child, time, lot)) break;
-      times[hole] = times[child];
-      lots[hole] = lots[child];
-      hole = child;
-    }
-    times[hole] = time;
-    lots[hole] = lot;
-  }
 }

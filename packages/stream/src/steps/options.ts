@@ -1,5 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { wholeNumber } from "@pairmill/core/internal";
+import { invalid } from "../run/invalid.ts";
 import { parseCondition } from "./parse-condition.ts";
 import type { Step } from "./step.ts";
 import { timeBound } from "./time.ts";
@@ -43,18 +44,17 @@ export function stepsOf(options: ChooseOptions): Step[] | null {
 function timeSteps({ timeField: field, ...bounds }: ChooseOptions): Step[] {
   const since = timeBound("--since", bounds.since);
   const until = timeBound("--until", bounds.until);
-  const refuse = (problem: string, hint: string): PairmillError =>
-    new PairmillError("INVALID_OPTION", problem, { hint });
+
   if (since === null && until === null) {
     if (field === undefined) return [];
-    throw refuse("--time-field needs a range", "add --since, --until or both");
+    throw invalid("--time-field needs a range", "add --since, --until or both");
   }
   if (!field) {
     const flag = since === null ? "--until" : "--since";
-    throw refuse(`${flag} needs --time-field`, "name the field that holds each record's time");
+    throw invalid(`${flag} needs --time-field`, "name the field that holds each record's time");
   }
   if (since !== null && until !== null && since >= until) {
-    throw refuse("--since is not before --until", "--since is inclusive, and --until exclusive");
+    throw invalid("--since is not before --until", "--since is inclusive, and --until exclusive");
   }
   return [{ op: "time", field, since, until }];
 }

@@ -28,7 +28,7 @@ export interface UserModule {
 }
 
 /** Names in a condition that stand for the document itself, not for a field of its record. */
-export const OWN_FIELDS: readonly string[] = ["$text", "$bytes", "$path"];
+const OWN_FIELDS: readonly string[] = ["$text", "$bytes", "$path"];
 
 const namesIn = (step: Step): string[] =>
   step.op === "where"

@@ -46,9 +46,7 @@ export async function loadModule(user: UserModule): Promise<(input: unknown) => 
     throw new PairmillError(
       "MISMATCH",
       `${showModule(user.url)} is not as it was when the run began`,
-      {
-        hint: "run again, with the same version of it on every machine",
-      },
+      { hint: "run again, with the same version of it on every machine" },
     );
   }
   const params: unknown = JSON.parse(user.params);

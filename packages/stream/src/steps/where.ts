@@ -1,4 +1,4 @@
-import { type Apply, type Documents, fieldOf, keepIf, textOf } from "./documents.ts";
+import { type Apply, type Documents, fieldOf, keepIf, startOf, textOf } from "./documents.ts";
 import type { Condition, Literal } from "./parse-condition.ts";
 import type { StepOf } from "./step.ts";
 import { timeOf } from "./time.ts";
@@ -22,7 +22,7 @@ export function where({ conditions }: StepOf<"where">): Apply {
 function getterOf(field: string): (documents: Documents, index: number) => unknown {
   if (field === "$text") return textOf;
   if (field === "$bytes")
-    return ({ ends }, index) => ends[index] - (index > 0 ? ends[index - 1] : 0);
+    return (documents, index) => documents.ends[index] - startOf(documents, index);
   if (field === "$path") return ({ file }) => file.path;
   return ({ records }, index) => fieldOf(records?.[index], field);
 }

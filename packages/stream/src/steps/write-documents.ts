@@ -3,18 +3,19 @@ import { formatCount } from "@pairmill/core/internal";
 import { planBytes } from "../count/count-plan.ts";
 import { documentLine } from "../formats/json/document-line.ts";
 import { isObject } from "../formats/record-values.ts";
-import { END, type Plan } from "../plan/plan.ts";
+import { END } from "../plan/plan.ts";
 import type { Run } from "../run/run.ts";
+import { addBatch } from "../run/totals.ts";
 import { showLocation } from "../storage/location.ts";
 import { storageFor } from "../storage/storage-for.ts";
 import { checkChoice } from "./check-choice.ts";
-import { type DocumentJob, readJob, wholeDocuments } from "./read-job.ts";
-
-type Fields = Record<string, unknown>;
+import type { Fields } from "./documents.ts";
+import type { Corpus } from "./open-corpus.ts";
+import { readJob, wholeDocuments } from "./read-job.ts";
 
 /** Writes the documents of some jobs to one JSON Lines file, which appears whole or not at all. */
 export async function writeDocuments(
-  parts: readonly { job: DocumentJob; plan: Plan }[],
+  parts: readonly Corpus[],
   output: string,
   run: Run,
 ): Promise<void> {
@@ -25,10 +26,7 @@ export async function writeDocuments(
   let done = 0;
   async function* lines(): AsyncGenerator<Uint8Array> {
     for (const { job, plan } of parts) {
-      await checkChoice(job, plan, {
-        signal: run.signal,
-        warn: (...news) => run.say("warning", ...news),
-      });
+      await checkChoice(job, plan, run);
       for (const file of plan.files) {
         const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
         for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
@@ -40,11 +38,8 @@ export async function writeDocuments(
             json += documentLine(text, without(records?.[index] ?? {}, textPath), ["text"]);
           }
           yield Buffer.from(json);
-          found.documents += ends.length;
-          found.bytes += bytes.length;
-          found.skippedDocuments += batch.skipped;
-          found.filteredDocuments += batch.filtered ?? 0;
-          found.mendedDocuments += batch.mended;
+          addBatch(found, batch);
+          for (const note of batch.notes ?? []) run.say("note", note);
           done += batch.storedBytes;
           run.progress("write", done, total || null);
         }

@@ -1,6 +1,7 @@
 // `transformers` keeps parts of a tokenizer's configuration in files of their own, and reads the
 // same parts from tokenizer_config.json. Gathered there, they survive extending and exporting.
 import { PairmillError } from "@pairmill/core";
+import { isObject } from "../formats/record-values.ts";
 import { joinLocation, nameOf } from "../storage/location.ts";
 import { storageFor } from "../storage/storage-for.ts";
 
@@ -22,7 +23,7 @@ async function readObject(name: string, beside: ReadBeside): Promise<object | un
   if (text === undefined) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+    if (isObject(value)) return value;
     throw new TypeError("not an object");
   } catch (cause) {
     throw new PairmillError("INVALID_TOKENIZER", `${name} is not a JSON object`, {

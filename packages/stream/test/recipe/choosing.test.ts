@@ -46,6 +46,13 @@ describe("--where", () => {
     expect(texts(await through(files, [], { where }))).toBe(kept);
   });
 
+  it("refuses to read counts as documents", async () => {
+    const folder = scratchFolder({ "a.counts.tsv": "text\tcount\nred\t1\n" });
+    await expect(readDocuments([join(folder, "a.counts.tsv")]).next()).rejects.toThrow(
+      "holds word counts, not text",
+    );
+  });
+
   it("chooses for readDocuments too", async () => {
     const kept = [];
     for await (const document of readDocuments([scratchFolder(files)], { where: "lang ~ /en/i" }))

@@ -226,3 +226,11 @@ describe("several tokenizers", () => {
     ).rejects.toThrow("enough");
   });
 });
+
+it("says what a write node's reader left out of an archive", async () => {
+  const archive = readFileSync(new URL("../formats/fixtures/mixed.zip", import.meta.url));
+  const notes = [];
+  const onProgress = ({ type, message }) => type === "note" && notes.push(message);
+  await through({ "mixed.zip": archive }, [], {}, { onProgress });
+  expect(notes.join("\n")).toMatch(/Left out .*mixed\.zip/);
+});

@@ -1,7 +1,7 @@
 import type { Tokenizer } from "@pairmill/core";
-import { type Corpus, openCorpus } from "../../encode/open-corpus.ts";
 import { evaluateOpened, savePage } from "../../evaluate/evaluate.ts";
 import type { ReadOptions } from "../../read/options.ts";
+import { type Corpus, openCorpus } from "../../steps/open-corpus.ts";
 import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { loadTokenizer } from "../../tokenizer-files/load-tokenizer.ts";

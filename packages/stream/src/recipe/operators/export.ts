@@ -1,7 +1,7 @@
 import type { TokenizerFormat } from "@pairmill/core";
+import { invalid } from "../../run/invalid.ts";
 import { isTiktokenFile, saveTokenizer } from "../../tokenizer-files/save-tokenizer.ts";
-import { once } from "../context.ts";
-import { invalid } from "../flows.ts";
+import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 import { choice, path, whole } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";

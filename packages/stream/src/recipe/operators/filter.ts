@@ -1,5 +1,6 @@
+import { invalid } from "../../run/invalid.ts";
 import { type ChooseOptions, stepsOf } from "../../steps/options.ts";
-import { invalid, withStages } from "../flows.ts";
+import { withStages } from "../flows.ts";
 import type { Operator } from "../operator.ts";
 import { CHOOSING } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";

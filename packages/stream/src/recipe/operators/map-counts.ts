@@ -1,9 +1,8 @@
 import type { Counted } from "../../counts/counted.ts";
 import { mapCounted } from "../../counts/map-counted.ts";
-import { keyOf } from "../../run/job.ts";
-import { once } from "../context.ts";
 import { sumOf } from "../flows.ts";
-import type { CountsFlow, Lazy, Operator } from "../operator.ts";
+import { oncePerKey } from "../once.ts";
+import type { CountsFlow, Operator } from "../operator.ts";
 import type { NodeBase } from "../recipe.ts";
 import { USER_CODE, type UserCode, userModuleOf } from "../user-code.ts";
 
@@ -23,14 +22,10 @@ export const operator: Operator<MapCountsNode, "counts"> = {
   async prepare(node, inputs, context) {
     const user = await userModuleOf(node);
     const sum = sumOf(node.id, inputs);
-    const made = new Map<string, Lazy<Counted>>();
+    const mapped = oncePerKey<Counted>();
     const ask: CountsFlow["ask"] = async (words) => {
       const counts = await sum.ask(words);
-      const mapped =
-        made.get(keyOf(words)) ??
-        once(async () => mapCounted(await counts(), user, context.runOf(node.id)));
-      made.set(keyOf(words), mapped);
-      return mapped;
+      return mapped(words, async () => mapCounted(await counts(), user, context.runOf(node.id)));
     };
     return { gives: { ...sum, ask } };
   },

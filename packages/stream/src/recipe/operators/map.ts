@@ -1,6 +1,7 @@
+import { invalid } from "../../run/invalid.ts";
 import { checkedFlags } from "../../steps/parse-condition.ts";
 import type { Step } from "../../steps/step.ts";
-import { invalid, onlyOne, withStages } from "../flows.ts";
+import { onlyOne, withStages } from "../flows.ts";
 import type { Operator } from "../operator.ts";
 import { text, whole } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";

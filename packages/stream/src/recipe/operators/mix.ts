@@ -1,10 +1,11 @@
 import { formatPercent } from "@pairmill/core/internal";
 import { bytesBehind, type Counted } from "../../counts/counted.ts";
 import { mixCounted, scaledWeights } from "../../counts/mix.ts";
+import { invalid } from "../../run/invalid.ts";
 import { keyOf } from "../../run/job.ts";
-import { once } from "../context.ts";
-import { inTurn, invalid, onlyOne, sumOf } from "../flows.ts";
-import type { Lazy, Operator } from "../operator.ts";
+import { inTurn, onlyOne, sumOf } from "../flows.ts";
+import { oncePerKey } from "../once.ts";
+import type { CountsFlow, Lazy, Operator } from "../operator.ts";
 import type { Param } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";
 
@@ -79,13 +80,11 @@ export const operator: Operator<MixNode, "counts"> = {
     }
 
     const sum = sumOf(node.id, used);
-    const mixes = new Map<string, Lazy<Counted>>();
-    async function ask(words: Parameters<typeof sum.ask>[0]): Promise<Lazy<Counted>> {
+    const mixed = oncePerKey<Counted>();
+    const ask: CountsFlow["ask"] = async (words) => {
       const counts = await inTurn(used, (input) => input.ask(words));
-      const mixed = mixes.get(keyOf(words)) ?? once(() => mix(counts));
-      mixes.set(keyOf(words), mixed);
-      return mixed;
-    }
+      return mixed(words, () => mix(counts));
+    };
     return { gives: { ...sum, ask } };
   },
 };

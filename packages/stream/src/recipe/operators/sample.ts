@@ -1,8 +1,9 @@
+import { invalid } from "../../run/invalid.ts";
 import { findLeastRank } from "../../steps/latest.ts";
 import type { Rank } from "../../steps/step.ts";
 import { timeBound } from "../../steps/time.ts";
 import type { Context } from "../context.ts";
-import { inTurn, invalid, onlyOne, stepsFor, withStages } from "../flows.ts";
+import { corpusOf, inTurn, onlyOne, withStages } from "../flows.ts";
 import type { DocumentFlow, Operator, Prepared, Stream } from "../operator.ts";
 import { CHOOSING, time, whole } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";
@@ -75,8 +76,7 @@ function latest(
   async function firstPass(): Promise<Rank> {
     const parts = await inTurn([...streams.entries()], async ([index, stream]) => {
       await context.willRead(stream.source, id);
-      const job = { reading: stream.source.reading, steps: await stepsFor(stream) };
-      return { ...asked[index], job, plan: (await stream.source.open()).plan };
+      return { ...asked[index], ...(await corpusOf(stream)) };
     });
     return findLeastRank(parts, Number(node.latest), run);
   }

@@ -1,8 +1,8 @@
 import { openSource } from "../../count/count-inputs.ts";
 import { type ReadOptions, readSettings } from "../../read/options.ts";
 import { type ChooseOptions, stepsOf } from "../../steps/options.ts";
-import { once } from "../context.ts";
 import { overSettings } from "../flows.ts";
+import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 import { CHOOSING, READING, texts } from "../params.ts";
 

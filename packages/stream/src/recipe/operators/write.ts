@@ -1,5 +1,6 @@
+import { invalid } from "../../run/invalid.ts";
 import { writeDocuments } from "../../steps/write-documents.ts";
-import { inTurn, invalid, stepsFor, withStages } from "../flows.ts";
+import { corpusOf, inTurn, withStages } from "../flows.ts";
 import type { Operator } from "../operator.ts";
 import { path } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";
@@ -40,11 +41,7 @@ export const operator: Operator<WriteNode, "documents"> = {
         }
         return async () => {
           const run = context.runOf(id);
-          const parts = await inTurn(streams, async (stream) => ({
-            job: { reading: stream.source.reading, steps: await stepsFor(stream) },
-            plan: (await stream.source.open()).plan,
-          }));
-          await writeDocuments(parts, output, run);
+          await writeDocuments(await inTurn(streams, corpusOf), output, run);
           return { outputs: [output], summary: run.summary() };
         };
       },

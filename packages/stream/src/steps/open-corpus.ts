@@ -2,10 +2,11 @@ import { PairmillError } from "@pairmill/core";
 import type { Plan } from "../plan/plan.ts";
 import { planCorpus } from "../plan/plan-corpus.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
+import { listOf } from "../run/invalid.ts";
 import type { Run } from "../run/run.ts";
-import { type ChooseOptions, stepsOf } from "../steps/options.ts";
-import type { DocumentJob } from "../steps/read-job.ts";
 import { showLocation } from "../storage/location.ts";
+import { type ChooseOptions, stepsOf } from "./options.ts";
+import type { DocumentJob } from "./read-job.ts";
 
 /** Documents that are ready to be read. */
 export interface Corpus {
@@ -13,19 +14,14 @@ export interface Corpus {
   plan: Plan;
 }
 
-/** Finds and checks text that is to be encoded. */
+/** Finds and checks inputs that must be text. */
 export async function openCorpus(
   inputs: readonly string[],
   options: ReadOptions & ChooseOptions,
-  run: Run,
+  run: Pick<Run, "signal" | "say"> & Partial<Pick<Run, "shardSize" | "exclude">>,
 ): Promise<Corpus> {
-  if (!Array.isArray(inputs)) {
-    throw new PairmillError("INVALID_OPTION", "the inputs must be a list", {
-      hint: 'write ["corpus.txt"]',
-    });
-  }
   const job = { reading: readSettings(options), steps: stepsOf(options) };
-  const plan = await planCorpus(inputs, job.reading, run);
+  const plan = await planCorpus(listOf(inputs), job.reading, run);
   for (const note of plan.notes) run.say("note", note);
   const counts = plan.files.find(({ format }) => format === "counts");
   if (counts) {
@@ -35,11 +31,6 @@ export async function openCorpus(
       { hint: "give the corpus that was counted" },
     );
   }
-  if (job.steps) {
-    await (await import("../steps/check-choice.ts")).checkChoice(job, plan, {
-      signal: run.signal,
-      warn: (message, hint) => run.say("warning", message, hint),
-    });
-  }
+  if (job.steps) await (await import("./check-choice.ts")).checkChoice(job, plan, run);
   return { job, plan };
 }

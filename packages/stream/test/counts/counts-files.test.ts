@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { countCorpus, inspectPath, mergeCounts, trainCorpus } from "../../dist/index.js";
 import { openCounts, readBlocks, readCountsInfo } from "../../dist/internal.js";
+import { madeUpText } from "../run/corpus.ts";
 import { scratchFolder } from "../scratch-folder.ts";
-import { madeUpText } from "./corpus.ts";
 
 function workspace(files) {
   const folder = scratchFolder(files);

@@ -3,30 +3,12 @@
 import { PairmillError } from "@pairmill/core";
 import type { InputFile, Range } from "../plan/plan.ts";
 import { overlap, unite } from "../plan/ranges.ts";
-import { type Job, keyOf } from "../run/job.ts";
 import { isAbandoned } from "../storage/local/temporary-file.ts";
-import { joinLocation, nameOf } from "../storage/location.ts";
-import type { StoredFile } from "../storage/storage.ts";
+import { nameOf } from "../storage/location.ts";
 import { storageFor } from "../storage/storage-for.ts";
 import { openCounts, readBlocks } from "./counts-file.ts";
 import { type CountsFile, type Coverage, layoutOf } from "./info.ts";
-
-/** The run that wrote it, then a part of its own. Nothing with another name is ever deleted. */
-const COUNTS_NAME = /^[0-9a-f]{8}-[0-9a-f]{12}\.counts$/;
-
-export function jobFolder(checkpoint: string, job: Job): string {
-  return joinLocation(joinLocation(checkpoint, "counts"), keyOf(job));
-}
-
-export function newCountsLocation(folder: string, runId: string): string {
-  return joinLocation(folder, `${runId}-${crypto.randomUUID().slice(-12)}.counts`);
-}
-
-/** The counts files below a checkpoint, or below one job's folder, unopened. */
-export async function listCounts(folder: string): Promise<StoredFile[]> {
-  const files = await storageFor(folder).list(folder);
-  return files.filter(({ location }) => COUNTS_NAME.test(nameOf(location)));
-}
+import { SAVED_NAME } from "./locations.ts";
 
 export interface PickContext {
   /** Whether to delete what is damaged, outdated or superseded. */
@@ -77,7 +59,7 @@ export async function pickCounts(
     signal?.throwIfAborted();
     const { location } = stored;
     if (isAbandoned(stored)) await remove(location);
-    if (!COUNTS_NAME.test(nameOf(location))) continue;
+    if (!SAVED_NAME.test(nameOf(location))) continue;
     const file =
       checked?.get(location) ??
       (await openCounts(stored).catch((error) => passOver(location, error)));

@@ -1,0 +1,52 @@
+import { type Inputs, isOneDocument, type Run } from "@pairmill/stream/internal";
+import { ROUNDS } from "../sample/rounds.ts";
+import { type Probe, type Sample, takeSample } from "../sample/sample.ts";
+import { judgeFit, type MemoryFit } from "./fit.ts";
+import type { Bound } from "./interval.ts";
+import { type Layout, layOut } from "./layout.ts";
+import { learningSize } from "./memory.ts";
+import { forecastTables, type Tables } from "./tables.ts";
+import { readingSeconds } from "./time.ts";
+import { Vocabulary, type Words } from "./vocabulary.ts";
+
+/** What is known of a run before it is sampled. Plain data. */
+export interface Subject extends Inputs, Pick<Layout, "machines" | "baseBytes"> {
+  probe: Probe;
+}
+
+/** A sample, and the parts of the forecast that need no timing of the learner. */
+export async function survey(
+  subject: Subject,
+  run: Run,
+): Promise<{
+  layout: Layout;
+  sample: Sample;
+  vocabulary: Vocabulary;
+  tables: Record<Bound, Tables>;
+  fit: MemoryFit;
+}> {
+  const { settings } = subject;
+  const layout = await layOut(subject, run, subject);
+  const neighbourhoods = Math.min(ROUNDS, layout.tables);
+  const sample = await takeSample(subject, subject.probe, { ...layout, neighbourhoods }, run);
+  const vocabulary = new Vocabulary(sample);
+  const seconds = readingSeconds(sample, layout, vocabulary.textBytes.expected);
+  const saves = run.checkpoint ? Math.max(1, (1000 * seconds) / run.checkpointMs) : 1;
+  const tablesAt = (bound: Bound): Tables => forecastTables(vocabulary, layout, saves, bound);
+  const tables = { low: tablesAt("low"), expected: tablesAt("expected"), high: tablesAt("high") };
+  const fit = judgeFit({
+    vocabulary,
+    layout,
+    sizeOf: (words: Words, bound: Bound) => learningSize(words, tables[bound].words, settings, run),
+    memoryBytes: run.memory,
+    minWordCount: settings.learning.minWordCount,
+    sample: sampledShare(subject),
+  });
+  return { layout, sample, vocabulary, tables, fit };
+}
+
+/** The share of the documents that `sample` keeps, or null if there are not several to choose from. */
+function sampledShare({ job, plan: { files } }: Subject): number | null {
+  if (files.length <= 1 && files.every((file) => isOneDocument(file, job.reading))) return null;
+  return job.steps?.find((step) => step.op === "sample")?.fraction ?? 1;
+}
