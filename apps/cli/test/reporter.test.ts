@@ -34,6 +34,15 @@ test("a terminal gets a bar with the rate and time left, which makes way for a w
   ]);
 });
 
+test("the time left to learn allows for merges getting cheaper", () => {
+  const { reporter, written } = reporterOn({});
+  reporter.event({ type: "progress", phase: "learn", done: 0, total: 100_000 });
+  vi.advanceTimersByTime(1900);
+  reporter.event({ type: "progress", phase: "learn", done: 100, total: 100_000 });
+  vi.advanceTimersByTime(100);
+  expect(written).toEqual(["Learning merges 0%: 100 of 100,000, 50/s, 14s left\n"]);
+});
+
 test("a log gets plain lines in every phase, and before the first", () => {
   const { reporter, written } = reporterOn({});
   vi.advanceTimersByTime(2000);

@@ -64,7 +64,9 @@ export function progressLine(progress: Progress, perSecond: number, hasBar: bool
   if (!total) return `${doing}: ${amount(done)}${rate}`;
   const share = Math.min(1, done / total);
   const bar = hasBar ? ` ${"█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░")}` : "";
-  const left = rate && share < 1 ? `, ${formatSeconds((total - done) / perSecond)} left` : "";
+  // The nth merge costs about 1/n of the first, so those to come are worth fewer at today's rate.
+  const work = phase === "learn" ? done * Math.log(total / done) : total - done;
+  const left = rate && work > 0 ? `, ${formatSeconds(work / perSecond)} left` : "";
   return `${doing}${bar} ${Math.floor(100 * share)}%: ${amount(done)} of ${amount(total)}${rate}${left}`;
 }
 
