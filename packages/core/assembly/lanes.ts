@@ -7,6 +7,7 @@
 
 import { homeOf, pairOf, probe, rankAt, resultAt } from "./merge-table";
 import { lowestLane, lowestOfLine, NO_RANK } from "./rank-tree";
+import { keepTouches } from "./touch";
 
 export const LANES: u32 = 32;
 export const LANE_IDS: u32 = 32;
@@ -21,8 +22,6 @@ const LANE_BYTES: usize = 640;
 const LANE_MEMORY = memory.data(LANES * <u32>LANE_BYTES + 128, 16);
 const QUERIES = memory.data(LANES * LANE_IDS * 16, 16);
 const ACTIVE = memory.data(LANES * 4, 4);
-/** Keeps the loads that only fetch from being optimized away. */
-export const FETCHED = memory.data(4, 4);
 
 let queriesEnd: usize = QUERIES;
 
@@ -69,9 +68,9 @@ function ask(query: usize, left: u32, right: u32, at: usize): void {
 
 function answerQueries(): void {
   const end = queriesEnd;
-  let fetched: u32 = 0;
-  for (let query = QUERIES; query < end; query += 16) fetched |= load<u32>(load<usize>(query, 8));
-  store<u32>(FETCHED, fetched);
+  let touched: u32 = 0;
+  for (let query = QUERIES; query < end; query += 16) touched |= load<u32>(load<usize>(query, 8));
+  keepTouches(touched);
   for (let query = QUERIES; query < end; query += 16) {
     const slot = inline.always(probe(load<usize>(query, 8), load<u64>(query)));
     const at = load<usize>(query, 12);

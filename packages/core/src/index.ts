@@ -4,6 +4,7 @@ export type { TiktokenOptions } from "./formats/tiktoken.ts";
 export type { ExtendOptions } from "./learn/base.ts";
 export type { LearnOptions } from "./learn/settings.ts";
 export { escapeControls, quoteBytes } from "./readable.ts";
+export type { Texts } from "./texts.ts";
 export { type NewToken, newTokens } from "./tokenizer/new-tokens.ts";
 export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";
 export {
@@ -13,6 +14,6 @@ export {
   Tokenizer,
   type TokenizerFormat,
 } from "./tokenizer/tokenizer.ts";
-export { type Texts, type TrainOptions, type TrainProgress, train } from "./train.ts";
+export { type TrainOptions, type TrainProgress, train } from "./train.ts";
 export type { PatternName } from "./words/patterns.ts";
 export type { Roles, WordOptions } from "./words/settings.ts";

@@ -3,7 +3,6 @@
 
 export { addCounts, WEIGHT_SCALE } from "./counts/add-counts.ts";
 export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts, wordsIn } from "./counts/block.ts";
-export { filterBlock } from "./counts/filter-block.ts";
 export { countingBytes } from "./counts/memory.ts";
 export { MAX_BATCH_BYTES, MAX_COUNTER_BYTES, WordCounter } from "./counts/word-counter.ts";
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
@@ -15,30 +14,28 @@ export { type LearnState, learn } from "./learn/learn.ts";
 export type { Learned } from "./learn/learned.ts";
 export { type LearningSize, learningBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
-export { CharCounts, type Group, Profile } from "./learn/profile.ts";
+export { type Group, Profile } from "./learn/profile.ts";
 export {
   type LearnSettings,
   startSize,
   type TrainSettings,
   trainSettings,
 } from "./learn/settings.ts";
-export type { Start } from "./learn/vocabulary.ts";
+export { type CompressionGain, compressionOn } from "./metrics/compression-gain.ts";
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";
 export { WordTally } from "./metrics/word-tally.ts";
 export { oneOf, wholeNumber } from "./option.ts";
 export { Pacer } from "./pacer.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
-export { extendTokenizer, type LearningStart, learningStart } from "./tokenizer/extend.ts";
+export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { Model } from "./tokenizer/model.ts";
-export { type CompressionGain, compressionOn } from "./tokenizer/new-tokens.ts";
 export { encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
-export { type NormalForm, normalizeBytes, normalizeText } from "./unicode/normalize.ts";
-export { charLength, codePointAt, decodeUtf8, encodeUtf8 } from "./unicode/utf8.ts";
+export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
 export { PATTERN_NAMES } from "./words/patterns.ts";
-export { type Roles, rolesOf, type WordSettings, wordSettings } from "./words/settings.ts";
+export { type WordSettings, wordSettings } from "./words/settings.ts";

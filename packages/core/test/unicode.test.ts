@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { CharClass, classOf, fillClassTable } from "../src/unicode/classes.ts";
+import { classOf, fillClassTable } from "../src/unicode/classes.ts";
+import { CharClass } from "../src/unicode/kinds.ts";
 import { normalizeBytes, normalizeText } from "../src/unicode/normalize.ts";
 import { awkwardText } from "./twin/awkward.ts";
 import { digest, everyChar, recorded } from "./twin/text-rules.ts";

@@ -2,8 +2,9 @@
 // last one left over, so that its cache misses overlap: the front, the buckets, then the merges.
 
 import { applyMerges, mergeLong } from "../bpe";
-import { closeLane, FETCHED, LANE_IDS, LANES, laneAt, openLane, runLanes } from "../lanes";
+import { closeLane, LANE_IDS, LANES, laneAt, openLane, runLanes } from "../lanes";
 import { dropsSpaces, isDropped, textAddress } from "../scan/scanner";
+import { keepTouches } from "../touch";
 import {
   bucketOf,
   copyOver,
@@ -59,18 +60,18 @@ function tryFront(bounds: usize, count: u32): u32 {
 }
 
 function tryBuckets(count: u32): u32 {
-  let fetched: u32 = 0;
+  let touched: u32 = 0;
   for (let n: u32 = 0; n < count; n++) {
     const i = load<u32>(n << 2, PENDING);
-    fetched |= load<u32>(inline.always(bucketOf(load<u64>(i << 3, HASHES))));
+    touched |= load<u32>(inline.always(bucketOf(load<u64>(i << 3, HASHES))));
   }
   // What the values point to in the arena is fetched next; an inline value fetches address 0.
   for (let n: u32 = 0; n < count; n++) {
     const i = load<u32>(n << 2, PENDING);
     const value = inline.always(bucketOf(load<u64>(i << 3, HASHES))) + VALUE;
-    fetched |= load<u32>(load<u32>(value, 4) & (u32(isInline(value)) - 1));
+    touched |= load<u32>(load<u32>(value, 4) & (u32(isInline(value)) - 1));
   }
-  store<u32>(FETCHED, fetched);
+  keepTouches(touched);
   let pending: u32 = 0;
   for (let n: u32 = 0; n < count; n++) {
     const i = load<u32>(n << 2, PENDING);

@@ -8,7 +8,7 @@ import { codePointAt, isContinuation } from "../utf8";
 /** Bytes that one 64-bit mask describes. */
 export const WINDOW: u32 = 64;
 
-// The numbers of `CharClass` in src/unicode/classes.ts.
+// The numbers of `CharClass` in src/unicode/kinds.ts.
 export const UPPER: u32 = 1;
 export const LOWER: u32 = 2;
 export const CASELESS: u32 = 3;

@@ -1,14 +1,12 @@
 // The components of tokenizer.json that surround the BPE model.
 import type { Components, JsonObject, Model } from "../tokenizer/model.ts";
-import { PATTERN_REGEX } from "../words/patterns.ts";
+import { PATTERN_REGEX, WHOLE_TEXT_REGEX } from "../words/patterns.ts";
 import { createRegexSplitter } from "../words/regex.ts";
 import { listAt, objectAt, quote, textAt, unsupported } from "./fields.ts";
 import { patternSpelledBy } from "./spellings.ts";
 
 /** What the components decide. */
 type Pipeline = Pick<Model, "alphabet" | "pattern" | "regex" | "normalize" | "prefixSpace">;
-
-const WHOLE_TEXT = "[\\s\\S]+";
 
 /** These only add special tokens or trim offsets, which `encode` leaves to the caller. */
 const POST_PROCESSORS = ["ByteLevel", "TemplateProcessing", "RobertaProcessing", "BertProcessing"];
@@ -80,7 +78,7 @@ function readPreTokenizer(component: unknown): Omit<Pipeline, "normalize"> {
   const splitsItself = bytes !== undefined && bytes.use_regex !== false;
   const [split, extra] = steps;
   if (!split) {
-    const words = splitsItself ? wordsBy(PATTERN_REGEX.gpt2) : wordsBy(WHOLE_TEXT);
+    const words = splitsItself ? wordsBy(PATTERN_REGEX.gpt2) : wordsBy(WHOLE_TEXT_REGEX);
     return { alphabet, prefixSpace, ...words };
   }
   if (extra || split.type === "ByteLevel") throw unsupported(sequence);

@@ -2,6 +2,9 @@
 import type { JsonObject, Model } from "../tokenizer/model.ts";
 import type { Roles } from "../words/settings.ts";
 
+/** The end-of-sequence token of files that name none. */
+export const END_OF_TEXT = "<|endoftext|>";
+
 export const ROLE_FIELDS = [
   ["bosToken", "bos_token"],
   ["eosToken", "eos_token"],

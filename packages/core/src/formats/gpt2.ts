@@ -1,7 +1,7 @@
 // GPT-2's vocab.json and merges.txt. What they cannot hold is in tokenizer_config.json.
 import { forEachMerge, type JsonObject, type Model } from "../tokenizer/model.ts";
 import { componentsFor } from "./components.ts";
-import { configFor, configText, ROLE_FIELDS, readRoles } from "./config.ts";
+import { configFor, configText, END_OF_TEXT, ROLE_FIELDS, readRoles } from "./config.ts";
 import { inexpressible, objectAt, parseObject } from "./fields.ts";
 import {
   addedTokenEntry,
@@ -12,8 +12,7 @@ import {
   vocabText,
 } from "./vocabulary.ts";
 
-// The special tokens that GPT-2 and RoBERTa have without their configuration saying so.
-const END_OF_TEXT = "<|endoftext|>";
+/** RoBERTa has these without its configuration saying so. */
 const ROBERTA_SPECIALS = ["<s>", "</s>", "<pad>", "<unk>", "<mask>"];
 
 export function readGpt2(

@@ -1,7 +1,6 @@
 // tiktoken's `pat_str`, whose dialect is not quite Hugging Face's.
 import { parse } from "oniguruma-parser/parser";
-import { PairmillError } from "../error.ts";
-import { oneOf } from "../option.ts";
+import { invalidOption, oneOf } from "../option.ts";
 import { canBeEmpty } from "../regex/quirks.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { PATTERN_NAMES, PATTERN_REGEX, type PatternName } from "../words/patterns.ts";
@@ -25,12 +24,9 @@ export function readPattern(
   tokens: Model["tokens"],
 ): Pick<Model, "pattern" | "regex"> {
   if ((pattern === undefined) === (regex === undefined)) {
-    throw new PairmillError(
-      "INVALID_OPTION",
+    throw invalidOption(
       "a .tiktoken file needs either a pattern or a regex",
-      {
-        hint: "give the one that it was trained with, such as --pattern o200k",
-      },
+      "give the one that it was trained with, such as --pattern o200k",
     );
   }
   if (regex === undefined) {

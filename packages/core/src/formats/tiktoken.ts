@@ -3,9 +3,9 @@
 import { forEachMerge, type Model, specialToken } from "../tokenizer/model.ts";
 import { specialIds, symbolIds, TokenBytes } from "../tokenizer/token-bytes.ts";
 import type { PatternName } from "../words/patterns.ts";
-import { toStandIns } from "../words/stand-ins.ts";
+import { STAND_INS } from "../words/stand-ins.ts";
 import { componentsFor } from "./components.ts";
-import { configFor, configText } from "./config.ts";
+import { configFor, configText, END_OF_TEXT } from "./config.ts";
 import { inexpressible, malformed, placeToken, quote, textAt, unsupported } from "./fields.ts";
 import { mergesOfRanks } from "./ranks.ts";
 import { obstacleInRegex, readPattern, writePattern } from "./tiktoken-pattern.ts";
@@ -22,7 +22,6 @@ export interface TiktokenOptions {
 
 const RANK_LINE = /^([A-Za-z0-9+/]+={0,2}) (\d+)$/;
 const FORMAT = "a .tiktoken file";
-const END_OF_TEXT = "<|endoftext|>";
 
 export function readTiktoken(text: string, options: TiktokenOptions): Model {
   const ranks = readRanks(text);
@@ -53,7 +52,6 @@ export function readTiktoken(text: string, options: TiktokenOptions): Model {
 
 function readRanks(text: string): Model["tokens"] {
   const tokens: Model["tokens"] = [];
-  const standIns = [...toStandIns(Uint8Array.from({ length: 256 }, (_, byte) => byte))];
   const seen = new Set<string>();
   for (const [index, line] of text.split(/\r?\n/).entries()) {
     if (line === "") continue;
@@ -63,13 +61,13 @@ function readRanks(text: string): Model["tokens"] {
     }
     const binary = atob(match[1]);
     let token = "";
-    for (let i = 0; i < binary.length; i++) token += standIns[binary.charCodeAt(i)];
+    for (let i = 0; i < binary.length; i++) token += STAND_INS[binary.charCodeAt(i)];
     if (seen.has(token)) throw malformed(`line ${index + 1} repeats the token ${match[1]}`);
     seen.add(token);
     placeToken(tokens, token, Number(match[2]));
   }
   for (let byte = 0; byte < 256; byte++) {
-    if (!seen.has(standIns[byte])) throw malformed(`byte ${byte} has no rank`);
+    if (!seen.has(STAND_INS[byte])) throw malformed(`byte ${byte} has no rank`);
   }
   return tokens;
 }

@@ -1,5 +1,4 @@
-import { classOf } from "../unicode/classes.ts";
-import { CharClass } from "../unicode/kinds.ts";
+import { classOf, isSpace } from "../unicode/classes.ts";
 import { charLength, codePointAt } from "../unicode/utf8.ts";
 import type { Batch } from "../words/batch.ts";
 
@@ -25,6 +24,5 @@ export class WordTally {
 
 function isSpaceAt(bytes: Uint8Array, at: number): boolean {
   if (bytes[at] > 0x20 && bytes[at] < 0x80) return false;
-  const charClass = classOf(codePointAt(bytes, at));
-  return charClass === CharClass.Blank || charClass === CharClass.Newline;
+  return isSpace(classOf(codePointAt(bytes, at)));
 }

@@ -1,4 +1,4 @@
-import { charLength, codePointAt, encodeUtf8, isContinuation } from "../unicode/utf8.ts";
+import { charLength, charStart, codePointAt, encodeUtf8, isContinuation } from "../unicode/utf8.ts";
 import { Markers } from "../words/markers.ts";
 import type { AddedToken } from "./model.ts";
 
@@ -83,9 +83,4 @@ function isAt(text: Uint8Array, at: number, kind: RegExp): boolean {
 
 function follows(text: Uint8Array, at: number, kind: RegExp): boolean {
   return at > 0 && isAt(text, charStart(text, at - 1), kind);
-}
-
-function charStart(text: Uint8Array, at: number): number {
-  while (isContinuation(text[at])) at--;
-  return at;
 }

@@ -1,6 +1,6 @@
 import { PairmillError } from "../error.ts";
 import type { Batch } from "../words/batch.ts";
-import { createCutTest } from "../words/cuts.ts";
+import { type CutTest, createCutTest } from "../words/cuts.ts";
 import { type EncodedBatch, EncoderKernel } from "./kernel.ts";
 import type { Model } from "./model.ts";
 import { PieceCutter, type Pieces } from "./pieces.ts";
@@ -28,7 +28,7 @@ export class Encoder {
   /** Used again while it is small, since fresh pages cost more than copying. */
   #output = new Uint32Array(0);
   #kernel: EncoderKernel | undefined;
-  #isCut: ReturnType<typeof createCutTest> | undefined;
+  #isCut: CutTest | undefined;
 
   constructor(model: Model, sizes: EncoderSizes = DEFAULT_SIZES) {
     this.#model = model;

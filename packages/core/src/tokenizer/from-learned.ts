@@ -1,7 +1,7 @@
 import { componentsFor } from "../formats/components.ts";
 import { configFor } from "../formats/config.ts";
 import type { Learned } from "../learn/learned.ts";
-import { BYTES_IN_ID_ORDER, toStandIns } from "../words/stand-ins.ts";
+import { BYTES_IN_ID_ORDER, STAND_INS } from "../words/stand-ins.ts";
 import { extendTokenizer } from "./extend.ts";
 import { appendMerges, type Model, specialToken } from "./model.ts";
 import { type Tokenizer, tokenizerOf } from "./tokenizer.ts";
@@ -15,7 +15,7 @@ export function tokenizerFromLearned(
   const { pattern, regex, normalize, specials } = words;
   const symbols = chars
     ? chars.map((codePoint) => String.fromCodePoint(codePoint))
-    : [...toStandIns(Uint8Array.from(BYTES_IN_ID_ORDER))];
+    : BYTES_IN_ID_ORDER.map((byte) => STAND_INS[byte]);
   const alphabet = chars ? "chars" : "bytes";
   return tokenizerOf({
     ...appendMerges({ tokens: [...specials, ...symbols], merges: new Uint32Array() }, merges),

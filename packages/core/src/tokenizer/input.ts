@@ -1,6 +1,7 @@
 import { PairmillError } from "../error.ts";
+import { invalidOption } from "../option.ts";
 import { charLength, encodeUtf8, isContinuation, validCodePointAt } from "../unicode/utf8.ts";
-import type { Batch } from "../words/batch.ts";
+import { type Batch, oneDocument } from "../words/batch.ts";
 import { type EncoderExports, newEncoderInstance } from "./kernel.ts";
 
 /** So few are checked faster here than in the kernel. */
@@ -11,15 +12,15 @@ const MARGIN = 32;
 
 /** A caller's text as one document, checked. */
 export function batchOf(text: string | Uint8Array): Batch {
-  const bytes = typeof text === "string" ? encodeUtf8(text) : checked(text);
-  return { bytes, ends: Uint32Array.of(bytes.length) };
+  return oneDocument(typeof text === "string" ? encodeUtf8(text) : checked(text));
 }
 
 function checked(bytes: Uint8Array): Uint8Array {
   if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
-    throw new PairmillError("INVALID_OPTION", "the text must be a string or a Uint8Array", {
-      hint: "encode the texts of a list one by one",
-    });
+    throw invalidOption(
+      "the text must be a string or a Uint8Array",
+      "encode the texts of a list one by one",
+    );
   }
   if (bytes.length > FEW_BYTES && isUtf8(bytes)) return bytes;
   for (let at = 0; at < bytes.length; at += charLength(bytes[at])) {

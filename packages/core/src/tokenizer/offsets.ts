@@ -1,6 +1,7 @@
 import { Stability } from "../unicode/kinds.ts";
 import { type NormalForm, normalizeBytes, stabilityTable } from "../unicode/normalize.ts";
-import { charLength, codePointAt, isContinuation } from "../unicode/utf8.ts";
+import { charLength, charStart, codePointAt } from "../unicode/utf8.ts";
+import { oneDocument } from "../words/batch.ts";
 import { skipSpaces } from "./added-tokens.ts";
 import type { Encoder } from "./encoder.ts";
 import type { Model } from "./model.ts";
@@ -23,8 +24,8 @@ export function encodeWithOffsets(
   allowSpecial: boolean,
 ): EncodingWithOffsets {
   const { cutter } = encoder;
-  const batch = { bytes: document, ends: Uint32Array.of(document.length) };
-  const { ids, ends: pieceEnds } = encoder.encodePieces(cutter.cut(batch, allowSpecial));
+  const pieces = cutter.cut(oneDocument(document), allowSpecial);
+  const { ids, ends: pieceEnds } = encoder.encodePieces(pieces);
   const starts = new Uint32Array(ids.length);
   const ends = new Uint32Array(ids.length);
   let piece = 0;
@@ -95,9 +96,7 @@ export function toStringIndexes({ starts, ends }: EncodingWithOffsets, text: Uin
     for (let i = 0; i < length; i++) indexes[++at] = index;
   }
   for (let i = 0; i < starts.length; i++) {
-    let start = starts[i];
-    while (isContinuation(text[start])) start--;
-    starts[i] = indexes[start];
+    starts[i] = indexes[charStart(text, starts[i])];
     ends[i] = indexes[ends[i]];
   }
 }

@@ -1,6 +1,7 @@
 import { nextDoubt, normalizeBytes, normalizeText } from "../unicode/normalize.ts";
 import type { Batch } from "../words/batch.ts";
-import { BatchEditor, EndList } from "../words/batch-editor.ts";
+import { BatchEditor } from "../words/batch-editor.ts";
+import { EndList } from "../words/end-list.ts";
 import { AddedTokenFinder, type Span } from "./added-tokens.ts";
 import type { Model } from "./model.ts";
 

@@ -1,5 +1,5 @@
 import { PairmillError } from "../error.ts";
-import { wholeNumber } from "../option.ts";
+import { invalidOption, wholeNumber } from "../option.ts";
 import { forEachMerge, idsByToken, type JsonObject, type Model } from "./model.ts";
 import { symbolIds } from "./token-bytes.ts";
 
@@ -34,9 +34,10 @@ function keptIds(model: Model, vocabSize: number): number[] {
   forEachMerge(model, (_left, _right, result) => inOrder.add(result));
   for (const [id, token] of model.tokens.entries()) if (token !== undefined) inOrder.add(id);
   if (vocabSize < smallest || vocabSize > inOrder.size) {
-    throw new PairmillError("INVALID_OPTION", `--vocab-size cannot be ${vocabSize}`, {
-      hint: `the tokenizer has ${inOrder.size} tokens, and needs ${smallest} for its special tokens and alphabet`,
-    });
+    throw invalidOption(
+      `--vocab-size cannot be ${vocabSize}`,
+      `the tokenizer has ${inOrder.size} tokens, and needs ${smallest} for its special tokens and alphabet`,
+    );
   }
   return [...inOrder].slice(0, vocabSize).sort((a, b) => a - b);
 }

@@ -2,7 +2,7 @@ import { Stability } from "./kinds.ts";
 import { CODE_POINTS, fillRuns } from "./runs.ts";
 import { sortMarks } from "./sort-marks.ts";
 import { NFC_RUNS, NFKC_RUNS } from "./stability.generated.ts";
-import { charLength, codePointAt, decodeUtf8, encodeUtf8, isContinuation } from "./utf8.ts";
+import { charLength, charStart, codePointAt, decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 // Normalization as of Unicode 9, like Hugging Face's. Text is scanned as bytes, and only the
 // stretches that may change go to `String.normalize`. They hold no character assigned since, and
@@ -81,8 +81,7 @@ export function nextDoubt(bytes: Uint8Array, from: number, form: NormalForm): nu
 function stretchStart(bytes: Uint8Array, doubt: number, table: Uint8Array): number {
   let start = doubt;
   while (start > 0 && table[codePointAt(bytes, start)] >= Stability.Reorders) {
-    let previous = start - 1;
-    while (isContinuation(bytes[previous])) previous--;
+    const previous = charStart(bytes, start - 1);
     if (table[codePointAt(bytes, previous)] === Stability.Unassigned) break;
     start = previous;
   }

@@ -16,6 +16,12 @@ export function isContinuation(byte: number): boolean {
   return (byte & 0xc0) === 0x80;
 }
 
+/** Where the character that holds the byte at `at` starts, in valid UTF-8. */
+export function charStart(text: Uint8Array, at: number): number {
+  while (isContinuation(text[at])) at--;
+  return at;
+}
+
 /** The bytes in the character that starts with `lead`. */
 export function charLength(lead: number): number {
   return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;

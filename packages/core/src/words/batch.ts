@@ -6,3 +6,7 @@ export interface Batch {
   bytes: Uint8Array;
   ends: Uint32Array;
 }
+
+export function oneDocument(bytes: Uint8Array): Batch {
+  return { bytes, ends: Uint32Array.of(bytes.length) };
+}

@@ -1,4 +1,4 @@
-import { classOf } from "../unicode/classes.ts";
+import { classOf, isSpace } from "../unicode/classes.ts";
 import { CharClass, Stability } from "../unicode/kinds.ts";
 import { type NormalForm, normalizeText, stabilityTable } from "../unicode/normalize.ts";
 import { encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
@@ -11,6 +11,8 @@ const APOSTROPHE = 0x27;
 const SLASH = 0x2f;
 const UNKNOWN = -1;
 
+export type CutTest = (bytes: Uint8Array, position: number) => boolean;
+
 /** How many bytes a cut test must see on each side of a position. */
 export function cutContextBytes({ specials }: WordSettings): number {
   return specials.reduce((most, text) => Math.max(most, encodeUtf8(text).length), MAX_CHAR_BYTES);
@@ -20,9 +22,7 @@ export function cutContextBytes({ specials }: WordSettings): number {
  * Tells where a document may be cut in two without changing its words, whatever else it holds.
  * `bytes` is raw text, which need not be valid; beside a bad or partial character there is no cut.
  */
-export function createCutTest(
-  settings: WordSettings,
-): (bytes: Uint8Array, position: number) => boolean {
+export function createCutTest(settings: WordSettings): CutTest {
   const { pattern, normalize } = settings;
   if (pattern === null) return () => false;
   const specials = new Markers(settings.specials);
@@ -83,10 +83,6 @@ function mustSplit(pattern: PatternName, left: number, right: number): boolean {
   if (after === CharClass.Newline) return true;
   if (after === CharClass.Other) return right !== APOSTROPHE;
   return isLetter(before) ? after === CharClass.Number : isLetter(after);
-}
-
-function isSpace(charClass: CharClass): boolean {
-  return charClass === CharClass.Blank || charClass === CharClass.Newline;
 }
 
 function isLetter(charClass: CharClass): boolean {

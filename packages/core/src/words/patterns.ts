@@ -17,3 +17,6 @@ export const PATTERN_REGEX: Record<Exclude<PatternName, "whitespace">, string> =
   qwen2: `${CONTRACTION}|${PREFIX}\\p{L}+|\\p{N}|${PUNCTUATION}[\\r\\n]*|\\s*[\\r\\n]+|${SPACES}`,
   gpt2: `'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+|${PUNCTUATION}|${SPACES}`,
 };
+
+/** Makes each document one word. */
+export const WHOLE_TEXT_REGEX = "[\\s\\S]+";

@@ -1,8 +1,9 @@
 import { PairmillError } from "../error.ts";
+import { formatCount } from "../format.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { charLength, codePointAt } from "../unicode/utf8.ts";
 import type { Batch } from "./batch.ts";
-import { EndList } from "./batch-editor.ts";
+import { EndList } from "./end-list.ts";
 
 /** How many symbols become a string at once; they are passed as arguments, on the stack. */
 const CHUNK_SYMBOLS = 4096;
@@ -74,7 +75,7 @@ function addWords(
 function tooLong(byteLength: number, cause: RangeError): PairmillError {
   return new PairmillError(
     "LIMIT_EXCEEDED",
-    `a document of ${byteLength.toLocaleString("en-US")} bytes, or a word in it, is too long for a custom regex`,
+    `a document of ${formatCount(byteLength)} bytes, or a word in it, is too long for a custom regex`,
     {
       hint: "use shorter documents (--documents lines), bound the regex's repetitions, or use a --pattern",
       cause,

@@ -1,4 +1,5 @@
 import { fillClassTable } from "../unicode/classes.ts";
+import { CODE_POINTS } from "../unicode/runs.ts";
 import type { Batch } from "./batch.ts";
 import { PATTERN_NAMES } from "./patterns.ts";
 import { createRegexSplitter } from "./regex.ts";
@@ -14,8 +15,6 @@ export interface ScannerExports {
   endsAddress(): number;
   scan(length: number, documents: number): void;
 }
-
-const CODE_POINTS = 0x110000;
 
 /** Hands text to a kernel's scanner. */
 export class Scanner {

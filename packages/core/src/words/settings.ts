@@ -1,5 +1,5 @@
 import { PairmillError } from "../error.ts";
-import { oneOf, wholeNumber } from "../option.ts";
+import { invalidOption, oneOf, wholeNumber } from "../option.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
@@ -77,10 +77,13 @@ export function rolesOf(options: WordOptions): Roles {
 
 function checkRegex(regex: string, pattern: PatternName | undefined): void {
   if (pattern !== undefined) {
-    throw invalid("--pattern and --regex cannot be used together", "give one of them");
+    throw invalidOption("--pattern and --regex cannot be used together", "give one of them");
   }
   if (typeof regex !== "string" || regex === "") {
-    throw invalid("--regex must be a string that is not empty", "give one such as \\p{L}+|\\p{N}");
+    throw invalidOption(
+      "--regex must be a string that is not empty",
+      "give one such as \\p{L}+|\\p{N}",
+    );
   }
   try {
     compileRegex(regex);
@@ -94,13 +97,16 @@ function checkRegex(regex: string, pattern: PatternName | undefined): void {
 function specialsOf(options: WordOptions): string[] {
   const { specials = [] } = options;
   if (!Array.isArray(specials)) {
-    throw invalid("specials must be a list", 'write it as ["<|endoftext|>"]');
+    throw invalidOption("specials must be a list", 'write it as ["<|endoftext|>"]');
   }
   const tokens = new Set<string>();
   for (const token of specials) {
     checkSpecial("--special", token);
     if (tokens.has(token)) {
-      throw invalid(`--special ${JSON.stringify(token)} is given twice`, "give each token once");
+      throw invalidOption(
+        `--special ${JSON.stringify(token)} is given twice`,
+        "give each token once",
+      );
     }
     tokens.add(token);
   }
@@ -110,24 +116,20 @@ function specialsOf(options: WordOptions): string[] {
 
 function checkSpecial(flag: string, token: string): void {
   const example = "give a marker such as <|endoftext|>";
-  if (typeof token !== "string") throw invalid(`${flag} must be a string`, example);
-  if (token === "") throw invalid(`${flag} cannot be empty`, example);
+  if (typeof token !== "string") throw invalidOption(`${flag} must be a string`, example);
+  if (token === "") throw invalidOption(`${flag} cannot be empty`, example);
   const named = `${flag} ${JSON.stringify(token)}`;
   if (!token.isWellFormed()) {
-    throw invalid(`${named} holds half a surrogate pair`, "use whole characters");
+    throw invalidOption(`${named} holds half a surrogate pair`, "use whole characters");
   }
   const byteLength = encodeUtf8(token).length;
   if (byteLength === 1) {
-    throw invalid(`${named} is a single byte, which is a token already`, example);
+    throw invalidOption(`${named} is a single byte, which is a token already`, example);
   }
   if (byteLength > token.length && fromStandIns(token) !== undefined) {
-    throw invalid(
+    throw invalidOption(
       `${named} would be misread by Hugging Face, where each of its characters stands for a byte`,
       "spell it in ASCII",
     );
   }
-}
-
-function invalid(message: string, hint: string): PairmillError {
-  return new PairmillError("INVALID_OPTION", message, { hint });
 }

@@ -15,7 +15,8 @@ export const BYTES_IN_ID_ORDER: readonly number[] = [
   ...HIDDEN_BYTES,
 ];
 
-const STAND_INS = ALL_BYTES.map((byte) =>
+/** Each byte's stand-in. */
+export const STAND_INS: readonly string[] = ALL_BYTES.map((byte) =>
   String.fromCharCode(isVisible(byte) ? byte : 0x100 + HIDDEN_BYTES.indexOf(byte)),
 );
 
