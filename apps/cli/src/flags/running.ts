@@ -38,7 +38,7 @@ export const RUNNING: FlagGroup<RunningOptions> = {
     tempDir: {
       name: "--temp-dir",
       value: text("DIR"),
-      help: "where counts spill to when there is no checkpoint",
+      help: "where counts spill to when there is no checkpoint, and packed tables are copied to",
       default: "the system's temporary folder",
     },
     trace: {

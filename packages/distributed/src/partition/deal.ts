@@ -32,6 +32,7 @@ export async function deal(
     fields: "all",
     chunkBytes: run.chunkSize,
     bufferBytes: MAX_DOCUMENT_BYTES,
+    tempDir: run.tempDir,
   };
   const parts = writers.map((_, index) => ({
     file: partName(index, writers.length),

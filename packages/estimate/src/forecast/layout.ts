@@ -77,6 +77,7 @@ export async function layOut(
       fields: [],
       chunkBytes: run.chunkSize,
       bufferBytes: shares.bufferBytes,
+      tempDir: run.tempDir,
     },
   };
 }

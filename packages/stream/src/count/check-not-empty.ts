@@ -19,7 +19,8 @@ export async function checkNotEmpty(
   const { files, inputs = [] } = plan;
   const subject = files.length === 1 ? showLocation(files[0].location) : "the inputs";
   if (bytes === 0 && filteredDocuments > 0) {
-    await (await import("../steps/check-choice.ts")).checkChoice(job, plan, { signal: run.signal });
+    const { checkChoice } = await import("../steps/check-choice.ts");
+    await checkChoice(job, plan, { signal: run.signal, tempDir: run.tempDir });
     const problem = `no document of ${subject} was kept: ${formatCount(filteredDocuments)} filtered out`;
     throw new PairmillError("EMPTY_INPUT", problem, {
       hint: "loosen the conditions, or sample more",

@@ -56,6 +56,7 @@ export async function countTasks(
     fields: [],
     chunkBytes: run.chunkSize,
     bufferBytes: shares.bufferBytes,
+    tempDir: run.tempDir,
     showsSkipping: true,
   };
 

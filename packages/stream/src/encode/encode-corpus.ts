@@ -52,6 +52,7 @@ export async function* encodeCorpus(
     fields: [],
     chunkBytes: run.chunkSize,
     bufferBytes: shares.bufferBytes,
+    tempDir: run.tempDir,
   };
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>

@@ -6,6 +6,7 @@ import type { FoundFile } from "../plan/find-files.ts";
 import { LeftOut } from "../plan/left-out.ts";
 import { storedBytesOf } from "../plan/plan.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
+import type { RunOptions } from "../run/options.ts";
 import { type FileDescription, lookAt } from "./describe-file.ts";
 
 /** A corpus, from the starts of its first files. */
@@ -37,7 +38,10 @@ const SHOWN_CHARACTERS = 300;
 
 export async function describeCorpus(
   input: string,
-  options: ReadOptions & { maxFiles?: number; maxDocuments?: number; signal?: AbortSignal },
+  options: ReadOptions & { maxFiles?: number; maxDocuments?: number } & Pick<
+      RunOptions,
+      "tempDir" | "signal"
+    >,
 ): Promise<CorpusDescription> {
   const { signal } = options;
   const settings = readSettings(options);
@@ -62,7 +66,7 @@ export async function describeCorpus(
   for (const [key, file] of found) {
     if (files.length === maxFiles) break;
     signal?.throwIfAborted();
-    const look = await lookAt(file, settings, maxDocuments - documents.length, signal);
+    const look = await lookAt(file, settings, maxDocuments - documents.length, options);
     if (typeof look === "string") {
       leftOut.add(file.location, look);
       found.delete(key);

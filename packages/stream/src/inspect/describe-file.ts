@@ -14,6 +14,7 @@ import type { ReadSettings } from "../read/options.ts";
 import { readRanges } from "../read/read-ranges.ts";
 import { copyBytes } from "../read/stored-bytes.ts";
 import { detectWrapper } from "../read/wrappers.ts";
+import type { RunOptions } from "../run/options.ts";
 
 /** A file of a corpus. */
 export interface FileDescription {
@@ -58,7 +59,7 @@ export async function lookAt(
   found: FoundFile,
   settings: ReadSettings,
   wantedTexts: number,
-  signal?: AbortSignal,
+  { tempDir, signal }: Pick<RunOptions, "tempDir" | "signal">,
 ): Promise<Look | LeftOutKind> {
   const description: FileDescription = {
     location: found.location,
@@ -70,14 +71,14 @@ export async function lookAt(
   let tables: TableSummary[] = [];
   try {
     if (!isPipe(found) && found.size > 0) tables = await statedTables(found, settings, description);
-    const file = await surveyFile(found, settings);
+    const file = await surveyFile(found, settings, tempDir);
     if (typeof file === "string") return file;
     if (!isPipe(file)) description.format = file.format;
     description.wrappers = file.details?.wrappers ?? [];
     description.field = file.details?.field?.join(".");
     const needsFields = tables.length === 0 && file.format !== "text";
     if (file.format !== "counts" && (wantedTexts > 0 || needsFields)) {
-      const needs: ReadNeeds = { ...NEEDS, fields: needsFields ? "all" : [] };
+      const needs: ReadNeeds = { ...NEEDS, fields: needsFields ? "all" : [], tempDir };
       const { texts, columns } = await firstRecords(
         { ...file, path: "" },
         settings,

@@ -21,6 +21,8 @@ interface PlanOptions {
   shardSize?: number;
   /** Files and folders that walks and globs leave out: the run's own outputs. */
   exclude?: readonly string[];
+  /** As in `ReadNeeds`. */
+  tempDir?: string;
   signal?: AbortSignal;
 }
 
@@ -50,7 +52,7 @@ export async function planCorpus(
     const found = await corpusFiles(input, inputs.length === 1, settings, search);
     hasFolders ||= !found.isFile;
     const files: SurveyedFile[] = [];
-    for await (const [{ location, target }, file] of surveyAll(found.files, settings, signal)) {
+    for await (const [{ location, target }, file] of surveyAll(found.files, settings, options)) {
       if (typeof file === "string") leftOut.add(location, file);
       else if (seen.has(target ?? location)) leftOut.add(location, "repeat");
       else {
@@ -88,12 +90,14 @@ function layOut(surveyed: SurveyedInput[], shardSize: number): Omit<Plan, "notes
 async function* surveyAll(
   files: FoundFile[],
   settings: ReadSettings,
-  signal?: AbortSignal,
+  { tempDir, signal }: PlanOptions,
 ): AsyncGenerator<[FoundFile, SurveyedFile | LeftOutKind]> {
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     signal?.throwIfAborted();
     const group = files.slice(first, first + FILES_AT_ONCE);
-    const results = await Promise.allSettled(group.map((file) => surveyFile(file, settings)));
+    const results = await Promise.allSettled(
+      group.map((file) => surveyFile(file, settings, tempDir)),
+    );
     for (const [index, result] of results.entries()) {
       if (result.status === "rejected") throw result.reason;
       yield [group[index], result.value];

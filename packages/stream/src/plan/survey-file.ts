@@ -28,6 +28,7 @@ const MANIFEST_START = Buffer.from(`{\n  "format": "${PARTITION_FORMAT}"`);
 export async function surveyFile(
   found: FoundFile,
   settings: ReadSettings,
+  tempDir?: string,
 ): Promise<SurveyedFile | LeftOutKind> {
   const { location, size, version } = found;
   const file = { location, size, version };
@@ -47,7 +48,7 @@ export async function surveyFile(
     });
   }
   try {
-    const { isEmpty, ...layout } = await surveyContent(file, head, settings);
+    const { isEmpty, ...layout } = await surveyContent(file, head, settings, tempDir);
     return isEmpty ? "empty" : { ...file, ...layout };
   } catch (error) {
     const hasNoText = error instanceof PairmillError && error.code === "UNKNOWN_FIELD";
@@ -60,8 +61,11 @@ async function surveyContent(
   file: FileToRead,
   head: Uint8Array,
   settings: ReadSettings,
+  tempDir?: string,
 ): Promise<Survey & { format: string }> {
-  if (detectWrapper(head) || lostItsStart(head, file.location)) return surveyStream(file, settings);
+  if (detectWrapper(head) || lostItsStart(head, file.location)) {
+    return surveyStream(file, settings, tempDir);
+  }
   const format = settings.format ?? detectFormat(head, file.location);
   return { format, ...(await (await loadReader(format)).survey(file, head, settings)) };
 }

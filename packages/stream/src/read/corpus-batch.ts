@@ -36,6 +36,8 @@ export interface ReadNeeds {
   chunkBytes: number;
   /** The most that one record, or one stretch of text without a cut, may take. */
   bufferBytes: number;
+  /** Where a table that cannot be seeked is copied to. Default: the system's temporary folder. */
+  tempDir?: string;
   /**
    * Reading past what is not wanted of a stream can take hours. With this, batches of no range and
    * no text come meanwhile, so that it does not look like a hang.

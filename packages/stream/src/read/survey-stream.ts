@@ -24,12 +24,14 @@ const MAX_RATIO = 256;
 export async function surveyStream(
   file: FileToRead,
   settings: ReadSettings,
+  tempDir?: string,
 ): Promise<Survey & { format: string }> {
+  const needs = { ...NEEDS, tempDir };
   const findings = new Findings();
   const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
   const source = { location: file.location, chunks, file };
-  for await (const stream of unwrap(source, { settings, needs: NEEDS, findings })) {
-    if (await isEmpty(stream, settings)) continue;
+  for await (const stream of unwrap(source, { settings, needs, findings })) {
+    if (await isEmpty(stream, settings, needs)) continue;
     const { format, wrappers, heldBytes } = stream;
     const [field] = findings.fields.values();
     return {
@@ -45,11 +47,15 @@ export async function surveyStream(
   return { format: "text", length: null, isEmpty: true };
 }
 
-async function isEmpty(stream: Unwrapped, settings: ReadSettings): Promise<boolean> {
+async function isEmpty(
+  stream: Unwrapped,
+  settings: ReadSettings,
+  needs: ReadNeeds,
+): Promise<boolean> {
   const { format, head, location } = stream;
   // The first document of a text may be all of it.
   if (format === "text") return head.length === sniffEncoding(head, location, settings).bomBytes;
-  for await (const batch of (await loadReader(format)).readStream(stream, settings, NEEDS)) {
+  for await (const batch of (await loadReader(format)).readStream(stream, settings, needs)) {
     if (batch.bytes.length > 0 || batch.skippedAt.length > 0) return false;
   }
   return true;

@@ -17,7 +17,10 @@ export interface RunOptions {
    * a share of `memory`, up to 1 GiB.
    */
   bufferSize?: number;
-  /** Where counts go when there is no checkpoint. Default: the system's temporary folder. */
+  /**
+   * Where counts go when there is no checkpoint, and copies of tables that cannot be seeked.
+   * Default: the system's temporary folder.
+   */
   tempDir?: string;
   /** Keeps finished work, so that the same call resumes and a similar one reuses it. */
   checkpoint?: Checkpoint;

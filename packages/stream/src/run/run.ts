@@ -28,6 +28,7 @@ export class Run {
   readonly shardSize: number;
   readonly chunkSize: number;
   readonly bufferSize: number | undefined;
+  readonly tempDir: string | undefined;
   readonly checkpoint: Checkpoint | undefined;
   readonly checkpointMs: number;
   readonly cluster: Cluster | undefined;
@@ -92,6 +93,7 @@ export class Run {
       bufferSize === undefined
         ? undefined
         : wholeNumber("--buffer-size", bufferSize, 1, MAX_BATCH_BYTES);
+    this.tempDir = options.tempDir;
     this.checkpoint = checkpoint;
     this.checkpointMs = 1000 * checkpointEvery;
     this.cluster = options.cluster;
@@ -114,7 +116,7 @@ export class Run {
 
   tempFolder(): Promise<string> {
     if (this.#whole) return this.#whole.tempFolder();
-    this.#tempFolder ??= makeTempFolder(resolve(this.#options.tempDir ?? tmpdir()));
+    this.#tempFolder ??= makeTempFolder(resolve(this.tempDir ?? tmpdir()));
     return this.#tempFolder;
   }
 

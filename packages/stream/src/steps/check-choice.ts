@@ -35,7 +35,7 @@ const NEEDS: ReadNeeds = {
 export async function checkChoice(
   job: DocumentJob,
   { files, shards }: Plan,
-  run: Pick<Run, "signal"> & Partial<Pick<Run, "say">>,
+  run: Pick<Run, "signal"> & Partial<Pick<Run, "tempDir" | "say">>,
 ): Promise<void> {
   if (files.length === 0 || files.some(isPipe)) return;
   if (samplesAsRead(job) && files.length === 1 && isOneDocument(files[0], job.reading)) {
@@ -48,12 +48,13 @@ export async function checkChoice(
     ({ file }) => hasFields(files[file]) && !isOneDocument(files[file], job.reading),
   );
   const mostBytes = SEARCH_BYTES / Math.min(candidates.length, SEARCH_SHARDS);
+  const needs = { ...NEEDS, tempDir: run.tempDir };
   let bytes = 0;
   let isComplete = true;
   for (const { file, range } of spread(candidates)) {
     if (search.isOver) return;
     const end = Math.min(SEARCH_BYTES, bytes + Math.max(mostBytes, NEEDS.chunkBytes));
-    for await (const batch of readRanges(files[file], [range], job.reading, NEEDS, run.signal)) {
+    for await (const batch of readRanges(files[file], [range], job.reading, needs, run.signal)) {
       search.look(batch);
       bytes += Math.max(batch.bytes.length, batch.storedBytes);
       if (bytes >= end) isComplete = false;

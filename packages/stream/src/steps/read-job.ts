@@ -53,9 +53,9 @@ export async function fuse({ steps, reading }: DocumentJob): Promise<Fused | und
 }
 
 /** For reading whole documents on the thread of a run that counts none meanwhile. */
-export function wholeDocuments({ chunkSize, bufferSize, memory }: Run): ReadNeeds {
+export function wholeDocuments({ chunkSize, bufferSize, memory, tempDir }: Run): ReadNeeds {
   const bufferBytes = bufferSize ?? Math.min(MAX_STRING_BYTES, Math.floor(memory / 16));
-  return { cutFor: null, places: false, fields: [], chunkBytes: chunkSize, bufferBytes };
+  return { cutFor: null, places: false, fields: [], chunkBytes: chunkSize, bufferBytes, tempDir };
 }
 
 /** Whether a file is known, unread, to be a single document. */

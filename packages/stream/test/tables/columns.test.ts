@@ -4,10 +4,12 @@ import { gzipSync } from "node:zlib";
 import { tableFromArrays, tableToIPC, utf8 } from "@uwdata/flechette";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { inspectPath } from "../../src/inspect-path.ts";
 import { END, type Range } from "../../src/plan/plan.ts";
 import { planCorpus } from "../../src/plan/plan-corpus.ts";
 import { readSettings } from "../../src/read/options.ts";
 import { localStorage } from "../../src/storage/local/local-storage.ts";
+import { trainCorpus } from "../../src/train-corpus.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
@@ -135,4 +137,17 @@ test("a few rows of a large batch cost little more than their own bytes", async 
   expect(get.mock.calls.reduce((sum, [, start = 0, end = 0]) => sum + end - start, 0)).toBeLessThan(
     1000,
   );
+});
+
+test("a compressed table is copied to tempDir, and the copy is removed", async () => {
+  const folder = scratchFolder({ "a.gz": gzipSync(readFileSync(fixture("snappy.parquet"))) });
+  const tempDir = scratchFolder();
+  // Nothing can be made below a file.
+  vi.stubEnv("TMPDIR", join(folder, "a.gz", "below"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const options = { tempDir, where: "text ~ /[^]/", vocabSize: 260 };
+  const { summary } = await trainCorpus([folder], options);
+  expect(summary.documents).toBe(TEXTS.length);
+  expect((await inspectPath(folder, { tempDir })).problems).toEqual([]);
+  expect(readdirSync(tempDir)).toEqual([]);
 });

@@ -69,7 +69,7 @@ export const reader: Reader = {
     const { file } = stream;
     return file && !schemeOf(file.location)
       ? read(sourceOf(file))
-      : withTemporaryCopy(stream, read);
+      : withTemporaryCopy(stream, needs, read);
   },
 };
 

@@ -98,7 +98,7 @@ export function tableReader(format: string, open: (source: Source) => Promise<Ta
     },
 
     readStream: (stream, settings, needs) =>
-      withTemporaryCopy(stream, async function* (copy) {
+      withTemporaryCopy(stream, needs, async function* (copy) {
         for await (const [batch] of read(copy, [0, END], settings, needs, stream.findings)) {
           yield batch;
         }

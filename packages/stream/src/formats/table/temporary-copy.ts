@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import type { ReadNeeds } from "../../read/corpus-batch.ts";
 import { makeTempFolder, removeTempFolder } from "../../run/temp-folder.ts";
 import { localStorage } from "../../storage/local/local-storage.ts";
 import type { ByteStream } from "../format.ts";
@@ -8,9 +9,12 @@ import type { Source } from "./source.ts";
 /** Lets a format that must seek read a pipe, a compressed file or a member of an archive. */
 export async function* withTemporaryCopy<T>(
   stream: Pick<ByteStream, "location" | "chunks">,
+  { tempDir }: ReadNeeds,
   read: (copy: Source) => AsyncIterable<T>,
 ): AsyncGenerator<T> {
-  const folder = await makeTempFolder(tmpdir(), "set TMPDIR to a folder that can be written");
+  const folder = await (tempDir === undefined
+    ? makeTempFolder(tmpdir(), "set TMPDIR to a folder that can be written")
+    : makeTempFolder(resolve(tempDir)));
   try {
     const location = join(folder, "copy");
     await localStorage.put(location, stream.chunks, { durable: false });
