@@ -36,6 +36,15 @@ export async function collect(
   return batches;
 }
 
+/** The batches of the first file of an input, from start to end. */
+export async function read(
+  path: string,
+  options: ReadOptions = {},
+  needs: Partial<ReadNeeds> = {},
+) {
+  return collect(await planFile(path, options), options, needs);
+}
+
 /** The documents, with those that were cut joined up again. */
 export function documentsOf(batches: { texts: string[]; open: boolean }[]): string[] {
   const documents = [""];

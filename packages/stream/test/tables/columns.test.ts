@@ -10,7 +10,7 @@ import { planCorpus } from "../../src/plan/plan-corpus.ts";
 import { readSettings } from "../../src/read/options.ts";
 import { localStorage } from "../../src/storage/local/local-storage.ts";
 import { trainCorpus } from "../../src/train-corpus.ts";
-import { collect, documentsOf, planFile } from "../read/collect.ts";
+import { collect, documentsOf, planFile, read } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const fixture = (name: string) => join(import.meta.dirname, "fixtures", name);
@@ -26,9 +26,6 @@ const ROWS = String(readFileSync(fixture("rows.jsonl")))
   }));
 const WITH_TEXT = ROWS.filter((row) => row.text);
 const TEXTS = WITH_TEXT.map((row) => row.text);
-
-const read = async (path: string, options = {}, needs = {}) =>
-  collect(await planFile(path, options), options, needs);
 
 describe.each(FILES)("%s, written by pyarrow", (name) => {
   test("any ranges and batch size give its texts, their rows, and the count of the rest", async () => {

@@ -5,7 +5,7 @@ import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { planCorpus } from "../../src/plan/plan-corpus.ts";
 import { readSettings } from "../../src/read/options.ts";
-import { collect, documentsOf, planFile } from "../read/collect.ts";
+import { collect, documentsOf, planFile, read } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 function database(sql: string) {
@@ -16,8 +16,6 @@ function database(sql: string) {
   return { path, writer };
 }
 
-const read = async (path: string, options = {}, needs = {}) =>
-  collect(await planFile(path, options), options, needs);
 const texts = async (path: string, options = {}) => documentsOf(await read(path, options));
 
 const SQUARES = `CREATE TABLE docs(rowid, text TEXT);
