@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, it } from "vitest";
+import { expect, test } from "vitest";
 import {
   prose,
   run,
@@ -52,7 +52,7 @@ const reads = ({ events }) =>
     )
     .map(({ node }) => node);
 
-it("reads no text for new weights, and after an edit only what depends on it", async () => {
+test("reads no text for new weights, and after an edit only what depends on it", async () => {
   const folder = project();
   expect(reads(await runJson(folder, "run recipe.yaml"))).toEqual([
     "web",
@@ -76,7 +76,7 @@ it("reads no text for new weights, and after an edit only what depends on it", a
   expect(tokenizerText(folder)).not.toBe(second);
 });
 
-it("does not reuse the sample of a file whose relative path has changed", async () => {
+test("does not reuse the sample of a file whose relative path has changed", async () => {
   const folder = project();
   await runJson(folder, "count web/a.jsonl --sample 0.5 -o a.counts");
   expect(
@@ -84,14 +84,14 @@ it("does not reuse the sample of a file whose relative path has changed", async 
   ).toMatchObject({ bytesReused: 0 });
 });
 
-it("prints the plan and writes nothing for --dry-run", async () => {
+test("prints the plan and writes nothing for --dry-run", async () => {
   const folder = project();
   const before = readdirSync(folder);
   expect(transcript(await run(folder, "run recipe.yaml --dry-run"))).toMatchSnapshot();
   expect(readdirSync(folder)).toEqual(before);
 });
 
-it("makes the other results when one fails, and says so in its exit code", async () => {
+test("makes the other results when one fails, and says so in its exit code", async () => {
   const folder = project();
   const more =
     "  - { id: gone, op: source, paths: gone }\n  - { id: lost, op: train, inputs: gone }\n";
@@ -100,7 +100,7 @@ it("makes the other results when one fails, and says so in its exit code", async
   expect(existsSync(join(folder, "out/tokenizer.json"))).toBe(true);
 });
 
-it("checks the fields of a pipe as it is read", async () => {
+test("checks the fields of a pipe as it is read", async () => {
   const { status, stderr } = await run(
     scratchFolder(),
     "count - --where scor!=0 -o a.counts",
@@ -112,7 +112,7 @@ it("checks the fields of a pipe as it is read", async () => {
   expect(status).toBe(1);
 });
 
-it("gives the same tokenizer on one thread, on three, and on ranks", async () => {
+test("gives the same tokenizer on one thread, on three, and on ranks", async () => {
   const folder = project();
   await runJson(folder, "run recipe.yaml --threads 1 --no-checkpoint");
   const expected = tokenizerText(folder);
@@ -130,7 +130,7 @@ it("gives the same tokenizer on one thread, on three, and on ranks", async () =>
   expect(tokenizerText(shared)).toBe(expected);
 });
 
-it("waits for a silent rank once, and not once for each source", async () => {
+test("waits for a silent rank once, and not once for each source", async () => {
   const line = "run recipe.yaml --rank 0 --world-size 2 --threads 1 --wait-timeout 0.2";
   const { status, stderr } = await run(project(), line);
   expect(stderr.match(/Waiting for rank 1/g)).toHaveLength(1);
@@ -138,7 +138,7 @@ it("waits for a silent rank once, and not once for each source", async () => {
   expect(status).toBe(1);
 });
 
-it("takes a recipe for a corpus only when told to", async () => {
+test("takes a recipe for a corpus only when told to", async () => {
   const folder = project();
   for (const command of ["train", "estimate"]) {
     const { status, stderr } = await run(folder, `${command} recipe.yaml -o out`);
@@ -149,7 +149,7 @@ it("takes a recipe for a corpus only when told to", async () => {
   expect(bytes).toBe(RECIPE.length);
 });
 
-it.skipIf(!REDIS)("gives that tokenizer on the queue too", async () => {
+test.skipIf(!REDIS)("gives that tokenizer on the queue too", async () => {
   const [folder, { url }] = [project(), await startRedis()];
   await runJson(folder, "run recipe.yaml --threads 1 --no-checkpoint");
   const expected = tokenizerText(folder);

@@ -2,35 +2,22 @@ import type { WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { countingClusterFor, HANDED_OVER } from "../cluster.ts";
-import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
 import { CHOOSING } from "../flags/choosing.ts";
-import {
-  CLUSTER,
-  type ClusterOptions,
-  GATHERING,
-  type GatheringOptions,
-} from "../flags/cluster.ts";
+import { COUNTING, type CountingOptions } from "../flags/counting.ts";
 import { outputFlag } from "../flags/output.ts";
-import { READING } from "../flags/reading.ts";
+import { CORPUS_OPERAND, READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING, type RunningOptions } from "../flags/running.ts";
 import { WORDS } from "../flags/words.ts";
 import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
-type Options = ReadOptions &
-  ChooseOptions &
-  WordOptions &
-  RunningOptions &
-  ClusterOptions &
-  GatheringOptions &
-  CheckpointingOptions & { output: string };
+type Options = ReadOptions & ChooseOptions & WordOptions & CountingOptions & { output: string };
 
 export const count: Command<Options> = {
   name: "count",
   summary: "Count the words of a corpus into a file",
   details: "Counts add up with `merge`, and `train` takes them in place of the text.",
-  operands: { "<INPUT...>": "files, folders, globs, or - for stdin" },
+  operands: CORPUS_OPERAND,
   groups: [
     {
       title: "Output",
@@ -39,10 +26,7 @@ export const count: Command<Options> = {
     READING,
     CHOOSING,
     WORDS,
-    RUNNING,
-    CHECKPOINTING,
-    CLUSTER,
-    GATHERING,
+    ...COUNTING,
     REPORTING,
   ],
   examples: [

@@ -1,5 +1,4 @@
-import type { EncodeOptions } from "@pairmill/core";
-import { PairmillError, quoteBytes } from "@pairmill/core";
+import { type EncodeOptions, PairmillError, quoteBytes } from "@pairmill/core";
 import { JSON_ONLY } from "../flags/reporting.ts";
 import {
   ALLOW_SPECIAL,
@@ -40,18 +39,14 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
     const tokenizer = await loadTokenizer(path, tiktoken);
     const ids = await encodeFile(tokenizer, input, { allowSpecial }).catch(pointToStdin);
     if (reporter.isJson) {
-      await printEach(ids, String, ['{"ids":[', ",", "]"]);
+      await printEach(ids, String, { before: '{"ids":[', between: ",", after: "]" });
       const spell = (id: number): string => jsonText(tokenizer.idToToken(id));
-      if (tokens) await printEach(ids, spell, [',"tokens":[', ",", "]"]);
+      if (tokens) await printEach(ids, spell, { before: ',"tokens":[', between: ",", after: "]" });
       await print("}\n");
     } else if (tokens) {
-      await printEach(ids, (id) => `${id}\t${quoteBytes(tokenizer.decodeBytes([id]))}\n`, [
-        "",
-        "",
-        "",
-      ]);
+      await printEach(ids, (id) => `${id}\t${quoteBytes(tokenizer.decodeBytes([id]))}\n`);
     } else {
-      await printEach(ids, String, ["", " ", "\n"]);
+      await printEach(ids, String, { between: " ", after: "\n" });
     }
   },
 };
@@ -66,7 +61,7 @@ function pointToStdin(cause: unknown): never {
 async function printEach(
   ids: Uint32Array,
   show: (id: number) => string,
-  [before, between, after]: [string, string, string],
+  { before = "", between = "", after = "" } = {},
 ): Promise<void> {
   const shown = new Map<number, string>();
   await print(before);

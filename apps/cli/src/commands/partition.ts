@@ -2,7 +2,7 @@ import { formatBytes } from "@pairmill/core";
 import type { PartitionCorpusOptions } from "@pairmill/distributed";
 import { CHOOSING } from "../flags/choosing.ts";
 import { outputFlag } from "../flags/output.ts";
-import { READING } from "../flags/reading.ts";
+import { CORPUS_OPERAND, READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
 import { number } from "../flags/values.ts";
 import { amountOf } from "../output/amounts.ts";
@@ -13,7 +13,7 @@ export const partition: Command<PartitionCorpusOptions & { output: string }> = {
   summary: "Deal a corpus's documents into even parts",
   details:
     "The parts are JSON Lines with all fields kept, and have a manifest.json beside them. Ranks need no partition, unless the corpus is a pipe or a few compressed files.",
-  operands: { "<INPUT...>": "files, folders, globs, or - for stdin" },
+  operands: CORPUS_OPERAND,
   groups: [
     {
       title: "Output",

@@ -2,24 +2,14 @@ import { formatBytes, formatCount } from "@pairmill/core";
 import type { NodeResult, RecipePlan } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, HANDED_OVER } from "../cluster.ts";
-import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
-import {
-  CLUSTER,
-  type ClusterOptions,
-  GATHERING,
-  type GatheringOptions,
-} from "../flags/cluster.ts";
+import { COUNTING, type CountingOptions } from "../flags/counting.ts";
 import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING, type RunningOptions } from "../flags/running.ts";
 import { amountOf } from "../output/amounts.ts";
 import { describeFailure } from "../output/failure.ts";
 import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
-type Options = RunningOptions &
-  CheckpointingOptions &
-  ClusterOptions &
-  GatheringOptions & { dryRun?: boolean };
+type Options = CountingOptions & { dryRun?: boolean };
 
 export const run: Command<Options> = {
   name: "run",
@@ -34,10 +24,7 @@ export const run: Command<Options> = {
         dryRun: { name: "--dry-run", help: "check the recipe, find its files and print the plan" },
       },
     },
-    RUNNING,
-    CHECKPOINTING,
-    CLUSTER,
-    GATHERING,
+    ...COUNTING,
     REPORTING,
   ],
   examples: [

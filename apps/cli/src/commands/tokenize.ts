@@ -2,7 +2,7 @@ import type { ChooseOptions, ReadOptions, TokenizeOptions } from "@pairmill/stre
 import { CHOOSING } from "../flags/choosing.ts";
 import type { FlagGroup } from "../flags/flag.ts";
 import { outputFlag } from "../flags/output.ts";
-import { READING } from "../flags/reading.ts";
+import { CORPUS_OPERAND, READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
 import { RUNNING, type RunningOptions } from "../flags/running.ts";
 import {
@@ -45,7 +45,7 @@ export const tokenize: Command<Options> = {
   summary: "Turn a corpus into a file of ids",
   details:
     "The ids are in input order. Document offsets and a JSON description are written beside them.",
-  operands: { ...TOKENIZER_OPERAND, "<INPUT...>": "files, folders, globs, or - for stdin" },
+  operands: { ...TOKENIZER_OPERAND, ...CORPUS_OPERAND },
   groups: [OUTPUT, READING, CHOOSING, BARE_TIKTOKEN, RUNNING, REPORTING],
   examples: [
     ["Make a file of ids that numpy can map", "pairmill tokenize out corpus -o train.npy"],

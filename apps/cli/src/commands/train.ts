@@ -3,20 +3,13 @@ import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { baseAt } from "../base.ts";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, HANDED_OVER } from "../cluster.ts";
-import { CHECKPOINTING, type CheckpointingOptions } from "../flags/checkpointing.ts";
 import { CHOOSING } from "../flags/choosing.ts";
-import {
-  CLUSTER,
-  type ClusterOptions,
-  GATHERING,
-  type GatheringOptions,
-} from "../flags/cluster.ts";
+import { COUNTING, type CountingOptions } from "../flags/counting.ts";
 import { EXTENDING, type ExtendingOptions } from "../flags/extending.ts";
 import { LEARNING } from "../flags/learning.ts";
 import { outputFlag } from "../flags/output.ts";
 import { READING } from "../flags/reading.ts";
 import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING, type RunningOptions } from "../flags/running.ts";
 import { WORDS } from "../flags/words.ts";
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
@@ -28,10 +21,7 @@ type Options = ReadOptions &
   WordOptions &
   LearnOptions &
   ExtendingOptions &
-  RunningOptions &
-  ClusterOptions &
-  GatheringOptions &
-  CheckpointingOptions & { output: string };
+  CountingOptions & { output: string };
 
 export const train: Command<Options> = {
   name: "train",
@@ -51,10 +41,7 @@ export const train: Command<Options> = {
     WORDS,
     LEARNING,
     EXTENDING,
-    RUNNING,
-    CHECKPOINTING,
-    CLUSTER,
-    GATHERING,
+    ...COUNTING,
     REPORTING,
   ],
   examples: [

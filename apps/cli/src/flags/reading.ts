@@ -2,6 +2,8 @@ import type { ReadOptions } from "@pairmill/stream";
 import type { FlagGroup } from "./flag.ts";
 import { choice, text, type Value } from "./values.ts";
 
+export const CORPUS_OPERAND = { "<INPUT...>": "files, folders, globs, or - for stdin" };
+
 export const READING: FlagGroup<ReadOptions> = {
   title: "Reading",
   flags: {

@@ -16,6 +16,6 @@ export const REPORTING: FlagGroup<ReportOptions> = {
 
 /** For commands that have a result and no progress. */
 export const JSON_ONLY: FlagGroup<Pick<ReportOptions, "json">> = {
-  title: "Reporting",
+  title: REPORTING.title,
   flags: { json: { name: "--json", help: "print the result as one object" } },
 };

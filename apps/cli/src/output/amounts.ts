@@ -1,5 +1,7 @@
 import { formatCount } from "@pairmill/core";
 
+const MAX_LISTED = 10;
+
 /** `2.4s`, `3m 05s`, `2h 10m` or `3d 04h`. */
 export function formatSeconds(seconds: number): string {
   if (seconds < 9.95) return `${seconds.toFixed(1)}s`;
@@ -21,6 +23,13 @@ export function formatRoughly(count: number): string {
 /** `1 word`, `115M words`. */
 export function amountOf(count: number, noun: string): string {
   return `${formatRoughly(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first few items, and how many more there are. */
+export function listOf(items: string[], between: string = ", "): string {
+  const more =
+    items.length > MAX_LISTED ? [`and ${formatCount(items.length - MAX_LISTED)} more`] : [];
+  return [...items.slice(0, MAX_LISTED), ...more].join(between);
 }
 
 function twoUnits(small: number, perLarge: number, largeUnit: string, smallUnit: string): string {

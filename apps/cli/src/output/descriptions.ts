@@ -9,13 +9,9 @@ import type {
   TextTotals,
   TokenizerDescription,
 } from "@pairmill/stream";
-import type { Flag } from "../flags/flag.ts";
-import { LEARNING } from "../flags/learning.ts";
-import { WORDS } from "../flags/words.ts";
-import { amountOf, formatSeconds } from "./amounts.ts";
-import { jsonText, showPath } from "./text.ts";
-
-const MAX_LISTED = 10;
+import { amountOf, formatSeconds, listOf } from "./amounts.ts";
+import { flagsOf } from "./settings.ts";
+import { jsonText, shellWord, showPath } from "./text.ts";
 
 /** A label and its value. A row without a value is left out. */
 type Row = [label: string, value: string | false];
@@ -149,28 +145,4 @@ function block(title: string, rows: Row[]): string[] {
 function textOf({ bytes, documents, words }: TextTotals): string {
   const source = documents > 0 ? `${formatBytes(bytes)}, ${amountOf(documents, "document")}, ` : "";
   return source + amountOf(words, "word");
-}
-
-function listOf(items: string[], between: string = ", "): string {
-  const more =
-    items.length > MAX_LISTED ? [`and ${formatCount(items.length - MAX_LISTED)} more`] : [];
-  return [...items.slice(0, MAX_LISTED), ...more].join(between);
-}
-
-/** Settings as the flags that give them, quoted for a shell. Defaults go unsaid, but the pattern's. */
-function flagsOf(settings: object): string {
-  const flags: Record<string, Flag | undefined> = { ...WORDS.flags, ...LEARNING.flags };
-  const parts = Object.entries(settings).map(([key, value]) => {
-    const flag = flags[key];
-    if (!flag || (key !== "pattern" && String(value) === flag.default)) return "";
-    return listOf(
-      [value].flat().map((each) => `${flag.name} ${shellWord(String(each))}`),
-      " ",
-    );
-  });
-  return parts.filter(Boolean).join(" ");
-}
-
-function shellWord(text: string): string {
-  return /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -23,65 +23,65 @@ const CLEAR_LINE = "\r\x1b[K";
 export class Reporter {
   readonly isJson: boolean;
   readonly isQuiet: boolean;
-  private readonly style: keyof typeof INTERVAL_MS;
-  private readonly out: Sink;
-  private readonly log: Sink;
-  private pace = new Pace();
-  private timer: NodeJS.Timeout | undefined;
-  private followedMs = 0;
-  private isBarShown = false;
+  readonly #style: keyof typeof INTERVAL_MS;
+  readonly #out: Sink;
+  readonly #log: Sink;
+  #pace = new Pace();
+  #timer: NodeJS.Timeout | undefined;
+  #followedMs = 0;
+  #isBarShown = false;
 
   constructor(options: ReportOptions, out: Sink = process.stdout, log: Sink = process.stderr) {
     this.isJson = options.json ?? false;
     this.isQuiet = options.quiet ?? false;
-    this.style = this.isJson ? "json" : log.isTTY && process.env.TERM !== "dumb" ? "bar" : "lines";
-    this.out = out;
-    this.log = log;
+    this.#style = this.isJson ? "json" : log.isTTY && process.env.TERM !== "dumb" ? "bar" : "lines";
+    this.#out = out;
+    this.#log = log;
   }
 
   /** Progress is shown by the clock, so a stalled input still leaves lines in a log. */
   start(): void {
     if (this.isQuiet) return;
-    this.timer = setInterval(() => this.showProgress(), INTERVAL_MS[this.style]).unref();
+    this.#timer = setInterval(() => this.#showProgress(), INTERVAL_MS[this.#style]).unref();
   }
 
   stop(): void {
-    clearInterval(this.timer);
-    this.clearBar();
+    clearInterval(this.#timer);
+    this.#clearBar();
   }
 
   /** For a library's `onProgress`. */
   readonly event = (event: RunEvent): void => {
     if (this.isQuiet && event.type !== "warning") return;
     if (event.type === "progress") {
-      if (this.pace.latest && event.node !== this.pace.latest.node) {
+      if (this.#pace.latest && event.node !== this.#pace.latest.node) {
         // Of nodes that work side by side, one is followed for as long as it has news.
-        if (performance.now() - this.followedMs < FOLLOW_MS) return;
-        this.pace = new Pace();
+        if (performance.now() - this.#followedMs < FOLLOW_MS) return;
+        this.#pace = new Pace();
       }
-      this.followedMs = performance.now();
-      const isNewPhase = event.phase !== this.pace.latest?.phase;
-      this.pace.add(event, performance.now());
-      if (isNewPhase && this.style !== "lines") this.showProgress();
+      this.#followedMs = performance.now();
+      const isNewPhase = event.phase !== this.#pace.latest?.phase;
+      this.#pace.add(event, performance.now());
+      if (isNewPhase && this.#style !== "lines") this.#showProgress();
     } else if (event.type === "finished") {
-      this.pace = new Pace();
+      this.#pace = new Pace();
       const line = finishedLine(event);
-      this.say(event, line && nodeOf(event) + line);
+      this.#say(event, line && nodeOf(event) + line);
     } else {
       const label = event.type === "warning" ? "warning: " : "";
-      this.say(event, withHint(label + nodeOf(event) + event.message, event.hint));
+      this.#say(event, withHint(label + nodeOf(event) + event.message, event.hint));
     }
   };
 
   fail(failure: Failure): void {
-    this.say({ type: "error", ...failure }, withHint(`error: ${failure.message}`, failure.hint));
+    this.#say({ type: "error", ...failure }, withHint(`error: ${failure.message}`, failure.hint));
   }
 
   /** What the command was asked for: the object under `--json`, and otherwise the lines. */
   result(object: object, lines: readonly string[]): void {
     this.stop();
     const shown = this.isJson ? [jsonText(object)] : lines.map(escapeControls);
-    if (shown.length > 0) this.out.write(`${shown.join("\n")}\n`);
+    if (shown.length > 0) this.#out.write(`${shown.join("\n")}\n`);
   }
 
   /** The end of a run. Its time and peak memory are those of the whole process. */
@@ -94,31 +94,31 @@ export class Reporter {
     this.result({ ...summary, seconds, peakMemoryBytes }, this.isQuiet ? [] : lines);
   }
 
-  private showProgress(): void {
-    const { latest } = this.pace;
+  #showProgress(): void {
+    const { latest } = this.#pace;
     if (this.isJson) {
-      if (latest) this.say(latest, undefined);
+      if (latest) this.#say(latest, undefined);
       return;
     }
     const nowMs = performance.now();
     const line = latest
-      ? nodeOf(latest) + progressLine(latest, this.pace.perSecond(nowMs), this.style === "bar")
+      ? nodeOf(latest) + progressLine(latest, this.#pace.perSecond(nowMs), this.#style === "bar")
       : `Working, ${formatSeconds(nowMs / 1000)} so far`;
-    this.isBarShown = this.style === "bar";
+    this.#isBarShown = this.#style === "bar";
     // A line that wraps could not be cleared.
-    const width = (this.log.columns || 80) - 1;
-    this.log.write(this.isBarShown ? CLEAR_LINE + line.slice(0, width) : `${line}\n`);
+    const width = (this.#log.columns || 80) - 1;
+    this.#log.write(this.#isBarShown ? CLEAR_LINE + line.slice(0, width) : `${line}\n`);
   }
 
-  private say(object: object, text: string | undefined): void {
-    this.clearBar();
-    if (this.isJson) this.log.write(`${jsonText(object)}\n`);
-    else if (text !== undefined) this.log.write(`${escapeControls(text)}\n`);
+  #say(object: object, text: string | undefined): void {
+    this.#clearBar();
+    if (this.isJson) this.#log.write(`${jsonText(object)}\n`);
+    else if (text !== undefined) this.#log.write(`${escapeControls(text)}\n`);
   }
 
-  private clearBar(): void {
-    if (this.isBarShown) this.log.write(CLEAR_LINE);
-    this.isBarShown = false;
+  #clearBar(): void {
+    if (this.#isBarShown) this.#log.write(CLEAR_LINE);
+    this.#isBarShown = false;
   }
 }
 

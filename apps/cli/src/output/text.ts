@@ -12,3 +12,7 @@ export function showPath(location: string): string {
   const here = join(process.cwd(), "/");
   return location.startsWith(here) ? location.slice(here.length) : location;
 }
+
+export function shellWord(text: string): string {
+  return /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,19 @@
+import type { Flag } from "../flags/flag.ts";
+import { LEARNING } from "../flags/learning.ts";
+import { WORDS } from "../flags/words.ts";
+import { listOf } from "./amounts.ts";
+import { shellWord } from "./text.ts";
+
+/** Settings as the flags that give them, quoted for a shell. Defaults go unsaid, but the pattern's. */
+export function flagsOf(settings: object): string {
+  const flags: Record<string, Flag | undefined> = { ...WORDS.flags, ...LEARNING.flags };
+  const parts = Object.entries(settings).map(([key, value]) => {
+    const flag = flags[key];
+    if (!flag || (key !== "pattern" && String(value) === flag.default)) return "";
+    return listOf(
+      [value].flat().map((each) => `${flag.name} ${shellWord(String(each))}`),
+      " ",
+    );
+  });
+  return parts.filter(Boolean).join(" ");
+}
