@@ -71,7 +71,7 @@ export async function readContents(
         savedAt: file.savedAt,
       };
     }),
-    problems: [...counts.problems, ...merges.problems],
+    problems: [...counts.problems, ...merges.problems].map(({ message }) => message),
   };
 }
 

@@ -58,13 +58,12 @@ export async function fitOf(
   const whyNotMerges = closest(ofMerges, "learned", "no merges are saved");
   // Merges are learned from counts, so they are of no use to a run that must count differently.
   const mergesFit = !whyNotMerges && (!whyNotCounts || ofCounts.length === 0);
+  const problems = [...counts.problems, ...merges.problems].map(({ message }) => message);
   return {
     fits: !whyNotCounts || mergesFit,
     counts: !whyNotCounts,
     merges: mergesFit,
-    reasons: [whyNotCounts, whyNotMerges, ...counts.problems, ...merges.problems].filter(
-      (reason) => reason !== undefined,
-    ),
+    reasons: [whyNotCounts, whyNotMerges, ...problems].filter((reason) => reason !== undefined),
   };
 }
 

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { PairmillError } from "@pairmill/core";
 import { startSize } from "@pairmill/core/internal";
 import {
+  laterVersion,
   type MergesIdentity,
   readWhole,
   type SavedMerges,
@@ -11,7 +12,7 @@ import {
 } from "@pairmill/stream/internal";
 
 const VERSION = 1;
-const FIRST_LINE = /^pairmill-merges (\d+) (\w+)\n/;
+const FIRST_LINE = /^pairmill-merges (\d+)(?: (\w+)\n)?/;
 const MAX_FIRST_LINE_BYTES = 128;
 
 export interface MergesFile extends MergesIdentity, SavedMerges {
@@ -32,13 +33,13 @@ export async function readMergesFile(location: string): Promise<MergesFile> {
   const bytes = await readWhole(storageFor(location).get(location));
   const [line, version, checksum] =
     FIRST_LINE.exec(bytes.toString("latin1", 0, MAX_FIRST_LINE_BYTES)) ?? [];
-  const body = bytes.subarray(line?.length);
-  if (sha256(body) !== checksum) {
-    throw new PairmillError("CORRUPT_FILE", `${showLocation(location)} is damaged or cut short`);
+  // Before the checksum, which a later version may work out in another way.
+  if (Number(version) > VERSION) {
+    throw laterVersion(`${showLocation(location)} is a merges file`, Number(version), VERSION);
   }
-  if (Number(version) !== VERSION) {
-    const message = `${showLocation(location)} has version ${version}, and this Pairmill reads ${VERSION}`;
-    throw new PairmillError("UNSUPPORTED", message, { hint: "upgrade Pairmill" });
+  const body = bytes.subarray(line?.length);
+  if (Number(version) !== VERSION || sha256(body) !== checksum) {
+    throw new PairmillError("CORRUPT_FILE", `${showLocation(location)} is damaged or cut short`);
   }
   return JSON.parse(body.toString());
 }

@@ -30,7 +30,8 @@ export async function loadSnapshot(
   );
   if (!file) {
     if (problems.length === 0) return undefined;
-    throw new PairmillError("CORRUPT_FILE", problems[0], {
+    if (problems[0].code === "UNSUPPORTED") throw problems[0];
+    throw new PairmillError("CORRUPT_FILE", problems[0].message, {
       hint: "run the training again, which redoes the lost work",
     });
   }

@@ -1,4 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { partitionCorpus } from "@pairmill/distributed";
@@ -100,4 +107,23 @@ test("a part that cannot be written is an error", async () => {
     code: "WRITE_FAILED",
   });
   expect(readdirSync(output)).not.toContain("manifest.json");
+});
+
+test("a partition of a later version is refused as such", async () => {
+  const { output, read } = await partition({ "a.txt": "a", "b.txt": "b" }, {});
+  writeFileSync(
+    join(output, "manifest.json"),
+    read("manifest.json").replace('"version": 1', '"version": 2'),
+  );
+  await expect(textsOf(output)).rejects.toThrow("manifest.json describes a partition of version 2");
+});
+
+test("the hint for a record over the limit names no flag that partition lacks", async () => {
+  const start = `${'{"text":"a"}\n'.repeat(20_000)}{"text":"`;
+  const file = join(scratchFolder({ "a.jsonl": start }), "a.jsonl");
+  truncateSync(file, 2 ** 28 + 2 ** 20);
+  await expect(partitionCorpus([file], scratchFolder(), { parts: 2 })).rejects.toMatchObject({
+    code: "LIMIT_EXCEEDED",
+    hint: expect.not.stringContaining("--memory"),
+  });
 });

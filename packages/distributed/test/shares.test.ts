@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { planShares, rankShare } from "@pairmill/distributed";
 import { countCorpus, mergeCounts, trainCorpus } from "@pairmill/stream";
+import { keyOf } from "@pairmill/stream/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../stream/test/scratch-folder.ts";
 import { readReport } from "../src/ranks/report.ts";
+import { RollCall } from "../src/ranks/roll-call.ts";
 import { sharesOf } from "../src/ranks/shares.ts";
 
 test("every shard has one rank, and no rank has a shard more than the average", () => {
@@ -101,11 +103,22 @@ test("a share is not learned from, and is not mixed with counts that every rank 
   ).rejects.toThrow("every rank would add");
 });
 
-test("a report of version 1 is read, and one of a later version is not", async () => {
-  const stored = fileURLToPath(new URL("fixtures/report.version-1.json", import.meta.url));
-  expect(await readReport(stored)).toMatchObject({ state: "done", launch: { worldSize: 2 } });
-  const later = scratchFolder({
-    r: readFileSync(stored, "utf8").replace('"version": 1', '"version": 2'),
+const REPORT = fileURLToPath(new URL("fixtures/report.version-1.json", import.meta.url));
+const { launch } = JSON.parse(readFileSync(REPORT, "utf8"));
+
+test("a report of version 1 is read", async () => {
+  expect(await readReport({ location: REPORT, rank: 1 }, launch)).toMatchObject({
+    state: "done",
+    launch: { worldSize: 2 },
   });
-  expect(await readReport(join(later, "r"))).toBeUndefined();
+});
+
+test("a report of a later version is named as the reason why its rank is not heard", async () => {
+  const checkpoint = scratchFolder({ [`ranks/${keyOf(launch)}-1.json`]: '{"version":2}' });
+  const rollCall = new RollCall(checkpoint, launch, 0, new Set());
+  await rollCall.listen();
+  await expect(rollCall.check()).rejects.toMatchObject({
+    code: "UNSUPPORTED",
+    message: expect.stringContaining("rank 1 failed: its report is of version 2"),
+  });
 });

@@ -21,9 +21,11 @@ export { type Launch, launchDifference, showRanks } from "./counts/shares.ts";
 export { writeTemporary } from "./counts/write-temporary.ts";
 export { documentLine, textAt } from "./formats/json/document-line.ts";
 export { isObject } from "./formats/record-values.ts";
+export { laterVersion } from "./later-version.ts";
 export { learningThreads } from "./learn/lend-threads.ts";
 export { importOptional } from "./optional-dependency.ts";
 export { fingerprintOf } from "./plan/fingerprint.ts";
+export { MANIFEST_HEAD } from "./plan/partition-manifest.ts";
 export {
   END,
   type InputFile,
@@ -35,8 +37,8 @@ export {
 } from "./plan/plan.ts";
 export { planCorpus } from "./plan/plan-corpus.ts";
 export { overlap, subtract, unite } from "./plan/ranges.ts";
-export { PARTITION_FORMAT } from "./plan/survey-file.ts";
 export type { ReadNeeds } from "./read/corpus-batch.ts";
+export { withFixedBuffer } from "./read/fixed-buffer.ts";
 export { readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export { cutTestFor } from "./read/safe-cuts.ts";

@@ -58,6 +58,9 @@ export function readHuggingFace(json: string | object, config?: string | object)
 }
 
 function refuseUnsupported(file: JsonObject, bpe: JsonObject): void {
+  if ((file.version ?? "1.0") !== "1.0") {
+    throw unsupported(`version ${quote(file.version)} of tokenizer.json`, "upgrade Pairmill");
+  }
   // Early files name no type.
   const type =
     bpe.type ?? (bpe.merges ? "BPE" : Array.isArray(bpe.vocab) ? "Unigram" : "WordPiece");

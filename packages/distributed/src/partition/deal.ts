@@ -13,6 +13,7 @@ import {
   readJob,
   showLocation,
   textAt,
+  withFixedBuffer,
 } from "@pairmill/stream/internal";
 import { type PartitionManifest, partName } from "./manifest.ts";
 import type { PartWriter } from "./part-writer.ts";
@@ -43,7 +44,8 @@ export async function deal(
   let field: string[] | undefined;
   let [documents, bytes, skippedDocuments, filtered, done] = [0, 0, 0, 0, 0];
   for (const file of plan.files) {
-    for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
+    const batches = readJob(job, file, [[0, END]], needs, run.signal);
+    for await (const batch of withFixedBuffer(batches)) {
       for (const note of batch.notes ?? []) run.say("note", note);
       const texts = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
       for (const [index, end] of batch.ends.entries()) {

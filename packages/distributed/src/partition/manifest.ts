@@ -1,8 +1,8 @@
 import { PairmillError } from "@pairmill/core";
 import {
   joinLocation,
+  MANIFEST_HEAD,
   nameOf,
-  PARTITION_FORMAT,
   showLocation,
   storageFor,
 } from "@pairmill/stream/internal";
@@ -40,7 +40,7 @@ export function partName(index: number, parts: number): string {
 }
 
 export function writeManifest(folder: string, manifest: PartitionManifest): Promise<void> {
-  const json = JSON.stringify({ format: PARTITION_FORMAT, version: 1, ...manifest }, null, 2);
+  const json = JSON.stringify({ ...MANIFEST_HEAD, ...manifest }, null, 2);
   return storageFor(folder).put(joinLocation(folder, MANIFEST_NAME), [Buffer.from(`${json}\n`)]);
 }
 

@@ -5,12 +5,13 @@ import {
   joinLocation,
   keyOf,
   type Launch,
+  laterVersion,
   nameOf,
   readWhole,
   type StoredFile,
   storageFor,
 } from "@pairmill/stream/internal";
-import { type Failure, isOutcome, type Outcome, parseObject } from "../outcome.ts";
+import { type Failure, failureOf, isOutcome, type Outcome, parseObject } from "../outcome.ts";
 
 const VERSION = 1;
 const NAME = /^([0-9a-f]{24})-(\d+)\.json$/;
@@ -47,11 +48,22 @@ export async function listReports(checkpoint: string): Promise<Posted[]> {
   });
 }
 
-/** Undefined if it has gone or cannot be understood, which is as if its rank had said nothing. */
-export async function readReport(location: string): Promise<Report | undefined> {
-  const report = parseObject(
-    String(await readWhole(storageFor(location).get(location)).catch(() => "")),
-  );
+/**
+ * Undefined if it has gone or cannot be understood, which is as if its rank had said nothing. One
+ * of a later version is taken for a failure in the reader's own launch.
+ */
+export async function readReport(
+  { location, rank }: Pick<Posted, "location" | "rank">,
+  launch: Launch,
+): Promise<Report | undefined> {
+  const bytes = await readWhole(storageFor(location).get(location)).catch(() => "");
+  const report = parseObject(String(bytes));
+  const version = Number(report?.version);
+  if (version > VERSION) {
+    const failure = failureOf(laterVersion("its report is", version, VERSION));
+    const outcome = { node: `rank ${rank}`, freshBytes: 0, spans: [] };
+    return { ...outcome, launch, state: "failed", doneBytes: 0, failure };
+  }
   if (report?.version !== VERSION || !isObject(report.launch)) return undefined;
   const hasState =
     report.state === "failed" ? isObject(report.failure) : Number.isFinite(report.doneBytes);

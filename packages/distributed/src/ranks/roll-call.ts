@@ -60,7 +60,7 @@ export class RollCall {
     );
     while (changed.length > 0) {
       const reads = changed.splice(0, READS_AT_ONCE).map(async (posted) => {
-        const report = await readReport(posted.location);
+        const report = await readReport(posted, this.#launch);
         if (report) this.#heard.set(posted.rank, { posted, report, atMs: performance.now() });
       });
       await Promise.all(reads);
@@ -116,7 +116,7 @@ export class RollCall {
   }
 
   async #refuse(posted: Posted): Promise<void> {
-    const report = await readReport(posted.location);
+    const report = await readReport(posted, this.#launch);
     if (!report) return;
     const difference = launchDifference(report.launch, this.#launch);
     if (!difference && !report.failure) return;

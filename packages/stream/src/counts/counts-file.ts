@@ -6,6 +6,7 @@
 import { crc32 } from "node:zlib";
 import { PairmillError } from "@pairmill/core";
 import { BLOCK_BYTES, type Counts, wordsIn } from "@pairmill/core/internal";
+import { laterVersion } from "../later-version.ts";
 import { showLocation } from "../storage/location.ts";
 import type { PutOptions } from "../storage/storage.ts";
 import { storageFor } from "../storage/storage-for.ts";
@@ -91,11 +92,7 @@ export async function openCounts({
   const tail = await bytesAt(location, Math.max(0, size - TAIL_BYTES), size);
   const version = head.readUInt32LE(8);
   if (version > VERSION) {
-    throw new PairmillError(
-      "UNSUPPORTED",
-      `${showLocation(location)} is a counts file of version ${version}, and this Pairmill reads up to ${VERSION}`,
-      { hint: "upgrade Pairmill" },
-    );
+    throw laterVersion(`${showLocation(location)} is a counts file`, version, VERSION);
   }
   if (!COUNTS_MAGIC.equals(tail.subarray(8))) throw damaged(location, "is cut short");
   const footerStart = size - TAIL_BYTES - tail.readUInt32LE(0);

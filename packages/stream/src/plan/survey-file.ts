@@ -11,6 +11,7 @@ import { detectWrapper } from "../read/wrappers.ts";
 import { showLocation } from "../storage/location.ts";
 import type { FoundFile } from "./find-files.ts";
 import type { LeftOutKind } from "./left-out.ts";
+import { isManifest } from "./partition-manifest.ts";
 import { type InputFile, isPipe } from "./plan.ts";
 
 export type SurveyedFile = Omit<InputFile, "path"> & Pick<Survey, "groups">;
@@ -20,9 +21,6 @@ export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\r?\noid /;
 /** Dolma keeps the scores of its documents in a tree beside theirs. */
 const ATTRIBUTES = /[\\/]attributes[\\/]/;
-/** Marks the manifest that lies beside the parts of a partition. */
-export const PARTITION_FORMAT = "pairmill-partition";
-const MANIFEST_START = Buffer.from(`{\n  "format": "${PARTITION_FORMAT}"`);
 
 /** How to read a file, or why not to. A pipe is not touched, as its bytes come only once. */
 export async function surveyFile(
@@ -40,7 +38,7 @@ export async function surveyFile(
 
   const head = await copyBytes(file, 0, HEAD_BYTES);
   if (COUNTS_MAGIC.every((byte, i) => head[i] === byte)) return found.isNamed ? asCounts : "counts";
-  if (MANIFEST_START.every((byte, i) => head[i] === byte)) return "card";
+  if (isManifest(head, location)) return "card";
   if (size < HEAD_BYTES && LFS_POINTER.test(head.toString("latin1"))) {
     const message = `${showLocation(location)} is a Git LFS pointer, not the file that it stands for`;
     throw new PairmillError("CORRUPT_FILE", message, {

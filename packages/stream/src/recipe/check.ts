@@ -4,6 +4,7 @@ import { isAbsolute, join } from "node:path";
 import { type Schema, validate } from "@cfworker/json-schema";
 import { PairmillError } from "@pairmill/core";
 import { isObject } from "../formats/record-values.ts";
+import { laterVersion } from "../later-version.ts";
 import { showName } from "../show-names.ts";
 import { STDIN, schemeOf } from "../storage/location.ts";
 import type { Graph } from "./engine.ts";
@@ -40,10 +41,8 @@ export async function checkRecipe(recipe: Recipe | string): Promise<Graph> {
   const refuse: Refuse = (keys, problem, hint) =>
     new PairmillError("INVALID_OPTION", `${placeOf(keys)}: ${problem}`, { hint });
   if (isObject(value) && Number(value.version) > RECIPE_VERSION) {
-    const problem = `this is a recipe of version ${value.version}, and this Pairmill reads up to ${RECIPE_VERSION}`;
-    throw new PairmillError("UNSUPPORTED", `${placeOf(["version"])}: ${problem}`, {
-      hint: "upgrade Pairmill",
-    });
+    const subject = `${placeOf(["version"])}: this is a recipe`;
+    throw laterVersion(subject, Number(value.version), RECIPE_VERSION);
   }
 
   const top = checked(value, TOP, [], "a recipe", refuse);

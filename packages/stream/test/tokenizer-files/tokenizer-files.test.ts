@@ -35,6 +35,13 @@ test.for(["hf", "tiktoken", "gpt2"] as const)("%s files of version 1 load", asyn
   expect(loaded.toFiles(format)).toEqual(tokenizer.toFiles(format));
 });
 
+test("a tokenizer.json of a later version is refused as such", async () => {
+  const later = JSON.stringify({ ...tokenizer.toJSON(), version: "2.0" });
+  await expect(loadTokenizer(scratchFolder({ "tokenizer.json": later }))).rejects.toThrow(
+    'version "2.0" of tokenizer.json is not supported',
+  );
+});
+
 test("tiktoken's ranks are known under any name, and need their pattern", async () => {
   const ranks = tokenizer.toFiles("tiktoken")["tokenizer.tiktoken"];
   const file = join(scratchFolder({ "tokenizer.model": ranks }), "tokenizer.model");
