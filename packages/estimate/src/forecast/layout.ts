@@ -71,13 +71,6 @@ export async function layOut(
     readerBytes: wanted.readerBytes,
     baseBytes,
     ...(run.memory < least && { shortOf: least }),
-    needs: {
-      cutFor: job.words,
-      places: false,
-      fields: [],
-      chunkBytes: run.chunkSize,
-      bufferBytes: shares.bufferBytes,
-      tempDir: run.tempDir,
-    },
+    needs: run.textNeeds(job.words, shares.bufferBytes),
   };
 }

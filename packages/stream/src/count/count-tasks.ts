@@ -1,6 +1,5 @@
 import type { CountsFile } from "../counts/info.ts";
 import { isPipe } from "../plan/plan.ts";
-import type { ReadNeeds } from "../read/corpus-batch.ts";
 import type { Job } from "../run/job.ts";
 import { readerBytes, shareForCounting } from "../run/memory.ts";
 import type { Run } from "../run/run.ts";
@@ -50,15 +49,7 @@ export async function countTasks(
     chunkBytes: run.chunkSize,
     bufferBytes: run.bufferSize,
   });
-  const needs: ReadNeeds = {
-    cutFor: job.words,
-    places: false,
-    fields: [],
-    chunkBytes: run.chunkSize,
-    bufferBytes: shares.bufferBytes,
-    tempDir: run.tempDir,
-    showsSkipping: true,
-  };
+  const needs = { ...run.textNeeds(job.words, shares.bufferBytes), showsSkipping: true };
 
   const files: CountsFile[] = [];
   const onEvent = (event: CountingEvent): void => {

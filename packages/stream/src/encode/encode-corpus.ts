@@ -46,14 +46,10 @@ export async function* encodeCorpus(
     chunkBytes: run.chunkSize,
     bufferBytes: run.bufferSize,
   });
-  const needs: ReadNeeds = {
-    cutFor: cutSettings(encoding.model, encoding.allowSpecial),
-    places: false,
-    fields: [],
-    chunkBytes: run.chunkSize,
-    bufferBytes: shares.bufferBytes,
-    tempDir: run.tempDir,
-  };
+  const needs = run.textNeeds(
+    cutSettings(encoding.model, encoding.allowSpecial),
+    shares.bufferBytes,
+  );
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
     run.trace.watch(

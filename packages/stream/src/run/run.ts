@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { PairmillError } from "@pairmill/core";
 import { MAX_BATCH_BYTES, messageOf, wholeNumber } from "@pairmill/core/internal";
 import { DEFAULT_SHARD_SIZE } from "../plan/plan-corpus.ts";
+import type { ReadNeeds } from "../read/corpus-batch.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
 import type { Checkpoint } from "./checkpoint.ts";
@@ -112,6 +113,12 @@ export class Run {
   /** Whether this many bytes are worth the start of a thread. */
   isWorthThreads(bytes: number): boolean {
     return bytes > this.shardSize / 2;
+  }
+
+  /** What this run asks of a reader when it wants the text alone. */
+  textNeeds(cutFor: ReadNeeds["cutFor"], bufferBytes: number): ReadNeeds {
+    const { chunkSize: chunkBytes, tempDir } = this;
+    return { cutFor, places: false, fields: [], chunkBytes, bufferBytes, tempDir };
   }
 
   tempFolder(): Promise<string> {

@@ -53,9 +53,11 @@ export async function fuse({ steps, reading }: DocumentJob): Promise<Fused | und
 }
 
 /** For reading whole documents on the thread of a run that counts none meanwhile. */
-export function wholeDocuments({ chunkSize, bufferSize, memory, tempDir }: Run): ReadNeeds {
-  const bufferBytes = bufferSize ?? Math.min(MAX_STRING_BYTES, Math.floor(memory / 16));
-  return { cutFor: null, places: false, fields: [], chunkBytes: chunkSize, bufferBytes, tempDir };
+export function wholeDocuments(run: Run): ReadNeeds {
+  return run.textNeeds(
+    null,
+    run.bufferSize ?? Math.min(MAX_STRING_BYTES, Math.floor(run.memory / 16)),
+  );
 }
 
 /** Whether a file is known, unread, to be a single document. */
