@@ -1,8 +1,7 @@
 // The settings for extending a tokenizer, most of which it decides itself.
-import { PairmillError } from "../error.ts";
 import { formatCount } from "../format.ts";
 import { patternSpelledBy } from "../formats/spellings.ts";
-import { wholeNumber } from "../option.ts";
+import { invalidOption, wholeNumber } from "../option.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
@@ -35,16 +34,19 @@ export function baseSettings(
   const { base, add, maxWordBytes } = options;
   if (base === undefined) {
     if (add === undefined) return undefined;
-    throw invalid("--add needs --base", "name the tokenizer to extend, or pass --vocab-size");
+    throw invalidOption("--add needs --base", "name the tokenizer to extend, or pass --vocab-size");
   }
   if (!(base instanceof Tokenizer)) {
-    throw invalid("base must be a Tokenizer", "load it with Tokenizer.fromJSON or loadTokenizer");
+    throw invalidOption(
+      "base must be a Tokenizer",
+      "load it with Tokenizer.fromJSON or loadTokenizer",
+    );
   }
-  if (add === undefined) throw invalid("--base needs --add", "say how many tokens to add");
+  if (add === undefined) throw invalidOption("--base needs --add", "say how many tokens to add");
   const vocabSize =
     base.vocabSize + wholeNumber("--add", add, 1, MAX_LEARNED_TOKENS - base.vocabSize);
   if ((options.vocabSize ?? vocabSize) !== vocabSize) {
-    throw invalid(
+    throw invalidOption(
       `--vocab-size is ${options.vocabSize}, but --base and --add make ${formatCount(vocabSize)}`,
       "leave --vocab-size out",
     );
@@ -72,13 +74,9 @@ function checkAgreement(base: Tokenizer, options: Options): void {
   for (const [flag, given, had] of claims) {
     if (given === undefined || given === had) continue;
     const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
-    throw invalid(
+    throw invalidOption(
       `${flag} ${JSON.stringify(given)} does not suit --base, which ${instead}`,
       "a base keeps its own settings: leave that flag out, here and when making counts files",
     );
   }
-}
-
-function invalid(message: string, hint: string): PairmillError {
-  return new PairmillError("INVALID_OPTION", message, { hint });
 }
