@@ -40,8 +40,10 @@ export function reportRows(vocabSize: number): number {
 /** From the segments' surveys: ranges of tokens whose followers are sure to fit in one report. */
 export function reportRanges(surveys: Float64Array[], vocabSize: number): [number, number][] {
   const ranges: [number, number][] = [];
+  // No words make no segment.
+  const tokens = surveys.at(0)?.length ?? 0;
   let rowsLeft = 0;
-  for (let token = 0; token < surveys[0].length; token++) {
+  for (let token = 0; token < tokens; token++) {
     const rows = 1 + surveys.reduce((most, survey) => Math.max(most, survey[token]), 0);
     if (rows > rowsLeft) {
       ranges.push([token, token]);
