@@ -43,6 +43,16 @@ test("the time left to learn allows for merges getting cheaper", () => {
   expect(written).toEqual(["Learning merges 0%: 100 of 100,000, 50/s, 14s left\n"]);
 });
 
+test("no time left is forecast from a phase's first moments", () => {
+  const { reporter, written } = reporterOn({});
+  vi.advanceTimersByTime(1400);
+  reporter.event({ type: "progress", phase: "count", done: 0, total: 4e6 });
+  vi.advanceTimersByTime(500);
+  reporter.event({ type: "progress", phase: "count", done: 158, total: 4e6 });
+  vi.advanceTimersByTime(100);
+  expect(written).toEqual(["Counting 0%: 158 B of 4 MB\n"]);
+});
+
 test("a log gets plain lines in every phase, and before the first", () => {
   const { reporter, written } = reporterOn({});
   vi.advanceTimersByTime(2000);

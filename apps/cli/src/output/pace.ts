@@ -2,6 +2,8 @@ import type { Progress } from "./phases.ts";
 
 /** Merges speed up a hundredfold as learning goes on, so only the recent past predicts the rest. */
 const WINDOW_MS = 10_000;
+/** A phase's first moments go to starting threads, and would forecast hours for a job of seconds. */
+const MIN_SPAN_MS = 1000;
 
 /** The latest progress of a phase, and its recent rate. */
 export class Pace {
@@ -12,14 +14,16 @@ export class Pace {
     if (progress.phase !== this.latest?.phase) this.#samples = [];
     this.latest = progress;
     this.#samples.push({ done: progress.done, atMs });
-    while (this.#samples.length > 2 && atMs - this.#samples[0].atMs > WINDOW_MS)
+    // One sample from before the window stays, so a long pause does not leave too short a span.
+    while (this.#samples.length > 2 && atMs - this.#samples[1].atMs > WINDOW_MS) {
       this.#samples.shift();
+    }
   }
 
   /** From the first sample, not from zero: what a checkpoint gave took no time. */
   perSecond(nowMs: number): number {
-    if (!this.latest) return 0;
-    const [first] = this.#samples;
-    return nowMs > first.atMs ? (1000 * (this.latest.done - first.done)) / (nowMs - first.atMs) : 0;
+    const [first, last] = [this.#samples[0], this.#samples.at(-1)];
+    if (!last || last.atMs - first.atMs < MIN_SPAN_MS) return 0;
+    return (1000 * (last.done - first.done)) / (nowMs - first.atMs);
   }
 }
