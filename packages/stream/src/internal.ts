@@ -38,7 +38,6 @@ export {
 export { planCorpus } from "./plan/plan-corpus.ts";
 export { overlap, subtract, unite } from "./plan/ranges.ts";
 export type { ReadNeeds } from "./read/corpus-batch.ts";
-export { withFixedBuffer } from "./read/fixed-buffer.ts";
 export { readSettings } from "./read/options.ts";
 export { readRanges } from "./read/read-ranges.ts";
 export { cutTestFor } from "./read/safe-cuts.ts";

@@ -1,7 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { END, type Range } from "./plan/plan.ts";
 import { type ReadNeeds, wantsRecords } from "./read/corpus-batch.ts";
-import { withFixedBuffer } from "./read/fixed-buffer.ts";
 import type { ReadOptions } from "./read/options.ts";
 import type { RunEvent } from "./run/events.ts";
 import type { Run } from "./run/run.ts";
@@ -56,7 +55,7 @@ export async function* readDocuments(
   };
   let [documents, skipped, mended] = [0, 0, 0];
   for (const file of plan.files) {
-    for await (const batch of withFixedBuffer(readJob(job, file, [WHOLE_FILE], needs, signal))) {
+    for await (const batch of readJob(job, file, [WHOLE_FILE], needs, signal)) {
       const { bytes, ends, places, records } = batch;
       for (const note of batch.notes ?? []) say("note", note);
       documents += ends.length + (batch.filtered ?? 0);

@@ -13,7 +13,6 @@ import {
   readJob,
   showLocation,
   textAt,
-  withFixedBuffer,
 } from "@pairmill/stream/internal";
 import { type PartitionManifest, partName } from "./manifest.ts";
 import type { PartWriter } from "./part-writer.ts";
@@ -44,8 +43,7 @@ export async function deal(
   let field: string[] | undefined;
   let [documents, bytes, skippedDocuments, filtered, done] = [0, 0, 0, 0, 0];
   for (const file of plan.files) {
-    const batches = readJob(job, file, [[0, END]], needs, run.signal);
-    for await (const batch of withFixedBuffer(batches)) {
+    for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
       for (const note of batch.notes ?? []) run.say("note", note);
       const texts = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
       for (const [index, end] of batch.ends.entries()) {

@@ -1,14 +1,13 @@
+import type { ReadNeeds } from "../read/corpus-batch.ts";
 import type { FileToRead } from "../read/stored-bytes.ts";
 
-export interface Archive {
+export interface Archive extends Pick<ReadNeeds, "bufferBytes" | "bufferFlag"> {
   location: string;
   chunks: AsyncIterable<Uint8Array>;
   /** The same bytes, if they can be seeked. */
   file?: FileToRead;
   /** Told of the bytes that are read from `file`, which do not pass through `chunks`. */
   onRead?(storedBytes: number): void;
-  /** The most that may be held in memory. */
-  bufferBytes: number;
 }
 
 /** A file in an archive. It can be read, wholly or in part, until the next one is asked for. */

@@ -6,6 +6,7 @@ import { OUTPUT_BYTES } from "../compression/codec.ts";
 import { inflateRaw } from "../compression/gzip.ts";
 import { importOptional } from "../optional-dependency.ts";
 import { ByteReader } from "../read/byte-reader.ts";
+import { bufferHint } from "../read/corpus-batch.ts";
 import { corruptFile } from "../read/corrupt-file.ts";
 import { copyBytes, type FileToRead } from "../read/stored-bytes.ts";
 import { showLocation } from "../storage/location.ts";
@@ -121,7 +122,8 @@ function readAhead(file: FileToRead): ReadAt {
   };
 }
 
-async function inMemory({ location, chunks, bufferBytes }: Archive): Promise<Buffer> {
+async function inMemory(archive: Archive): Promise<Buffer> {
+  const { location, chunks, bufferBytes } = archive;
   const source = new ByteReader(chunks);
   const whole = await source.peek(bufferBytes + 1);
   if (whole.length <= bufferBytes) return whole;
@@ -130,7 +132,7 @@ async function inMemory({ location, chunks, bufferBytes }: Archive): Promise<Buf
     "LIMIT_EXCEEDED",
     `${showLocation(location)} is a zip archive; ${limit}`,
     {
-      hint: "save it as a file of its own, or raise --memory",
+      hint: bufferHint(archive, "save it as a file of its own"),
     },
   );
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
 import { formatBytes } from "@pairmill/core/internal";
-import { type ReadNeeds, wantsRecords } from "../read/corpus-batch.ts";
+import { bufferHint, type ReadNeeds, wantsRecords } from "../read/corpus-batch.ts";
 import { OffsetList } from "../read/offset-list.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { StreamBatch } from "./format.ts";
@@ -155,10 +155,10 @@ export class RecordBatches {
   }
 }
 
-export function recordTooLong(place: string, { bufferBytes }: ReadNeeds): PairmillError {
-  const message = `${place}: the record is larger than the limit of ${formatBytes(bufferBytes)}`;
+export function recordTooLong(place: string, needs: ReadNeeds): PairmillError {
+  const message = `${place}: the record is larger than the limit of ${formatBytes(needs.bufferBytes)}`;
   return new PairmillError("LIMIT_EXCEEDED", message, {
-    hint: "check the file's --format; if the record really is that large, raise --memory",
+    hint: bufferHint(needs, "check the file's --format; if it is right, divide the record"),
   });
 }
 

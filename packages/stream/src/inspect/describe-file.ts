@@ -9,7 +9,6 @@ import type { LeftOutKind } from "../plan/left-out.ts";
 import { END, type InputFile, isPipe } from "../plan/plan.ts";
 import { surveyFile } from "../plan/survey-file.ts";
 import type { ReadNeeds } from "../read/corpus-batch.ts";
-import { withFixedBuffer } from "../read/fixed-buffer.ts";
 import { HEAD_BYTES } from "../read/head.ts";
 import type { ReadSettings } from "../read/options.ts";
 import { readRanges } from "../read/read-ranges.ts";
@@ -134,7 +133,7 @@ async function firstRecords(
     }
   };
   const batches = readRanges(file, [[0, END]], settings, needs, signal);
-  for await (const { bytes, ends, open, records } of withFixedBuffer(batches)) {
+  for await (const { bytes, ends, open, records } of batches) {
     for (const record of records ?? []) addFields({ ...record }, []);
     for (const [index, end] of ends.subarray(0, count - texts.length).entries()) {
       texts.push(

@@ -36,6 +36,8 @@ export interface ReadNeeds {
   chunkBytes: number;
   /** The most that one record, or one stretch of text without a cut, may take. */
   bufferBytes: number;
+  /** The flag that raises `bufferBytes`, if one does. */
+  bufferFlag?: "--memory" | "--buffer-size";
   /** Where a table that cannot be seeked is copied to. Default: the system's temporary folder. */
   tempDir?: string;
   /**
@@ -43,6 +45,11 @@ export interface ReadNeeds {
    * no text come meanwhile, so that it does not look like a hang.
    */
   showsSkipping?: boolean;
+}
+
+/** The hint for something that outgrew `bufferBytes`. */
+export function bufferHint({ bufferFlag }: Pick<ReadNeeds, "bufferFlag">, way: string): string {
+  return bufferFlag ? `${way}, or raise ${bufferFlag}` : way;
 }
 
 export function wantsRecords({ fields }: ReadNeeds): boolean {

@@ -74,6 +74,7 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       file,
       onRead: source.onRead,
       bufferBytes: needs.bufferBytes,
+      bufferFlag: needs.bufferFlag,
     };
     for await (const member of layer.members(archive)) {
       const path = `${location}/${member.name.replace(/^(\.?\/)+/, "")}`;

@@ -118,7 +118,8 @@ export class Run {
   /** What this run asks of a reader when it wants the text alone. */
   textNeeds(cutFor: ReadNeeds["cutFor"], bufferBytes: number): ReadNeeds {
     const { chunkSize: chunkBytes, tempDir } = this;
-    return { cutFor, places: false, fields: [], chunkBytes, bufferBytes, tempDir };
+    const bufferFlag = this.bufferSize === undefined ? "--memory" : "--buffer-size";
+    return { cutFor, places: false, fields: [], chunkBytes, bufferBytes, bufferFlag, tempDir };
   }
 
   tempFolder(): Promise<string> {

@@ -137,10 +137,11 @@ describe("shards", () => {
     ["a custom regex", "word ".repeat(20_000), {}, { cutFor: wordSettings({ regex: "\\w+" }) }],
     ["a line that may have to be skipped", "word ".repeat(20_000), { onError: "skip" }, {}],
   ])("refuse a stretch beyond the buffer: %s", async (_, text, options, needs) => {
-    await expect(read(text, options, { ...needs, bufferBytes: 9000 })).rejects.toMatchObject({
+    const buffer = { bufferBytes: 9000, bufferFlag: "--buffer-size" };
+    await expect(read(text, options, { ...needs, ...buffer })).rejects.toMatchObject({
       code: "LIMIT_EXCEEDED",
       message: expect.stringContaining("a.txt, byte 0"),
-      hint: expect.stringContaining("buffer"),
+      hint: expect.stringContaining("or raise --buffer-size"),
     });
   });
 

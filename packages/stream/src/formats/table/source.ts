@@ -1,6 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { formatBytes, messageOf } from "@pairmill/core/internal";
-import type { ReadNeeds } from "../../read/corpus-batch.ts";
+import { bufferHint, type ReadNeeds } from "../../read/corpus-batch.ts";
 import { corruptFile } from "../../read/corrupt-file.ts";
 import type { FileToRead } from "../../read/stored-bytes.ts";
 import { showLocation } from "../../storage/location.ts";
@@ -24,7 +24,7 @@ export function checkBlockSize({ name }: Source, bytes: number, needs: ReadNeeds
   if (bytes <= limit) return;
   const problem = `a block of ${formatBytes(bytes)} is larger than the limit of ${formatBytes(limit)}`;
   throw new PairmillError("LIMIT_EXCEEDED", `${showLocation(name)}: ${problem}`, {
-    hint: "raise --memory or lower --threads, or write the file with smaller pages or batches",
+    hint: bufferHint(needs, "write the file with smaller pages or batches"),
   });
 }
 

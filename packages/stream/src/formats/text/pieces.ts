@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
 import type { Range } from "../../plan/plan.ts";
 import type { ByteWindow } from "../../read/byte-window.ts";
-import type { ReadNeeds } from "../../read/corpus-batch.ts";
+import { bufferHint, type ReadNeeds } from "../../read/corpus-batch.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { Cut, Cuts } from "./cuts.ts";
 
@@ -106,14 +106,14 @@ export function stretchTooLong(
   location: string,
   byteOffset: number,
   cuts: Cuts,
-  { bufferBytes }: ReadNeeds,
+  needs: ReadNeeds,
 ): PairmillError {
   const place = `${showLocation(location)}, byte ${formatCount(byteOffset)}`;
-  const problem = `more than ${formatCount(bufferBytes)} bytes of text have no place to cut`;
+  const problem = `more than ${formatCount(needs.bufferBytes)} bytes of text have no place to cut`;
   const way = cuts.skipsBadLines
     ? "--on-error skip must hold whole lines, so pass --on-error replace"
     : "split the text into documents with --documents lines or --separator";
   return new PairmillError("LIMIT_EXCEEDED", `${place}: ${problem}`, {
-    hint: `${way}, or raise the buffer size`,
+    hint: bufferHint(needs, way),
   });
 }
