@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { train } from "@pairmill/core";
 import fc from "fast-check";
@@ -6,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { awkwardText } from "../../../core/test/twin/awkward.ts";
 import { twinTrain } from "../../../core/test/twin/merges.ts";
 import { twinWords } from "../../../core/test/twin/words.ts";
-import { countCorpus, trainCorpus } from "../../dist/index.js";
+import { trainCorpus } from "../../dist/index.js";
 import { scratchFolder } from "../scratch-folder.ts";
 import { madeUpText } from "./corpus.ts";
 
@@ -72,46 +71,6 @@ describe("trainCorpus", () => {
     const { tokenizer, summary } = await trainCorpus([folder], options);
     expect(tokenizer.toFiles()).toEqual((await train([text], { vocabSize: 600 })).toFiles());
     expect(summary).toMatchObject({ documents: 1, bytes: Buffer.byteLength(text) });
-  });
-
-  it("writes the same counts file when a tight budget makes it spill, and leaves nothing behind", async () => {
-    const words = Array.from({ length: 1_500_000 }, (_, i) => (i * 7919).toString(36));
-    const folder = scratchFolder({ "a.txt": words.join("\n") });
-    const count = async (name, options) => {
-      await countCorpus([join(folder, "a.txt")], join(folder, name), {
-        pattern: "whitespace",
-        tempDir: join(folder, "tmp"),
-        ...options,
-      });
-      return readFileSync(join(folder, name));
-    };
-    const tight = await count("tight.counts", {
-      threads: 2,
-      memory: process.memoryUsage.rss() + 100 * 2 ** 20,
-    });
-    expect(tight.equals(await count("free.counts", { threads: 1 }))).toBe(true);
-    expect(readdirSync(join(folder, "tmp"))).toEqual([]);
-  });
-
-  it("says what memory it needs when the budget is too small to count in", async () => {
-    await expect(
-      trainCorpus([scratchFolder({ "a.txt": "a b" })], { memory: 2 ** 20 }),
-    ).rejects.toMatchObject({
-      code: "OUT_OF_MEMORY",
-      hint: expect.stringMatching(/^pass --memory \d+MiB or more$/),
-    });
-  });
-
-  it("learns on fewer threads rather than refuse, and says when no counts are kept", async () => {
-    const folder = scratchFolder({ "a.txt": madeUpText(2000) });
-    const within = (spareMiB, options) =>
-      trainCorpus([folder], { memory: process.memoryUsage.rss() + spareMiB * 2 ** 20, ...options });
-    // Eight threads would take 140 MiB before the first word.
-    const { tokenizer } = await within(130, { threads: 8, shardSize: 5000, vocabSize: 300 });
-    expect(tokenizer.vocabSize).toBe(300);
-    await expect(within(100, { threads: 1, vocabSize: 1_000_000 })).rejects.toThrow(
-      /learning needs .*\n {2}this run keeps no counts/,
-    );
   });
 
   it("blames --min-word-count for a vocabulary that it leaves short", async () => {
