@@ -25,7 +25,7 @@ export { type CompressionGain, compressionOn } from "./metrics/compression-gain.
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";
 export { WordTally } from "./metrics/word-tally.ts";
-export { oneOf, wholeNumber } from "./option.ts";
+export { invalidOption, oneOf, wholeNumber } from "./option.ts";
 export { Pacer } from "./pacer.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
@@ -37,5 +37,6 @@ export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
+export { OffsetList } from "./words/offset-list.ts";
 export { PATTERN_NAMES } from "./words/patterns.ts";
 export { type WordSettings, wordSettings } from "./words/settings.ts";

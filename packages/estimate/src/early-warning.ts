@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
 import { formatBytes } from "@pairmill/core/internal";
 import type { Guard, RunOptions } from "@pairmill/stream";
-import { isPipe, learningPeakBytes, planBytes } from "@pairmill/stream/internal";
+import { isPipe, learningPeakBytes, newWorker, planBytes } from "@pairmill/stream/internal";
 import type { MemoryFit } from "./forecast/fit.ts";
 import { likelyTextBytes } from "./forecast/layout.ts";
 import { learningSize } from "./forecast/memory.ts";
@@ -75,12 +74,7 @@ export const earlyWarning: Guard = {
 
 /** WebAssembly memory is given back at once only when its thread ends, and the run needs it. */
 async function fitOnThread(workerData: WarningSetup, signal?: AbortSignal): Promise<MemoryFit> {
-  const worker = new Worker(new URL("./estimate-worker.js", import.meta.url), {
-    workerData,
-    resourceLimits: { maxYoungGenerationSizeMb: 6 },
-    // A worker inherits this flag and then refuses to load a file.
-    ...(process.execArgv.some((flag) => flag.startsWith("--input-type")) && { execArgv: [] }),
-  });
+  const worker = newWorker(new URL("./estimate-worker.js", import.meta.url), workerData);
   try {
     const [fit] = await once(worker, "message", { signal });
     return fit;

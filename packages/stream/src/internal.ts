@@ -1,6 +1,7 @@
 // For the other Pairmill packages, which pin this one's exact version. It is no part of the public
 // API, and may change in any release.
 
+export { bufferOf } from "./buffer-of.ts";
 export { type Inputs, openInputs } from "./count/count-inputs.ts";
 export {
   countPlan,
@@ -74,3 +75,4 @@ export { readWhole } from "./storage/read-whole.ts";
 export { removeAbandoned } from "./storage/remove-abandoned.ts";
 export type { StoredFile } from "./storage/storage.ts";
 export { storageFor } from "./storage/storage-for.ts";
+export { newWorker } from "./threads/new-worker.ts";

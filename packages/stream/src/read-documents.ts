@@ -1,4 +1,5 @@
 import { PairmillError } from "@pairmill/core";
+import { bufferOf } from "./buffer-of.ts";
 import { END, type Range } from "./plan/plan.ts";
 import { type ReadNeeds, wantsRecords } from "./read/corpus-batch.ts";
 import type { ReadOptions } from "./read/options.ts";
@@ -61,7 +62,7 @@ export async function* readDocuments(
       documents += ends.length + (batch.filtered ?? 0);
       skipped += batch.skipped;
       mended += batch.mended;
-      const texts = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      const texts = bufferOf(bytes);
       for (const [index, end] of ends.entries()) {
         signal?.throwIfAborted();
         const text = texts.toString("utf8", ends[index - 1] ?? 0, end);

@@ -5,7 +5,7 @@ import type { RecipeNode } from "./recipe/operators.ts";
 import type { Cluster } from "./run/cluster.ts";
 import type { RunSummary } from "./run/events.ts";
 import type { Guard } from "./run/guard.ts";
-import { listOf } from "./run/invalid.ts";
+import { listOf } from "./run/list-of.ts";
 import type { RunOptions } from "./run/options.ts";
 import { Run } from "./run/run.ts";
 import type { ChooseOptions } from "./steps/options.ts";

@@ -1,7 +1,7 @@
 import { nextDoubt, normalizeBytes, normalizeText } from "../unicode/normalize.ts";
 import type { Batch } from "../words/batch.ts";
 import { BatchEditor } from "../words/batch-editor.ts";
-import { EndList } from "../words/end-list.ts";
+import { OffsetList } from "../words/offset-list.ts";
 import { AddedTokenFinder, type Span } from "./added-tokens.ts";
 import type { Model } from "./model.ts";
 
@@ -44,7 +44,7 @@ export class PieceCutter {
     const mayChange = this.#changeTest(bytes, allowSpecial);
     if (!mayChange(0, bytes.length)) return { bytes, ends };
     const editor = new BatchEditor();
-    const tokens = new EndList();
+    const tokens = new OffsetList();
     const documentEnds = new Uint32Array(ends.length);
     let count = 0;
     const endPiece = (position: number, id?: number): void => {

@@ -1,5 +1,5 @@
 import type { Batch } from "./batch.ts";
-import { EndList } from "./end-list.ts";
+import { OffsetList } from "./offset-list.ts";
 
 /**
  * Makes an edited copy of a batch, from left to right; positions are those of the original. Bytes
@@ -11,14 +11,14 @@ export class BatchEditor {
   #consumed = 0;
   #bytes = new Uint8Array(0);
   #length = 0;
-  readonly #ends = new EndList();
+  readonly #ends = new OffsetList();
 
   /** Starts on a batch. The buffers of the last result are used again. */
   open(batch: Batch): void {
     this.#source = batch.bytes;
     this.#consumed = 0;
     this.#length = 0;
-    this.#ends.clear();
+    this.#ends.length = 0;
   }
 
   /** Replaces `[start, end)`, which is not empty. */

@@ -3,7 +3,7 @@ import { formatCount } from "../format.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { charLength, codePointAt } from "../unicode/utf8.ts";
 import type { Batch } from "./batch.ts";
-import { EndList } from "./end-list.ts";
+import { OffsetList } from "./offset-list.ts";
 
 /** How many symbols become a string at once; they are passed as arguments, on the stack. */
 const CHUNK_SYMBOLS = 4096;
@@ -15,9 +15,9 @@ const chunk = new Uint16Array(CHUNK_SYMBOLS);
  */
 export function createRegexSplitter(regex: string): (batch: Batch) => Batch {
   const { symbols, matcher } = compileRegex(regex);
-  const words = new EndList();
+  const words = new OffsetList();
   return ({ bytes, ends }) => {
-    words.clear();
+    words.length = 0;
     let start = 0;
     for (const end of ends) {
       try {
@@ -45,7 +45,7 @@ function toSymbols(bytes: Uint8Array, start: number, end: number, symbols: Uint1
 
 /** Walks a document's symbols and its bytes, from `start`, in step. */
 function addWords(
-  words: EndList,
+  words: OffsetList,
   matcher: RegExp,
   text: string,
   bytes: Uint8Array,

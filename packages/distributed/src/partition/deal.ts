@@ -1,6 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import { MAX_BATCH_BYTES } from "@pairmill/core/internal";
 import {
+  bufferOf,
   type DocumentJob,
   documentLine,
   END,
@@ -45,7 +46,7 @@ export async function deal(
   for (const file of plan.files) {
     for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
       for (const note of batch.notes ?? []) run.say("note", note);
-      const texts = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
+      const texts = bufferOf(batch.bytes);
       for (const [index, end] of batch.ends.entries()) {
         const [start, record] = [batch.ends[index - 1] ?? 0, batch.records?.[index]];
         const turn = documents++ % parts.length;

@@ -5,9 +5,10 @@ import { newCountsLocation } from "../counts/locations.ts";
 import type { InputFile, Range } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import type { Job } from "../run/job.ts";
-import { noTotals } from "../run/totals.ts";
+import { addBatch, noTotals } from "../run/totals.ts";
 import type { Fused } from "../steps/fuse.ts";
 import { fuse, readJob } from "../steps/read-job.ts";
+import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
 
 export interface CountingSetup {
   job: Job;
@@ -37,9 +38,6 @@ export interface Task {
   /** Their share of its stored bytes. */
   bytes: number;
 }
-
-/** A batch that another thread read, without its bytes. */
-export type DealtBatch = Omit<CorpusBatch, "bytes">;
 
 const REPORT_MS = 50;
 /** Enough text to judge whether the pattern splits it. */
@@ -89,7 +87,7 @@ export class CountingThread {
 
   /** Counts a batch whose bytes begin a buffer, and hands the buffer back. */
   async countBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<ArrayBuffer> {
-    const read = { ...batch, bytes: new Uint8Array(buffer, 0, batch.ends.at(-1) ?? 0) };
+    const read = unpackBatch(batch, buffer);
     this.#fused ??= await fuse(this.#setup.job);
     await this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read);
     return buffer;
@@ -126,11 +124,7 @@ export class CountingThread {
     if (last?.[1] === batch.range[0]) last[1] = batch.range[1];
     else cover.ranges.push([...batch.range]);
     cover.textBytes += batch.bytes.length;
-    this.#totals.bytes += batch.bytes.length;
-    this.#totals.documents += batch.ends.length - Number(batch.open);
-    this.#totals.skippedDocuments += batch.skipped;
-    this.#totals.filteredDocuments += batch.filtered ?? 0;
-    this.#totals.mendedDocuments += batch.mended;
+    addBatch(this.#totals, batch);
     this.#storedBytes += batch.storedBytes;
     this.#unreportedBytes += batch.storedBytes;
 

@@ -1,5 +1,6 @@
 import type { InputFile } from "../plan/plan.ts";
 import type { CorpusBatch } from "../read/corpus-batch.ts";
+import { packBatch } from "../threads/dealt-batch.ts";
 import type { Thread } from "../threads/thread.ts";
 
 /** Enough that a thread is never idle while this one reads. */
@@ -18,18 +19,13 @@ export async function deal(
   const busy = new Set<Promise<void>>();
   let failure: unknown;
   try {
-    for await (const { bytes, ends, places, ...rest } of batches) {
+    for await (const batch of batches) {
       let slot = free.shift();
       for (; !slot && !failure; slot = free.shift()) await Promise.race(busy);
       if (!slot || failure) break;
       const { thread } = slot;
-      const buffer =
-        slot.buffer.byteLength < bytes.length
-          ? new ArrayBuffer(Math.ceil(1.25 * bytes.length))
-          : slot.buffer;
-      new Uint8Array(buffer).set(bytes);
       const call: Promise<void> = thread
-        .call("countBatch", file, { ...rest, ends: ends.slice(), places: places?.slice() }, buffer)
+        .call("countBatch", file, ...packBatch(batch, slot.buffer))
         .then(
           (returned) => void free.push({ thread, buffer: returned }),
           (error) => {

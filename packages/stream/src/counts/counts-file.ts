@@ -3,11 +3,13 @@
 //   magic, version
 //   for each block: its length, the CRC-32 of all blocks so far, the block
 //   a footer of JSON, its length, its CRC-32, magic
+
 import { crc32 } from "node:zlib";
 import { PairmillError } from "@pairmill/core";
 import { BLOCK_BYTES, type Counts, wordsIn } from "@pairmill/core/internal";
 import { laterVersion } from "../later-version.ts";
 import { showLocation } from "../storage/location.ts";
+import { readWhole } from "../storage/read-whole.ts";
 import type { PutOptions } from "../storage/storage.ts";
 import { storageFor } from "../storage/storage-for.ts";
 import type { CountsFile, CountsInfo } from "./info.ts";
@@ -70,11 +72,8 @@ function damaged(location: string, problem: string): PairmillError {
   });
 }
 
-async function bytesAt(location: string, start: number, end: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of storageFor(location).get(location, start, end))
-    chunks.push(Buffer.from(chunk));
-  return Buffer.concat(chunks);
+function bytesAt(location: string, start: number, end: number): Promise<Buffer> {
+  return readWhole(storageFor(location).get(location, start, end));
 }
 
 /** Reads and checks all but the blocks. */

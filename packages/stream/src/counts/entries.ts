@@ -1,5 +1,7 @@
 // Counts as JavaScript values. A word is the latin1 string of its bytes, which sorts in byte order.
+
 import { BlockReader, BlockWriter, type Counts } from "@pairmill/core/internal";
+import { bufferOf } from "../buffer-of.ts";
 
 /** What a word costs in a Map, beyond its bytes. */
 export const ENTRY_BYTES = 100;
@@ -8,8 +10,7 @@ export const SORT_BYTES: number = 2 ** 24;
 
 export type Entry = [word: string, count: number];
 
-export const latin1 = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+export const latin1 = (bytes: Uint8Array): string => bufferOf(bytes).toString("latin1");
 
 /** The entries of each block. */
 export async function* entriesOf(counts: Counts): AsyncGenerator<Entry[]> {

@@ -1,5 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { BlockReader, type Counts } from "@pairmill/core/internal";
+import { bufferOf } from "../buffer-of.ts";
 import { keyOf } from "../run/job.ts";
 import type { Run } from "../run/run.ts";
 import { noTotals } from "../run/totals.ts";
@@ -57,7 +58,7 @@ export async function mapCounted(counted: Counted, user: UserModule, run: Run): 
 
 async function* entriesIn(counts: Counts): AsyncGenerator<[string, number]> {
   for await (const block of counts) {
-    const bytes = Buffer.from(block.buffer, block.byteOffset, block.length);
+    const bytes = bufferOf(block);
     for (const reader = new BlockReader(block); reader.next(); ) {
       yield [bytes.toString("utf8", reader.start, reader.end), reader.count];
     }

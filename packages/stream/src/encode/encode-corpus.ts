@@ -7,6 +7,7 @@ import type { Run } from "../run/run.ts";
 import type { Corpus } from "../steps/open-corpus.ts";
 import { readForSteps } from "../steps/read-job.ts";
 import { modulesOf } from "../steps/step.ts";
+import { packBatch } from "../threads/dealt-batch.ts";
 import { startThread, type Thread } from "../threads/thread.ts";
 import type { Encoding, Part } from "./encoding-thread.ts";
 import { ID_ARRAYS, type Ids } from "./id-writer.ts";
@@ -127,10 +128,6 @@ function send(
   if ("tasks" in work) {
     return Promise.all([thread.call("encode", work.tasks, spare), thread.call("take")]);
   }
-  const { bytes, ends, places, ...rest } = work.batch;
-  const buffer =
-    spare.byteLength < bytes.length ? new ArrayBuffer(Math.ceil(1.25 * bytes.length)) : spare;
-  new Uint8Array(buffer).set(bytes);
-  const batch = { ...rest, ends: ends.slice(), places: places?.slice() };
+  const [batch, buffer] = packBatch(work.batch, spare);
   return Promise.all([thread.call("encodeBatch", work.file, batch, buffer), thread.call("take")]);
 }

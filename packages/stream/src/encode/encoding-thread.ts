@@ -6,7 +6,7 @@ import {
   type Model,
   tokenizerOf,
 } from "@pairmill/core/internal";
-import type { DealtBatch, Task } from "../count/counting-thread.ts";
+import type { Task } from "../count/counting-thread.ts";
 import type { InputFile } from "../plan/plan.ts";
 import type { CorpusBatch, ReadNeeds } from "../read/corpus-batch.ts";
 import type { TextTotals } from "../run/totals.ts";
@@ -14,6 +14,7 @@ import { addBatch, noTotals } from "../run/totals.ts";
 import type { Fused } from "../steps/fuse.ts";
 import { type DocumentJob, fuse, readJob } from "../steps/read-job.ts";
 import { showLocation } from "../storage/location.ts";
+import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
 import { type Dtype, IdWriter } from "./id-writer.ts";
 
 /** What ids are wanted, and in what form. */
@@ -77,7 +78,7 @@ export class EncodingThread {
   /** Encodes a batch that another thread read, whose bytes begin the buffer. */
   async encodeBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<Part> {
     const part = this.#begin(buffer);
-    const read = { ...batch, bytes: new Uint8Array(buffer, 0, batch.ends.at(-1) ?? 0) };
+    const read = unpackBatch(batch, buffer);
     this.#fused ??= await fuse(this.#setup.job);
     this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read, part);
     return { ...part, ...this.#writer.layout() };

@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
-import { formatBytes } from "@pairmill/core/internal";
+import { formatBytes, OffsetList } from "@pairmill/core/internal";
 import { bufferHint, type ReadNeeds, wantsRecords } from "../read/corpus-batch.ts";
-import { OffsetList } from "../read/offset-list.ts";
 import type { ReadSettings } from "../read/options.ts";
 import type { StreamBatch } from "./format.ts";
 import { kindOf } from "./record-values.ts";

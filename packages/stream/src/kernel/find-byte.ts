@@ -1,5 +1,4 @@
-import { instantiate } from "@pairmill/core/internal";
-import type { OffsetList } from "../read/offset-list.ts";
+import { instantiate, type OffsetList } from "@pairmill/core/internal";
 import { wasmBase64 } from "./generated/find-byte.ts";
 
 interface Exports {

@@ -1,7 +1,7 @@
 import type { ExtendOptions } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import { isPipe } from "../plan/plan.ts";
 import type { Guard } from "../run/guard.ts";
-import { invalid } from "../run/invalid.ts";
 import type { Run } from "../run/run.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
@@ -42,7 +42,7 @@ export class Context {
     const location = resolveLocation(output);
     const other = this.outputs.get(location);
     if (other !== undefined) {
-      throw invalid(
+      throw invalidOption(
         `"${other}" writes ${showLocation(location)} too`,
         "give each node an output of its own",
       );
@@ -58,7 +58,7 @@ export class Context {
       // A word-tab-count file does not say what it covers, so it could be added to itself unseen.
       const { plan, given } = await source.open();
       if ([...plan.files, ...given.tsv].some((file) => file.location === output)) {
-        throw invalid(
+        throw invalidOption(
           `${showLocation(output)} is both an input and the output`,
           this.isPlain
             ? "give -o another name, such as corpus.counts"
@@ -72,7 +72,7 @@ export class Context {
   async willRead(source: Source, reader: string): Promise<void> {
     for (const { location } of (await source.open()).plan.files.filter(isPipe)) {
       if ((this.#pipeReaders.get(location) ?? reader) !== reader) {
-        throw invalid(
+        throw invalidOption(
           `${showLocation(location)} can be read only once, and the recipe needs it twice`,
           "save it to a file, and name that",
         );

@@ -1,9 +1,9 @@
 // Runs a recipe in four stages: prepare every node, open every result, count all that they asked
 // for, and then make the results.
 import { PairmillError } from "@pairmill/core";
-import { messageOf } from "@pairmill/core/internal";
+import { invalidOption, messageOf } from "@pairmill/core/internal";
 import { VANISHED } from "../counts/counts-file.ts";
-import { invalid, listOf } from "../run/invalid.ts";
+import { listOf } from "../run/list-of.ts";
 import type { RunOptions } from "../run/options.ts";
 import { Run } from "../run/run.ts";
 import { Context } from "./context.ts";
@@ -130,7 +130,7 @@ export async function prepare(graph: Graph, context: Context): Promise<Map<strin
   if (idle) {
     throw located(
       idle,
-      invalid(
+      invalidOption(
         "it leads to no result",
         "name it in the inputs of a train, count or write node, or remove it",
       ),
@@ -144,7 +144,7 @@ function asKind(id: string, flow: Flow | undefined, wanted: Kind | null, context
   if (flow?.kind === "documents" && wanted === "counts") return countsOf(flow, context);
   const show = (kind: Kind | null | undefined): string =>
     kind === "tokenizer" ? "a tokenizer" : (kind ?? "nothing");
-  throw invalid(
+  throw invalidOption(
     `it takes ${show(wanted)}, and its input "${id}" gives ${show(flow?.kind)}`,
     "documents become counts, and counts a tokenizer; put the nodes in that order",
   );

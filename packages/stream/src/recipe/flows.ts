@@ -1,8 +1,9 @@
 // What operators do with their inputs.
+
 import type { WordOptions } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import { adoptSettings } from "../counts/agreement.ts";
 import { sumCounted } from "../counts/counted.ts";
-import { invalid } from "../run/invalid.ts";
 import { keyOf } from "../run/job.ts";
 import type { Corpus } from "../steps/open-corpus.ts";
 import type { Step } from "../steps/step.ts";
@@ -16,7 +17,7 @@ export function onlyOne<Node, Name extends keyof Node & string>(node: Node, name
   if (given.length === 1) return given[0];
   const problem =
     given.length > 1 ? `${given.join(" and ")} exclude each other` : "it does nothing";
-  throw invalid(problem, `give one of ${names.join(", ")}`);
+  throw invalidOption(problem, `give one of ${names.join(", ")}`);
 }
 
 /** The union of the inputs, with more done to each document. */
@@ -92,7 +93,7 @@ export function withWords(fixed: WordOptions, node: WordOptions): WordOptions {
   const clash = names.find((name) => name in fixed && keyOf(fixed[name]) !== keyOf(node[name]));
   if (clash) {
     const values = [fixed, node].map((options) => JSON.stringify(options[clash])).join(" and ");
-    throw invalid(
+    throw invalidOption(
       `its counts would have two values of ${clash}: ${values}`,
       "set it once, under settings",
     );

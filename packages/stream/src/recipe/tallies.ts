@@ -1,8 +1,7 @@
 import { PairmillError } from "@pairmill/core";
-import type { WordSettings } from "@pairmill/core/internal";
+import { invalidOption, type WordSettings } from "@pairmill/core/internal";
 import { checkGiven, countInputs, type OpenSource } from "../count/count-inputs.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
-import { invalid } from "../run/invalid.ts";
 import { keyOf } from "../run/job.ts";
 import { showLocation } from "../storage/location.ts";
 import type { Context } from "./context.ts";
@@ -45,7 +44,7 @@ export class Tallies {
     const [given] = [...opened.given.binary, ...opened.given.tsv];
     if (given && stages.length > 0) {
       const problem = `${showLocation(given.location)} holds counts, not documents to choose from or change`;
-      throw invalid(problem, "choose as you count, and then use the counts as they are");
+      throw invalidOption(problem, "choose as you count, and then use the counts as they are");
     }
     await this.#context.willRead(source, key);
     const scope = this.#sharesFiles(stream, words, opened) ? { scope: source.id } : {};

@@ -1,8 +1,7 @@
 import { PairmillError } from "@pairmill/core";
-import { formatBytes, MAX_BATCH_BYTES } from "@pairmill/core/internal";
+import { formatBytes, MAX_BATCH_BYTES, OffsetList } from "@pairmill/core/internal";
 import { isObject } from "../formats/record-values.ts";
 import type { InputFile } from "../plan/plan.ts";
-import { OffsetList } from "../read/offset-list.ts";
 import { showLocation } from "../storage/location.ts";
 
 export type Fields = Record<string, unknown>;

@@ -1,3 +1,4 @@
+import { bufferOf } from "../buffer-of.ts";
 import type { InputFile, Range } from "../plan/plan.ts";
 import { type CorpusBatch, emptyBatch, type ReadNeeds } from "../read/corpus-batch.ts";
 import type { ReadSettings } from "../read/options.ts";
@@ -74,10 +75,9 @@ export class Fused {
     batch: CorpusBatch,
   ): Promise<CorpusBatch & Pick<Documents, "parts">> {
     if (batch.ends.length === 0 || this.#isSettled(file)) return { ...batch, parts: [] };
-    const { buffer, byteOffset, length } = batch.bytes;
     const [{ bytes, ends, places, parts, records }, filtered] = await this.#run(this.#steps, {
       file,
-      bytes: Buffer.from(buffer, byteOffset, length),
+      bytes: bufferOf(batch.bytes),
       ends: batch.ends,
       places: batch.places ?? [],
       parts: [],

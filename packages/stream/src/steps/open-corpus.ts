@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import type { Plan } from "../plan/plan.ts";
 import { planCorpus } from "../plan/plan-corpus.ts";
 import { type ReadOptions, readSettings } from "../read/options.ts";
-import { listOf } from "../run/invalid.ts";
+import { listOf } from "../run/list-of.ts";
 import type { Run } from "../run/run.ts";
 import { showLocation } from "../storage/location.ts";
 import { type ChooseOptions, stepsOf } from "./options.ts";

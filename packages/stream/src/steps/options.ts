@@ -1,6 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import { wholeNumber } from "@pairmill/core/internal";
-import { invalid } from "../run/invalid.ts";
+import { invalidOption, wholeNumber } from "@pairmill/core/internal";
 import { parseCondition } from "./parse-condition.ts";
 import type { Step } from "./step.ts";
 import { timeBound } from "./time.ts";
@@ -47,14 +46,20 @@ function timeSteps({ timeField: field, ...bounds }: ChooseOptions): Step[] {
 
   if (since === null && until === null) {
     if (field === undefined) return [];
-    throw invalid("--time-field needs a range", "add --since, --until or both");
+    throw invalidOption("--time-field needs a range", "add --since, --until or both");
   }
   if (!field) {
     const flag = since === null ? "--until" : "--since";
-    throw invalid(`${flag} needs --time-field`, "name the field that holds each record's time");
+    throw invalidOption(
+      `${flag} needs --time-field`,
+      "name the field that holds each record's time",
+    );
   }
   if (since !== null && until !== null && since >= until) {
-    throw invalid("--since is not before --until", "--since is inclusive, and --until exclusive");
+    throw invalidOption(
+      "--since is not before --until",
+      "--since is inclusive, and --until exclusive",
+    );
   }
   return [{ op: "time", field, since, until }];
 }

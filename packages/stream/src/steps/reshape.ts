@@ -1,6 +1,6 @@
 // The steps that change a document's text.
+import { OffsetList } from "@pairmill/core/internal";
 import { ADD_ENDS } from "../formats/text/document-ends.ts";
-import { OffsetList } from "../read/offset-list.ts";
 import { type Apply, startOf, textOf } from "./documents.ts";
 import type { StepOf } from "./step.ts";
 

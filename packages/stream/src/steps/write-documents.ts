@@ -1,5 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
+import { bufferOf } from "../buffer-of.ts";
 import { planBytes } from "../count/count-plan.ts";
 import { documentLine } from "../formats/json/document-line.ts";
 import { isObject } from "../formats/record-values.ts";
@@ -31,7 +32,7 @@ export async function writeDocuments(
         const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
         for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
           const { ends, records } = batch;
-          const bytes = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
+          const bytes = bufferOf(batch.bytes);
           let json = "";
           for (const [index, end] of ends.entries()) {
             const text = bytes.toString("utf8", ends[index - 1] ?? 0, end);

@@ -1,7 +1,8 @@
 // Calls to an object that lives on a worker thread, or on this one when the job is small.
-import { Worker } from "node:worker_threads";
+
 import { PairmillError } from "@pairmill/core";
 import { type PackedError, unpackError } from "@pairmill/core/internal";
+import { newWorker } from "./new-worker.ts";
 import { SERVICES, type ServiceName, type ServiceOf } from "./services.ts";
 
 type Method = (...args: never[]) => unknown;
@@ -62,13 +63,7 @@ export function here(name: ServiceName, setup: unknown, emit: (event: unknown) =
 }
 
 function onWorker(name: ServiceName, setup: unknown, emit: (event: unknown) => void): Channel {
-  const worker = new Worker(new URL("./worker.js", import.meta.url), {
-    workerData: { name, setup },
-    // Threads make little garbage, and a small nursery keeps them inside the memory budget.
-    resourceLimits: { maxYoungGenerationSizeMb: 6 },
-    // A worker inherits this flag and then refuses to load a file.
-    ...(process.execArgv.some((flag) => flag.startsWith("--input-type")) && { execArgv: [] }),
-  });
+  const worker = newWorker(new URL("./worker.js", import.meta.url), { name, setup });
   const waiting = new Map<
     number,
     { resolve(result: unknown): void; reject(error: unknown): void }

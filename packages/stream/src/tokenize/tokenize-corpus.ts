@@ -1,10 +1,9 @@
 import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
-import { modelOf } from "@pairmill/core/internal";
+import { invalidOption, modelOf } from "@pairmill/core/internal";
 import type { Encoding } from "../encode/encoding-thread.ts";
 import type { Dtype } from "../encode/id-writer.ts";
 import type { ReadOptions } from "../read/options.ts";
 import type { RunSummary } from "../run/events.ts";
-import { invalid } from "../run/invalid.ts";
 import type { LocalRunOptions } from "../run/options.ts";
 import { Run } from "../run/run.ts";
 import { openCorpus } from "../steps/open-corpus.ts";
@@ -89,13 +88,13 @@ export async function tokenizeCorpus(
 function eosIdFor(tokenizer: Tokenizer, { appendEos, eosToken }: TokenizeOptions): number | null {
   if (!appendEos) {
     if (eosToken === undefined) return null;
-    throw invalid("--eos-token is for --append-eos", "add --append-eos, or leave it out");
+    throw invalidOption("--eos-token is for --append-eos", "add --append-eos, or leave it out");
   }
   const token = eosToken ?? tokenizer.roles.eosToken;
   const id = token === undefined ? undefined : tokenizer.tokenToId(token);
   if (id !== undefined) return id;
   const [example] = tokenizer.specials;
-  throw invalid(
+  throw invalidOption(
     token === undefined
       ? "the tokenizer names no end-of-sequence token"
       : `the tokenizer has no token ${JSON.stringify(token)}`,

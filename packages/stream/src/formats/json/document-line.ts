@@ -1,12 +1,10 @@
 // A document and its record as one line of JSON Lines.
 
 import { isUtf8 } from "node:buffer";
+import { bufferOf } from "../../buffer-of.ts";
 import { valueAt } from "../record-values.ts";
 import { setField } from "../table/records.ts";
 import { originalJson } from "./json-record.ts";
-
-const bufferOf = (bytes: Uint8Array): Buffer =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** What a record holds at a field, with text and bytes as a reader would take them. */
 export function textAt(record: unknown, field: readonly string[]): unknown {

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { bufferOf } from "../../buffer-of.ts";
 import { type ReadNeeds, wantsRecords } from "../../read/corpus-batch.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import type { StreamBatch } from "../format.ts";
@@ -129,7 +130,7 @@ class Values {
 }
 
 function decode(text: Uint8Array): string {
-  return Buffer.from(text.buffer, text.byteOffset, text.length).toString();
+  return bufferOf(text).toString();
 }
 
 function tooFewRows(): Error {

@@ -1,5 +1,5 @@
+import { OffsetList } from "@pairmill/core/internal";
 import { type ReadNeeds, wantsRecords } from "../../read/corpus-batch.ts";
-import { OffsetList } from "../../read/offset-list.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import type { StreamBatch } from "../format.ts";
 import { sequenceLength } from "./bad-bytes.ts";

@@ -1,5 +1,5 @@
+import type { OffsetList } from "@pairmill/core/internal";
 import { scanLines } from "../../kernel/find-byte.ts";
-import type { OffsetList } from "../../read/offset-list.ts";
 import type { ReadSettings } from "../../read/options.ts";
 import { isBlank, NEWLINE } from "./lines.ts";
 

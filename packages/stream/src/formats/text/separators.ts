@@ -1,5 +1,5 @@
+import type { OffsetList } from "@pairmill/core/internal";
 import { findByte } from "../../kernel/find-byte.ts";
-import type { OffsetList } from "../../read/offset-list.ts";
 
 /**
  * The starts of the separators in `bytes[from, to)`, taken from the left, in the memory of `list`.

@@ -1,8 +1,7 @@
 import type { WordOptions } from "@pairmill/core";
-import { trainSettings } from "@pairmill/core/internal";
+import { invalidOption, trainSettings } from "@pairmill/core/internal";
 import { totalsOf } from "../../counts/counted.ts";
 import { isTsv, saveCounts } from "../../counts/save-counts.ts";
-import { invalid } from "../../run/invalid.ts";
 import { inTurn, overSettings, sumOf, withGivenWords, withWords } from "../flows.ts";
 import type { Operator } from "../operator.ts";
 import { path, WORDS, whole } from "../params.ts";
@@ -32,7 +31,7 @@ export const operator: Operator<CountNode, "counts"> = {
     const options = overSettings(context, gives.words);
     trainSettings(options);
     if (top !== undefined && !isTsv(node.output ?? "")) {
-      throw invalid(
+      throw invalidOption(
         "--top leaves words out, so it cannot write a .counts file",
         "name the output NAME.counts.tsv",
       );

@@ -1,5 +1,5 @@
 import type { TokenizerFormat } from "@pairmill/core";
-import { invalid } from "../../run/invalid.ts";
+import { invalidOption } from "@pairmill/core/internal";
 import { isTiktokenFile, saveTokenizer } from "../../tokenizer-files/save-tokenizer.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
@@ -27,7 +27,8 @@ export const operator: Operator<ExportNode, "tokenizer"> = {
   },
   required: ["to", "output"],
   async prepare({ id, to, output: given, vocabSize }, inputs, context) {
-    if (inputs.length > 1) throw invalid("it takes one tokenizer", "add an export node for each");
+    if (inputs.length > 1)
+      throw invalidOption("it takes one tokenizer", "add an export node for each");
     const output = await context.claim(id, given, isTiktokenFile(given, to) ? "file" : "folder");
     const ask = once(async () => {
       const learned = await inputs[0].ask();

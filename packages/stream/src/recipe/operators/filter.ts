@@ -1,4 +1,4 @@
-import { invalid } from "../../run/invalid.ts";
+import { invalidOption } from "@pairmill/core/internal";
 import { type ChooseOptions, stepsOf } from "../../steps/options.ts";
 import { withStages } from "../flows.ts";
 import type { Operator } from "../operator.ts";
@@ -18,7 +18,8 @@ export const operator: Operator<FilterNode, "documents"> = {
   params: { where, timeField, since, until },
   prepare(node, inputs) {
     const steps = stepsOf(node);
-    if (!steps) throw invalid("it does nothing", "give where, or timeField with since or until");
+    if (!steps)
+      throw invalidOption("it does nothing", "give where, or timeField with since or until");
     return withStages(node.id, inputs, () => steps);
   },
 };

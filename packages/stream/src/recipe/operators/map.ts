@@ -1,4 +1,4 @@
-import { invalid } from "../../run/invalid.ts";
+import { invalidOption } from "@pairmill/core/internal";
 import { checkedFlags } from "../../steps/parse-condition.ts";
 import type { Step } from "../../steps/step.ts";
 import { onlyOne, withStages } from "../flows.ts";
@@ -44,7 +44,7 @@ function stepOf(node: MapNode): Step {
     return { op: "replace", regex: node.replace, flags, with: node.with ?? "" };
   }
   if ((node.with ?? node.flags) !== undefined) {
-    throw invalid(
+    throw invalidOption(
       "with and flags belong to replace",
       "use one node to replace, and one to truncate",
     );

@@ -1,7 +1,6 @@
-import { formatPercent } from "@pairmill/core/internal";
+import { formatPercent, invalidOption } from "@pairmill/core/internal";
 import { bytesBehind, type Counted } from "../../counts/counted.ts";
 import { mixCounted, scaledWeights } from "../../counts/mix.ts";
-import { invalid } from "../../run/invalid.ts";
 import { keyOf } from "../../run/job.ts";
 import { inTurn, onlyOne, sumOf } from "../flows.ts";
 import { oncePerKey } from "../once.ts";
@@ -58,7 +57,7 @@ export const operator: Operator<MixNode, "counts"> = {
         used.map(({ id }, index) => {
           if (way === "weights") return Number(given.get(id));
           if (bytes[index] === 0) {
-            throw invalid(
+            throw invalidOption(
               `"${node.id}" cannot mix by ${way}: the counts of "${id}" do not say how much text they are of`,
               "mix a .counts.tsv file by weights",
             );
@@ -95,15 +94,18 @@ function numbersOf({ weights, shares }: MixNode, ids: string[]): Map<string, num
   const given = new Map(Object.entries(weights ?? shares ?? {}));
   const stranger = [...given.keys()].find((id) => !ids.includes(id));
   if (stranger !== undefined) {
-    throw invalid(
+    throw invalidOption(
       `${name} names ${JSON.stringify(stranger)}, which is not one of its inputs`,
       `its inputs are ${ids.join(", ")}`,
     );
   }
   const unnamed = shares && ids.find((id) => !given.has(id));
   if (unnamed)
-    throw invalid(`shares leaves out "${unnamed}"`, "give every input a share; 0 leaves it out");
+    throw invalidOption(
+      `shares leaves out "${unnamed}"`,
+      "give every input a share; 0 leaves it out",
+    );
   if (ids.every((id) => given.get(id) === 0))
-    throw invalid(`${name} are all 0`, "give at least one input more");
+    throw invalidOption(`${name} are all 0`, "give at least one input more");
   return new Map(ids.map((id) => [id, given.get(id) ?? 1]));
 }

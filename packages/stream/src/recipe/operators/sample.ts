@@ -1,4 +1,4 @@
-import { invalid } from "../../run/invalid.ts";
+import { invalidOption } from "@pairmill/core/internal";
 import { findLeastRank } from "../../steps/latest.ts";
 import type { Rank } from "../../steps/step.ts";
 import { timeBound } from "../../steps/time.ts";
@@ -38,7 +38,7 @@ export const operator: Operator<SampleNode, "documents"> = {
     const { fraction, seed = context.settings.seed ?? 0 } = node;
     if (fraction === undefined) return latest(node, seed, inputs, context);
     if ((node.timeField ?? node.before) !== undefined) {
-      throw invalid(
+      throw invalidOption(
         "timeField and before belong to latest",
         "for a range of time, use a filter node",
       );
@@ -66,7 +66,7 @@ function latest(
 ): Prepared {
   const { id, timeField: field } = node;
   if (!field)
-    throw invalid("latest needs timeField", "name the field that holds each record's time");
+    throw invalidOption("latest needs timeField", "name the field that holds each record's time");
   const until = timeBound("before", node.before);
   const streams = inputs.flatMap((input) => input.streams);
   // Each stream draws its own lots, as two of them may have files of one name.

@@ -1,4 +1,4 @@
-import { invalid } from "../../run/invalid.ts";
+import { invalidOption } from "@pairmill/core/internal";
 import { writeDocuments } from "../../steps/write-documents.ts";
 import { corpusOf, inTurn, withStages } from "../flows.ts";
 import type { Operator } from "../operator.ts";
@@ -19,7 +19,7 @@ export const operator: Operator<WriteNode, "documents"> = {
   required: ["output"],
   async prepare({ id, output: given }, inputs, context) {
     if (/\.(gz|zst|zstd|xz|bz2|parquet|arrow|csv|tsv)$/i.test(given)) {
-      throw invalid(
+      throw invalidOption(
         "output is written as plain JSON Lines, and its name says otherwise",
         "name it NAME.jsonl",
       );
@@ -33,7 +33,7 @@ export const operator: Operator<WriteNode, "documents"> = {
         for (const [index, { source }] of streams.entries()) {
           await context.willRead(source, `${id} ${index}`);
           if ((await source.open()).plan.files.length === 0) {
-            throw invalid(
+            throw invalidOption(
               `"${source.id}" holds counts, not documents to write`,
               "write counts with a count node",
             );

@@ -1,4 +1,4 @@
-import { PairmillError } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 
 /** What `s3://bucket/key` names. The key of a whole bucket is empty. */
 export interface S3Object {
@@ -18,14 +18,14 @@ interface Credentials {
 export function parseLocation(location: string): S3Object {
   const [bucket, ...parts] = location.slice("s3://".length).split("/");
   if (!/^\w[\w.-]*$/.test(bucket)) {
-    throw invalid(
+    throw invalidOption(
       "an s3:// location must start with the name of a bucket",
       "write s3://bucket/key; credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and a server in AWS_ENDPOINT_URL",
     );
   }
   // A URL would resolve them, and so name another object.
   if (parts.includes(".") || parts.includes("..")) {
-    throw invalid('an s3:// location cannot hold "." or ".."', "spell the key out");
+    throw invalidOption('an s3:// location cannot hold "." or ".."', "spell the key out");
   }
   return { location, bucket, key: parts.join("/") };
 }
@@ -38,7 +38,7 @@ export function credentials(): Credentials | undefined {
     return { accessKeyId, secretAccessKey, sessionToken: variable("AWS_SESSION_TOKEN") };
   }
   if (!accessKeyId && !secretAccessKey) return undefined;
-  throw invalid(
+  throw invalidOption(
     `${accessKeyId ? "AWS_SECRET_ACCESS_KEY" : "AWS_ACCESS_KEY_ID"} is not set`,
     "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither for a public bucket",
   );
@@ -51,7 +51,7 @@ export function isRegion(text: unknown): text is string {
 export function defaultRegion(): string {
   const region = variable("AWS_REGION") ?? variable("AWS_DEFAULT_REGION") ?? "us-east-1";
   if (isRegion(region)) return region;
-  throw invalid("AWS_REGION is not a region", "give a name such as eu-west-1");
+  throw invalidOption("AWS_REGION is not a region", "give a name such as eu-west-1");
 }
 
 export function urlOf(
@@ -76,7 +76,7 @@ function bucketUrl(bucket: string, region: string): string {
   if (/^https?:\/\/[^@?#]+$/i.test(endpoint) && URL.canParse(endpoint)) {
     return `${endpoint.replace(/\/+$/, "")}/${bucket}`;
   }
-  throw invalid(
+  throw invalidOption(
     "AWS_ENDPOINT_URL is not the address of a server",
     "give one such as http://localhost:9000, with no user name or password",
   );
@@ -94,9 +94,5 @@ function variable(name: string): string | undefined {
   const value = process.env[name]?.trim();
   if (!value) return undefined;
   if (/^[ -~]+$/.test(value)) return value;
-  throw invalid(`${name} holds a character that a request cannot carry`, "set it again");
-}
-
-function invalid(message: string, hint: string): PairmillError {
-  return new PairmillError("INVALID_OPTION", message, { hint });
+  throw invalidOption(`${name} holds a character that a request cannot carry`, "set it again");
 }
