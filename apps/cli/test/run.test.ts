@@ -130,6 +130,28 @@ test("gives the same tokenizer on one thread, on three, and on ranks", async () 
   expect(tokenizerText(shared)).toBe(expected);
 });
 
+test("sources of one compressed file each go to different ranks", async () => {
+  const ids = ["a", "b", "c"];
+  const nodes = [
+    ...ids.map((id) => ({ id, op: "source", paths: `${id}.txt.gz` })),
+    { id: "out", op: "train", inputs: ids, vocabSize: 400 },
+  ];
+  const texts = ids.map((_, seed) => prose(seed + 1, 20_000));
+  const folder = scratchFolder({
+    "recipe.json": JSON.stringify({ nodes }),
+    ...Object.fromEntries(ids.map((id, n) => [`${id}.txt.gz`, gzipSync(texts[n])])),
+  });
+  await runJson(folder, "run recipe.json --no-checkpoint");
+  const expected = tokenizerText(folder);
+
+  // One after another, so that the leader cannot be what the others wait for.
+  const asRank = (rank) => runJson(folder, `run recipe.json --rank ${rank} --world-size 3`);
+  expect((await asRank(2)).bytes).toBe(Buffer.byteLength(texts[2]));
+  expect((await asRank(1)).bytes).toBe(Buffer.byteLength(texts[1]));
+  expect(JSON.stringify((await asRank(0)).events)).not.toContain("no other machine's counts");
+  expect(tokenizerText(folder)).toBe(expected);
+});
+
 test("waits for a silent rank once, and not once for each source", async () => {
   const line = "run recipe.yaml --rank 0 --world-size 2 --threads 1 --wait-timeout 0.2";
   const { status, stderr } = await run(project(), line);

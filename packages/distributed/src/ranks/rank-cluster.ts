@@ -2,7 +2,7 @@ import type { Cluster } from "@pairmill/stream";
 import { portablePlan, sharedCheckpoint } from "../portable-plan.ts";
 import { timeoutMsOf, type WaitOptions } from "../waiting.ts";
 import { identifyRank, type RankIdentity, type RankOptions } from "./identity.ts";
-import { Rank } from "./rank.ts";
+import { Rank, type Seat } from "./rank.ts";
 
 /** The options of {@link rankCluster}. */
 export interface RankClusterOptions extends RankOptions, WaitOptions {}
@@ -21,14 +21,18 @@ export interface RankClusterOptions extends RankOptions, WaitOptions {}
  */
 export function rankCluster(options: RankClusterOptions = {}): Cluster & RankIdentity {
   const identity = identifyRank(options);
-  const timeoutMs = timeoutMsOf(options);
-  const led = new Set<string>();
+  const seat: Seat = {
+    identity,
+    timeoutMs: timeoutMsOf(options),
+    led: new Set(),
+    loads: new Float64Array(identity.worldSize),
+  };
   return {
     ...identity,
     async count(job, plan, run) {
       const checkpoint = sharedCheckpoint(run);
       const portable = await portablePlan(plan, run);
-      return new Rank(identity, checkpoint, job, portable, run, timeoutMs, led).count();
+      return new Rank(seat, checkpoint, job, portable, run).count();
     },
   };
 }

@@ -26,6 +26,16 @@ import { postReport, type Report } from "./report.ts";
 import { RollCall } from "./roll-call.ts";
 import { rangesIn, takeShare } from "./shares.ts";
 
+/** What a rank keeps from one plan to the next: a recipe has one for each source. */
+export interface Seat {
+  identity: RankIdentity;
+  timeoutMs: number;
+  /** The keys of the launches that it has led. */
+  led: Set<string>;
+  /** The stored bytes that each rank has been given. */
+  loads: Float64Array;
+}
+
 /** One rank's part in counting one plan. */
 export class Rank {
   readonly #identity: RankIdentity;
@@ -45,13 +55,11 @@ export class Rank {
   readonly #checked = new Map<string, CountsFile>();
 
   constructor(
-    identity: RankIdentity,
+    { identity, timeoutMs, led, loads }: Seat,
     checkpoint: string,
     job: Job,
     plan: Plan,
     run: Run,
-    timeoutMs: number,
-    led: Set<string>,
   ) {
     this.#identity = identity;
     this.#checkpoint = checkpoint;
@@ -59,7 +67,7 @@ export class Rank {
     this.#plan = plan;
     this.#run = run;
     const launch = launchOf(job, plan, identity.worldSize);
-    this.#share = takeShare(plan, identity, run);
+    this.#share = takeShare(plan, identity, run, loads);
     this.#shareBytes = planBytes(this.#share);
     this.#totalBytes = identity.leads ? planBytes(plan) : this.#shareBytes;
     this.#beatMs = Math.min(timeoutMs / 4, Math.max(1000, 10 * identity.worldSize));

@@ -30,8 +30,7 @@ export function sharesOf(plan: Plan, worldSize: number): Plan[] {
 
   const whole = [...shards.keys()].filter(isWhole).sort((a, b) => weightOf(b) - weightOf(a));
   for (const index of whole) {
-    let lightest = 0;
-    for (let rank = 1; rank < worldSize; rank++) if (loads[rank] < loads[lightest]) lightest = rank;
+    const lightest = lightestOf(loads);
     owners[index] = lightest;
     loads[lightest] += weightOf(index);
   }
@@ -63,6 +62,13 @@ export function sharesOf(plan: Plan, worldSize: number): Plan[] {
   return shares;
 }
 
+function lightestOf(loads: Float64Array): number {
+  let lightest = 0;
+  for (let rank = 1; rank < loads.length; rank++)
+    if (loads[rank] < loads[lightest]) lightest = rank;
+  return lightest;
+}
+
 /** The level that pouring these bytes over the loads raises the lower ones to. */
 function levelAfter(loads: Float64Array, bytes: number): number {
   const rising = loads.toSorted();
@@ -82,9 +88,25 @@ export function rangesIn({ files, shards }: Plan): (cover: Coverage) => Range[] 
   return (cover) => united[indexOf(cover)] ?? [];
 }
 
-/** This rank's share, announced. */
-export function takeShare(plan: Plan, { rank, worldSize }: RankIdentity, run: Run): Plan {
-  const shares = sharesOf(plan, worldSize);
+/**
+ * Turns the shares so that the first goes to the rank that has had least, and adds them to `loads`.
+ * Otherwise every source of one shard would go to rank 0.
+ */
+function fromLightest(shares: Plan[], loads: Float64Array): Plan[] {
+  const cut = shares.length - lightestOf(loads);
+  const turned = [...shares.slice(cut), ...shares.slice(0, cut)];
+  for (const [rank, share] of turned.entries()) loads[rank] += planBytes(share);
+  return turned;
+}
+
+/** This rank's share, announced. `loads` has the bytes that each rank got of earlier plans. */
+export function takeShare(
+  plan: Plan,
+  { rank, worldSize }: RankIdentity,
+  run: Run,
+  loads: Float64Array = new Float64Array(worldSize),
+): Plan {
+  const shares = fromLightest(sharesOf(plan, worldSize), loads);
   const [own, total] = [planBytes(shares[rank]), planBytes(plan)];
   run.trace.node = `rank ${rank} on ${hostname()}`;
   run.say(
