@@ -70,7 +70,10 @@ export async function runJson(folder: string, line: CommandLine, stdin?: string)
 /** An outcome as one text, without what varies between runs. */
 export function transcript({ status, stdout, stderr }: Outcome): string {
   return `${stderr}${stdout}exit ${status}`
-    .replace(/^([\w >-]+: )?(Working|Finding|Counting|Loading|Learning|Writing).*\n/gm, "")
+    .replace(
+      /^([\w >-]+: )?(Working|Finding|Counting|Loading|Learning|Measuring|Encoding|Writing).*\n/gm,
+      "",
+    )
     .replace(/\b\d+(\.\d)?s\b/g, "0.0s");
 }
 

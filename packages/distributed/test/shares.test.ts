@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { planShares, rankShare } from "@pairmill/distributed";
 import { countCorpus, mergeCounts, trainCorpus } from "@pairmill/stream";
@@ -121,4 +122,16 @@ test("a report of a later version is named as the reason why its rank is not hea
     code: "UNSUPPORTED",
     message: expect.stringContaining("rank 1 failed: its report is of version 2"),
   });
+});
+
+test("a rank whose last report predates the leader is named with those that never spoke", async () => {
+  const counting = { ...JSON.parse(readFileSync(REPORT, "utf8")), state: "counting" };
+  const ofThree = { ...launch, worldSize: 3 };
+  const checkpoint = scratchFolder({
+    [`ranks/${keyOf(ofThree)}-1.json`]: JSON.stringify(counting),
+  });
+  const rollCall = new RollCall(checkpoint, ofThree, 100, new Set());
+  await setTimeout(110);
+  await rollCall.open();
+  await expect(rollCall.check()).rejects.toThrow("no news from ranks 1-2 of 3");
 });

@@ -86,6 +86,7 @@ export class Rank {
     const run = this.#run;
     const firstSpan = run.trace.spans.length;
     await this.#post();
+    await this.#rollCall?.open();
     let own: Counted;
     try {
       own = await this.#whileReporting(() => this.#countShare());

@@ -49,6 +49,12 @@ export class RollCall {
     return others.filter((rank) => this.#heard.get(rank)?.report.state !== "done");
   }
 
+  /** Reads the reports that are there already. They are no news, however long that takes. */
+  async open(): Promise<void> {
+    await this.listen();
+    for (const heard of this.#heard.values()) heard.atMs = this.#startMs;
+  }
+
   /** Reads the reports that have changed. */
   async listen(): Promise<void> {
     this.#listing = await listReports(this.#checkpoint);
