@@ -180,6 +180,28 @@ describe("learning", () => {
     expect(lane.memoryBytes / learningBytes(size)).toBeLessThan(1.05);
   });
 
+  describe("with one pair in nearly every place", () => {
+    const longRuns = (words) =>
+      Array.from({ length: words }, (_, i) => [
+        i.toString(3).padEnd(900 + (i % 200), "x"),
+        1 + (i % 3),
+      ]);
+
+    it("gives the slow twin's merges, on one lane and on two", async () => {
+      const [entries, chosen] = [longRuns(1500), { vocabSize: 276 }];
+      const expected = twinLearn(entries, chosen).merges.flat();
+      expect(await mergesOf(entries, chosen)).toEqual(expected);
+      expect(await mergesOf(entries, chosen, { remotes: [inlineLane()] })).toEqual(expected);
+    });
+
+    it("takes little more than that pair's list and the words", async () => {
+      const [entries, lane] = [longRuns(10_000), new Lane()];
+      await mergesOf(entries, { vocabSize: 300 }, { tuning: { lane } });
+      const wordBytes = entries.reduce((sum, [text]) => sum + text.length, 0);
+      expect(lane.memoryBytes / wordBytes).toBeLessThan(7.5);
+    });
+  });
+
   it("refuses what does not fit, and names a minimum count that would", async () => {
     const entries = Object.entries({ aaaa: 1, bbbb: 1, cccc: 2, dddd: 96 });
     const budget = {

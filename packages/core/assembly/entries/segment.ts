@@ -13,6 +13,7 @@ import { keepTouches } from "../touch";
 
 export { addMerge, reserveMerges } from "../bpe";
 export { heapTop } from "../heap";
+export { stopLogging } from "../learn/births";
 export { indexPages, resetSpans, startCompacting } from "../learn/cells";
 export { mostFollowers, startCensus } from "../learn/census";
 export { measureSome, reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";

@@ -20,12 +20,19 @@ const origin = memory.data(4);
 let chunk: usize = 0;
 let cursor: usize = 0;
 let loggedMerges: u32 = 0;
+let isLogging = true;
 
 /** For when the lists' memory is handed out anew. */
 export function dropLog(): void {
   store<usize>(origin, 0);
   loggedMerges = 0;
+  isLogging = true;
   rewind();
+}
+
+/** Until `dropLog`, each batch is written over the last. */
+export function stopLogging(): void {
+  isLogging = false;
 }
 
 function rewind(): void {
@@ -57,6 +64,7 @@ export function startBirths(): usize {
 
 // @inline
 export function endBirths(end: usize): void {
+  if (!isLogging) return;
   store<usize>(cursor, end);
   cursor = end;
 }

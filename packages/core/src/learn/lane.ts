@@ -32,7 +32,8 @@ export class Lane {
     reply.clear();
     for (const segment of this.#segments) {
       let report: ArrayLike<number> = [];
-      if (operation === Operation.Merge) report = segment.merge(request);
+      if (operation === Operation.Merge || operation === Operation.LastMerge)
+        report = segment.merge(request);
       else if (operation === Operation.Followers)
         report = segment.followers(request[1], request[2]);
       else if (operation === Operation.Compact) yield* segment.compact(request[1]);

@@ -17,6 +17,8 @@ const FIRST_FILL = 0.85;
 /** A round lists more pairs than it has merges to make, since some will sink. Too few cost a round. */
 const PAIRS_PER_MERGE = 1.5;
 const SPARE_PAIRS = 1000;
+/** A merge of more than this share of the room ends its round, as its log would not fit beside it. */
+const MAX_LOGGED_SHARE = 1 / 4;
 /** The numbers in a merge request before the lists to keep. */
 const MERGE_HEAD = 2;
 
@@ -40,7 +42,7 @@ export class Learner {
   readonly #batch = new MergeBatch();
   readonly #request = new NumberList();
   #roundMerges = 0;
-  /** The round ends here at the latest: cells widen only between rounds. */
+  /** The round ends here at the latest. Cells widen only between rounds. */
   #lastId = 0;
 
   constructor(crew: Crew, vocabulary: Vocabulary, limits: LearnerLimits) {
@@ -63,7 +65,11 @@ export class Learner {
     const request = this.#request;
     const ranking = this.#ranking;
     while (!this.#fillBatch()) if (!(await this.#nextRound())) return false;
-    const { merges } = this.#batch;
+    const { merges, occurrences } = this.#batch;
+    if (occurrences > MAX_LOGGED_SHARE * this.#crew.room) {
+      request.values[0] = Operation.LastMerge;
+      this.#lastId = this.#vocabulary.size;
+    }
     request.values[1] = request.length;
     request.append(merges);
     receiveReports(ranking, await this.#crew.ask(request.view()));

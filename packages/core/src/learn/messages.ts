@@ -23,6 +23,8 @@ export const Operation = {
    * number of each list to keep, and -1. Then each merge: pair number, left, right, new id.
    */
   Merge: 6,
+  /** As `Merge`, but no lists will be kept of these merges, since `Compact` comes next. */
+  LastMerge: 7,
 } as const;
 
 export function needsReply(request: Float64Array): boolean {

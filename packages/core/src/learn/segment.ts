@@ -1,7 +1,7 @@
 import { wasmBase64 } from "../kernel/generated/segment.ts";
 import { instantiate } from "../kernel/instantiate.ts";
 import { NARROW_TOKENS, workingBytes } from "./memory.ts";
-import { type Layout, reportRows } from "./messages.ts";
+import { type Layout, Operation, reportRows } from "./messages.ts";
 
 interface SegmentExports {
   memory: WebAssembly.Memory;
@@ -30,6 +30,7 @@ interface SegmentExports {
   choosePair(number: number, left: number, right: number): void;
   listSome(start: number, end: number): void;
   keepLists(index: number): void;
+  stopLogging(): void;
   merge(start: number, end: number): number;
   requestAddress(): number;
   usedPositions(): number;
@@ -125,13 +126,14 @@ export class Segment {
     return this.#rows(this.#kernel.followers(start, end));
   }
 
-  /** Takes an `Operation.Merge` request. Returns rows that are valid until the next call. */
+  /** Takes a `Merge` or `LastMerge` request. Returns rows that are valid until the next call. */
   merge(request: Float64Array): Float64Array {
     const kernel = this.#kernel;
     new Float64Array(kernel.memory.buffer, kernel.requestAddress() >>> 0, request.length).set(
       request,
     );
     kernel.keepLists(2);
+    if (request[0] === Operation.LastMerge) kernel.stopLogging();
     this.usedPositions = kernel.usedPositions();
     this.#isCompact = false;
     return this.#rows(kernel.merge(request[1], request.length));
