@@ -25,6 +25,7 @@ export { type CompressionGain, compressionOn } from "./metrics/compression-gain.
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";
 export { WordTally } from "./metrics/word-tally.ts";
+export { OffsetList } from "./number-list.ts";
 export { invalidOption, oneOf, wholeNumber } from "./option.ts";
 export { Pacer } from "./pacer.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
@@ -37,6 +38,5 @@ export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
-export { OffsetList } from "./words/offset-list.ts";
 export { PATTERN_NAMES } from "./words/patterns.ts";
 export { type WordSettings, wordSettings } from "./words/settings.ts";

@@ -1,6 +1,6 @@
+import { NumberList } from "../number-list.ts";
 import { SEGMENT_BYTES } from "./memory.ts";
 import { Operation, unpackLayout, unpackWords } from "./messages.ts";
-import { NumberList } from "./number-list.ts";
 import { Segment } from "./segment.ts";
 
 /** Another thread that runs a `Lane`. Every request but `Words` gets one reply. */
@@ -13,7 +13,7 @@ export interface RemoteLane {
 /** One thread's segments. */
 export class Lane {
   readonly #segments: Segment[] = [];
-  readonly #reply = new NumberList();
+  readonly #reply = new NumberList(Float64Array);
   readonly #segmentBytes: number;
 
   constructor(segmentBytes: number = SEGMENT_BYTES) {
@@ -29,7 +29,7 @@ export class Lane {
     const operation = request[0];
     if (operation === Operation.Words) return void this.#addWords(unpackWords(request));
     const reply = this.#reply;
-    reply.clear();
+    reply.length = 0;
     for (const segment of this.#segments) {
       let report: ArrayLike<number> = [];
       if (operation === Operation.Merge || operation === Operation.LastMerge)

@@ -4,11 +4,11 @@
 // as there is room for. Each merge then visits its own list alone, and the pairs that it creates get
 // lists if they rank with those. The round ends when an unlisted pair might be the best.
 import { countTooLarge } from "../counts/block.ts";
+import { NumberList } from "../number-list.ts";
 import type { Crew } from "./crew.ts";
 import { NARROW_TOKENS } from "./memory.ts";
 import { MergeBatch } from "./merge-batch.ts";
 import { BATCH_OCCURRENCES, Operation, reportRanges, reportRows } from "./messages.ts";
-import { NumberList } from "./number-list.ts";
 import { keptLists, newRanking, receiveReports } from "./ranking.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -40,7 +40,7 @@ export class Learner {
   /** The pairs that spell a token that exists: the right ids for each left id. */
   readonly #refused = new Map<number, number[]>();
   readonly #batch = new MergeBatch();
-  readonly #request = new NumberList();
+  readonly #request = new NumberList(Float64Array);
   #roundMerges = 0;
   /** The round ends here at the latest. Cells widen only between rounds. */
   #lastId = 0;
@@ -67,10 +67,10 @@ export class Learner {
     while (!this.#fillBatch()) if (!(await this.#nextRound())) return false;
     const { merges, occurrences } = this.#batch;
     if (occurrences > MAX_LOGGED_SHARE * this.#crew.room) {
-      request.values[0] = Operation.LastMerge;
+      request.items[0] = Operation.LastMerge;
       this.#lastId = this.#vocabulary.size;
     }
-    request.values[1] = request.length;
+    request.items[1] = request.length;
     request.append(merges);
     receiveReports(ranking, await this.#crew.ask(request.view()));
     for (let i = 0; i < merges.length; i += 4)
@@ -154,7 +154,7 @@ export class Learner {
     ranking.startRound(pairs, crew.room * FIRST_FILL, segments);
     this.#roundMerges = 0;
     this.#batch.clear();
-    request.clear();
+    request.length = 0;
     request.push(Operation.List);
     for (let pair = ranking.nextListed(0); pair; pair = ranking.nextListed(pair)) {
       request.push(pair);
@@ -162,7 +162,7 @@ export class Learner {
       request.push(ranking.rightOf(pair));
     }
     await crew.ask(request.view());
-    request.values[0] = Operation.Merge;
+    request.items[0] = Operation.Merge;
     request.length = MERGE_HEAD;
   }
 }

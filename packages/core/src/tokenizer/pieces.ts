@@ -1,7 +1,7 @@
+import { OffsetList } from "../number-list.ts";
 import { nextDoubt, normalizeBytes, normalizeText } from "../unicode/normalize.ts";
 import type { Batch } from "../words/batch.ts";
 import { BatchEditor } from "../words/batch-editor.ts";
-import { OffsetList } from "../words/offset-list.ts";
 import { AddedTokenFinder, type Span } from "./added-tokens.ts";
 import type { Model } from "./model.ts";
 

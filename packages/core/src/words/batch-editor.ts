@@ -1,5 +1,5 @@
+import { OffsetList } from "../number-list.ts";
 import type { Batch } from "./batch.ts";
-import { OffsetList } from "./offset-list.ts";
 
 /**
  * Makes an edited copy of a batch, from left to right; positions are those of the original. Bytes

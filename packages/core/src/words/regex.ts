@@ -1,9 +1,9 @@
 import { PairmillError } from "../error.ts";
 import { formatCount } from "../format.ts";
+import { OffsetList } from "../number-list.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { charLength, codePointAt } from "../unicode/utf8.ts";
 import type { Batch } from "./batch.ts";
-import { OffsetList } from "./offset-list.ts";
 
 /** How many symbols become a string at once; they are passed as arguments, on the stack. */
 const CHUNK_SYMBOLS = 4096;
