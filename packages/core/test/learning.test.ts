@@ -6,6 +6,7 @@ import { learningBytes } from "../src/learn/memory.ts";
 import { trainSettings } from "../src/learn/settings.ts";
 import { blocksOf } from "./twin/blocks.ts";
 import { twinLearn } from "./twin/merges.ts";
+import { seeded } from "./twin/seeded.ts";
 
 const runs = Number(process.env.RUNS ?? 120);
 
@@ -57,11 +58,7 @@ function inlineLane() {
 
 /** Seeded words of random letters, with counts that fall off as in real text. */
 function randomCounts(words, letters, length) {
-  let state = 1;
-  const next = () => {
-    state = (state * 48271) % 2147483647;
-    return state;
-  };
+  const next = seeded();
   const spell = () => Array.from({ length }, () => letters[next() % letters.length]).join("");
   return new Map(
     Array.from({ length: words }, (_, i) => [spell(), 1 + Math.floor(words / (i + 1) / 50)]),

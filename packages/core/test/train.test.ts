@@ -4,6 +4,7 @@ import { train } from "../src/index.ts";
 import { PATTERN_NAMES } from "../src/words/patterns.ts";
 import { awkwardText } from "./twin/awkward.ts";
 import { twinTrain } from "./twin/merges.ts";
+import { seeded } from "./twin/seeded.ts";
 
 const idMerges = (tokenizer) => {
   const { vocab, merges } = tokenizer.toJSON().model;
@@ -65,11 +66,8 @@ describe("train", () => {
   });
 
   it("learns and encodes a 5 MB line of DNA, and long runs of Han characters", async () => {
-    let state = 1;
-    const next = (below) => {
-      state = (state * 48271) % 2147483647;
-      return state % below;
-    };
+    const draw = seeded();
+    const next = (below) => draw() % below;
     const dna = Buffer.alloc(5e6).map(() => "ACGT".charCodeAt(next(4)));
     const han = () => String.fromCharCode(...Array.from({ length: 40 }, () => 0x4e00 + next(3000)));
     for (const text of [dna.toString(), Array.from({ length: 20_000 }, han).join("\n")]) {
