@@ -4,7 +4,7 @@ import { bundle } from "./scripts/bundle.ts";
 export default bundle(
   {
     pairmill: "apps/cli/src/pairmill.ts",
-    worker: "packages/stream/src/threads/worker.ts",
+    worker: "packages/stream/src/engine/worker.ts",
     "estimate-worker": "packages/estimate/src/estimate-worker.ts",
   },
   {

@@ -1,11 +1,11 @@
-// Compiles each assembly/entries/NAME.ts of the current package to src/kernel/generated/NAME.ts,
+// build-kernels.ts FOLDER [NAME.ts...]
+// Compiles each assembly/entries/NAME.ts of the current package to FOLDER/generated/NAME.ts,
 // which holds the module in base64, so that bundles need no .wasm file beside them.
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import asc from "assemblyscript/asc";
 
 const FLAGS = "-O3 --noAssert --runtime stub --enable simd --use abort= --outFile kernel.wasm";
-const OUTPUT = "src/kernel/generated";
 
 /** TypeScript allows no decorator on a function, so kernels spell it `// @inline` for the linter. */
 function decorate(source: string): string {
@@ -26,10 +26,11 @@ async function compile(entry: string): Promise<Uint8Array> {
   return binary;
 }
 
-await mkdir(OUTPUT, { recursive: true });
-const only = process.argv.slice(2);
+const [folder, ...only] = process.argv.slice(2);
+const output = `${folder}/generated`;
+await mkdir(output, { recursive: true });
 for (const name of await readdir("assembly/entries")) {
   if (only.length > 0 && !only.includes(name)) continue;
   const base64 = Buffer.from(await compile(`assembly/entries/${name}`)).toString("base64");
-  await writeFile(`${OUTPUT}/${name}`, `export const wasmBase64: string = "${base64}";\n`);
+  await writeFile(`${output}/${name}`, `export const wasmBase64: string = "${base64}";\n`);
 }

@@ -3,5 +3,5 @@ import { bundle } from "../../scripts/bundle.ts";
 export default bundle({
   index: "src/index.ts",
   internal: "src/internal.ts",
-  worker: "src/threads/worker.ts",
+  worker: "src/engine/worker.ts",
 });

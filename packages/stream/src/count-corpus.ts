@@ -1,10 +1,10 @@
 import type { WordOptions } from "@pairmill/core";
 import { wholeNumber } from "@pairmill/core/internal";
-import type { ReadOptions } from "./read/options.ts";
-import { runPlain } from "./recipe/engine.ts";
-import type { RunSummary } from "./run/events.ts";
-import type { RunOptions } from "./run/options.ts";
-import type { ChooseOptions } from "./steps/options.ts";
+import type { ReadOptions } from "./corpus/documents/options.ts";
+import type { ChooseOptions } from "./corpus/steps/options.ts";
+import type { RunSummary } from "./engine/run/events.ts";
+import type { RunOptions } from "./engine/run/options.ts";
+import { runPlain } from "./recipes/engine.ts";
 
 /** The options of {@link countCorpus}. */
 export interface CountCorpusOptions extends ReadOptions, ChooseOptions, WordOptions, RunOptions {}

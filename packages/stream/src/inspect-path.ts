@@ -1,16 +1,16 @@
 import type { TiktokenOptions } from "@pairmill/core";
-import { COUNTS_MAGIC } from "./counts/counts-file.ts";
+import type { ReadOptions } from "./corpus/documents/options.ts";
+import { COUNTS_MAGIC } from "./corpus/files/file-kinds.ts";
+import { COUNTS_NAME } from "./corpus/plan/survey-file.ts";
+import type { RunOptions } from "./engine/run/options.ts";
+import { Run } from "./engine/run/run.ts";
+import { loadTokenizer, tokenizerIn } from "./engine/tokenizer-files/load-tokenizer.ts";
 import { type CorpusDescription, describeCorpus } from "./inspect/describe-corpus.ts";
 import type { CountsDescription } from "./inspect/describe-counts.ts";
 import { describeTokenizer, type TokenizerDescription } from "./inspect/describe-tokenizer.ts";
-import { COUNTS_NAME } from "./plan/survey-file.ts";
-import type { ReadOptions } from "./read/options.ts";
-import type { RunOptions } from "./run/options.ts";
-import { Run } from "./run/run.ts";
 import { nameOf, resolveLocation } from "./storage/location.ts";
 import { readWhole } from "./storage/read-whole.ts";
 import { storageFor } from "./storage/storage-for.ts";
-import { loadTokenizer, tokenizerIn } from "./tokenizer-files/load-tokenizer.ts";
 
 const HEAD_BYTES = 256;
 const TOKENIZER_NAME =

@@ -1,50 +1,40 @@
 // For the other Pairmill packages, which pin this one's exact version. It is no part of the public
 // API, and may change in any release.
 
-export { bufferOf } from "./buffer-of.ts";
-export { type Inputs, openInputs } from "./count/count-inputs.ts";
-export {
-  countPlan,
-  destinationOf,
-  missingTasks,
-  planBytes,
-} from "./count/count-plan.ts";
-export { countTasks, taskBytes } from "./count/count-tasks.ts";
-export { checkOverlaps, wordDifferences } from "./counts/agreement.ts";
-export { type Counted, openSum } from "./counts/counted.ts";
-export { openCounts, readBlocks, readCountsInfo } from "./counts/counts-file.ts";
-export { loadGiven } from "./counts/given-counts.ts";
-export { type CountsFile, type Coverage, layoutOf } from "./counts/info.ts";
-export { jobFolder, listCounts } from "./counts/locations.ts";
-export { FAN_IN, groupsOf, mergeGroups } from "./counts/merge-groups.ts";
-export { matcher, pickCounts } from "./counts/pick-counts.ts";
-export { type Launch, launchDifference, showRanks } from "./counts/shares.ts";
-export { writeTemporary } from "./counts/write-temporary.ts";
-export { documentLine, textAt } from "./formats/json/document-line.ts";
-export { isObject } from "./formats/record-values.ts";
-export { laterVersion } from "./later-version.ts";
-export { learningThreads } from "./learn/lend-threads.ts";
-export { importOptional } from "./optional-dependency.ts";
-export { fingerprintOf } from "./plan/fingerprint.ts";
-export { MANIFEST_HEAD } from "./plan/partition-manifest.ts";
-export {
-  END,
-  type InputFile,
-  isPipe,
-  type Plan,
-  type Range,
-  type Shard,
-  storedBytesOf,
-} from "./plan/plan.ts";
-export { planCorpus } from "./plan/plan-corpus.ts";
-export { overlap, subtract, unite } from "./plan/ranges.ts";
-export type { ReadNeeds } from "./read/corpus-batch.ts";
-export { readSettings } from "./read/options.ts";
-export { readRanges } from "./read/read-ranges.ts";
-export { cutTestFor } from "./read/safe-cuts.ts";
-export { sliceBatch, widthOf } from "./read/slice-batch.ts";
-export { type MergesIdentity, type SavedMerges, storedSettings } from "./run/checkpoint.ts";
-export { type Job, keyOf } from "./run/job.ts";
+export type { ReadNeeds } from "./corpus/documents/corpus-batch.ts";
+export { readSettings } from "./corpus/documents/options.ts";
+export { isObject } from "./corpus/documents/record-values.ts";
+export { cutTestFor } from "./corpus/documents/safe-cuts.ts";
+export { noTotals, sumTotals } from "./corpus/documents/totals.ts";
+export { fingerprintOf } from "./corpus/files/fingerprint.ts";
+export { type InputFile, isPipe, storedBytesOf } from "./corpus/files/input-file.ts";
+export { END, overlap, type Range, subtract, unite } from "./corpus/files/ranges.ts";
+export { documentLine, textAt } from "./corpus/formats/json/document-line.ts";
+export { MANIFEST_HEAD } from "./corpus/plan/partition-manifest.ts";
+export { type Plan, planBytes, type Shard } from "./corpus/plan/plan.ts";
+export { planCorpus } from "./corpus/plan/plan-corpus.ts";
+export { readRanges } from "./corpus/read/read-ranges.ts";
+export { sliceBatch, widthOf } from "./corpus/read/slice-batch.ts";
+export { checkChoice } from "./corpus/steps/check-choice.ts";
+export { stepsOf } from "./corpus/steps/options.ts";
+export { type DocumentJob, isOneDocument, readJob } from "./corpus/steps/read-job.ts";
+export { modulesOf } from "./corpus/steps/step.ts";
+export { type Inputs, openInputs } from "./engine/count/count-inputs.ts";
+export { countPlan, destinationOf, missingTasks } from "./engine/count/count-plan.ts";
+export { countTasks, taskBytes } from "./engine/count/count-tasks.ts";
+export { checkOverlaps, wordDifferences } from "./engine/counts/agreement.ts";
+export { type Counted, openSum } from "./engine/counts/counted.ts";
+export { openCounts, readBlocks, readCountsInfo } from "./engine/counts/counts-file.ts";
+export { loadGiven } from "./engine/counts/given-counts.ts";
+export { type CountsFile, type Coverage, layoutOf } from "./engine/counts/info.ts";
+export { jobFolder, listCounts } from "./engine/counts/locations.ts";
+export { FAN_IN, groupsOf, mergeGroups } from "./engine/counts/merge-groups.ts";
+export { matcher, pickCounts } from "./engine/counts/pick-counts.ts";
+export { type Launch, launchDifference, showRanks } from "./engine/counts/shares.ts";
+export { writeTemporary } from "./engine/counts/write-temporary.ts";
+export { learningThreads } from "./engine/learn/lend-threads.ts";
+export { type MergesIdentity, type SavedMerges, storedSettings } from "./engine/run/checkpoint.ts";
+export { type Job, keyOf } from "./engine/run/job.ts";
 export {
   learningPeakBytes,
   leastCountingMemory,
@@ -52,16 +42,14 @@ export {
   readerBytes,
   shareForCounting,
   THREAD_BYTES,
-} from "./run/memory.ts";
-export { Run } from "./run/run.ts";
-export { toOptions } from "./run/to-options.ts";
-export { noTotals, sumTotals } from "./run/totals.ts";
-export type { Span } from "./run/trace.ts";
-export { checkChoice } from "./steps/check-choice.ts";
-export { stepsOf } from "./steps/options.ts";
-export { type DocumentJob, isOneDocument, readJob } from "./steps/read-job.ts";
-export { modulesOf } from "./steps/step.ts";
+} from "./engine/run/memory.ts";
+export { Run } from "./engine/run/run.ts";
+export { toOptions } from "./engine/run/to-options.ts";
+export type { Span } from "./engine/run/trace.ts";
+export { newWorker } from "./engine/threads/new-worker.ts";
+export { bufferOf } from "./storage/buffer-of.ts";
 export { checkWritable } from "./storage/check-writable.ts";
+export { laterVersion } from "./storage/later-version.ts";
 export {
   folderOf,
   isBelow,
@@ -71,8 +59,8 @@ export {
   schemeOf,
   showLocation,
 } from "./storage/location.ts";
+export { importOptional } from "./storage/optional-dependency.ts";
 export { readWhole } from "./storage/read-whole.ts";
 export { removeAbandoned } from "./storage/remove-abandoned.ts";
 export type { StoredFile } from "./storage/storage.ts";
 export { storageFor } from "./storage/storage-for.ts";
-export { newWorker } from "./threads/new-worker.ts";

@@ -1,14 +1,14 @@
 import { PairmillError } from "@pairmill/core";
-import { bufferOf } from "./buffer-of.ts";
-import { END, type Range } from "./plan/plan.ts";
-import { type ReadNeeds, wantsRecords } from "./read/corpus-batch.ts";
-import type { ReadOptions } from "./read/options.ts";
-import type { RunEvent } from "./run/events.ts";
-import type { Run } from "./run/run.ts";
-import { openCorpus } from "./steps/open-corpus.ts";
-import type { ChooseOptions } from "./steps/options.ts";
-import { readJob } from "./steps/read-job.ts";
-import type { CorpusDocument } from "./steps/user-step.ts";
+import { type ReadNeeds, wantsRecords } from "./corpus/documents/corpus-batch.ts";
+import type { ReadOptions } from "./corpus/documents/options.ts";
+import { END, type Range } from "./corpus/files/ranges.ts";
+import { openCorpus } from "./corpus/open-corpus.ts";
+import type { ChooseOptions } from "./corpus/steps/options.ts";
+import { readJob } from "./corpus/steps/read-job.ts";
+import type { CorpusDocument } from "./corpus/steps/user-step.ts";
+import type { RunEvent } from "./engine/run/events.ts";
+import type { Run } from "./engine/run/run.ts";
+import { bufferOf } from "./storage/buffer-of.ts";
 
 /** A document, and where it lies in its file. */
 export interface PlacedDocument extends CorpusDocument {

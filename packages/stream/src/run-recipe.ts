@@ -1,11 +1,11 @@
 import { PairmillError } from "@pairmill/core";
-import { planBytes } from "./count/count-plan.ts";
-import { Context } from "./recipe/context.ts";
-import { inputsOf, prepare, runGraph } from "./recipe/engine.ts";
-import type { RecipeNode } from "./recipe/operators.ts";
-import type { Recipe, RecipeResult } from "./recipe/recipe.ts";
-import type { RunOptions } from "./run/options.ts";
-import { Run } from "./run/run.ts";
+import { planBytes } from "./corpus/plan/plan.ts";
+import type { RunOptions } from "./engine/run/options.ts";
+import { Run } from "./engine/run/run.ts";
+import { Context } from "./recipes/context.ts";
+import { inputsOf, prepare, runGraph } from "./recipes/engine.ts";
+import type { RecipeNode } from "./recipes/operators.ts";
+import type { Recipe, RecipeResult } from "./recipes/recipe.ts";
 
 /** What a recipe would do. */
 export interface RecipePlan {
@@ -40,7 +40,7 @@ export async function runRecipe(
       hint: "use rankCluster",
     });
   }
-  const graph = await (await import("./recipe/check.ts")).checkRecipe(recipe);
+  const graph = await (await import("./recipes/check.ts")).checkRecipe(recipe);
   return Run.with(apartFrom(recipe, options), (run) => runGraph(graph, run));
 }
 
@@ -49,7 +49,7 @@ export async function planRecipe(
   recipe: Recipe | string,
   options: Pick<RunOptions, "shardSize" | "exclude" | "signal" | "onProgress"> = {},
 ): Promise<RecipePlan> {
-  const graph = await (await import("./recipe/check.ts")).checkRecipe(recipe);
+  const graph = await (await import("./recipes/check.ts")).checkRecipe(recipe);
   return Run.with(apartFrom(recipe, options), async (run) => {
     const context = new Context(graph.settings, run, false);
     for (const { open } of (await prepare(graph, context)).values()) await open?.();

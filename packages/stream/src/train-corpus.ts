@@ -1,14 +1,14 @@
 import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
-import type { ReadOptions } from "./read/options.ts";
-import { runGraph, runPlain } from "./recipe/engine.ts";
-import type { RecipeNode } from "./recipe/operators.ts";
-import type { Cluster } from "./run/cluster.ts";
-import type { RunSummary } from "./run/events.ts";
-import type { Guard } from "./run/guard.ts";
-import { listOf } from "./run/list-of.ts";
-import type { RunOptions } from "./run/options.ts";
-import { Run } from "./run/run.ts";
-import type { ChooseOptions } from "./steps/options.ts";
+import type { ReadOptions } from "./corpus/documents/options.ts";
+import { listOf } from "./corpus/files/list-of.ts";
+import type { ChooseOptions } from "./corpus/steps/options.ts";
+import type { Cluster } from "./engine/run/cluster.ts";
+import type { RunSummary } from "./engine/run/events.ts";
+import type { Guard } from "./engine/run/guard.ts";
+import type { RunOptions } from "./engine/run/options.ts";
+import { Run } from "./engine/run/run.ts";
+import { runGraph, runPlain } from "./recipes/engine.ts";
+import type { RecipeNode } from "./recipes/operators.ts";
 
 /** The options of {@link trainCorpus}. */
 export interface TrainCorpusOptions

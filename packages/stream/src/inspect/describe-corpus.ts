@@ -1,12 +1,12 @@
 import { type ErrorCode, PairmillError } from "@pairmill/core";
 import { wholeNumber } from "@pairmill/core/internal";
-import type { Dataset } from "../datasets/dataset.ts";
-import { corpusFiles } from "../plan/corpus-files.ts";
-import type { FoundFile } from "../plan/find-files.ts";
-import { LeftOut } from "../plan/left-out.ts";
-import { storedBytesOf } from "../plan/plan.ts";
-import { type ReadOptions, readSettings } from "../read/options.ts";
-import type { RunOptions } from "../run/options.ts";
+import type { Dataset } from "../corpus/datasets/dataset.ts";
+import { type ReadOptions, readSettings } from "../corpus/documents/options.ts";
+import type { FoundFile } from "../corpus/files/find-files.ts";
+import { storedBytesOf } from "../corpus/files/input-file.ts";
+import { LeftOut } from "../corpus/files/left-out.ts";
+import { corpusFiles } from "../corpus/plan/corpus-files.ts";
+import type { RunOptions } from "../engine/run/options.ts";
 import { type FileDescription, lookAt } from "./describe-file.ts";
 
 /** A corpus, from the starts of its first files. */

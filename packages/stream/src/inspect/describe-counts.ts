@@ -1,12 +1,12 @@
 import type { WordOptions } from "@pairmill/core";
-import { openSum } from "../counts/counted.ts";
-import { topEntries } from "../counts/entries.ts";
-import { loadGiven, openGiven } from "../counts/given-counts.ts";
-import { END } from "../plan/plan.ts";
-import type { Run } from "../run/run.ts";
-import { toOptions } from "../run/to-options.ts";
-import type { TextTotals } from "../run/totals.ts";
-import { sumTotals } from "../run/totals.ts";
+import type { TextTotals } from "../corpus/documents/totals.ts";
+import { sumTotals } from "../corpus/documents/totals.ts";
+import { END } from "../corpus/files/ranges.ts";
+import { openSum } from "../engine/counts/counted.ts";
+import { topEntries } from "../engine/counts/entries.ts";
+import { loadGiven, openGiven } from "../engine/counts/given-counts.ts";
+import type { Run } from "../engine/run/run.ts";
+import { toOptions } from "../engine/run/to-options.ts";
 import { nameOf } from "../storage/location.ts";
 import type { StoredFile } from "../storage/storage.ts";
 

@@ -1,20 +1,21 @@
 import { PairmillError } from "@pairmill/core";
 import { wordSettings } from "@pairmill/core/internal";
-import type { TableSummary } from "../formats/format.ts";
-import { detectFormat, loadReader } from "../formats/formats.ts";
-import { isObject } from "../formats/record-values.ts";
-import { type Field, FieldError, nameOfField } from "../formats/text-field.ts";
-import type { FoundFile } from "../plan/find-files.ts";
-import type { LeftOutKind } from "../plan/left-out.ts";
-import { END, type InputFile, isPipe } from "../plan/plan.ts";
-import { surveyFile } from "../plan/survey-file.ts";
-import type { ReadNeeds } from "../read/corpus-batch.ts";
-import { HEAD_BYTES } from "../read/head.ts";
-import type { ReadSettings } from "../read/options.ts";
-import { readRanges } from "../read/read-ranges.ts";
-import { copyBytes } from "../read/stored-bytes.ts";
-import { detectWrapper } from "../read/wrappers.ts";
-import type { RunOptions } from "../run/options.ts";
+import { HEAD_BYTES } from "../corpus/bytes/head.ts";
+import { copyBytes } from "../corpus/bytes/stored-bytes.ts";
+import type { ReadNeeds } from "../corpus/documents/corpus-batch.ts";
+import type { ReadSettings } from "../corpus/documents/options.ts";
+import type { Field, TableSummary } from "../corpus/documents/reader.ts";
+import { isObject } from "../corpus/documents/record-values.ts";
+import type { FoundFile } from "../corpus/files/find-files.ts";
+import { type InputFile, isPipe } from "../corpus/files/input-file.ts";
+import type { LeftOutKind } from "../corpus/files/left-out.ts";
+import { END } from "../corpus/files/ranges.ts";
+import { detectFormat, loadReader } from "../corpus/formats/formats.ts";
+import { FieldError, nameOfField } from "../corpus/formats/text-field.ts";
+import { surveyFile } from "../corpus/plan/survey-file.ts";
+import { readRanges } from "../corpus/read/read-ranges.ts";
+import { detectWrapper } from "../corpus/read/wrappers.ts";
+import type { RunOptions } from "../engine/run/options.ts";
 
 /** A file of a corpus. */
 export interface FileDescription {

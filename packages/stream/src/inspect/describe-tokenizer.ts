@@ -1,6 +1,6 @@
 import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
 import { learningStart } from "@pairmill/core/internal";
-import { toOptions } from "../run/to-options.ts";
+import { toOptions } from "../engine/run/to-options.ts";
 
 /** A tokenizer, in any format. */
 export interface TokenizerDescription {

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { loadJsonLines } from "../../src/kernel/json-lines.ts";
-import { END } from "../../src/plan/plan.ts";
+import { END } from "../../src/corpus/files/ranges.ts";
+import { loadJsonLines } from "../../src/corpus/kernel/json-lines.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { failure, jsonLines, readAll, saved, textsOf } from "./read-all.ts";

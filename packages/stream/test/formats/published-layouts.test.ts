@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { compress } from "zstd-napi";
-import { importOptional } from "../../src/optional-dependency.ts";
+import { importOptional } from "../../src/storage/optional-dependency.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { fixture, jsonLines, readAll } from "./read-all.ts";
 

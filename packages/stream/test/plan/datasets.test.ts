@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
+import { readSettings } from "../../src/corpus/documents/options.ts";
+import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { inspectPath } from "../../src/inspect-path.ts";
-import { planCorpus } from "../../src/plan/plan-corpus.ts";
-import { readSettings } from "../../src/read/options.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 function folderOf(paths: string, others: Record<string, string> = {}): string {

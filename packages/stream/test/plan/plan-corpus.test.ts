@@ -2,9 +2,9 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { END } from "../../src/plan/plan.ts";
-import { planCorpus } from "../../src/plan/plan-corpus.ts";
-import { readSettings } from "../../src/read/options.ts";
+import { readSettings } from "../../src/corpus/documents/options.ts";
+import { END } from "../../src/corpus/files/ranges.ts";
+import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const COUNTS = Buffer.from("\x89PMCNT\r\n\x01\0\0\0", "latin1");

@@ -1,9 +1,10 @@
 import { wordSettings } from "@pairmill/core/internal";
-import { END, type InputFile, type Range } from "../../src/plan/plan.ts";
-import { planCorpus } from "../../src/plan/plan-corpus.ts";
-import type { ReadNeeds } from "../../src/read/corpus-batch.ts";
-import { type ReadOptions, readSettings } from "../../src/read/options.ts";
-import { readRanges } from "../../src/read/read-ranges.ts";
+import type { ReadNeeds } from "../../src/corpus/documents/corpus-batch.ts";
+import { type ReadOptions, readSettings } from "../../src/corpus/documents/options.ts";
+import type { InputFile } from "../../src/corpus/files/input-file.ts";
+import { END, type Range } from "../../src/corpus/files/ranges.ts";
+import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
+import { readRanges } from "../../src/corpus/read/read-ranges.ts";
 
 const NEEDS: ReadNeeds = {
   cutFor: wordSettings({}),

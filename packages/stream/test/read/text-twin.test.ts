@@ -4,7 +4,7 @@ import { wordSettings } from "@pairmill/core/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { twinWords } from "../../../core/test/twin/words.ts";
-import { END, type Range } from "../../src/plan/plan.ts";
+import { END, type Range } from "../../src/corpus/files/ranges.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { BAD, twinDocuments } from "../twin/documents.ts";
 import { collect, documentsOf, planFile } from "./collect.ts";

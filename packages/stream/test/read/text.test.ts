@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { OffsetList, wordSettings } from "@pairmill/core/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { scanLines } from "../../src/kernel/find-byte.ts";
-import { END } from "../../src/plan/plan.ts";
-import { readSettings } from "../../src/read/options.ts";
+import { readSettings } from "../../src/corpus/documents/options.ts";
+import { END } from "../../src/corpus/files/ranges.ts";
+import { scanLines } from "../../src/corpus/kernel/find-byte.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { collect, documentsOf, planFile } from "./collect.ts";
 

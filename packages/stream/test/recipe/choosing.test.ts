@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { countCorpus, readDocuments, trainCorpus } from "../../dist/index.js";
-import { timeOf } from "../../src/steps/time.ts";
+import { timeOf } from "../../src/corpus/steps/time.ts";
 import { prose } from "../prose.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { jsonLines, through } from "./posts.ts";

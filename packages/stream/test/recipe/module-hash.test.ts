@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
-import { hashModule } from "../../src/steps/user-module.ts";
+import { hashModule } from "../../src/corpus/steps/user-module.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 it("notices an edit to a file that a module requires without its extension", async () => {

@@ -4,7 +4,7 @@ import { Validator } from "@cfworker/json-schema";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { planRecipe, runRecipe } from "../../dist/index.js";
-import { wholeSchema } from "../../src/recipe/schema.ts";
+import { wholeSchema } from "../../src/recipes/schema.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { jsonLines, readJsonLines, succeed } from "./posts.ts";
 

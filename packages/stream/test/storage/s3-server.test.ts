@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { AwsClient } from "aws4fetch";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { planCorpus } from "../../src/plan/plan-corpus.ts";
-import { readSettings } from "../../src/read/options.ts";
+import { readSettings } from "../../src/corpus/documents/options.ts";
+import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { s3Storage as s3 } from "../../src/storage/s3/s3-storage.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
 import { bytesOf, useS3 } from "./s3-environment.ts";

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
-import { planCorpus } from "../../src/plan/plan-corpus.ts";
-import { readSettings } from "../../src/read/options.ts";
+import { readSettings } from "../../src/corpus/documents/options.ts";
+import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { collect, documentsOf, planFile, read } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { snappyUncompress } from "hyparquet";
 import { expect, test } from "vitest";
-import { unpackHadoopLz4 } from "../../src/formats/table/lz4-frame.ts";
-import { unpackSnappy } from "../../src/kernel/unpack.ts";
+import { unpackHadoopLz4 } from "../../src/corpus/formats/table/lz4-frame.ts";
+import { unpackSnappy } from "../../src/corpus/kernel/unpack.ts";
 
 /** Literal bytes, then a copy of earlier output. */
 const steps = fc.array(

@@ -1,6 +1,6 @@
 // The slow twin of the text reader: what the documents of a file are, said as plainly as possible.
 
-import type { ReadOptions } from "../../src/read/options.ts";
+import type { ReadOptions } from "../../src/corpus/documents/options.ts";
 
 /** Stands in a file's text for bytes that could not be decoded. */
 export const BAD = "\uF8FF";

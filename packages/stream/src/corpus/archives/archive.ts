@@ -1,0 +1,21 @@
+import type { FileToRead } from "../bytes/stored-bytes.ts";
+import type { ReadNeeds } from "../documents/corpus-batch.ts";
+
+export interface Archive extends Pick<ReadNeeds, "bufferBytes" | "bufferFlag"> {
+  location: string;
+  chunks: AsyncIterable<Uint8Array>;
+  /** The same bytes, if they can be seeked. */
+  file?: FileToRead;
+  /** Told of the bytes that are read from `file`, which do not pass through `chunks`. */
+  onRead?(storedBytes: number): void;
+}
+
+/** A file in an archive. It can be read, wholly or in part, until the next one is asked for. */
+export interface Member {
+  name: string;
+  size: number;
+  /** Null for a link or a device. */
+  chunks: AsyncIterable<Uint8Array> | null;
+}
+
+export type ListMembers = (archive: Archive) => AsyncIterable<Member>;

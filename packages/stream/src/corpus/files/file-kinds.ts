@@ -1,0 +1,43 @@
+import type { StoredFile } from "../../storage/storage.ts";
+
+// What a file is for, going by its name.
+
+const PACKED = String.raw`\.(gz|zst|zstd|xz|bz2)`;
+const RECORDS = new RegExp(
+  String.raw`\.(parquet|arrows?|feather|ipc|jsonl?|ndjson|csv|tsv|sqlite3?|db|tar|tgz|zip)$|${PACKED}$`,
+  "i",
+);
+const CARD =
+  /(^|[\\/])((readme|licen[cs]e)(\.(md|txt))?|(dataset_infos?|dataset_dict|state)\.json|_SUCCESS|_(common_)?metadata)$/i;
+const SUPPORT = /\.(md|py|ipynb|sh|ya?ml|toml|png|jpe?g|gif|svg|pdf|bib|cff|md5|sha\d+|lock|log)$/i;
+
+/** What describes a dataset, and is not part of it. */
+export function isCardName(location: string): boolean {
+  return CARD.test(location);
+}
+
+/** The scripts, pictures and notes that lie beside the data of a published dataset. */
+export function isSupportName(location: string): boolean {
+  return SUPPORT.test(location);
+}
+
+/** Tells a dataset from a tree of documents or source code, whose READMEs and tests are text. */
+export function holdsRecords(files: readonly StoredFile[]): boolean {
+  const data = files.filter(({ location }) => !isCardName(location));
+  const records = data.filter(({ location }) => RECORDS.test(location));
+  return records.length > 0 && 2 * records.length >= data.length;
+}
+
+export function holdsOnlyText(files: readonly StoredFile[]): boolean {
+  return files.every(
+    ({ location }) => isCardName(location) || /\.(txt|text|raw|tokens)$/i.test(location),
+  );
+}
+
+/** The first bytes of a counts file, which may lie among a corpus. */
+export const COUNTS_MAGIC: Buffer = Buffer.from("\x89PMCNT\r\n", "latin1");
+
+/** `a.jsonl` for `a.jsonl.gz`. */
+export function withoutCompressionSuffix(location: string): string {
+  return location.replace(/(\.(gz|gzip|zst|zstd|xz|bz2|bzip2))+$/i, "");
+}

@@ -1,0 +1,127 @@
+import { sep } from "node:path";
+import { PairmillError } from "@pairmill/core";
+import { targetOf } from "../../storage/local/list.ts";
+import {
+  folderOf,
+  isBelow,
+  nameOf,
+  pathBelow,
+  resolveLocation,
+  STDIN,
+  schemeOf,
+  showLocation,
+} from "../../storage/location.ts";
+import type { StoredFile } from "../../storage/storage.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import type { LeftOut } from "./left-out.ts";
+
+/** What one input stands for. */
+export interface Found {
+  /** The folder that holds all of it. */
+  root: string;
+  files: FoundFile[];
+}
+
+export interface FoundFile extends StoredFile {
+  /** Whether the input or its pattern names this very file, and not just a folder above it. */
+  isNamed: boolean;
+  /** Whether it is the input itself, with no pattern. */
+  isInput?: boolean;
+}
+
+export interface Search {
+  exclude: ReadonlySet<string>;
+  leftOut: LeftOut;
+  signal?: AbortSignal;
+}
+
+/** These cannot be opened again by name when stdin is a socket, as under Node's `spawn`. */
+const NAMES_OF_STDIN = [STDIN, "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
+const WILDCARD = /[*?[{]/;
+
+export async function findFiles(input: string, search: Search): Promise<Found> {
+  if (input === "") throw notFound("an input's name is empty");
+  const location = resolveLocation(input);
+  if (NAMES_OF_STDIN.includes(location)) {
+    const stdin = {
+      location: STDIN,
+      size: 0,
+      version: "",
+      modifiedMs: 0,
+      isNamed: true,
+      isInput: true,
+    };
+    return { root: STDIN, files: [stdin] };
+  }
+  // A name that exists is taken literally, even with brackets in it.
+  const files = await walk(location, search, (entry) => isWalked(entry, search));
+  if (files[0]?.location === location) {
+    return { root: folderOf(location), files: [{ ...files[0], isNamed: true, isInput: true }] };
+  }
+  if (files.length > 0 || (await storageFor(location).isFolder?.(location))) {
+    return { root: location, files: files.map((file) => ({ ...file, isNamed: false })) };
+  }
+  if (!WILDCARD.test(input)) throw notFound(`${showLocation(location)} does not exist`);
+  return findMatches(input, search);
+}
+
+/** A folder that matches is walked, as it would be had a shell expanded the pattern. */
+async function findMatches(input: string, search: Search): Promise<Found> {
+  const pattern = input.replaceAll(sep, "/").replace(/\/+$/, "");
+  const split = pattern.lastIndexOf("/", pattern.search(WILDCARD)) + 1;
+  const root = resolveLocation(pattern.slice(0, split) || ".");
+  const glob = (await import("./glob.ts")).compileGlob(pattern.slice(split));
+  const matches = (entry: string): boolean => glob.matches(pathBelow(root, entry));
+  const isInMatch = (entry: string): boolean => {
+    const folder = folderOf(entry);
+    return isBelow(root, folder) && (matches(folder) || isInMatch(folder));
+  };
+  const listed = await walk(root, search, (entry) => {
+    if (matches(entry) || glob.leadsOn(pathBelow(root, entry))) return !isExcluded(entry, search);
+    return isInMatch(entry) && isWalked(entry, search);
+  });
+  const files = listed
+    .filter(({ location }) => location !== root)
+    .map((file) => ({ ...file, isNamed: matches(file.location) }))
+    .filter((file) => file.isNamed || isInMatch(file.location));
+  if (files.length > 0 || search.leftOut.has("output")) return { root, files };
+  throw notFound(`no file matches ${showLocation(input)}`, "check the pattern; ** spans folders");
+}
+
+function walk(
+  location: string,
+  { leftOut, signal }: Search,
+  wants: (entry: string) => boolean,
+): Promise<StoredFile[]> {
+  return storageFor(location).list(location, {
+    skip: (entry) => !wants(entry),
+    onOddEntry: (entry, kind) => leftOut.add(entry, kind),
+    signal,
+  });
+}
+
+function isWalked(entry: string, search: Search): boolean {
+  if (!nameOf(entry).startsWith(".")) return !isExcluded(entry, search);
+  search.leftOut.add(entry, "hidden");
+  return false;
+}
+
+function isExcluded(entry: string, { exclude, leftOut }: Search): boolean {
+  // Following links costs a system call, so the name has to match first.
+  const isOutput =
+    [...exclude].some((location) => nameOf(location) === nameOf(entry)) &&
+    spellingsOf(entry).some((location) => exclude.has(location));
+  if (isOutput) leftOut.add(entry, "output");
+  return isOutput;
+}
+
+/** A location, and where its links lead. */
+export function spellingsOf(location: string): string[] {
+  return schemeOf(location) ? [location] : [location, targetOf(location)];
+}
+
+function notFound(message: string, hint?: string): PairmillError {
+  return new PairmillError("INPUT_NOT_FOUND", message, {
+    hint: hint ?? "check the path; an input is a file, a folder, a glob, or - for stdin",
+  });
+}

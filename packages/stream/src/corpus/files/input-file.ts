@@ -1,0 +1,43 @@
+/** A file of the corpus, with all that a thread needs to read it. Plain JSON. */
+export interface InputFile {
+  /** An absolute path, a URL, or `-` for stdin. */
+  location: string;
+  /** Relative to the corpus, with `/`: unique in a plan, and the same at any mount point. */
+  path: string;
+  /** Stored bytes; 0 for stdin. */
+  size: number;
+  /** As in `StoredFile`. */
+  version: string;
+  /**
+   * The name of its format; `counts` for word counts, which have no shards; or `auto` for a pipe
+   * whose format is detected as it is read.
+   */
+  format: string;
+  /** How many positions it has, or null if it can only be read from its start. */
+  length: number | null;
+  /** What its format learned while planning. */
+  details?: FileDetails;
+  /** The memory that one thread needs to read it, where its format knows: a window, a row group. */
+  readerBytes?: number;
+  /** Set in a cluster, where files are known by path, size and this, not by location and version. */
+  fingerprint?: string;
+}
+
+interface FileDetails {
+  /** The size of a byte-order mark at its start. */
+  bomBytes?: number;
+  /** The keys that lead to the text of its records. */
+  field?: string[];
+  /** The size of the write-ahead log beside a database. */
+  logBytes?: number;
+  /** The compression and archives around it, or around its first member, outermost first. */
+  wrappers?: string[];
+}
+
+/** Whether it is stdin or another pipe, which can be read only once. */
+export function isPipe(file: Pick<InputFile, "version">): boolean {
+  return file.version === "";
+}
+
+export const storedBytesOf = (files: readonly { size: number }[]): number =>
+  files.reduce((sum, { size }) => sum + size, 0);

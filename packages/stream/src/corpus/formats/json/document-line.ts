@@ -1,0 +1,47 @@
+// A document and its record as one line of JSON Lines.
+
+import { isUtf8 } from "node:buffer";
+import { bufferOf } from "../../../storage/buffer-of.ts";
+import { valueAt } from "../../documents/record-values.ts";
+import { setField } from "../table/records.ts";
+import { originalJson } from "./json-record.ts";
+
+/** What a record holds at a field, with text and bytes as a reader would take them. */
+export function textAt(record: unknown, field: readonly string[]): unknown {
+  const value = valueAt(record, field);
+  if (value instanceof Uint8Array) return bufferOf(value).toString();
+  return typeof value === "string" ? value.toWellFormed() : value;
+}
+
+/**
+ * The record with the text at `field`, and a line end. Integers keep all their digits, dates become
+ * ISO text, and bytes become text, or base64 if they are not UTF-8.
+ */
+export function documentLine(
+  text: string,
+  record: Record<string, unknown> | undefined,
+  field: string[],
+): string {
+  const isThere = valueAt(record, field) === text;
+  const original = isThere && record && originalJson.get(record);
+  // In valid JSON a line end can only be white space.
+  if (original) return `${original.trim().replace(/[\r\n]/g, " ")}\n`;
+  if (isThere) return `${toJson(record)}\n`;
+  const copy = field.length > 1 ? structuredClone(record ?? {}) : { ...record };
+  setField(copy, field, text);
+  return `${toJson(copy)}\n`;
+}
+
+function toJson(value: unknown): string {
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object" || value === null || value instanceof Date) {
+    return JSON.stringify(value ?? null);
+  }
+  if (value instanceof Uint8Array) {
+    return JSON.stringify(bufferOf(value).toString(isUtf8(value) ? "utf8" : "base64"));
+  }
+  if (Array.isArray(value)) return `[${value.map(toJson).join(",")}]`;
+  return `{${Object.entries(value)
+    .map(([key, inner]) => `${JSON.stringify(key)}:${toJson(inner)}`)
+    .join(",")}}`;
+}

@@ -1,0 +1,134 @@
+import { assembleColumn } from "hyparquet/src/assemble.js";
+import { getMaxDefinitionLevel } from "hyparquet/src/schema.js";
+import type { ReadNeeds } from "../../documents/corpus-batch.ts";
+import type { Reader } from "../../documents/reader.ts";
+import { checkBlockSize, type Source } from "../table/source.ts";
+import { NullAt, packTexts, type Rows, type Texts } from "../table/table.ts";
+import { tableReader } from "../table/table-reader.ts";
+import { type Column, type Footer, type Leaf, nodeOf, readFooter } from "./footer.ts";
+import { type DecodedPage, encodingOf, LeafDecoder, PARSERS } from "./leaf-decoder.ts";
+import { type Page, Pages } from "./pages.ts";
+import { plainTexts } from "./plain-texts.ts";
+
+/** Some rows of a column, to be read. */
+interface Task extends Rows {
+  source: Source;
+  stored: Footer["groups"][number];
+  column: Column;
+  needs: ReadNeeds;
+}
+
+type WholeLeaf = Omit<DecodedPage, "values"> & { skipped: number; data: DecodedPage["values"][] };
+
+export const reader: Reader = tableReader("Parquet", async (source) => {
+  const { columns, groups } = await readFooter(source);
+  const taskOf = (column: number, rows: Rows, needs: ReadNeeds): Task => {
+    return { ...rows, source, stored: groups[rows.group], column: columns[column], needs };
+  };
+  return {
+    columns,
+    groups,
+    texts: (...call) => texts(taskOf(...call)),
+    values(...call) {
+      const task = taskOf(...call);
+      const { children, element } = nodeOf(task.column);
+      return children.length > 0 || element.repetition_type === "REPEATED"
+        ? lists(task)
+        : values(task);
+    },
+  };
+});
+
+function texts(task: Task): AsyncIterable<Texts> {
+  const maxLevel = getMaxDefinitionLevel(task.column.trail);
+  return eachPage(task, true, async (page, from, to, pages, decoder) => {
+    if (encodingOf(page) === "PLAIN") {
+      const { bytes, offsets } = plainTexts(page, await pages.bodyOf(page), maxLevel);
+      return [{ bytes, offsets: offsets.subarray(from, to + 1) }];
+    }
+    const rows = withNulls(await decoder.decode(page), new Array(maxLevel).fill(null));
+    return packTexts(from, to, (row) => rows[row] as Uint8Array | null, task.needs.chunkBytes);
+  });
+}
+
+function values(task: Task): AsyncIterable<unknown[]> {
+  const nulls = task.column.trail.flatMap(({ element }, depth) =>
+    depth > 0 && element.repetition_type !== "REQUIRED" ? [new NullAt(depth)] : [],
+  );
+  return eachPage(task, false, async (page, from, to, _pages, decoder) => [
+    withNulls(await decoder.decode(page), nulls).slice(from, to),
+  ]);
+}
+
+/** Walks a column that has one value a row. `from` and `to` are the rows wanted of a page. */
+async function* eachPage<T>(
+  task: Task,
+  isRaw: boolean,
+  read: (
+    page: Page,
+    from: number,
+    to: number,
+    pages: Pages,
+    decoder: LeafDecoder,
+  ) => Promise<Iterable<T>>,
+): AsyncGenerator<T> {
+  const { source, stored, column, needs, from, to } = task;
+  const [leaf] = column.leaves;
+  const pages = new Pages(source, stored.chunks[leaf.index], needs, to / stored.rows);
+  const decoder = new LeafDecoder(pages, leaf, isRaw);
+  try {
+    for await (const page of pages.between(from, to)) {
+      if (page.to > stored.rows) throw new Error("a column has more rows than it should");
+      const last = Math.min(to, page.to) - page.from;
+      yield* await read(page, Math.max(0, from - page.from), last, pages, decoder);
+    }
+  } finally {
+    pages.release();
+  }
+}
+
+/** A row's definition level says whether it has a value, or else which of `nulls` it is. */
+function withNulls({ values, definitionLevels }: DecodedPage, nulls: unknown[]): unknown[] {
+  if (nulls.length === 0) return Array.from<unknown>(values);
+  let next = 0;
+  return Array.from(definitionLevels, (level) =>
+    level < nulls.length ? nulls[level] : values[next++],
+  );
+}
+
+/** A list's rows may span pages, so its leaves are read for the whole row group. */
+async function* lists(task: Task): AsyncGenerator<unknown[]> {
+  const { column, from, to } = task;
+  const leaves = new Map<string, WholeLeaf>();
+  for (const leaf of column.leaves) {
+    leaves.set(nodeOf(leaf).path.join("."), await wholeLeaf(task, leaf));
+  }
+  // The structs above it, without their other fields.
+  const top = column.trail.slice(1).reduceRight((child, node) => ({ ...node, children: [child] }));
+  yield assembleColumn(top, leaves, PARSERS, from, to).map((row) => {
+    let value = row;
+    for (let depth = 1; depth < column.path.length; depth++) {
+      if (value === null) return new NullAt(depth);
+      value = value[column.path[depth]];
+    }
+    return value;
+  });
+}
+
+async function wholeLeaf({ source, stored, needs }: Task, leaf: Leaf): Promise<WholeLeaf> {
+  const chunk = stored.chunks[leaf.index];
+  checkBlockSize(source, chunk.unpackedBytes, needs);
+  const pages = new Pages(source, chunk, needs, 1);
+  const decoder = new LeafDecoder(pages, leaf, false);
+  const decoded: DecodedPage[] = [];
+  for await (const page of pages.between(0, Infinity)) decoded.push(await decoder.decode(page));
+  pages.release();
+  const levels = (kind: "definitionLevels" | "repetitionLevels"): Uint8Array =>
+    Buffer.concat(decoded.map((page) => Uint8Array.from(page[kind])));
+  return {
+    skipped: 0,
+    data: decoded.map((page) => page.values),
+    definitionLevels: levels("definitionLevels"),
+    repetitionLevels: levels("repetitionLevels"),
+  };
+}

@@ -1,0 +1,166 @@
+import { isUtf8 } from "node:buffer";
+import { PairmillError } from "@pairmill/core";
+import { formatBytes, OffsetList } from "@pairmill/core/internal";
+import { bufferHint, type ReadNeeds, wantsRecords } from "../documents/corpus-batch.ts";
+import type { ReadSettings } from "../documents/options.ts";
+import type { StreamBatch } from "../documents/reader.ts";
+import { kindOf } from "../documents/record-values.ts";
+
+/** So that a run of tiny or dropped records still comes in batches of a bounded size. */
+export const LEAST_BYTES_OF_A_RECORD = 16;
+
+/**
+ * Turns records into batches: `add` each one, and `take` when it `isFull` and at the end. It holds
+ * the rules that all record formats share. A batch is valid until the next `add`.
+ */
+export class RecordBatches {
+  #memory: Buffer = Buffer.alloc(0);
+  #length = 0;
+  readonly #ends = new OffsetList();
+  #places: number[] = [];
+  #records: Record<string, unknown>[] = [];
+  #skippedAt: number[] = [];
+  #mendedAt: number[] = [];
+  readonly #settings: Pick<ReadSettings, "onError">;
+  readonly #needs: ReadNeeds;
+  readonly #describe: (place: number) => string;
+
+  /** `describe` names a place in a message, as in `data/a.parquet, row 12`. */
+  constructor(
+    settings: Pick<ReadSettings, "onError">,
+    needs: ReadNeeds,
+    describe: (place: number) => string,
+  ) {
+    this.#settings = settings;
+    this.#needs = needs;
+    this.#describe = describe;
+  }
+
+  get wantsAllFields(): boolean {
+    return this.#needs.fields === "all";
+  }
+
+  get isFull(): boolean {
+    const count = this.#ends.length + this.#skippedAt.length;
+    return Math.max(this.#length, count * LEAST_BYTES_OF_A_RECORD) >= this.#needs.chunkBytes;
+  }
+
+  /**
+   * Text is a string, or bytes, which are checked. Null, missing and empty text is skipped, and
+   * any other value makes a bad record. `wasMended` counts a repair that the caller made.
+   */
+  add(text: unknown, place: number, record?: Record<string, unknown>, wasMended = false): void {
+    if (typeof text !== "string" && !(text instanceof Uint8Array)) {
+      if (text === null || text === undefined) this.skip();
+      else this.reject(place, `the text is ${kindOf(text)}, not a string`);
+    } else if (text.length === 0) this.skip();
+    else if (typeof text === "string" || isUtf8(text)) this.#append(text, place, record, wasMended);
+    else if (this.acceptsBadBytes(place)) this.#append(mend(text), place, record, true);
+  }
+
+  /**
+   * Adds valid texts that lie end to end, and come with no records. `bounds` has two numbers for
+   * each: its end, and its place counted from `firstPlace`.
+   */
+  addAll(texts: Uint8Array, bounds: Uint32Array, firstPlace: number): void {
+    const length = this.#length;
+    const ends = this.#ends;
+    const needs = this.#needs;
+    this.#reserve(texts.length);
+    this.#memory.set(texts, length);
+    this.#length += texts.length;
+    for (let at = 0, start = 0; at < bounds.length; start = bounds[at], at += 2) {
+      if (bounds[at] === start) this.#skippedAt.push(length + start);
+      else {
+        ends.push(length + bounds[at]);
+        if (needs.places) this.#places.push(firstPlace + bounds[at + 1]);
+      }
+    }
+  }
+
+  /** Drops a record, and counts it. */
+  skip(): void {
+    this.#skippedAt.push(this.#length);
+  }
+
+  /** A record that cannot be mended: the run fails, unless `--on-error` lets it be skipped. */
+  reject(place: number, problem: string, hint = "fix the record"): void {
+    if (this.#settings.onError === "fail") {
+      throw new PairmillError("INVALID_RECORD", `${this.#describe(place)}: ${problem}`, {
+        hint: `${hint}, or pass --on-error skip to drop bad records`,
+      });
+    }
+    this.skip();
+  }
+
+  /** Whether a record with bad bytes is to be mended. If not, it is skipped, or the run fails. */
+  acceptsBadBytes(place: number, encoding?: string): boolean {
+    if (this.#settings.onError === "replace") return true;
+    if (this.#settings.onError === "fail") {
+      const problem = `some bytes are not valid ${(encoding ?? "utf-8").toUpperCase()}`;
+      const first = encoding ? "pass the file's --encoding, such as windows-1252; or" : "pass";
+      throw new PairmillError("INVALID_TEXT", `${this.#describe(place)}: ${problem}`, {
+        hint: `${first} --on-error skip to drop bad records, or --on-error replace to mend them`,
+      });
+    }
+    this.skip();
+    return false;
+  }
+
+  take(): StreamBatch {
+    const needs = this.#needs;
+    const skippedAt = this.#skippedAt;
+    const mendedAt = this.#mendedAt;
+    const batch = {
+      bytes: this.#memory.subarray(0, this.#length),
+      ends: this.#ends.view(),
+      open: false,
+      skippedAt,
+      mendedAt,
+      places: needs.places ? Float64Array.from(this.#places) : undefined,
+      records: wantsRecords(needs) ? this.#records : undefined,
+    };
+    this.#length = this.#ends.length = 0;
+    [this.#places, this.#records, this.#skippedAt, this.#mendedAt] = [[], [], [], []];
+    return batch;
+  }
+
+  #append(
+    text: string | Uint8Array,
+    place: number,
+    record: Record<string, unknown> | undefined,
+    wasMended: boolean,
+  ): void {
+    const isString = typeof text === "string";
+    // A UTF-16 unit takes at most three bytes, so most strings need not be measured.
+    const isShort = isString && 3 * text.length <= this.#needs.chunkBytes;
+    const room = isShort ? 3 * text.length : Buffer.byteLength(text);
+    if (room > this.#needs.bufferBytes) throw recordTooLong(this.#describe(place), this.#needs);
+    this.#reserve(room);
+    if (wasMended) this.#mendedAt.push(this.#length);
+    if (!isString) this.#memory.set(text, this.#length);
+    this.#length += isString ? this.#memory.write(text, this.#length) : text.length;
+    this.#ends.push(this.#length);
+    if (this.#needs.places) this.#places.push(place);
+    if (wantsRecords(this.#needs)) this.#records.push(record ?? {});
+  }
+
+  #reserve(room: number): void {
+    const needed = this.#length + room;
+    if (needed <= this.#memory.length) return;
+    const memory = Buffer.allocUnsafeSlow(needed + Math.min(needed, this.#needs.chunkBytes));
+    this.#memory.copy(memory, 0, 0, this.#length);
+    this.#memory = memory;
+  }
+}
+
+export function recordTooLong(place: string, needs: ReadNeeds): PairmillError {
+  const message = `${place}: the record is larger than the limit of ${formatBytes(needs.bufferBytes)}`;
+  return new PairmillError("LIMIT_EXCEEDED", message, {
+    hint: bufferHint(needs, "check the file's --format; if it is right, divide the record"),
+  });
+}
+
+function mend(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}

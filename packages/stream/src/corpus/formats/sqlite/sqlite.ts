@@ -1,0 +1,142 @@
+import { PairmillError } from "@pairmill/core";
+import { messageOf } from "@pairmill/core/internal";
+import { changedFile } from "../../../storage/changed-file.ts";
+import { localStorage } from "../../../storage/local/local-storage.ts";
+import { schemeOf, showLocation } from "../../../storage/location.ts";
+import { emptyBatch, toCorpusBatch } from "../../documents/corpus-batch.ts";
+import type { ReadSettings } from "../../documents/options.ts";
+import type { Reader, Survey, TableSummary } from "../../documents/reader.ts";
+import { END } from "../../files/ranges.ts";
+import { asDamage, type Source, sourceOf } from "../table/source.ts";
+import { withTemporaryCopy } from "../table/temporary-copy.ts";
+import { chooseTextField } from "../text-field.ts";
+import { type Database, isSqlError, logOf, openDatabase } from "./database.ts";
+import { chooseRelation, columnsOf, relationsOf, rowidsOf } from "./relation.ts";
+import { type Selection, select } from "./select.ts";
+
+/** A table with rowids is sharded by them. Anything else is read from its start by one thread. */
+export const reader: Reader = {
+  async survey(file, _head, settings) {
+    // Looking into it would mean downloading it twice.
+    if (schemeOf(file.location)) return { isEmpty: false, length: null };
+    const source = sourceOf(file);
+    const log = await logOf(file.location);
+    let survey: Survey = { isEmpty: true, length: null };
+    for await (const selection of opened(source, (db) => selections(db, source, settings))) {
+      const details = { field: selection.field, logBytes: log?.size ?? 0 };
+      // Rows are added to the log without touching the file, and a cache must notice.
+      const version = log ? `${file.version}+${log.size}:${log.modifiedMs}` : file.version;
+      survey = { isEmpty: false, length: selection.rowids?.length ?? null, details, version };
+    }
+    return survey;
+  },
+
+  async tables(file) {
+    if (schemeOf(file.location)) return [];
+    const tables: TableSummary[] = [];
+    for await (const table of opened(sourceOf(file), summaries)) tables.push(table);
+    return tables;
+  },
+
+  async *readRange(file, range, settings, needs) {
+    const { length, size, details } = file;
+    if (length === null || range[0] >= length) return yield emptyBatch(range, needs);
+    const source = sourceOf(file);
+    const [now] = await localStorage.list(file.location);
+    const logBytes = (await logOf(file.location))?.size ?? 0;
+    if (now && (now.size !== size || logBytes !== details?.logBytes))
+      throw changedFile(source.name);
+    yield* opened(source, async function* (database) {
+      const [selection] = selections(database, source, settings);
+      if (selection?.rowids?.length !== length) throw changedFile(source.name);
+      let start = range[0];
+      for await (const [batch, end] of select(selection, range, settings, needs)) {
+        const share = (Math.min(end, length) - start) / length;
+        yield toCorpusBatch(batch, [start, end], Math.round(size * share));
+        start = end;
+      }
+    });
+  },
+
+  readStream(stream, settings, needs) {
+    const read = (source: Source): ReturnType<Reader["readStream"]> =>
+      opened(source, async function* (database) {
+        for (const selection of selections(database, source, settings)) {
+          stream.findings.addField(selection.field, stream.location);
+          for await (const [batch] of select(selection, [0, END], settings, needs)) yield batch;
+        }
+      });
+    const { file } = stream;
+    return file && !schemeOf(file.location)
+      ? read(sourceOf(file))
+      : withTemporaryCopy(stream, needs, read);
+  },
+};
+
+/** What the settings select, or nothing if that has no rows. */
+function selections(database: Database, { name }: Source, settings: ReadSettings): Selection[] {
+  const place = showLocation(name);
+  const relation = chooseRelation(database, settings, place);
+  if (!relation) return [];
+  if ([...database.rows(`SELECT 1 FROM ${relation.from} LIMIT 1`)].length === 0) return [];
+  const columns = columnsOf(database, relation);
+  const field = chooseTextField(columns, settings.field, place);
+  return [
+    { database, place, relation, columns, field, rowids: rowidsOf(database, relation, columns) },
+  ];
+}
+
+function* summaries(database: Database): Generator<TableSummary> {
+  for (const relation of relationsOf(database)) {
+    try {
+      yield { name: relation.name, columns: columnsOf(database, relation) };
+    } catch (error) {
+      // It needs an extension or a function that only its own program has.
+      if (!isSqlError(error)) throw error;
+      yield { name: relation.name, columns: [] };
+    }
+  }
+}
+
+/** Opens a database for as long as `use` runs, and fails if it was written to meanwhile. */
+async function* opened<T>(
+  source: Source,
+  use: (database: Database) => Iterable<T> | AsyncIterable<T>,
+): AsyncGenerator<T> {
+  const before = await stateOf(source);
+  let database: Database | undefined;
+  try {
+    database = await openDatabase(source);
+    for await (const item of use(database)) {
+      if ((await stateOf(source)) !== before) throw changedFile(source.name);
+      yield item;
+    }
+  } catch (error) {
+    throw explain(source, error);
+  } finally {
+    database?.close();
+  }
+}
+
+async function stateOf({ location }: Source): Promise<string> {
+  const files = [(await localStorage.list(location))[0], await logOf(location)];
+  return files.map((file) => `${file?.size}:${file?.modifiedMs}`).join();
+}
+
+function explain({ name }: Source, cause: unknown): PairmillError {
+  const place = showLocation(name);
+  const reason = messageOf(cause).replace(/\p{Cc}/gu, " ");
+  if (isSqlError(cause)) {
+    return new PairmillError("INVALID_OPTION", `${place}: SQLite says: ${reason}`, {
+      hint: "--query takes one SELECT; `pairmill inspect` lists the tables and their columns",
+      cause,
+    });
+  }
+  if (!/BUSY|LOCKED|READONLY|CANTOPEN/.test((cause as { code?: string }).code ?? "")) {
+    return asDamage(place, "SQLite", cause);
+  }
+  return new PairmillError("READ_FAILED", `cannot read ${place}: ${reason}`, {
+    hint: "close the program that is using it, or read a copy made with sqlite3's .backup",
+    cause,
+  });
+}

@@ -1,0 +1,138 @@
+import { isUtf8 } from "node:buffer";
+import { bufferOf } from "../../../storage/buffer-of.ts";
+import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
+import type { ReadSettings } from "../../documents/options.ts";
+import type { StreamBatch } from "../../documents/reader.ts";
+import { LEAST_BYTES_OF_A_RECORD, RecordBatches } from "../record-batches.ts";
+import { isWanted, setField } from "./records.ts";
+import type { Rows, Table, Texts } from "./table.ts";
+
+/** What to make of a table's rows. */
+interface RowTask {
+  table: Table;
+  textColumn: number;
+  settings: ReadSettings;
+  needs: ReadNeeds;
+  /** Names a row of the file, counted from 0, in a message. */
+  describe(row: number): string;
+}
+
+/** Batches that tile `rows`, each with the number of rows it took. `firstRow` is the group's. */
+export async function* rowBatches(
+  { table, textColumn, settings, needs, describe }: RowTask,
+  rows: Rows,
+  firstRow: number,
+): AsyncGenerator<[StreamBatch, number]> {
+  const builder = new RecordBatches(settings, needs, describe);
+  const wanted = table.columns.flatMap((column, i) => (isWanted(column, needs) ? [i] : []));
+  const others = new Map(
+    wanted
+      .filter((i) => i !== textColumn)
+      .map((i) => [i, new Values(table.values(i, rows, needs))]),
+  );
+
+  async function recordsOf(texts: Uint8Array[]): Promise<Record<string, unknown>[]> {
+    const records = texts.map(() => ({}));
+    for (const column of wanted) {
+      const values = (await others.get(column)?.take(texts.length)) ?? texts.map(decode);
+      for (const [i, record] of records.entries()) {
+        setField(record, table.columns[column].path, values[i]);
+      }
+    }
+    return records;
+  }
+
+  let row = firstRow + rows.from;
+  try {
+    for await (const run of table.texts(textColumn, rows, needs)) {
+      for (const piece of piecesOf(run, needs.chunkBytes)) {
+        const { bytes, offsets } = piece;
+        const count = offsets.length - 1;
+        let batch = wantsRecords(needs) ? undefined : asItLies(piece, row, needs);
+        if (!batch) {
+          const texts = Array.from(offsets.subarray(1), (end, i) =>
+            bytes.subarray(offsets[i], end),
+          );
+          const records = await recordsOf(texts);
+          for (const [i, text] of texts.entries()) builder.add(text, row + i, records[i]);
+          batch = builder.take();
+        }
+        row += count;
+        yield [batch, count];
+      }
+    }
+    if (row !== firstRow + rows.to) throw tooFewRows();
+  } finally {
+    for (const values of others.values()) await values.close();
+  }
+}
+
+/** Runs of about `chunkBytes`. A longer row is a run of its own. */
+function* piecesOf({ bytes, offsets }: Texts, chunkBytes: number): Generator<Texts> {
+  const rows = offsets.length - 1;
+  for (let first = 0, end = 1; first < rows; first = end++) {
+    const last = Math.min(rows, first + chunkBytes / LEAST_BYTES_OF_A_RECORD);
+    while (end < last && offsets[end + 1] - offsets[first] <= chunkBytes) end++;
+    yield { bytes, offsets: offsets.subarray(first, end + 1) };
+  }
+}
+
+/** Text that lies back to back is a batch already, unless some row of it is bad. */
+function asItLies(texts: Texts, firstRow: number, needs: ReadNeeds): StreamBatch | undefined {
+  const { offsets } = texts;
+  const rows = offsets.length - 1;
+  const bytes = texts.bytes.subarray(offsets[0], offsets[rows]);
+  if (bytes.length > needs.bufferBytes || !isUtf8(bytes)) return undefined;
+  const ends = new Uint32Array(rows);
+  const places = needs.places ? new Float64Array(rows) : undefined;
+  const skippedAt: number[] = [];
+  let count = 0;
+  for (let i = 0, start = 0; i < rows; i++) {
+    const end = offsets[i + 1] - offsets[0];
+    if (end === start) skippedAt.push(start);
+    // Valid text as a whole may still have a character that spans two rows.
+    else if ((bytes[start] & 0xc0) === 0x80) return undefined;
+    else {
+      if (places) places[count] = firstRow + i;
+      ends[count++] = start = end;
+    }
+  }
+  const kept = { ends: ends.subarray(0, count), places: places?.subarray(0, count) };
+  return { bytes, ...kept, open: false, skippedAt, mendedAt: [] };
+}
+
+/** Hands out a column's values in any numbers, whatever runs they come in. */
+class Values {
+  readonly #runs: AsyncIterator<ArrayLike<unknown>>;
+  #run: ArrayLike<unknown> = [];
+  #at = 0;
+
+  constructor(runs: AsyncIterable<ArrayLike<unknown>>) {
+    this.#runs = runs[Symbol.asyncIterator]();
+  }
+
+  async take(count: number): Promise<unknown[]> {
+    const values: unknown[] = [];
+    while (values.length < count) {
+      if (this.#at < this.#run.length) values.push(this.#run[this.#at++]);
+      else {
+        const next = await this.#runs.next();
+        if (next.done) throw tooFewRows();
+        [this.#run, this.#at] = [next.value, 0];
+      }
+    }
+    return values;
+  }
+
+  async close(): Promise<void> {
+    await this.#runs.return?.();
+  }
+}
+
+function decode(text: Uint8Array): string {
+  return bufferOf(text).toString();
+}
+
+function tooFewRows(): Error {
+  return new Error("a column has fewer rows than it should");
+}

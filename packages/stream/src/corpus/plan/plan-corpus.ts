@@ -1,0 +1,112 @@
+import { PairmillError } from "@pairmill/core";
+import { wholeNumber } from "@pairmill/core/internal";
+import { resolveLocation, showLocation } from "../../storage/location.ts";
+import type { ReadContext } from "../documents/context.ts";
+import type { ReadSettings } from "../documents/options.ts";
+import { type FoundFile, spellingsOf } from "../files/find-files.ts";
+import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
+import { corpusFiles, refuseChoice } from "./corpus-files.ts";
+import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
+import { fieldNotes } from "./field-notes.ts";
+import type { Plan } from "./plan.ts";
+import { shardsOf } from "./shards.ts";
+import { type SurveyedFile, surveyFile } from "./survey-file.ts";
+
+export const DEFAULT_SHARD_SIZE: number = 8 * 1024 * 1024;
+
+/** Enough to hide the latency of a remote store. */
+const FILES_AT_ONCE = 32;
+
+/** Finds, checks and shards the files of the inputs: in the order given, each input sorted. */
+export async function planCorpus(
+  inputs: readonly string[],
+  settings: ReadSettings,
+  options: ReadContext = {},
+): Promise<Plan> {
+  const { signal } = options;
+  const shardSize = wholeNumber("--shard-size", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
+  if (inputs.length === 0) {
+    throw new PairmillError("INVALID_OPTION", "no input was given", {
+      hint: "name a file, a folder, a glob, or - for stdin",
+    });
+  }
+  const exclude = new Set(options.exclude?.map(resolveLocation).flatMap(spellingsOf));
+  const allLeftOut = new LeftOut();
+  const surveyed: SurveyedInput[] = [];
+  const seen = new Set<string>();
+  const notes: string[] = [];
+  let hasFolders = false;
+  for (const input of inputs) {
+    signal?.throwIfAborted();
+    const leftOut = new LeftOut();
+    const search = { exclude, leftOut, notes, datasets: [], signal };
+    const found = await corpusFiles(input, inputs.length === 1, settings, search);
+    hasFolders ||= !found.isFile;
+    const files: SurveyedFile[] = [];
+    for await (const [{ location, target }, file] of surveyAll(found.files, settings, options)) {
+      if (typeof file === "string") leftOut.add(location, file);
+      else if (seen.has(target ?? location)) leftOut.add(location, "repeat");
+      else {
+        seen.add(target ?? location);
+        files.push(file);
+      }
+    }
+    if (files.length > 0) surveyed.push({ input, root: found.root, files });
+    else if (!leftOut.has("repeat") && !(found.isFile && leftOut.has("card"))) {
+      throw emptyInput(input, found.files, leftOut);
+    }
+    allLeftOut.addAll(leftOut);
+  }
+  if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
+  if (!hasFolders) refuseChoice(settings);
+  const plan = layOut(surveyed, shardSize);
+  return { ...plan, notes: [...notes, ...fieldNotes(plan.files, settings), ...allLeftOut.notes()] };
+}
+
+function layOut(surveyed: SurveyedInput[], shardSize: number): Omit<Plan, "notes"> {
+  const named = withPaths(surveyed);
+  // The groups are for sharding alone, and would weigh on every message to a thread.
+  const files = named.map(({ groups: _, ...file }) => file);
+  const shards = named.flatMap((file, index) => shardsOf(file, index, shardSize, file.groups));
+  let taken = 0;
+  const inputs = surveyed.map(({ input, files: { length } }) => {
+    taken += length;
+    const texts = files.slice(taken - length, taken).filter(({ format }) => format !== "counts");
+    return { location: resolveLocation(input), paths: texts.map(({ path }) => path) };
+  });
+  return { files, shards, inputs };
+}
+
+/** In order, so that the first bad file is the one reported, whichever answers first. */
+async function* surveyAll(
+  files: FoundFile[],
+  settings: ReadSettings,
+  { tempDir, signal }: ReadContext,
+): AsyncGenerator<[FoundFile, SurveyedFile | LeftOutKind]> {
+  for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
+    signal?.throwIfAborted();
+    const group = files.slice(first, first + FILES_AT_ONCE);
+    const results = await Promise.allSettled(
+      group.map((file) => surveyFile(file, settings, tempDir)),
+    );
+    for (const [index, result] of results.entries()) {
+      if (result.status === "rejected") throw result.reason;
+      yield [group[index], result.value];
+    }
+  }
+}
+
+function emptyInput(input: string, found: FoundFile[], leftOut: LeftOut): PairmillError {
+  const location = resolveLocation(input);
+  if (found[0]?.location === location) {
+    return new PairmillError("EMPTY_INPUT", `${showLocation(location)} is empty`, {
+      hint: "leave it out; empty files are passed over in a folder or a quoted glob",
+    });
+  }
+  const lines = [`${showLocation(input)} holds no text`, ...leftOut.notes()];
+  return new PairmillError("EMPTY_INPUT", lines.join("\n  "), {
+    hint: leftOut.has("counts")
+      ? "to use counts files, name them, or give a glob such as '*.counts'"
+      : "check the path; a hidden file is read only if it is named",
+  });
+}

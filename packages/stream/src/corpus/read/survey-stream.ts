@@ -1,0 +1,62 @@
+import { bytesFrom, type FileToRead } from "../bytes/stored-bytes.ts";
+import type { ReadNeeds } from "../documents/corpus-batch.ts";
+import { Findings } from "../documents/findings.ts";
+import type { ReadSettings } from "../documents/options.ts";
+import type { Survey } from "../documents/reader.ts";
+import { loadReader } from "../formats/formats.ts";
+import { sniffEncoding } from "../formats/text/encoding.ts";
+import { type Unwrapped, unwrap } from "./unwrap.ts";
+
+const NEEDS: ReadNeeds = {
+  cutFor: null,
+  places: false,
+  fields: [],
+  chunkBytes: 16 * 1024,
+  bufferBytes: 1024 ** 3,
+};
+
+/** What reading takes besides a decoder's window. */
+const BUFFER_BYTES = 16 * 1024 * 1024;
+/** A window costs memory only as it fills, and no real text is compressed further than this. */
+const MAX_RATIO = 256;
+
+/** Surveys a file by reading up to its first record. An archive takes its first member's format. */
+export async function surveyStream(
+  file: FileToRead,
+  settings: ReadSettings,
+  tempDir?: string,
+): Promise<Survey & { format: string }> {
+  const needs = { ...NEEDS, tempDir };
+  const findings = new Findings();
+  const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
+  const source = { location: file.location, chunks, file };
+  for await (const stream of unwrap(source, { settings, needs, findings })) {
+    if (await isEmpty(stream, settings, needs)) continue;
+    const { format, wrappers, heldBytes } = stream;
+    const [field] = findings.fields.values();
+    return {
+      format,
+      length: null,
+      isEmpty: false,
+      details: { ...(field && { field }), ...(wrappers.length > 0 && { wrappers }) },
+      ...(heldBytes > 0 && {
+        readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),
+      }),
+    };
+  }
+  return { format: "text", length: null, isEmpty: true };
+}
+
+async function isEmpty(
+  stream: Unwrapped,
+  settings: ReadSettings,
+  needs: ReadNeeds,
+): Promise<boolean> {
+  const { format, head, location } = stream;
+  // The first document of a text may be all of it.
+  if (format === "text") return head.length === sniffEncoding(head, location, settings).bomBytes;
+  for await (const batch of (await loadReader(format)).readStream(stream, settings, needs)) {
+    if (batch.bytes.length > 0 || batch.skippedAt.length > 0) return false;
+  }
+  return true;
+}

@@ -1,0 +1,108 @@
+import { isUtf8 } from "node:buffer";
+import { PairmillError } from "@pairmill/core";
+import { showLocation } from "../../storage/location.ts";
+import type { Archive, Member } from "../archives/archive.ts";
+import { corruptFile } from "../bytes/corrupt-file.ts";
+import { withHead } from "../bytes/head.ts";
+import type { FileToRead } from "../bytes/stored-bytes.ts";
+import type { ReadNeeds } from "../documents/corpus-batch.ts";
+import type { Findings } from "../documents/findings.ts";
+import type { ReadSettings } from "../documents/options.ts";
+import type { ByteStream } from "../documents/reader.ts";
+import { isCardName, withoutCompressionSuffix } from "../files/file-kinds.ts";
+import type { LeftOutKind } from "../files/left-out.ts";
+import { detectFormat } from "../formats/formats.ts";
+import { isBinary } from "../formats/text/encoding.ts";
+import { detectWrapper } from "./wrappers.ts";
+
+/** OpenWebText, a compressed archive of compressed archives, has four. */
+const MAX_WRAPPERS = 8;
+const HIDDEN = /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/;
+
+/** Bytes that may still be compressed, or be an archive. */
+export interface Source {
+  location: string;
+  chunks: AsyncIterable<Uint8Array>;
+  /** The same bytes, if they can be seeked. */
+  file?: FileToRead;
+  onRead?: Archive["onRead"];
+  /** The layers that were taken off to get here, outermost first. */
+  wrappers?: string[];
+  /** What their decoders hold in memory. */
+  heldBytes?: number;
+  isMember?: boolean;
+}
+
+export interface Unwrapped extends ByteStream, Required<Pick<Source, "wrappers" | "heldBytes">> {
+  format: string;
+}
+
+interface Unwrapping {
+  settings: ReadSettings;
+  needs: ReadNeeds;
+  findings: Findings;
+}
+
+/** The files in a stream: itself, or what its compression and archives hold. One at a time. */
+export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwrapped> {
+  const { location, file, isMember, wrappers: around = [], heldBytes = 0 } = source;
+  const { settings, needs, findings } = context;
+  return withHead(source.chunks, async function* (head, chunks) {
+    const wrapper = detectWrapper(head);
+    if (!wrapper) {
+      if (around.length === 0 && lostItsStart(head, location)) {
+        throw corruptFile(showLocation(location), "it does not start as a file of that name must");
+      }
+      const format = settings.format ?? detectFormat(head, location);
+      // No glob can reach into an archive to leave out its pictures.
+      if (isMember && format === "text" && isBinary(head, settings)) {
+        findings.leftOut.add(location, "binary");
+      } else yield { location, head, chunks, file, findings, format, wrappers: around, heldBytes };
+      return;
+    }
+    if (around.length === MAX_WRAPPERS) throw tooDeep(location);
+    const layer = await wrapper.load();
+    const inner = { wrappers: [...around, wrapper.name], heldBytes, isMember };
+    if ("decompress" in layer) {
+      inner.heldBytes += layer.heldBytes?.(head) ?? 0;
+      const decoded = layer.decompress(chunks, location);
+      return yield* unwrap({ ...inner, location, chunks: decoded }, context);
+    }
+    const archive = {
+      location,
+      chunks,
+      file,
+      onRead: source.onRead,
+      bufferBytes: needs.bufferBytes,
+      bufferFlag: needs.bufferFlag,
+    };
+    for await (const member of layer.members(archive)) {
+      const path = `${location}/${member.name.replace(/^(\.?\/)+/, "")}`;
+      const reason = reasonToLeaveOut(member);
+      if (reason || !member.chunks) findings.leftOut.add(path, reason ?? "member link");
+      else {
+        yield* unwrap({ ...inner, location: path, chunks: member.chunks, isMember: true }, context);
+      }
+    }
+  });
+}
+
+function reasonToLeaveOut({ name, size, chunks }: Member): LeftOutKind | undefined {
+  if (HIDDEN.test(name)) return "hidden";
+  if (isCardName(name)) return "card";
+  return size === 0 && chunks ? "empty" : undefined;
+}
+
+/** Named as packed, with no magic number, and not the text of a download that was unpacked. */
+export function lostItsStart(head: Uint8Array, location: string): boolean {
+  const name = withoutCompressionSuffix(location);
+  if (name === location && !/\.(tar|tgz|zip)$/i.test(name)) return false;
+  return head.length < 6 || head.includes(0) || (head.length < 16 && !isUtf8(head));
+}
+
+function tooDeep(location: string): PairmillError {
+  const problem = `lies in more than ${MAX_WRAPPERS} layers of archives and compression`;
+  return new PairmillError("LIMIT_EXCEEDED", `${showLocation(location)} ${problem}`, {
+    hint: "unpack the outer layers",
+  });
+}

@@ -1,0 +1,43 @@
+import { PairmillError } from "@pairmill/core";
+import { showLocation } from "../../storage/location.ts";
+import type { ReadSettings } from "../documents/options.ts";
+import { kindOf } from "../documents/record-values.ts";
+import { showName } from "../files/show-names.ts";
+import { type Apply, type Documents, fieldOf, keepIf } from "./documents.ts";
+import { lots } from "./sample.ts";
+import type { StepOf } from "./step.ts";
+import { timeOf } from "./time.ts";
+
+export function timeRange({ field, since, until }: StepOf<"time">, reading: ReadSettings): Apply {
+  const timeAt = times(field, until, reading);
+  return keepIf((documents, index) => timeAt(documents, index) >= (since ?? -Infinity));
+}
+
+export function latest(step: StepOf<"latest">, reading: ReadSettings): Apply {
+  const [timeAt, lotOf] = [times(step.field, step.until, reading), lots(step.seed)];
+  const [leastTime, leastLot] = step.least;
+  return keepIf((documents, index) => {
+    const time = timeAt(documents, index);
+    return time > leastTime || (time === leastTime && lotOf(documents, index) >= leastLot);
+  });
+}
+
+/** Gives each document's time: NaN if it has none, or none before `until`. */
+export function times(
+  field: string,
+  until: number | null,
+  { onError }: ReadSettings,
+): (documents: Documents, index: number) => number {
+  return ({ file, records }, index) => {
+    const value = fieldOf(records?.[index], field) ?? "";
+    const time = timeOf(value);
+    if (!Number.isNaN(time) || value === "" || onError !== "fail") {
+      return time < (until ?? Infinity) ? time : Number.NaN;
+    }
+    const shown = typeof value === "string" ? showName(value) : kindOf(value);
+    const problem = `the field ${showName(field)} of a record is ${shown}, not a time`;
+    throw new PairmillError("INVALID_RECORD", `${showLocation(file.location)}: ${problem}`, {
+      hint: "a time is an ISO date, an epoch number or a timestamp; --on-error skip drops the others",
+    });
+  };
+}

@@ -1,0 +1,56 @@
+import { PairmillError } from "@pairmill/core";
+import { formatCount } from "@pairmill/core/internal";
+import type { Plan } from "../../corpus/plan/plan.ts";
+import { showLocation } from "../../storage/location.ts";
+import { type Counted, totalsOf } from "../counts/counted.ts";
+import type { Job } from "../run/job.ts";
+import type { Run } from "../run/run.ts";
+
+const CHECK_READING = "check the input, and the flags that say how to read it";
+
+/** Refuses counts of no words, and an input that added nothing though no step was choosing. */
+export async function checkNotEmpty(
+  counted: Counted,
+  job: Job,
+  plan: Plan,
+  run: Run,
+): Promise<void> {
+  const { words, bytes, skippedDocuments, filteredDocuments } = totalsOf(counted);
+  const { files, inputs = [] } = plan;
+  const subject = files.length === 1 ? showLocation(files[0].location) : "the inputs";
+  if (bytes === 0 && filteredDocuments > 0) {
+    const { checkChoice } = await import("../../corpus/steps/check-choice.ts");
+    await checkChoice(job, plan, { signal: run.signal, tempDir: run.tempDir });
+    const problem = `no document of ${subject} was kept: ${formatCount(filteredDocuments)} filtered out`;
+    throw new PairmillError("EMPTY_INPUT", problem, {
+      hint: "loosen the conditions, or sample more",
+    });
+  }
+  if (words === 0) {
+    const why =
+      skippedDocuments > 0
+        ? `: ${formatCount(skippedDocuments)} records or lines were skipped`
+        : "";
+    throw new PairmillError(
+      "EMPTY_INPUT",
+      `${subject} gave no ${bytes > 0 ? "words" : "text"}${why}`,
+      {
+        hint:
+          bytes > 0 ? "give some text that is more than special tokens and space" : CHECK_READING,
+      },
+    );
+  }
+  if (job.steps) return;
+  const covers = counted.files.flatMap((file) => file.covers);
+  const withText = new Set(
+    covers.filter((cover) => cover.textBytes > 0).map((cover) => cover.path),
+  );
+  const idle = inputs.find(
+    ({ paths }) => paths.length > 0 && !paths.some((path) => withText.has(path)),
+  );
+  if (idle) {
+    throw new PairmillError("EMPTY_INPUT", `${showLocation(idle.location)} gave no text`, {
+      hint: `leave it out; or ${CHECK_READING}`,
+    });
+  }
+}

@@ -1,0 +1,163 @@
+import { WordCounter } from "@pairmill/core/internal";
+import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
+import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
+import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { Range } from "../../corpus/files/ranges.ts";
+import type { Fused } from "../../corpus/steps/fuse.ts";
+import { fuse, readJob } from "../../corpus/steps/read-job.ts";
+import { writeCounts } from "../counts/counts-file.ts";
+import { type CountsFile, type Coverage, emptyCoverage, joinCovers } from "../counts/info.ts";
+import { newCountsLocation } from "../counts/locations.ts";
+import type { Job } from "../run/job.ts";
+import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
+
+export interface CountingSetup {
+  job: Job;
+  needs: ReadNeeds;
+  tableBytes: number;
+  /** Where counts files go, and whether they must survive a power cut. */
+  folder: string;
+  durable: boolean;
+  runId: string;
+  saveEveryMs: number;
+  /** A counts file takes in no further input file once it covers this many stored bytes. */
+  groupBytes: number;
+  /** Not 0 once the run wants no more batches counted. */
+  stop: Int32Array;
+}
+
+export type CountingEvent =
+  | { type: "read"; storedBytes: number }
+  | { type: "saved"; file: CountsFile }
+  | { type: "note"; message: string }
+  | { type: "unsplit" };
+
+/** Some ranges of one file. */
+export interface Task {
+  file: InputFile;
+  ranges: Range[];
+  /** Their share of its stored bytes. */
+  bytes: number;
+}
+
+const REPORT_MS = 50;
+/** Enough text to judge whether the pattern splits it. */
+const JUDGED_BYTES = 2 ** 21;
+
+export function countingThread(
+  setup: CountingSetup,
+  emit: (event: CountingEvent) => void,
+): CountingThread {
+  return new CountingThread(setup, emit);
+}
+
+/** Counts into one table, and turns it into a counts file when it is full or a save is due. */
+export class CountingThread {
+  readonly #setup: CountingSetup;
+  readonly #emit: (event: CountingEvent) => void;
+  readonly #counter: WordCounter;
+  /** What the table holds. The last coverage is of `#file`. */
+  #covers: Coverage[] = [];
+  #totals = noTotals();
+  #storedBytes = 0;
+  #file: InputFile | undefined;
+  /** The steps, for batches that another thread read. */
+  #fused: Fused | undefined;
+  #savedMs = performance.now();
+  #reportedMs = 0;
+  #unreportedBytes = 0;
+  #isJudged = false;
+  /** Set while the table may disagree with its coverage, so that a failure saves nothing wrong. */
+  #isTorn = false;
+
+  constructor(setup: CountingSetup, emit: (event: CountingEvent) => void) {
+    this.#setup = setup;
+    this.#emit = emit;
+    this.#counter = new WordCounter(setup.job.words, setup.tableBytes);
+  }
+
+  async count(tasks: Task[]): Promise<void> {
+    const { job, needs, stop } = this.#setup;
+    for (const { file, ranges } of tasks) {
+      for await (const batch of readJob(job, file, ranges, needs)) {
+        if (Atomics.load(stop, 0) !== 0) return;
+        await this.#add(file, batch);
+      }
+    }
+  }
+
+  /** Counts a batch whose bytes begin a buffer, and hands the buffer back. */
+  async countBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<ArrayBuffer> {
+    const read = unpackBatch(batch, buffer);
+    this.#fused ??= await fuse(this.#setup.job);
+    await this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read);
+    return buffer;
+  }
+
+  async save(): Promise<void> {
+    if (this.#covers.length === 0 || this.#isTorn) return;
+    const { job, folder, durable, runId } = this.#setup;
+    const counter = this.#counter;
+    this.#judge();
+    const totals = { ...this.#totals, words: counter.words, cutWords: counter.cutWords };
+    const info = { words: job.words, covers: joinCovers(this.#covers), totals };
+    this.#isTorn = true;
+    const file = await writeCounts(newCountsLocation(folder, runId), counter.drain(), info, {
+      durable,
+    });
+    this.#isTorn = false;
+    this.#emit({ type: "saved", file });
+    this.#covers = [];
+    this.#totals = noTotals();
+    this.#storedBytes = 0;
+    this.#savedMs = performance.now();
+  }
+
+  async #add(file: InputFile, batch: CorpusBatch): Promise<void> {
+    if (this.#isTorn) return;
+    for (const message of batch.notes ?? []) this.#emit({ type: "note", message });
+    const cover = await this.#coverOf(file);
+    this.#isTorn = true;
+    this.#counter.add(batch);
+    this.#isTorn = false;
+
+    const last = cover.ranges.at(-1);
+    if (last?.[1] === batch.range[0]) last[1] = batch.range[1];
+    else cover.ranges.push([...batch.range]);
+    cover.textBytes += batch.bytes.length;
+    addBatch(this.#totals, batch);
+    this.#storedBytes += batch.storedBytes;
+    this.#unreportedBytes += batch.storedBytes;
+
+    const now = performance.now();
+    if (now - this.#reportedMs >= REPORT_MS) {
+      this.#emit({ type: "read", storedBytes: this.#unreportedBytes });
+      this.#reportedMs = now;
+      this.#unreportedBytes = 0;
+    }
+    if (this.#totals.bytes >= JUDGED_BYTES) this.#judge();
+    if (this.#counter.isFull || now - this.#savedMs >= this.#setup.saveEveryMs) await this.save();
+  }
+
+  async #coverOf(file: InputFile): Promise<Coverage> {
+    if (this.#covers.length > 0 && this.#file?.location !== file.location) {
+      const bytes = Math.max(this.#storedBytes, file.size, this.#file?.size ?? 0);
+      if (bytes >= this.#setup.groupBytes) await this.save();
+    }
+    if (this.#covers.length === 0 || this.#file?.location !== file.location) {
+      this.#covers.push(await emptyCoverage(file));
+      this.#file = file;
+    }
+    return this.#covers[this.#covers.length - 1];
+  }
+
+  /** Looks once for the sign of a pattern that does not split the text. */
+  #judge(): void {
+    if (this.#isJudged) return;
+    this.#isJudged = true;
+    const { words, distinctWords } = this.#counter;
+    // Where whole lines are words, every other word is a line end.
+    if (words >= 30 && distinctWords > 0.4 * words && this.#totals.bytes > 40 * distinctWords)
+      this.#emit({ type: "unsplit" });
+  }
+}

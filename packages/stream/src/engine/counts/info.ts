@@ -1,0 +1,95 @@
+import type { WordSettings } from "@pairmill/core/internal";
+import type { TextTotals } from "../../corpus/documents/totals.ts";
+import { sumTotals } from "../../corpus/documents/totals.ts";
+import { fingerprintOf } from "../../corpus/files/fingerprint.ts";
+import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { Range } from "../../corpus/files/ranges.ts";
+import { unite } from "../../corpus/files/ranges.ts";
+import { keyOf } from "../run/job.ts";
+import { joinShares, type Shares } from "./shares.ts";
+
+/** The part of one input file that some counts cover. */
+export interface Coverage {
+  path: string;
+  size: number;
+  /** See `fingerprintOf`. */
+  fingerprint: string;
+  /** A hash of how the file was read, which gives the ranges their meaning. */
+  layout: string;
+  ranges: Range[];
+  /** The text that those ranges gave. */
+  textBytes: number;
+  /** In a checkpoint of one machine: where the file was, and its version there. */
+  location?: string;
+  version?: string;
+  /** In a file that `count` wrote: a hash of the paths and sizes of the corpus that it was in. */
+  corpus?: string;
+  /** There too: a hash of the steps that chose among its documents, if any did. */
+  steps?: string;
+}
+
+/** What a counts file says of itself. */
+export interface CountsInfo {
+  /** Null if the words came from a word-tab-count file, which does not say. */
+  words: WordSettings | null;
+  covers: Coverage[];
+  totals: TextTotals;
+  distinctWords: number;
+  /** Present while it holds the shares of some ranks of a launch, and not of all. */
+  shares?: Shares[];
+}
+
+/** A counts file that has been written or opened. */
+export interface CountsFile extends CountsInfo {
+  location: string;
+  /** The bytes of its blocks, and their checksum. */
+  blockBytes: number;
+  checksum: number;
+}
+
+export function layoutOf({ format, length, details }: InputFile): string {
+  return keyOf({ format, length, details });
+}
+
+/** Covers nothing yet. A file that comes with its fingerprint is known by that, on any machine. */
+export async function emptyCoverage(file: InputFile): Promise<Coverage> {
+  const { path, size, location, version } = file;
+  const fingerprint = file.fingerprint ?? (await fingerprintOf(file));
+  const coverage = { path, size, fingerprint, layout: layoutOf(file), ranges: [], textBytes: 0 };
+  return file.fingerprint === undefined ? { ...coverage, location, version } : coverage;
+}
+
+/** One entry for each file, in an order that does not depend on how the work was shared. */
+export function joinCovers(covers: readonly Coverage[]): Coverage[] {
+  const byFile = new Map<string, Coverage[]>();
+  for (const cover of covers) {
+    const key = JSON.stringify([
+      cover.corpus,
+      cover.path,
+      cover.size,
+      cover.fingerprint,
+      cover.layout,
+      cover.location,
+      cover.steps,
+    ]);
+    byFile.set(key, [...(byFile.get(key) ?? []), cover]);
+  }
+  return [...byFile]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, parts]) => ({
+      ...parts[0],
+      ranges: unite(parts.flatMap((part) => part.ranges)),
+      textBytes: parts.reduce((sum, part) => sum + part.textBytes, 0),
+    }));
+}
+
+/** What the sum of some counts files says of itself, but for its distinct words. */
+export function joinInfo(files: readonly CountsInfo[]): Omit<CountsInfo, "distinctWords"> {
+  const shares = joinShares(files.flatMap((file) => file.shares ?? []));
+  return {
+    words: files.find((file) => file.words)?.words ?? null,
+    covers: joinCovers(files.flatMap((file) => file.covers)),
+    totals: sumTotals(files),
+    ...(shares.length > 0 && { shares }),
+  };
+}

@@ -1,0 +1,70 @@
+import { storageFor } from "../../storage/storage-for.ts";
+import type { Phase } from "../run/events.ts";
+import { MAIN_GROWTH_BYTES, THREAD_BYTES } from "../run/memory.ts";
+import type { Run } from "../run/run.ts";
+import { startThread } from "../threads/thread.ts";
+import type { CountsFile } from "./info.ts";
+import { newCountsLocation } from "./locations.ts";
+
+/** The most files that one merge reads at once, which bounds its memory and open files. */
+export const FAN_IN = 48;
+export const bytesOf = (files: readonly CountsFile[]): number =>
+  files.reduce((sum, file) => sum + file.blockBytes, 0);
+
+/** Splits files into as few groups as there are threads to merge them, and no more than needed. */
+export function groupsOf(files: readonly CountsFile[], atLeast: number): CountsFile[][] {
+  const count = Math.max(atLeast, Math.ceil(files.length / FAN_IN));
+  return Array.from({ length: count }, (_, group) => files.filter((_, i) => i % count === group));
+}
+
+export interface MergeTarget {
+  folder: string;
+  durable: boolean;
+  /** Whether to delete a file once its group's sum is written. */
+  replaces(file: CountsFile): boolean;
+  /** The phase whose progress this is, if any. */
+  phase?: Phase;
+}
+
+/** Adds each group up into one file, several at a time. A group of one is left as it is. */
+export async function mergeGroups(
+  groups: CountsFile[][],
+  target: MergeTarget,
+  run: Run,
+): Promise<CountsFile[]> {
+  const merged = groups.filter((group) => group.length === 1).flat();
+  const queue = groups.filter((group) => group.length > 1);
+  const total = bytesOf(queue.flat());
+  const affordable = Math.floor(
+    (run.memory - process.memoryUsage.rss()) / (THREAD_BYTES + MAIN_GROWTH_BYTES),
+  );
+  const count = run.isWorthThreads(total)
+    ? Math.max(1, Math.min(run.threads, queue.length, affordable))
+    : 1;
+  let done = 0;
+  const onRead = (bytes: number): void => {
+    run.signal?.throwIfAborted();
+    done += bytes;
+    if (target.phase) run.progress(target.phase, done, total);
+  };
+  const threads = Array.from({ length: count }, (_, index) =>
+    run.trace.watch(
+      `merging ${index}`,
+      startThread("merge", { durable: target.durable }, onRead, count > 1 ? "worker" : "here"),
+    ),
+  );
+  try {
+    await Promise.all(
+      threads.map(async (thread) => {
+        for (let group = queue.shift(); group; group = queue.shift()) {
+          merged.push(await thread.call("merge", group, newCountsLocation(target.folder, run.id)));
+          for (const { location } of group.filter(target.replaces))
+            await storageFor(location).delete(location);
+        }
+      }),
+    );
+  } finally {
+    await Promise.all(threads.map((thread) => thread.close()));
+  }
+  return merged;
+}

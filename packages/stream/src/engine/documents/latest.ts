@@ -1,0 +1,83 @@
+// The first pass of "the latest N": finds the rank of the Nth latest document.
+
+import { END } from "../../corpus/files/ranges.ts";
+import type { Corpus } from "../../corpus/open-corpus.ts";
+import { planBytes } from "../../corpus/plan/plan.ts";
+import { checkChoice } from "../../corpus/steps/check-choice.ts";
+import { Fused } from "../../corpus/steps/fuse.ts";
+import { lots } from "../../corpus/steps/sample.ts";
+import type { Rank, Step, StepOf } from "../../corpus/steps/step.ts";
+import { times } from "../../corpus/steps/time-range.ts";
+import { joinLocation } from "../../storage/location.ts";
+import { readWhole } from "../../storage/read-whole.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import { identityOf } from "../count/count-plan.ts";
+import { keyOf } from "../run/job.ts";
+import type { Run } from "../run/run.ts";
+import { BestRanks } from "./best-ranks.ts";
+
+/** Of the file in which a checkpoint keeps the answer. */
+const VERSION = 1;
+
+export interface LatestPart extends Corpus, Pick<StepOf<"latest">, "field" | "until" | "seed"> {}
+
+export async function findLeastRank(parts: LatestPart[], count: number, run: Run): Promise<Rank> {
+  const key = keyOf([
+    count,
+    parts.map(({ plan, job, ...asked }) => [
+      asked,
+      identityOf(job, plan).key,
+      plan.files.map((file) => file.path),
+    ]),
+  ]);
+  const location =
+    run.checkpoint && joinLocation(joinLocation(run.checkpoint.location, "latest"), `${key}.json`);
+  const saved =
+    location &&
+    (await readWhole(storageFor(location).get(location))
+      .then(parseSaved)
+      .catch(() => undefined));
+  if (saved) return saved;
+  const least = await scan(parts, count, run);
+  if (location) {
+    await storageFor(location).put(location, [
+      Buffer.from(JSON.stringify({ version: VERSION, least })),
+    ]);
+  }
+  return least;
+}
+
+/** Whatever cannot be used is found again. */
+function parseSaved(bytes: Uint8Array): Rank | undefined {
+  const { version, least } = JSON.parse(Buffer.from(bytes).toString());
+  return version === VERSION && least.length === 2 && least.every(Number.isFinite)
+    ? least
+    : undefined;
+}
+
+async function scan(parts: LatestPart[], count: number, run: Run): Promise<Rank> {
+  const finish = run.begin("scan");
+  const total = parts.reduce((sum, { plan }) => sum + planBytes(plan), 0);
+  const best = new BestRanks(count);
+  let done = 0;
+  for (const { job, plan, field, until, seed } of parts) {
+    const steps: Step[] = [...(job.steps ?? []), { op: "time", field, since: null, until }];
+    await checkChoice({ ...job, steps }, plan, run);
+    const fused = new Fused(steps, job.reading);
+    const [timeAt, lotOf] = [times(field, until, job.reading), lots(seed)];
+    const needs = { ...run.wholeDocumentNeeds(), places: true };
+    for (const file of plan.files) {
+      for await (const read of fused.read(file, [[0, END]], needs, run.signal)) {
+        const { ends, places = [], parts, records } = await fused.apply(file, read);
+        const documents = { file, bytes: Buffer.alloc(0), ends, places, parts, records };
+        for (let index = 0; index < ends.length; index++) {
+          best.add(timeAt(documents, index), lotOf(documents, index));
+        }
+        done += read.storedBytes;
+        run.progress("scan", done, total);
+      }
+    }
+  }
+  finish();
+  return best.least;
+}

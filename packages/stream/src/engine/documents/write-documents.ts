@@ -1,0 +1,62 @@
+import { PairmillError } from "@pairmill/core";
+import { formatCount } from "@pairmill/core/internal";
+import { isObject } from "../../corpus/documents/record-values.ts";
+import { addBatch } from "../../corpus/documents/totals.ts";
+import { END } from "../../corpus/files/ranges.ts";
+import { documentLine } from "../../corpus/formats/json/document-line.ts";
+import type { Corpus } from "../../corpus/open-corpus.ts";
+import { planBytes } from "../../corpus/plan/plan.ts";
+import { checkChoice } from "../../corpus/steps/check-choice.ts";
+import type { Fields } from "../../corpus/steps/documents.ts";
+import { readJob } from "../../corpus/steps/read-job.ts";
+import { bufferOf } from "../../storage/buffer-of.ts";
+import { showLocation } from "../../storage/location.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import type { Run } from "../run/run.ts";
+
+/** Writes the documents of some jobs to one JSON Lines file, which appears whole or not at all. */
+export async function writeDocuments(
+  parts: readonly Corpus[],
+  output: string,
+  run: Run,
+): Promise<void> {
+  const finish = run.begin("write");
+  const total = parts.reduce((sum, { plan }) => sum + planBytes(plan), 0);
+  const needs = { ...run.wholeDocumentNeeds(), fields: "all" as const };
+  const { found } = run;
+  let done = 0;
+  async function* lines(): AsyncGenerator<Uint8Array> {
+    for (const { job, plan } of parts) {
+      await checkChoice(job, plan, run);
+      for (const file of plan.files) {
+        const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
+        for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
+          const { ends, records } = batch;
+          const bytes = bufferOf(batch.bytes);
+          let json = "";
+          for (const [index, end] of ends.entries()) {
+            const text = bytes.toString("utf8", ends[index - 1] ?? 0, end);
+            json += documentLine(text, without(records?.[index] ?? {}, textPath), ["text"]);
+          }
+          yield Buffer.from(json);
+          addBatch(found, batch);
+          for (const note of batch.notes ?? []) run.say("note", note);
+          done += batch.storedBytes;
+          run.progress("write", done, total || null);
+        }
+      }
+    }
+    if (found.documents > 0) return;
+    const problem = `no document is left for ${showLocation(output)}: ${formatCount(found.filteredDocuments)} were filtered out`;
+    throw new PairmillError("EMPTY_INPUT", problem, { hint: "loosen the conditions" });
+  }
+  await storageFor(output).put(output, lines(), { signal: run.signal });
+  finish();
+}
+
+/** A step may have changed the text, so the field that it came from is left out. */
+function without(record: Fields, [key, ...deeper]: readonly string[]): Fields {
+  if (key === undefined || (key === "text" && deeper.length === 0)) return record;
+  const { [key]: inner, ...rest } = record;
+  return deeper.length > 0 && isObject(inner) ? { ...record, [key]: without(inner, deeper) } : rest;
+}

@@ -1,0 +1,133 @@
+import { cutSettings } from "@pairmill/core/internal";
+import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
+import { type InputFile, isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
+import type { Corpus } from "../../corpus/open-corpus.ts";
+import { readForSteps } from "../../corpus/steps/read-job.ts";
+import { modulesOf } from "../../corpus/steps/step.ts";
+import type { Task } from "../count/counting-thread.ts";
+import { readerBytes, shareForEncoding } from "../run/memory.ts";
+import type { Run } from "../run/run.ts";
+import { packBatch } from "../threads/dealt-batch.ts";
+import { startThread, type Thread } from "../threads/thread.ts";
+import type { Encoding, Part } from "./encoding-thread.ts";
+import { ID_ARRAYS, type Ids } from "./id-writer.ts";
+
+/** Enough that a thread is not idle while an earlier part is awaited or written. */
+const PARTS_A_THREAD = 3;
+/** Small files go to a thread together, up to this many. */
+const MAX_TASKS = 64;
+
+/** Shards for a thread to read, or a batch of a file that has to be read in order. */
+type Work = { tasks: Task[] } | { file: InputFile; batch: CorpusBatch };
+
+/**
+ * Encodes a corpus on all threads, and yields its parts in input order. Only a few are held at a
+ * time, and a part's ids are valid until the next is asked for.
+ */
+export async function* encodeCorpus(
+  corpus: Corpus,
+  encoding: Encoding,
+  run: Run,
+): AsyncGenerator<Part & { ids: Ids }> {
+  const { job, plan } = corpus;
+  const hasPipe = plan.files.some(isPipe);
+  const streams = plan.files.filter(({ length }) => length === null);
+  // A compressed file holds several times its size in text.
+  const textBytes = storedBytesOf(plan.files) + 3 * storedBytesOf(streams);
+  const isSmall = !hasPipe && !run.isWorthThreads(textBytes);
+  const mostThreads = streams.length > 0 ? run.threads : Math.min(run.threads, plan.shards.length);
+  const shares = shareForEncoding({
+    memory: run.memory,
+    baseBytes: process.memoryUsage.rss(),
+    threads: isSmall ? 1 : mostThreads,
+    readerBytes: readerBytes(plan.files),
+    vocabSize: encoding.model.tokens.length,
+    textBytes: hasPipe ? Number.POSITIVE_INFINITY : textBytes,
+    heldBytes: PARTS_A_THREAD * Math.min(run.shardSize, hasPipe ? run.shardSize : textBytes),
+    chunkBytes: run.chunkSize,
+    bufferBytes: run.bufferSize,
+  });
+  const needs = run.textNeeds(
+    cutSettings(encoding.model, encoding.allowSpecial),
+    shares.bufferBytes,
+  );
+  const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
+  const threads = Array.from({ length: shares.threads }, (_, index) =>
+    run.trace.watch(
+      `encoding ${index}`,
+      startThread("encode", { ...encoding, job, needs }, () => {}, where),
+    ),
+  );
+  const close = (): Promise<unknown> => Promise.all(threads.map((thread) => thread.close()));
+  const loads = threads.map(() => 0);
+  const pending: Promise<[Part, ArrayBuffer]>[] = [];
+  const buffers: ArrayBuffer[] = [];
+
+  async function* takeUntil(left: number): AsyncGenerator<Part & { ids: Ids }> {
+    for (const result of pending.splice(0, Math.max(0, pending.length - left))) {
+      const [part, buffer] = await result;
+      run.signal?.throwIfAborted();
+      for (const note of part.notes) run.say("note", note);
+      yield { ...part, ids: new ID_ARRAYS[encoding.dtype](buffer, 0, part.idCount) };
+      buffers.push(buffer);
+    }
+  }
+
+  run.signal?.addEventListener("abort", close);
+  try {
+    for await (const work of workOf(corpus, needs, run)) {
+      const index = loads.indexOf(Math.min(...loads));
+      loads[index]++;
+      const result = send(work, threads[index], buffers.pop() ?? new ArrayBuffer(0));
+      // A failure is met in its turn, so the first bad place in the corpus is the one reported.
+      result.then(
+        () => loads[index]--,
+        () => {},
+      );
+      pending.push(result);
+      yield* takeUntil(PARTS_A_THREAD * threads.length - 1);
+    }
+    yield* takeUntil(0);
+  } catch (error) {
+    run.signal?.throwIfAborted();
+    throw error;
+  } finally {
+    run.signal?.removeEventListener("abort", close);
+    await close();
+  }
+}
+
+async function* workOf({ job, plan }: Corpus, needs: ReadNeeds, run: Run): AsyncGenerator<Work> {
+  const tasks: Task[] = [];
+  let taskBytes = 0;
+  function* flush(): Generator<Work> {
+    if (tasks.length > 0) yield { tasks: tasks.splice(0) };
+    taskBytes = 0;
+  }
+  for (const { file: index, range, bytes } of plan.shards) {
+    const file = plan.files[index];
+    if (file.length === null) {
+      yield* flush();
+      for await (const batch of readForSteps(job, file, [range], needs, run.signal)) {
+        yield { file, batch };
+      }
+      continue;
+    }
+    tasks.push({ file, ranges: [range], bytes });
+    taskBytes += bytes;
+    if (taskBytes >= run.shardSize / 8 || tasks.length === MAX_TASKS) yield* flush();
+  }
+  yield* flush();
+}
+
+function send(
+  work: Work,
+  thread: Thread<"encode">,
+  spare: ArrayBuffer,
+): Promise<[Part, ArrayBuffer]> {
+  if ("tasks" in work) {
+    return Promise.all([thread.call("encode", work.tasks, spare), thread.call("take")]);
+  }
+  const [batch, buffer] = packBatch(work.batch, spare);
+  return Promise.all([thread.call("encodeBatch", work.file, batch, buffer), thread.call("take")]);
+}

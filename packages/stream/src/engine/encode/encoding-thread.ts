@@ -1,0 +1,117 @@
+import { PairmillError, type Tokenizer } from "@pairmill/core";
+import {
+  type Batch,
+  type EncodedBatch,
+  encodeBatch,
+  type Model,
+  tokenizerOf,
+} from "@pairmill/core/internal";
+import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
+import type { TextTotals } from "../../corpus/documents/totals.ts";
+import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
+import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { Fused } from "../../corpus/steps/fuse.ts";
+import { type DocumentJob, fuse, readJob } from "../../corpus/steps/read-job.ts";
+import { showLocation } from "../../storage/location.ts";
+import type { Task } from "../count/counting-thread.ts";
+import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
+import { type Dtype, IdWriter } from "./id-writer.ts";
+
+/** What ids are wanted, and in what form. */
+export interface Encoding {
+  model: Model;
+  allowSpecial: boolean;
+  dtype: Dtype;
+  /** The id that follows each document. */
+  eosId: number | null;
+  /** Whether a part brings its text along. */
+  keepsText: boolean;
+}
+
+export interface EncodingSetup extends Encoding {
+  job: DocumentJob;
+  needs: ReadNeeds;
+}
+
+/** A stretch of the corpus, encoded. It may begin and end inside a document. */
+export interface Part {
+  idCount: number;
+  /** For each document that ends in this part, how many of the part's ids lie before its end. */
+  ends: Uint32Array;
+  totals: TextTotals;
+  storedBytes: number;
+  notes: string[];
+  texts: (Batch & { open: boolean })[];
+}
+
+/** On the main thread one model may serve many corpora, and its tables are built once. */
+const tokenizers = new WeakMap<Model, Tokenizer>();
+
+export function encodingThread(setup: EncodingSetup, _emit: () => void): EncodingThread {
+  return new EncodingThread(setup);
+}
+
+/** Each call that encodes is given a buffer, and the `take` that follows gives one back. */
+export class EncodingThread {
+  readonly #setup: EncodingSetup;
+  readonly #tokenizer: Tokenizer;
+  readonly #writer: IdWriter;
+  #spare = new ArrayBuffer(0);
+  #fused: Fused | undefined;
+
+  constructor(setup: EncodingSetup) {
+    this.#setup = setup;
+    this.#tokenizer = tokenizers.get(setup.model) ?? tokenizerOf(setup.model);
+    tokenizers.set(setup.model, this.#tokenizer);
+    this.#writer = new IdWriter(setup.dtype, setup.eosId);
+  }
+
+  async encode(tasks: Task[], buffer: ArrayBuffer): Promise<Part> {
+    const { job, needs } = this.#setup;
+    const part = this.#begin(buffer);
+    for (const { file, ranges } of tasks) {
+      for await (const batch of readJob(job, file, ranges, needs)) this.#add(file, batch, part);
+    }
+    return { ...part, ...this.#writer.layout() };
+  }
+
+  /** Encodes a batch that another thread read, whose bytes begin the buffer. */
+  async encodeBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<Part> {
+    const part = this.#begin(buffer);
+    const read = unpackBatch(batch, buffer);
+    this.#fused ??= await fuse(this.#setup.job);
+    this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read, part);
+    return { ...part, ...this.#writer.layout() };
+  }
+
+  /** A buffer that begins with the ids of the last part. */
+  take(): ArrayBuffer {
+    return this.#writer.swap(this.#spare);
+  }
+
+  #begin(buffer: ArrayBuffer): Part {
+    this.#spare = buffer;
+    return { ...this.#writer.layout(), totals: noTotals(), storedBytes: 0, notes: [], texts: [] };
+  }
+
+  #add(file: InputFile, batch: CorpusBatch, part: Part): void {
+    const { bytes, ends, open } = batch;
+    if (ends.length > 0) this.#writer.add(this.#encode(file, batch), open);
+    if (this.#setup.keepsText) {
+      part.texts.push({ bytes: new Uint8Array(bytes), ends: ends.slice(), open });
+    }
+    addBatch(part.totals, batch);
+    part.storedBytes += batch.storedBytes;
+    part.notes.push(...(batch.notes ?? []));
+  }
+
+  #encode(file: InputFile, batch: Batch): EncodedBatch {
+    try {
+      return encodeBatch(this.#tokenizer, batch, this.#setup);
+    } catch (cause) {
+      if (!(cause instanceof PairmillError)) throw cause;
+      const { code, message, hint } = cause;
+      throw new PairmillError(code, `${showLocation(file.location)}: ${message}`, { hint, cause });
+    }
+  }
+}

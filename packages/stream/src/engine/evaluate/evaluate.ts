@@ -1,0 +1,151 @@
+import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
+import { compressionCurve, metricsOf, modelOf, tokenLists } from "@pairmill/core/internal";
+import type { ReadOptions } from "../../corpus/documents/options.ts";
+import { isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
+import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
+import type { ChooseOptions } from "../../corpus/steps/options.ts";
+import { checkWritable } from "../../storage/check-writable.ts";
+import { resolveLocation } from "../../storage/location.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import { encodeCorpus } from "../encode/encode-corpus.ts";
+import type { LocalRunOptions } from "../run/options.ts";
+import { Run } from "../run/run.ts";
+import type { CorpusResult, Evaluation } from "./evaluation.ts";
+import { Survey } from "./survey.ts";
+
+/** The options of {@link evaluate}. */
+export interface EvaluateOptions
+  extends EncodeOptions,
+    ReadOptions,
+    ChooseOptions,
+    LocalRunOptions {
+  /** A file for the result as one page, with charts, that needs no network and no script. */
+  html?: string;
+}
+
+type Named<Value> = readonly (readonly [name: string, value: Value])[];
+
+/**
+ * Measures each tokenizer on each corpus, on all threads and in bounded memory.
+ *
+ * @param tokenizers Each with the name to show for it.
+ * @param corpora Each with its name and its inputs.
+ * @example
+ * ```ts
+ * const { tokenizers } = await evaluate([["mine", mine]], [["code", ["src"]], ["prose", ["docs"]]]);
+ * console.log(tokenizers[0].results[0].bytesPerToken);
+ * ```
+ */
+export function evaluate(
+  tokenizers: readonly (readonly [name: string, tokenizer: Tokenizer])[],
+  corpora: readonly (readonly [name: string, inputs: readonly string[]])[],
+  options: EvaluateOptions = {},
+): Promise<Evaluation> {
+  const { html } = options;
+  const exclude = [...(options.exclude ?? []), ...(html === undefined ? [] : [html])];
+  return Run.with({ ...options, exclude }, async (run) => {
+    if (html !== undefined) await checkWritable(html, "file");
+    const opened: [string, Corpus][] = [];
+    for (const [name, inputs] of corpora)
+      opened.push([name, await openCorpus(inputs, options, run)]);
+    const evaluation = await evaluateOpened(tokenizers, opened, options, run);
+    if (html !== undefined) await savePage(evaluation, html);
+    return evaluation;
+  });
+}
+
+export async function savePage(evaluation: Evaluation, file: string): Promise<void> {
+  const { page } = await import("./page/page.ts");
+  const location = resolveLocation(file);
+  await storageFor(location).put(location, [Buffer.from(page(evaluation))]);
+}
+
+export async function evaluateOpened(
+  tokenizers: Named<Tokenizer>,
+  corpora: Named<Corpus>,
+  { allowSpecial = false }: EncodeOptions,
+  run: Run,
+): Promise<Evaluation> {
+  const files = corpora.flatMap(([, { plan }]) => plan.files);
+  checkComparison(tokenizers.length, corpora.length, files.some(isPipe));
+  const total = files.some(isPipe) ? null : tokenizers.length * storedBytesOf(files);
+  let done = 0;
+  const finish = run.begin("encode");
+  const evaluation: Evaluation = { corpora: [], tokenizers: [] };
+  for (const [name, tokenizer] of tokenizers) {
+    const model = modelOf(tokenizer);
+    // The first tokenizer's pass describes the corpora too.
+    const keepsText = evaluation.tokenizers.length === 0;
+    const encoding = { model, allowSpecial, dtype: "uint32", eosId: null, keepsText } as const;
+    const allUses = new Float64Array(tokenizer.vocabSize);
+    const results: CorpusResult[] = [];
+    for (const [index, [corpusName, corpus]] of corpora.entries()) {
+      const uses = new Float64Array(tokenizer.vocabSize);
+      const survey = new Survey();
+      for await (const part of encodeCorpus(corpus, encoding, run)) {
+        tally(part.ids, uses);
+        for (const text of part.texts) survey.add(text, text.open);
+        if (keepsText) run.addTotals(part.totals);
+        done += part.storedBytes;
+        run.progress("encode", done, total);
+      }
+      if (!uses.some(Boolean)) {
+        throw new PairmillError("EMPTY_INPUT", `${corpusName} gave no tokens`, {
+          hint: "check the input, and the flags that say how to read it and what to keep",
+        });
+      }
+      evaluation.corpora[index] ??= survey.describe(corpusName);
+      const text = evaluation.corpora[index];
+      const sample = piecesOf(tokenizer, text.sample, allowSpecial);
+      results.push({ corpus: corpusName, ...metricsOf(model, uses, text), sample });
+      for (const [id, count] of uses.entries()) allUses[id] += count;
+    }
+    const rates = results.map(({ bytesPerToken }) => bytesPerToken);
+    const bytes = evaluation.corpora.reduce((sum, corpus) => sum + corpus.bytes, 0);
+    evaluation.tokenizers.push({
+      name,
+      vocabSize: tokenizer.vocabSize,
+      results,
+      costSpread: Math.max(...rates) / Math.min(...rates),
+      curve: compressionCurve(model, allUses, bytes),
+      ...tokenLists(model, allUses),
+    });
+  }
+  finish();
+  return evaluation;
+}
+
+function checkComparison(tokenizers: number, corpora: number, hasPipe: boolean): void {
+  if (tokenizers === 0 || corpora === 0) {
+    throw new PairmillError("INVALID_OPTION", "there is nothing to compare", {
+      hint: "give at least one tokenizer and one corpus",
+    });
+  }
+  if (hasPipe && tokenizers > 1) {
+    throw new PairmillError("INVALID_OPTION", "a pipe cannot be read once for each tokenizer", {
+      hint: "save the text to a file first",
+    });
+  }
+}
+
+function tally(ids: ArrayLike<number>, uses: Float64Array): void {
+  for (let i = 0; i < ids.length; i++) uses[ids[i]]++;
+}
+
+function piecesOf(
+  tokenizer: Tokenizer,
+  text: string,
+  allowSpecial: boolean,
+): CorpusResult["sample"] {
+  const { ids, starts, ends } = tokenizer.encodeWithOffsets(text, { allowSpecial });
+  const pieces: CorpusResult["sample"] = [];
+  let shown = 0;
+  for (const [i, id] of ids.entries()) {
+    if (starts[i] >= shown || pieces.length === 0) pieces.push({ text: "", ids: [] });
+    const piece = pieces[pieces.length - 1];
+    piece.text += text.slice(shown, ends[i]);
+    piece.ids.push(id);
+    shown = Math.max(shown, ends[i]);
+  }
+  return pieces;
+}

@@ -1,0 +1,42 @@
+import type { CompressionGain } from "@pairmill/core/internal";
+import type { TextTotals } from "../../corpus/documents/totals.ts";
+
+/**
+ * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
+ * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
+ * `encode` turns text into ids, and `scan` looks for the latest documents; their unit is stored bytes.
+ * `measure` finds what extending a tokenizer gained, in bytes of counts.
+ */
+export type Phase = "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure";
+
+/** What a run has found so far, and in the end. */
+export interface RunSummary extends TextTotals {
+  /** The part of `bytes` whose counts came from the checkpoint. */
+  bytesReused: number;
+  distinctWords: number;
+  /** Merges learned, those that were reused included. */
+  merges: number;
+  /** The part of `merges` that came from the checkpoint. */
+  mergesReused: number;
+  /** When a tokenizer was extended: its compression of the counted words, before and after. */
+  compression?: CompressionGain;
+  seconds: number;
+  /** The seconds of each phase that ran. */
+  phases: Partial<Record<Phase, number>>;
+  /** The peak resident memory of the whole process. */
+  peakMemoryBytes: number;
+}
+
+/**
+ * News from a run. In `progress`, `total` is null where it cannot be known, as for stdin. A `note`
+ * is a choice made for the user; a `warning` is something that they may want to mend. Later
+ * versions may add types and phases, and reword messages.
+ */
+export type RunEvent = {
+  /** In a recipe: the node that it is about, or the nodes that are fused, as `web > good`. */
+  node?: string;
+} & (
+  | { type: "progress"; phase: Phase; done: number; total: number | null }
+  | { type: "finished"; phase: Phase; seconds: number; summary: RunSummary }
+  | { type: "note" | "warning"; message: string; hint?: string }
+);

@@ -1,0 +1,23 @@
+import { createHash } from "node:crypto";
+import type { WordSettings } from "@pairmill/core/internal";
+import type { DocumentJob } from "../../corpus/steps/read-job.ts";
+
+/** All that decides the counts of a stretch of a file. Plain JSON, so that it can go anywhere. */
+export interface Job extends DocumentJob {
+  words: WordSettings;
+  /** Keeps the saved counts of two jobs apart that are otherwise the same. */
+  scope?: string;
+}
+
+/**
+ * A hash of JSON that ignores the order of keys. It ignores null members too, so that a new setting
+ * that is off leaves the keys of existing checkpoints as they are.
+ */
+export function keyOf(value: unknown): string {
+  const canonical = JSON.stringify(value, (_name, member: unknown) => {
+    if (typeof member !== "object" || member === null || Array.isArray(member)) return member;
+    const entries = Object.entries(member).filter(([, inner]) => inner !== null);
+    return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+  return createHash("sha256").update(canonical).digest("hex").slice(0, 24);
+}

@@ -1,0 +1,105 @@
+import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
+import { invalidOption, modelOf } from "@pairmill/core/internal";
+import type { ReadOptions } from "../../corpus/documents/options.ts";
+import { openCorpus } from "../../corpus/open-corpus.ts";
+import type { ChooseOptions } from "../../corpus/steps/options.ts";
+import { checkWritable } from "../../storage/check-writable.ts";
+import { showLocation } from "../../storage/location.ts";
+import type { Encoding } from "../encode/encoding-thread.ts";
+import type { Dtype } from "../encode/id-writer.ts";
+import type { RunSummary } from "../run/events.ts";
+import type { LocalRunOptions } from "../run/options.ts";
+import { Run } from "../run/run.ts";
+import { dtypeFor, type TokenFiles, type TokensDescription, tokenFiles } from "./token-files.ts";
+import { writeTokens } from "./write-tokens.ts";
+
+/** What a token file holds. */
+export interface TokenizeOptions extends EncodeOptions {
+  /** Puts the end-of-sequence id after each document. Default: false. */
+  appendEos?: boolean;
+  /** The token that `appendEos` appends. Default: the tokenizer's own. */
+  eosToken?: string;
+  /** The width of an id. Default: the narrowest that holds the vocabulary. */
+  dtype?: Dtype;
+}
+
+/** The options of {@link tokenizeCorpus}. */
+export interface TokenizeCorpusOptions
+  extends TokenizeOptions,
+    ReadOptions,
+    ChooseOptions,
+    LocalRunOptions {}
+
+/** What {@link tokenizeCorpus} wrote. */
+export interface TokenizeSummary
+  extends Pick<TokensDescription, "tokens" | "dtype" | "eosId">,
+    Pick<
+      RunSummary,
+      "documents" | "bytes" | `${"skipped" | "filtered" | "mended"}Documents` | "seconds"
+    > {
+  files: TokenFiles;
+  peakMemoryBytes: number;
+}
+
+/**
+ * Encodes a corpus on all threads, in input order and bounded memory, into `NAME.bin` (raw
+ * little-endian ids) or `NAME.npy`. Document offsets and a JSON description are written beside it.
+ *
+ * @example
+ * ```ts
+ * await tokenizeCorpus(await loadTokenizer("out"), ["corpus"], "train.npy", { appendEos: true });
+ * ```
+ */
+export async function tokenizeCorpus(
+  tokenizer: Tokenizer,
+  inputs: readonly string[],
+  output: string,
+  options: TokenizeCorpusOptions = {},
+): Promise<TokenizeSummary> {
+  const files = tokenFiles(output);
+  const outputs = [files.ids, files.offsets, files.description];
+  const encoding: Encoding = {
+    model: modelOf(tokenizer),
+    allowSpecial: options.allowSpecial ?? false,
+    dtype: dtypeFor(tokenizer, options.dtype),
+    eosId: eosIdFor(tokenizer, options),
+    keepsText: false,
+  };
+  return Run.with(
+    { ...options, exclude: [...(options.exclude ?? []), ...outputs] },
+    async (run) => {
+      const corpus = await openCorpus(inputs, options, run);
+      const clash = corpus.plan.files.find(({ location }) => outputs.includes(location));
+      if (clash) {
+        const message = `${showLocation(clash.location)} is both an input and an output`;
+        throw new PairmillError("INVALID_OPTION", message, { hint: "give -o another name" });
+      }
+      for (const file of outputs) await checkWritable(file, "file");
+      const finish = run.begin("encode");
+      const tokens = await writeTokens(tokenizer, corpus, encoding, files, run);
+      finish();
+      const { words, cutWords, bytesReused, distinctWords, merges, mergesReused, phases, ...rest } =
+        run.summary();
+      return { ...rest, tokens, dtype: encoding.dtype, eosId: encoding.eosId, files };
+    },
+  );
+}
+
+function eosIdFor(tokenizer: Tokenizer, { appendEos, eosToken }: TokenizeOptions): number | null {
+  if (!appendEos) {
+    if (eosToken === undefined) return null;
+    throw invalidOption("--eos-token is for --append-eos", "add --append-eos, or leave it out");
+  }
+  const token = eosToken ?? tokenizer.roles.eosToken;
+  const id = token === undefined ? undefined : tokenizer.tokenToId(token);
+  if (id !== undefined) return id;
+  const [example] = tokenizer.specials;
+  throw invalidOption(
+    token === undefined
+      ? "the tokenizer names no end-of-sequence token"
+      : `the tokenizer has no token ${JSON.stringify(token)}`,
+    example === undefined
+      ? "train it with --eos-token, or leave --append-eos out: the offsets mark the documents too"
+      : `pass --eos-token with one of its special tokens, such as ${JSON.stringify(example)}`,
+  );
+}

@@ -1,0 +1,112 @@
+import { PairmillError, type TiktokenOptions, Tokenizer } from "@pairmill/core";
+import {
+  folderOf,
+  joinLocation,
+  nameOf,
+  resolveLocation,
+  showLocation,
+} from "../../storage/location.ts";
+import { readWhole } from "../../storage/read-whole.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import { readConfig } from "./companions.ts";
+
+/** What a folder is searched for, in order. */
+const MAIN_FILES = ["tokenizer.json", "tokenizer.tiktoken", "vocab.json", "encoder.json"];
+/** A base64 token and its rank. Llama 3 ships these lines as `tokenizer.model`. */
+const TIKTOKEN_START = /^[A-Za-z0-9+/]+=* \d+\r?\n/;
+const GPT2_PAIRS = [
+  ["vocab.json", "merges.txt"],
+  ["encoder.json", "vocab.bpe"],
+];
+const HINT = "give a tokenizer.json or its folder; one on the Hugging Face Hub must be downloaded";
+
+/**
+ * Loads a tokenizer from a folder or a file: `tokenizer.json`, GPT-2's `vocab.json` with
+ * `merges.txt`, or a `.tiktoken` file. The configuration and chat templates beside it are read too.
+ *
+ * @param options What a `.tiktoken` file does not say, unless a `tiktoken.json` beside it does.
+ * @example
+ * ```ts
+ * const tokenizer = await loadTokenizer("out");
+ * ```
+ */
+export async function loadTokenizer(
+  path: string,
+  options: TiktokenOptions = {},
+): Promise<Tokenizer> {
+  const file = await mainFile(resolveLocation(path));
+  try {
+    return await readTokenizer(file, options);
+  } catch (cause) {
+    if (!(cause instanceof PairmillError) || cause.code === "READ_FAILED") throw cause;
+    const { code, message, hint } = cause;
+    throw new PairmillError(code, `${showLocation(file)}: ${message}`, { hint, cause });
+  }
+}
+
+/** The main file of the tokenizer in a folder, if it holds one. */
+export async function tokenizerIn(folder: string): Promise<string | undefined> {
+  for (const name of MAIN_FILES) {
+    if (await isFile(joinLocation(folder, name))) return joinLocation(folder, name);
+  }
+  return undefined;
+}
+
+async function mainFile(location: string): Promise<string> {
+  const file = (await isFile(location)) ? location : await tokenizerIn(location);
+  if (file !== undefined) return file;
+  const isFolder = await storageFor(location).isFolder?.(location);
+  const problem = isFolder ? "no tokenizer in this folder" : "no such file or folder";
+  throw new PairmillError("INPUT_NOT_FOUND", `${showLocation(location)}: ${problem}`, {
+    hint: HINT,
+  });
+}
+
+async function readTokenizer(file: string, options: TiktokenOptions): Promise<Tokenizer> {
+  const beside = async (name: string): Promise<string | undefined> => {
+    const location = joinLocation(folderOf(file), name);
+    return (await isFile(location)) ? readText(location) : undefined;
+  };
+  const pair = GPT2_PAIRS.find((names) => names.includes(nameOf(file)));
+  const [vocab, merges] = await Promise.all(pair?.map(beside) ?? []);
+  if (vocab !== undefined && merges !== undefined) {
+    return Tokenizer.fromGpt2(vocab, merges, await readConfig(folderOf(file), beside));
+  }
+  if (pair) {
+    const message = `${pair[vocab === undefined ? 0 : 1]} is not beside it`;
+    throw new PairmillError("INPUT_NOT_FOUND", message, { hint: "put both files in one folder" });
+  }
+  const text = await readText(file);
+  if (file.endsWith(".tiktoken") || TIKTOKEN_START.test(text)) {
+    const json = (await beside(`${nameOf(file)}.json`)) ?? (await beside("tiktoken.json"));
+    return Tokenizer.fromTiktoken(text, tiktokenOptions(json, options));
+  }
+  return Tokenizer.fromJSON(text, await readConfig(folderOf(file), beside));
+}
+
+function tiktokenOptions(json: string | undefined, given: TiktokenOptions): TiktokenOptions {
+  if (json === undefined) return given;
+  try {
+    const { pat_str: regex, special_tokens: specials } = JSON.parse(json);
+    const hasPattern = given.pattern !== undefined || given.regex !== undefined;
+    return {
+      ...given,
+      regex: hasPattern ? given.regex : regex,
+      specials: given.specials ?? specials,
+    };
+  } catch (cause) {
+    throw new PairmillError("INVALID_TOKENIZER", "the tiktoken.json beside it is malformed", {
+      hint: "export the tokenizer again, or remove that file and pass --pattern",
+      cause,
+    });
+  }
+}
+
+async function isFile(location: string): Promise<boolean> {
+  const [first] = await storageFor(location).list(location, { skip: () => true });
+  return first?.location === location;
+}
+
+async function readText(location: string): Promise<string> {
+  return new TextDecoder().decode(await readWhole(storageFor(location).get(location)));
+}

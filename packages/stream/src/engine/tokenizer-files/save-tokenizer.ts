@@ -1,0 +1,78 @@
+import { newTokens, type Tokenizer, type TokenizerFormat } from "@pairmill/core";
+import { encodeUtf8 } from "@pairmill/core/internal";
+import { checkWritable } from "../../storage/check-writable.ts";
+import { joinLocation, resolveLocation } from "../../storage/location.ts";
+import { putTogether } from "../../storage/put-together.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+
+const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"];
+
+/**
+ * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
+ * disk that fills up leaves the earlier ones as they were. For `tiktoken`, the path may be
+ * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it.
+ *
+ * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids.
+ *
+ * @param options The `format` is `hf` by default.
+ * @returns The locations of the files, the main one first.
+ * @example
+ * ```ts
+ * await saveTokenizer(tokenizer, "out"); // out/tokenizer.json, out/tokenizer_config.json
+ * ```
+ */
+export async function saveTokenizer(
+  tokenizer: Tokenizer,
+  path: string,
+  options: { format?: TokenizerFormat; base?: Tokenizer } = {},
+): Promise<string[]> {
+  const { format = "hf", base } = options;
+  const output = resolveLocation(path);
+  const isFile = !base && isTiktokenFile(output, format);
+  const texts = tokenizer.toFiles(format);
+  if (base) texts["new_tokens.json"] = newTokensText(base, tokenizer);
+  const files = Object.entries(texts).map(([name, text], index) => ({
+    location: isFile ? [output, `${output}.json`][index] : joinLocation(output, name),
+    content: [encodeUtf8(text)],
+  }));
+  await putTogether(files);
+  // An earlier extension's list would now describe another tokenizer.
+  if (format === "hf" && !base)
+    await storageFor(output).delete(joinLocation(output, "new_tokens.json"));
+  return files.map(({ location }) => location);
+}
+
+export function isTiktokenFile(path: string, format: TokenizerFormat): boolean {
+  return format === "tiktoken" && path.endsWith(".tiktoken");
+}
+
+/**
+ * Fails now if {@link saveTokenizer} could not write to this folder after a long run. It changes
+ * nothing.
+ *
+ * @returns The folder and its files: what a run should `exclude` from its inputs.
+ * @example
+ * ```ts
+ * const exclude = await checkTokenizerOutput("out");
+ * const { tokenizer } = await trainCorpus(["."], { exclude });
+ * await saveTokenizer(tokenizer, "out");
+ * ```
+ */
+export async function checkTokenizerOutput(folder: string): Promise<string[]> {
+  await checkWritable(folder, "folder");
+  const location = resolveLocation(folder);
+  const files = FILE_NAMES.map((name) => joinLocation(location, name));
+  for (const file of files) await checkWritable(file, "file");
+  return [location, ...files];
+}
+
+function newTokensText(base: Tokenizer, extended: Tokenizer): string {
+  const lines = newTokens(base, extended).map((token) => `\n    ${JSON.stringify(token)}`);
+  return `{
+  "format": "pairmill-new-tokens",
+  "version": 1,
+  "baseVocabSize": ${base.vocabSize},
+  "tokens": [${lines.join(",")}
+  ]
+}\n`;
+}

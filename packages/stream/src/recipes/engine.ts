@@ -1,0 +1,151 @@
+// Runs a recipe in four stages: prepare every node, open every result, count all that they asked
+// for, and then make the results.
+import { PairmillError } from "@pairmill/core";
+import { invalidOption, messageOf } from "@pairmill/core/internal";
+import { listOf } from "../corpus/files/list-of.ts";
+import { VANISHED } from "../engine/counts/counts-file.ts";
+import type { RunOptions } from "../engine/run/options.ts";
+import { Run } from "../engine/run/run.ts";
+import { Context } from "./context.ts";
+import { countsOf } from "./flows.ts";
+import type { Flow, Kind, Lazy, Prepared } from "./operator.ts";
+import { loadOperator, type RecipeNode } from "./operators.ts";
+import type { NodeResult, RecipeResult, RecipeSettings } from "./recipe.ts";
+
+const ATTEMPTS = 5;
+
+/** A recipe that is known to be well formed. */
+export interface Graph {
+  settings: RecipeSettings;
+  /** Each after its inputs. */
+  nodes: readonly RecipeNode[];
+  /** Adds a node's place to an error in its parameters. Without it, errors speak of flags. */
+  locate?(node: RecipeNode, error: PairmillError): PairmillError;
+}
+
+export const inputsOf = (node: RecipeNode): string[] =>
+  "inputs" in node ? [node.inputs].flat() : [];
+
+export async function runGraph(graph: Graph, run: Run, isPlain = false): Promise<RecipeResult> {
+  for (let attempt = 1; ; attempt++) {
+    const context = new Context(graph.settings, run, isPlain);
+    const outcome = await execute(graph, context);
+    // Another run on the same checkpoint may replace a counts file between its picking and its use.
+    const hasVanished = Object.values(outcome.failures).some(({ message }) =>
+      message.endsWith(VANISHED),
+    );
+    if (!hasVanished || attempt === ATTEMPTS || !run.checkpoint || context.hasPipes) return outcome;
+  }
+}
+
+/** Runs the recipe that one call stands for: a source, and one node that takes it. */
+export function runPlain(
+  paths: readonly string[],
+  result: { op: "train" } | { op: "count"; output: string; top?: number },
+  options: RecipeSettings & RunOptions,
+): Promise<NodeResult> {
+  return Run.with(options, async (run) => {
+    const node = { ...result, id: result.op, inputs: "corpus" };
+    const nodes: RecipeNode[] = [{ id: "corpus", op: "source", paths: listOf(paths) }, node];
+    const { results, failures, summary } = await runGraph({ settings: options, nodes }, run, true);
+    if (failures[node.id]) throw failures[node.id];
+    return { ...results[node.id], outputs: results[node.id]?.outputs ?? [], summary };
+  });
+}
+
+async function execute(graph: Graph, context: Context): Promise<RecipeResult> {
+  const { run } = context;
+  const results = new Map<string, NodeResult>();
+  const failures = new Map<string, Error>();
+  const opened = new Map<string, Lazy<NodeResult>>();
+  const fail = (id: string, error: unknown): void => {
+    failures.set(id, error instanceof Error ? error : new Error(messageOf(error)));
+  };
+  const prepared = await prepare(graph, context);
+  for (const [id, { open }] of prepared) {
+    await open?.().then(
+      (finish) => opened.set(id, finish),
+      (error) => fail(id, error),
+    );
+    run.signal?.throwIfAborted();
+  }
+  // Said now, since the rest may take hours.
+  for (const [id, { message }] of opened.size > 0 ? failures : []) {
+    run.say("warning", `going on without "${id}": ${message}`);
+  }
+
+  if (opened.size > 0) await context.tallies.countAll();
+  if (run.cluster?.leads === false) {
+    for (const { stream, counted } of context.tallies.all) {
+      await counted().catch((error) => {
+        for (const id of downstreamOf(stream.nodes.slice(-1), graph))
+          if (opened.has(id)) fail(id, error);
+      });
+    }
+  } else {
+    const finish = (id: string): Promise<unknown> | undefined =>
+      opened
+        .get(id)?.()
+        .then(
+          (result) => results.set(id, result),
+          (error) => fail(id, error),
+        );
+    // Learners share the budget among themselves, and each saves its tokenizer as it ends.
+    const learners = graph.nodes.filter(({ op }) => op === "train");
+    await Promise.all(learners.map(({ id }) => finish(id)));
+    for (const node of graph.nodes) {
+      if (!learners.includes(node) && !run.signal?.aborted) await finish(node.id);
+    }
+  }
+  if (failures.size > 0 || results.size < opened.size) run.signal?.throwIfAborted();
+  const order = graph.nodes.map(({ id }) => id);
+  const inOrder = <Value>(values: Map<string, Value>): Record<string, Value> =>
+    Object.fromEntries([...values].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
+  return { results: inOrder(results), failures: inOrder(failures), summary: run.summary() };
+}
+
+function downstreamOf(ids: string[], { nodes }: Graph): Set<string> {
+  const reached = new Set(ids);
+  for (const node of nodes) if (inputsOf(node).some((id) => reached.has(id))) reached.add(node.id);
+  return reached;
+}
+
+export async function prepare(graph: Graph, context: Context): Promise<Map<string, Prepared>> {
+  const prepared = new Map<string, Prepared>();
+  const taken = new Set(graph.nodes.flatMap(inputsOf));
+  const located = (node: RecipeNode, error: unknown): unknown =>
+    (error instanceof PairmillError && graph.locate?.(node, error)) || error;
+  for (const node of graph.nodes) {
+    try {
+      const operator = await loadOperator(node.op);
+      const inputs = inputsOf(node).map((id) =>
+        asKind(id, prepared.get(id)?.gives, operator.takes, context),
+      );
+      prepared.set(node.id, await operator.prepare(node, inputs, context));
+    } catch (error) {
+      throw located(node, error);
+    }
+  }
+  const idle = graph.nodes.find(({ id }) => !taken.has(id) && !prepared.get(id)?.open);
+  if (idle) {
+    throw located(
+      idle,
+      invalidOption(
+        "it leads to no result",
+        "name it in the inputs of a train, count or write node, or remove it",
+      ),
+    );
+  }
+  return prepared;
+}
+
+function asKind(id: string, flow: Flow | undefined, wanted: Kind | null, context: Context): Flow {
+  if (flow?.kind === wanted) return flow;
+  if (flow?.kind === "documents" && wanted === "counts") return countsOf(flow, context);
+  const show = (kind: Kind | null | undefined): string =>
+    kind === "tokenizer" ? "a tokenizer" : (kind ?? "nothing");
+  throw invalidOption(
+    `it takes ${show(wanted)}, and its input "${id}" gives ${show(flow?.kind)}`,
+    "documents become counts, and counts a tokenizer; put the nodes in that order",
+  );
+}

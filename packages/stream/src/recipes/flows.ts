@@ -1,0 +1,124 @@
+// What operators do with their inputs.
+
+import type { WordOptions } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
+import type { Corpus } from "../corpus/open-corpus.ts";
+import type { Step } from "../corpus/steps/step.ts";
+import { adoptSettings } from "../engine/counts/agreement.ts";
+import { sumCounted } from "../engine/counts/counted.ts";
+import { keyOf } from "../engine/run/job.ts";
+import type { Context } from "./context.ts";
+import type { CountsFlow, DocumentFlow, Prepared, Stage, Stream } from "./operator.ts";
+import { WORDS } from "./params.ts";
+
+/** The one parameter that a node gives of several that exclude each other. */
+export function onlyOne<Node, Name extends keyof Node & string>(node: Node, names: Name[]): Name {
+  const given = names.filter((name) => node[name] !== undefined);
+  if (given.length === 1) return given[0];
+  const problem =
+    given.length > 1 ? `${given.join(" and ")} exclude each other` : "it does nothing";
+  throw invalidOption(problem, `give one of ${names.join(", ")}`);
+}
+
+/** The union of the inputs, with more done to each document. */
+export function withStages(
+  id: string,
+  inputs: readonly DocumentFlow[],
+  more: (stream: Stream, index: number) => Stage[],
+): Prepared {
+  const streams = inputs
+    .flatMap((input) => input.streams)
+    .map((stream, index) => ({
+      source: stream.source,
+      stages: [...stream.stages, ...more(stream, index)],
+      nodes: [...stream.nodes, id],
+    }));
+  return { gives: { kind: "documents", id, streams } };
+}
+
+export async function stepsFor({ stages }: Stream): Promise<Step[] | null> {
+  const steps: Step[] = [];
+  for (const stage of stages) steps.push(stage.op === "pending" ? await stage.find() : stage);
+  return steps.length > 0 ? steps : null;
+}
+
+export async function corpusOf(stream: Stream): Promise<Corpus> {
+  const job = { reading: stream.source.reading, steps: await stepsFor(stream) };
+  return { job, plan: (await stream.source.open()).plan };
+}
+
+export function countsOf({ id, streams }: DocumentFlow, context: Context): CountsFlow {
+  const each = streams.map(
+    (stream): CountsFlow => ({
+      kind: "counts",
+      id,
+      streams: [stream],
+      words: {},
+      ask: (words) => context.tallies.ask(stream, words),
+    }),
+  );
+  return sumOf(id, each);
+}
+
+export function sumOf(id: string, inputs: readonly CountsFlow[]): CountsFlow {
+  return {
+    kind: "counts",
+    id,
+    streams: inputs.flatMap((input) => input.streams),
+    words: inputs.reduce((words, input) => withWords(words, input.words), {}),
+    async ask(words) {
+      const parts = await inTurn(inputs, (input) => input.ask(words));
+      return parts.length === 1
+        ? parts[0]
+        : async () => sumCounted(await inTurn(parts, (part) => part()));
+    },
+  };
+}
+
+/** One after another, so that every machine of a cluster asks for the same things in one order. */
+export async function inTurn<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) results.push(await work(item));
+  return results;
+}
+
+/** Adds a node's word options to those fixed before it, which it may not contradict. */
+export function withWords(fixed: WordOptions, node: WordOptions): WordOptions {
+  const names = (Object.keys(WORDS) as (keyof WordOptions)[]).filter(
+    (name) => node[name] !== undefined,
+  );
+  const clash = names.find((name) => name in fixed && keyOf(fixed[name]) !== keyOf(node[name]));
+  if (clash) {
+    const values = [fixed, node].map((options) => JSON.stringify(options[clash])).join(" and ");
+    throw invalidOption(
+      `its counts would have two values of ${clash}: ${values}`,
+      "set it once, under settings",
+    );
+  }
+  return { ...fixed, ...Object.fromEntries(names.map((name) => [name, node[name]])) };
+}
+
+/** The recipe's settings below a node's own. Of two that exclude each other, the node's stands. */
+export function overSettings<Own extends object>(
+  { settings }: Context,
+  own: Own,
+): Context["settings"] & Own {
+  return {
+    ...settings,
+    ...(("pattern" in own || "regex" in own) && { pattern: undefined, regex: undefined }),
+    ...(("table" in own || "query" in own) && { table: undefined, query: undefined }),
+    ...own,
+  };
+}
+
+/** The options, with the word settings of the counts files among the sources where they give none. */
+export async function withGivenWords<Options extends WordOptions>(
+  { streams }: CountsFlow,
+  options: Options,
+): Promise<Options> {
+  const sources = await inTurn(streams, ({ source }) => source.open());
+  return adoptSettings([...new Set(sources.flatMap(({ given }) => given.binary))], options);
+}

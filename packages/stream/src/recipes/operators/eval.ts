@@ -1,0 +1,72 @@
+import type { Tokenizer } from "@pairmill/core";
+import type { ReadOptions } from "../../corpus/documents/options.ts";
+import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
+import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
+import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
+import { showLocation } from "../../storage/location.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import { inTurn, overSettings } from "../flows.ts";
+import type { Operator } from "../operator.ts";
+import { path, READING, texts } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+
+/** Compares the tokenizers that it takes, and others from files, on some corpora. */
+export interface EvalNode extends NodeBase, ReadOptions {
+  op: "eval";
+  /** The corpora: each is one file, folder or glob. */
+  on: string | readonly string[];
+  /** Tokenizers to compare with, as folders or files. */
+  against?: string | readonly string[];
+  /** The JSON file. */
+  output: string;
+  /** A file for the page. */
+  html?: string;
+}
+
+export const operator: Operator<EvalNode, "tokenizer"> = {
+  summary: "Compares tokenizers on corpora.",
+  takes: "tokenizer",
+  params: {
+    on: { ...texts("The corpora: each is one file, folder or glob."), format: "path" },
+    against: { ...texts("Tokenizers to compare with, as folders or files."), format: "path" },
+    output: path("The JSON file."),
+    html: path("A file for one offline page with charts."),
+    ...READING,
+  },
+  required: ["on", "output"],
+  async prepare(node, inputs, context) {
+    const { id } = node;
+    const output = await context.claim(id, node.output, "file");
+    const html = node.html && (await context.claim(id, node.html, "file"));
+    return {
+      async open() {
+        const run = context.runOf(id);
+        const corpora = await inTurn(
+          [node.on].flat(),
+          async (input): Promise<[string, Corpus]> => [
+            showLocation(input),
+            await openCorpus([input], overSettings(context, node), run),
+          ],
+        );
+        const others = await inTurn(
+          [node.against ?? []].flat(),
+          async (file): Promise<[string, Tokenizer]> => [
+            showLocation(file),
+            await loadTokenizer(file),
+          ],
+        );
+        const asked = await inTurn(inputs, async (input) => [input.id, await input.ask()] as const);
+        return async () => {
+          const own = await inTurn(
+            asked,
+            async ([name, learned]) => [name, await learned()] as const,
+          );
+          const evaluation = await evaluateOpened([...own, ...others], corpora, {}, run);
+          await storageFor(output).put(output, [Buffer.from(`${JSON.stringify(evaluation)}\n`)]);
+          if (html) await savePage(evaluation, html);
+          return { evaluation, outputs: html ? [output, html] : [output], summary: run.summary() };
+        };
+      },
+    };
+  },
+};

@@ -1,0 +1,51 @@
+import type { TokenizerFormat } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
+import { isTiktokenFile, saveTokenizer } from "../../engine/tokenizer-files/save-tokenizer.ts";
+import { once } from "../once.ts";
+import type { Operator } from "../operator.ts";
+import { choice, path, whole } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+
+/** Writes a tokenizer in another format or size, and passes it on. */
+export interface ExportNode extends NodeBase {
+  op: "export";
+  /** The format. */
+  to: TokenizerFormat;
+  /** The folder, or for `tiktoken` a `NAME.tiktoken`. */
+  output: string;
+  /** Keeps this many tokens, exactly as if training had stopped there. Default: all. */
+  vocabSize?: number;
+}
+
+export const operator: Operator<ExportNode, "tokenizer"> = {
+  summary: "Converts a tokenizer, or cuts it down.",
+  takes: "tokenizer",
+  params: {
+    to: choice(["hf", "tiktoken", "gpt2"], "The format to write."),
+    output: path("The folder, or for tiktoken NAME.tiktoken."),
+    vocabSize: whole(1, "The tokens to keep. Default: all."),
+  },
+  required: ["to", "output"],
+  async prepare({ id, to, output: given, vocabSize }, inputs, context) {
+    if (inputs.length > 1)
+      throw invalidOption("it takes one tokenizer", "add an export node for each");
+    const output = await context.claim(id, given, isTiktokenFile(given, to) ? "file" : "folder");
+    const ask = once(async () => {
+      const learned = await inputs[0].ask();
+      return once(async () =>
+        vocabSize === undefined ? learned() : (await learned()).truncate(vocabSize),
+      );
+    });
+    return {
+      gives: { kind: "tokenizer", id, ask },
+      async open() {
+        const cut = await ask();
+        return async () => {
+          const tokenizer = await cut();
+          const outputs = await saveTokenizer(tokenizer, output, { format: to });
+          return { tokenizer, outputs, summary: context.runOf(id).summary() };
+        };
+      },
+    };
+  },
+};

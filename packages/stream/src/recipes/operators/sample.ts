@@ -1,0 +1,93 @@
+import { invalidOption } from "@pairmill/core/internal";
+import type { Rank } from "../../corpus/steps/step.ts";
+import { timeBound } from "../../corpus/steps/time.ts";
+import { findLeastRank } from "../../engine/documents/latest.ts";
+import type { Context } from "../context.ts";
+import { corpusOf, inTurn, onlyOne, withStages } from "../flows.ts";
+import type { DocumentFlow, Operator, Prepared, Stream } from "../operator.ts";
+import { CHOOSING, time, whole } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+
+/** Keeps a fraction of the documents, or the latest of them. */
+export interface SampleNode extends NodeBase {
+  op: "sample";
+  /** Each document's chance to be kept. */
+  fraction?: number;
+  /** Keeps this many documents of all its inputs: those with the latest times. Ties go by lot. */
+  latest?: number;
+  /** For `latest`: the field that holds a record's time. */
+  timeField?: string;
+  /** For `latest`: only earlier documents count. */
+  before?: string | number | Date;
+  /** Default: 0. */
+  seed?: number;
+}
+
+export const operator: Operator<SampleNode, "documents"> = {
+  summary: "Keeps a fraction of the documents, or the latest of them.",
+  takes: "documents",
+  params: {
+    fraction: CHOOSING.sample,
+    latest: whole(1, "Keeps this many documents: those with the latest times."),
+    timeField: CHOOSING.timeField,
+    before: time("For latest: only earlier documents count."),
+    seed: CHOOSING.seed,
+  },
+  prepare(node, inputs, context) {
+    onlyOne(node, ["fraction", "latest"]);
+    const { fraction, seed = context.settings.seed ?? 0 } = node;
+    if (fraction === undefined) return latest(node, seed, inputs, context);
+    if ((node.timeField ?? node.before) !== undefined) {
+      throw invalidOption(
+        "timeField and before belong to latest",
+        "for a range of time, use a filter node",
+      );
+    }
+    return withStages(node.id, inputs, (stream) =>
+      fraction < 1 ? [{ op: "sample", fraction, seed: freshSeed(seed, stream) }] : [],
+    );
+  },
+};
+
+/** A second sample with the first one's seed would draw the same lots, and not thin them further. */
+function freshSeed(seed: number, { stages }: Stream): number {
+  const used = stages.flatMap((stage) => (stage.op === "sample" ? [stage.seed] : []));
+  let fresh = seed;
+  // Negative, so that it is no seed that a later node could be given.
+  while (used.includes(fresh)) fresh = -Math.abs(fresh) - 1;
+  return fresh;
+}
+
+function latest(
+  node: SampleNode,
+  seed: number,
+  inputs: DocumentFlow[],
+  context: Context,
+): Prepared {
+  const { id, timeField: field } = node;
+  if (!field)
+    throw invalidOption("latest needs timeField", "name the field that holds each record's time");
+  const until = timeBound("before", node.before);
+  const streams = inputs.flatMap((input) => input.streams);
+  // Each stream draws its own lots, as two of them may have files of one name.
+  const asked = streams.map((_, index) => ({ field, until, seed: seed + index }));
+  const run = context.runOf(id);
+  let least: Promise<Rank> | undefined;
+  async function firstPass(): Promise<Rank> {
+    const parts = await inTurn([...streams.entries()], async ([index, stream]) => {
+      await context.willRead(stream.source, id);
+      return { ...asked[index], ...(await corpusOf(stream)) };
+    });
+    return findLeastRank(parts, Number(node.latest), run);
+  }
+  return withStages(id, inputs, (_, index) => [
+    {
+      op: "pending",
+      id: `${id} ${index}`,
+      async find() {
+        least ??= firstPass();
+        return { op: "latest", ...asked[index], least: await least };
+      },
+    },
+  ]);
+}

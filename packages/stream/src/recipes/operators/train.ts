@@ -1,0 +1,81 @@
+import type { LearnOptions, WordOptions } from "@pairmill/core";
+import { trainSettings } from "@pairmill/core/internal";
+import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
+import {
+  checkTokenizerOutput,
+  saveTokenizer,
+} from "../../engine/tokenizer-files/save-tokenizer.ts";
+import { overSettings, stepsFor, sumOf, withGivenWords, withWords } from "../flows.ts";
+import { once } from "../once.ts";
+import type { Operator } from "../operator.ts";
+import { LEARNING, path, WORDS, whole } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+
+/** Learns a tokenizer from the sum of its inputs. */
+export interface TrainNode extends NodeBase, WordOptions, LearnOptions {
+  op: "train";
+  /** The folder for its files. Default: in a recipe file, one beside it named by the id; else none. */
+  output?: string;
+  /** The folder or file of a tokenizer to extend. */
+  base?: string;
+  /** How many tokens to add to `base`. */
+  add?: number;
+}
+
+export const operator: Operator<TrainNode, "counts"> = {
+  summary: "Learns a tokenizer.",
+  takes: "counts",
+  params: {
+    output: path("The folder for tokenizer.json. Default: one beside the recipe, named by the id."),
+    base: path("A tokenizer to extend, whose ids and settings all stay."),
+    add: whole(1, "The tokens to add to base."),
+    ...LEARNING,
+    ...WORDS,
+  },
+  async prepare(node, inputs, context) {
+    const { id } = node;
+    const sum = sumOf(id, inputs);
+    const { base: basePath, ...own } = node;
+    const shared = overSettings(context, { ...own, ...withWords(sum.words, node) });
+    // A size that the recipe's other nodes share does not suit one that says how many to add.
+    const options = basePath
+      ? {
+          ...shared,
+          vocabSize: node.vocabSize,
+          base: await loadTokenizer(basePath, { pattern: shared.pattern, regex: shared.regex }),
+        }
+      : shared;
+    trainSettings(options);
+    const folder = node.output && (await context.claim(id, node.output, "folder"));
+    if (folder && context.run.cluster?.leads !== false) {
+      context.run.exclude.push(...(await checkTokenizerOutput(folder)));
+    }
+    const ask = once(async () => {
+      const settings = trainSettings(await withGivenWords(sum, options));
+      const counted = await sum.ask(settings.words);
+      if (context.isPlain) {
+        const [stream] = sum.streams;
+        const job = {
+          reading: stream.source.reading,
+          steps: await stepsFor(stream),
+          words: settings.words,
+        };
+        await options.guard?.check({ ...(await stream.source.open()), settings, job }, context.run);
+      }
+      return once(context.lessons.ask(id, counted, settings));
+    });
+    return {
+      gives: { kind: "tokenizer", id, ask },
+      async open() {
+        const learned = await ask();
+        return async () => {
+          const tokenizer = await learned();
+          const outputs = folder
+            ? await saveTokenizer(tokenizer, folder, { base: options.base })
+            : [];
+          return { tokenizer, outputs, summary: context.runOf(id).summary() };
+        };
+      },
+    };
+  },
+};

@@ -1,0 +1,50 @@
+import { invalidOption } from "@pairmill/core/internal";
+import { writeDocuments } from "../../engine/documents/write-documents.ts";
+import { corpusOf, inTurn, withStages } from "../flows.ts";
+import type { Operator } from "../operator.ts";
+import { path } from "../params.ts";
+import type { NodeBase } from "../recipe.ts";
+
+/** Writes its documents as JSON Lines, in order: each record's fields, with the text as `text`. */
+export interface WriteNode extends NodeBase {
+  op: "write";
+  /** The file. */
+  output: string;
+}
+
+export const operator: Operator<WriteNode, "documents"> = {
+  summary: "Writes documents as JSON Lines.",
+  takes: "documents",
+  params: { output: path("The JSON Lines file.") },
+  required: ["output"],
+  async prepare({ id, output: given }, inputs, context) {
+    if (/\.(gz|zst|zstd|xz|bz2|parquet|arrow|csv|tsv)$/i.test(given)) {
+      throw invalidOption(
+        "output is written as plain JSON Lines, and its name says otherwise",
+        "name it NAME.jsonl",
+      );
+    }
+    const output = await context.claim(id, given, "file");
+    const streams = inputs.flatMap((input) => input.streams);
+    return {
+      ...withStages(id, inputs, () => []),
+      async open() {
+        await context.checkNotRead(output, streams);
+        for (const [index, { source }] of streams.entries()) {
+          await context.willRead(source, `${id} ${index}`);
+          if ((await source.open()).plan.files.length === 0) {
+            throw invalidOption(
+              `"${source.id}" holds counts, not documents to write`,
+              "write counts with a count node",
+            );
+          }
+        }
+        return async () => {
+          const run = context.runOf(id);
+          await writeDocuments(await inTurn(streams, corpusOf), output, run);
+          return { outputs: [output], summary: run.summary() };
+        };
+      },
+    };
+  },
+};
