@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { flagsInMessages } from "./commands/commands.ts";
 import { describeFailure } from "./output/failure.ts";
 import { Reporter } from "./output/reporter.ts";
 import { endQuietlyOnClosedPipes } from "./output/streams.ts";
@@ -18,7 +19,7 @@ try {
       operands,
       options: { json, quiet, ...options },
     } = call;
-    reporter = new Reporter({ json, quiet });
+    reporter = new Reporter({ json, quiet, groups: flagsInMessages(command) });
     const run = (signal?: AbortSignal): Promise<void> =>
       command.run(operands, options, { reporter, signal });
     await (command.isLong ? watchSignals(reporter, run) : run());

@@ -58,6 +58,8 @@ export class PairmillError extends Error {
   readonly code: ErrorCode;
   /** The way out, where there is one. */
   readonly hint: string | undefined;
+  /** @internal The option at fault, as the library spells it. */
+  declare option?: string;
 
   constructor(code: ErrorCode, message: string, options: { hint?: string; cause?: unknown } = {}) {
     super(message, options.cause === undefined ? undefined : { cause: options.cause });
@@ -86,7 +88,7 @@ export function packError(error: unknown): PackedError {
   const stack = error instanceof Error ? error.stack : undefined;
   const message = messageOf(error);
   if (!ALLOCATION_FAILURE.test(message)) return { code: "INTERNAL", message, stack };
-  const hint = "pass a lower --memory, or fewer --threads";
+  const hint = "pass a lower `memory`, or fewer `threads`";
   return { code: "OUT_OF_MEMORY", message: "the system refused more memory", hint, cause: message };
 }
 

@@ -1,27 +1,29 @@
+// A message names an option in backticks, as the library spells it. The CLI respells it as a flag.
 import { PairmillError } from "./error.ts";
 
-// Options are named by their flags, which spell the same words: --vocab-size is `vocabSize`.
+/** `option` is the one at fault, which lets a recipe point at its line. */
+export function invalidOption(message: string, hint: string, option?: string): PairmillError {
+  return Object.assign(new PairmillError("INVALID_OPTION", message, { hint }), { option });
+}
 
-export function invalidOption(message: string, hint: string): PairmillError {
-  return new PairmillError("INVALID_OPTION", message, { hint });
+export function invalidValue(option: string, value: unknown, hint: string): PairmillError {
+  const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
+  return invalidOption(`\`${option}\` cannot be ${shown}`, hint, option);
 }
 
 export function wholeNumber(
-  flag: string,
+  option: string,
   value: number,
   min: number,
   max: number = Number.MAX_SAFE_INTEGER,
 ): number {
   if (Number.isInteger(value) && value >= min && value <= max) return value;
   const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
-  throw invalidOption(`${flag} cannot be ${value}`, `give a whole number ${range}`);
+  throw invalidValue(option, value, `give a whole number ${range}`);
 }
 
-export function oneOf<T extends string>(flag: string, value: string, choices: readonly T[]): T {
+export function oneOf<T extends string>(option: string, value: string, choices: readonly T[]): T {
   const choice = choices.find((candidate) => candidate === value);
   if (choice !== undefined) return choice;
-  throw invalidOption(
-    `${flag} cannot be ${JSON.stringify(value)}`,
-    `choose one of ${choices.join(", ")}`,
-  );
+  throw invalidValue(option, value, `choose one of ${choices.join(", ")}`);
 }

@@ -91,7 +91,7 @@ describe("train", () => {
       train(texts, { vocabSize: 257, specials: ["<a>", "<b>", "<c>"] }),
     ).rejects.toMatchObject({
       code: "INVALID_OPTION",
-      hint: "pass --vocab-size 259 or more",
+      hint: "pass `vocabSize: 259` or more",
     });
   });
 

@@ -28,15 +28,15 @@ test.each(["<｜end▁of▁text｜>", "<|café au lait|>", "\n\n", "中"])(
 );
 
 test.each([
-  [{ pattern: "gpt5" }, '--pattern cannot be "gpt5"'],
-  [{ pattern: "gpt2", regex: "a" }, "--pattern and --regex"],
-  [{ regex: "" }, "--regex"],
-  [{ regex: /a/ }, "--regex must be a string"],
-  [{ regex: "(a" }, "--regex: the regex cannot be read"],
-  [{ regex: "(a)\\1" }, "--regex: a backreference"],
-  [{ normalize: "nfd" }, "--normalize"],
-  [{ maxWordBytes: 3 }, "--max-word-bytes"],
-  [{ maxWordBytes: 2 ** 24 + 1 }, "--max-word-bytes"],
+  [{ pattern: "gpt5" }, '`pattern` cannot be "gpt5"'],
+  [{ pattern: "gpt2", regex: "a" }, "`pattern` and `regex`"],
+  [{ regex: "" }, "`regex`"],
+  [{ regex: /a/ }, "`regex` must be a string"],
+  [{ regex: "(a" }, "`regex`: the regex cannot be read"],
+  [{ regex: "(a)\\1" }, "`regex`: a backreference"],
+  [{ normalize: "nfd" }, "`normalize`"],
+  [{ maxWordBytes: 3 }, "`maxWordBytes`"],
+  [{ maxWordBytes: 2 ** 24 + 1 }, "`maxWordBytes`"],
   [{ specials: "<s>" }, "must be a list"],
   [{ specials: [7] }, "must be a string"],
   [{ specials: [""] }, "cannot be empty"],
@@ -44,7 +44,7 @@ test.each([
   [{ specials: ["<s>", "<s>"] }, "given twice"],
   [{ specials: ["<\ud800>"] }, "surrogate"],
   [{ specials: ["<|café|>"] }, "misread"],
-  [{ eosToken: "\n" }, '--eos-token "\\n"'],
+  [{ eosToken: "\n" }, '`eosToken` "\\n"'],
 ])("%j is refused", (options, message) => {
   expect(() => wordSettings(options)).toThrow(
     expect.objectContaining({

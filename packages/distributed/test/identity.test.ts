@@ -38,8 +38,8 @@ test("what is given overrules the scheduler", () => {
 test.for([
   [{}, {}, /no rank was given/],
   [{ rank: 1 }, {}, /of how many is not known/],
-  [{ rank: 2, worldSize: 2 }, {}, /--rank/],
-  [{ rank: 0, worldSize: 0 }, {}, /--world-size/],
+  [{ rank: 2, worldSize: 2 }, {}, /`rank`/],
+  [{ rank: 0, worldSize: 0 }, {}, /`worldSize`/],
   [{}, { RANK: "one", WORLD_SIZE: "2" }, /RANK cannot be "one"/],
 ] as const)("%j with %j is refused", ([options, environment, message]) => {
   expect(() => identifyRank(options, environment)).toThrow(message);

@@ -32,9 +32,9 @@ export async function estimate(
 ): Promise<Estimate> {
   const startMs = performance.now();
   const { probeSize, worldSize = 1, ...training } = options;
-  const machines = wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
+  const machines = wholeNumber("worldSize", worldSize, 1, MAX_WORLD_SIZE);
   const probe = {
-    bytes: wholeNumber("--probe-size", probeSize ?? DEFAULT_PROBE_BYTES, 1),
+    bytes: wholeNumber("probeSize", probeSize ?? DEFAULT_PROBE_BYTES, 1),
     seed: options.seed ?? 0,
     limitMs: probeSize === undefined ? DEFAULT_LIMIT_MS : Number.POSITIVE_INFINITY,
   };

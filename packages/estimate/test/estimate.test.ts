@@ -154,6 +154,6 @@ it("stops on a signal, and refuses wrong options", async () => {
   const onProgress = () => controller.abort(new Error("stopped"));
   const { signal } = controller;
   await expect(estimate([corpus], { ...byLines, signal, onProgress })).rejects.toThrow("stopped");
-  await expect(estimate([corpus], { probeSize: 0 })).rejects.toThrow("--probe-size");
-  await expect(estimate([corpus], { worldSize: 1.5 })).rejects.toThrow("--world-size");
+  await expect(estimate([corpus], { probeSize: 0 })).rejects.toThrow("`probeSize`");
+  await expect(estimate([corpus], { worldSize: 1.5 })).rejects.toThrow("`worldSize`");
 });

@@ -52,7 +52,7 @@ export async function mergeCounts(
   options: MergeCountsOptions = {},
 ): Promise<RunSummary> {
   const { top } = options;
-  if (top !== undefined) wholeNumber("--top", top, 1);
+  if (top !== undefined) wholeNumber("top", top, 1);
   const node = { op: "count", output, top } as const;
   return (await runPlain(inputs, node, { ...options, format: "counts" })).summary;
 }

@@ -1,3 +1,4 @@
+import type { FlagGroup } from "../flags/flag.ts";
 import type { Command } from "./command.ts";
 import { count } from "./count.ts";
 import { decode } from "./decode.ts";
@@ -29,3 +30,8 @@ export const COMMANDS: readonly Command[] = [
   exportCommand,
   evalCommand,
 ];
+
+/** The flags that a command's messages may name. A recipe's parameters keep their own spelling. */
+export function flagsInMessages(command: Command): FlagGroup[] {
+  return (command === run ? [run, worker] : [command, ...COMMANDS]).flatMap(({ groups }) => groups);
+}

@@ -80,6 +80,8 @@ export const estimate: Command<Options> = {
       signal,
       onProgress,
     });
+    result.notes = result.notes.map(reporter.respell);
+    result.fit.remedies = result.fit.remedies.map(reporter.respell);
     reporter.result(result, forecastLines(result));
   },
 };

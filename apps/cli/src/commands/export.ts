@@ -6,7 +6,11 @@ import { choice, number } from "../flags/values.ts";
 import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
-type Options = BareTiktokenOptions & { to: TokenizerFormat; output: string; vocabSize?: number };
+type Options = BareTiktokenOptions & {
+  format: TokenizerFormat;
+  output: string;
+  vocabSize?: number;
+};
 
 export const exportCommand: Command<Options> = {
   name: "export",
@@ -17,7 +21,7 @@ export const exportCommand: Command<Options> = {
     {
       title: "Output",
       flags: {
-        to: {
+        format: {
           name: "--to",
           value: choice("FORMAT", ["hf", "tiktoken", "gpt2"]),
           isRequired: true,
@@ -39,12 +43,12 @@ export const exportCommand: Command<Options> = {
     ["Make a smaller tokenizer", "pairmill export out --to hf --vocab-size 300 -o small"],
   ],
 
-  async run([path], { to, output, vocabSize, ...tiktoken }, { reporter }) {
+  async run([path], { format, output, vocabSize, ...tiktoken }, { reporter }) {
     const { loadTokenizer, saveTokenizer } = await import("@pairmill/stream");
     const whole = await loadTokenizer(path, tiktoken);
     const tokenizer = vocabSize === undefined ? whole : whole.truncate(vocabSize);
-    const files = await saveTokenizer(tokenizer, output, { format: to });
-    reporter.result({ format: to, vocabSize: tokenizer.vocabSize, files }, [
+    const files = await saveTokenizer(tokenizer, output, { format });
+    reporter.result({ format, vocabSize: tokenizer.vocabSize, files }, [
       `Wrote ${files.map(showPath).join(", ")}: ${formatCount(tokenizer.vocabSize)} tokens`,
     ]);
   },

@@ -36,6 +36,10 @@ export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOpti
         signal,
         onProgress: reporter.event,
       });
+      if (description.kind === "corpus") {
+        description.notes = description.notes.map(reporter.respell);
+        description.problems = description.problems.map(reporter.withFlags);
+      }
       return reporter.result(description, descriptionLines(description));
     }
     const fit = await checkpoint.fit({ ...options, base: await baseAt(options.base, options) });
@@ -45,7 +49,7 @@ export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOpti
       sizeBytes: await checkpoint.sizeBytes(),
       ageSeconds,
       ...(await checkpoint.describe({ signal })),
-      fit,
+      fit: { ...fit, reasons: fit.reasons.map(reporter.respell) },
     };
     reporter.result(description, checkpointLines(description, Object.keys(options).length > 0));
   },

@@ -58,7 +58,7 @@ export const run: Command<Options> = {
     });
     const results = Object.entries(outcome.results);
     const failures = Object.entries(outcome.failures).map(
-      ([id, error]) => [id, describeFailure(error)] as const,
+      ([id, error]) => [id, reporter.withFlags(describeFailure(error))] as const,
     );
     const { lines, ...saved } = await checkpointSummary(checkpoint);
     reporter.summarize(

@@ -1,10 +1,12 @@
 import { escapeControls } from "@pairmill/core";
 import type { RunEvent, RunSummary } from "@pairmill/stream";
+import type { FlagGroup } from "../flags/flag.ts";
 import type { ReportOptions } from "../flags/reporting.ts";
 import { formatSeconds } from "./amounts.ts";
 import type { Failure } from "./failure.ts";
 import { Pace } from "./pace.ts";
 import { finishedLine, progressLine } from "./phases.ts";
+import { respell } from "./respell.ts";
 import { jsonText } from "./text.ts";
 
 /** Where text goes. `columns` is set on a terminal. */
@@ -24,6 +26,7 @@ export class Reporter {
   readonly isJson: boolean;
   readonly isQuiet: boolean;
   readonly #style: keyof typeof INTERVAL_MS;
+  readonly #groups: readonly FlagGroup[];
   readonly #out: Sink;
   readonly #log: Sink;
   #pace = new Pace();
@@ -31,10 +34,15 @@ export class Reporter {
   #followedMs = 0;
   #isBarShown = false;
 
-  constructor(options: ReportOptions, out: Sink = process.stdout, log: Sink = process.stderr) {
+  constructor(
+    options: ReportOptions & { groups?: readonly FlagGroup[] },
+    out: Sink = process.stdout,
+    log: Sink = process.stderr,
+  ) {
     this.isJson = options.json ?? false;
     this.isQuiet = options.quiet ?? false;
     this.#style = this.isJson ? "json" : log.isTTY && process.env.TERM !== "dumb" ? "bar" : "lines";
+    this.#groups = options.groups ?? [];
     this.#out = out;
     this.#log = log;
   }
@@ -69,12 +77,25 @@ export class Reporter {
       this.#say(event, line && nodeOf(event) + line);
     } else {
       const label = event.type === "warning" ? "warning: " : "";
-      this.#say(event, withHint(label + nodeOf(event) + event.message, event.hint));
+      const notice = this.withFlags(event);
+      this.#say(notice, withHint(label + nodeOf(event) + notice.message, notice.hint));
     }
   };
 
+  /** A library's text, with flags in place of the options that it names. */
+  readonly respell = (text: string): string => respell(text, this.#groups);
+
+  readonly withFlags = <Notice extends { message: string; hint?: string }>(
+    notice: Notice,
+  ): Notice => ({
+    ...notice,
+    message: this.respell(notice.message),
+    hint: notice.hint && this.respell(notice.hint),
+  });
+
   fail(failure: Failure): void {
-    this.#say({ type: "error", ...failure }, withHint(`error: ${failure.message}`, failure.hint));
+    const error = { type: "error", ...this.withFlags(failure) };
+    this.#say(error, withHint(`error: ${error.message}`, error.hint));
   }
 
   /** What the command was asked for: the object under `--json`, and otherwise the lines. */

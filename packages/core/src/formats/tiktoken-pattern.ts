@@ -30,7 +30,7 @@ export function readPattern(
     );
   }
   if (regex === undefined) {
-    return { pattern: oneOf("--pattern", pattern as string, PATTERN_NAMES), regex: null };
+    return { pattern: oneOf("pattern", pattern as string, PATTERN_NAMES), regex: null };
   }
   // tiktoken's cl100k keeps "\n " whole at the end of the text, which only such a token can show.
   const known = OWN_SPELLINGS.get(regex);

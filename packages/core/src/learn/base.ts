@@ -5,12 +5,7 @@ import { invalidOption, wholeNumber } from "../option.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
-import {
-  ROLE_FLAGS,
-  type WordOptions,
-  type WordSettings,
-  wordSettings,
-} from "../words/settings.ts";
+import { ROLES, type WordOptions, type WordSettings, wordSettings } from "../words/settings.ts";
 import { MAX_LEARNED_TOKENS } from "./memory.ts";
 import type { LearnOptions } from "./settings.ts";
 
@@ -34,7 +29,7 @@ export function baseSettings(
   const { base, add, maxWordBytes } = options;
   if (base === undefined) {
     if (add === undefined) return undefined;
-    throw invalidOption("--add needs --base", "name the tokenizer to extend, or pass --vocab-size");
+    throw invalidOption("`add` needs `base`", "name the tokenizer to extend, or pass `vocabSize`");
   }
   if (!(base instanceof Tokenizer)) {
     throw invalidOption(
@@ -42,13 +37,13 @@ export function baseSettings(
       "load it with Tokenizer.fromJSON or loadTokenizer",
     );
   }
-  if (add === undefined) throw invalidOption("--base needs --add", "say how many tokens to add");
+  if (add === undefined) throw invalidOption("`base` needs `add`", "say how many tokens to add");
   const vocabSize =
-    base.vocabSize + wholeNumber("--add", add, 1, MAX_LEARNED_TOKENS - base.vocabSize);
+    base.vocabSize + wholeNumber("add", add, 1, MAX_LEARNED_TOKENS - base.vocabSize);
   if ((options.vocabSize ?? vocabSize) !== vocabSize) {
     throw invalidOption(
-      `--vocab-size is ${options.vocabSize}, but --base and --add make ${formatCount(vocabSize)}`,
-      "leave --vocab-size out",
+      `--vocab-size is ${options.vocabSize}, but \`base\` and \`add\` make ${formatCount(vocabSize)}`,
+      "leave `vocabSize` out",
     );
   }
   checkAgreement(base, options);
@@ -61,22 +56,23 @@ function checkAgreement(base: Tokenizer, options: Options): void {
   const model = modelOf(base);
   const added = new Set(model.added.map(({ content }) => content));
   const spellsPattern = options.regex && patternSpelledBy(options.regex) === (model.pattern ?? "");
-  const claims: [flag: string, given: unknown, had: unknown][] = [
-    ["--pattern", options.pattern, model.pattern],
-    ["--regex", options.regex, spellsPattern ? options.regex : model.regex],
-    ["--normalize", options.normalize, model.normalize],
-    ["--alphabet", options.alphabet, model.alphabet],
+  const claims: [option: string, given: unknown, had: unknown][] = [
+    ["pattern", options.pattern, model.pattern],
+    ["regex", options.regex, spellsPattern ? options.regex : model.regex],
+    ["normalize", options.normalize, model.normalize],
+    ["alphabet", options.alphabet, model.alphabet],
   ];
-  for (const [role, flag] of ROLE_FLAGS) claims.push([flag, options[role], base.roles[role]]);
+  for (const role of ROLES) claims.push([role, options[role], base.roles[role]]);
   for (const token of options.specials ?? []) {
-    if (!added.has(token)) claims.push(["--special", token, undefined]);
+    if (!added.has(token)) claims.push(["specials", token, undefined]);
   }
-  for (const [flag, given, had] of claims) {
+  for (const [option, given, had] of claims) {
     if (given === undefined || given === had) continue;
     const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
     throw invalidOption(
-      `${flag} ${JSON.stringify(given)} does not suit --base, which ${instead}`,
-      "a base keeps its own settings: leave that flag out, here and when making counts files",
+      `\`${option}\` ${JSON.stringify(given)} does not suit \`base\`, which ${instead}`,
+      "a base keeps its own settings: leave that option out, here and when making counts files",
+      option,
     );
   }
 }

@@ -60,14 +60,14 @@ export function startSize(
 export function trainSettings(options: WordOptions & LearnOptions & ExtendOptions): TrainSettings {
   const { maxTokenBytes } = options;
   const learning: LearnSettings = {
-    vocabSize: wholeNumber("--vocab-size", options.vocabSize ?? 32768, 1, MAX_LEARNED_TOKENS),
+    vocabSize: wholeNumber("vocabSize", options.vocabSize ?? 32768, 1, MAX_LEARNED_TOKENS),
     // Hugging Face's default is 0, which means the same as 1.
-    minFrequency: Math.max(1, wholeNumber("--min-frequency", options.minFrequency ?? 2, 0)),
-    alphabet: oneOf("--alphabet", options.alphabet ?? "bytes", ["bytes", "chars"]),
-    minCharCount: wholeNumber("--min-char-count", options.minCharCount ?? 1, 1),
+    minFrequency: Math.max(1, wholeNumber("minFrequency", options.minFrequency ?? 2, 0)),
+    alphabet: oneOf("alphabet", options.alphabet ?? "bytes", ["bytes", "chars"]),
+    minCharCount: wholeNumber("minCharCount", options.minCharCount ?? 1, 1),
     maxTokenBytes:
-      maxTokenBytes === undefined ? null : wholeNumber("--max-token-bytes", maxTokenBytes, 1),
-    minWordCount: wholeNumber("--min-word-count", options.minWordCount ?? 1, 1),
+      maxTokenBytes === undefined ? null : wholeNumber("maxTokenBytes", maxTokenBytes, 1),
+    minWordCount: wholeNumber("minWordCount", options.minWordCount ?? 1, 1),
   };
   const extending = baseSettings(options);
   if (extending) {
@@ -77,8 +77,8 @@ export function trainSettings(options: WordOptions & LearnOptions & ExtendOption
   }
   const isChars = learning.alphabet === "chars";
   if (!isChars && learning.minCharCount > 1) {
-    throw new PairmillError("INVALID_OPTION", "--min-char-count is for the chars alphabet", {
-      hint: "pass --alphabet chars, or leave it out",
+    throw new PairmillError("INVALID_OPTION", "`minCharCount` is for the chars alphabet", {
+      hint: 'pass `alphabet: "chars"`, or leave it out',
     });
   }
   const complete = isChars ? { ...options, unkToken: options.unkToken ?? "<unk>" } : options;
@@ -110,7 +110,7 @@ export function checkVocabSize(
     "INVALID_OPTION",
     `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${others}`,
     {
-      hint: `pass --vocab-size ${specials + symbols} or more${alphabet === "chars" ? ", or raise --min-char-count" : ""}`,
+      hint: `pass \`vocabSize: ${specials + symbols}\` or more${alphabet === "chars" ? ", or raise `minCharCount`" : ""}`,
     },
   );
 }

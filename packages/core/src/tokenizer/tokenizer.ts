@@ -200,7 +200,7 @@ export class Tokenizer {
    * - `gpt2`: `vocab.json`, `merges.txt` and `tokenizer_config.json`
    */
   toFiles(format: TokenizerFormat = "hf"): Record<string, string> {
-    return WRITERS[oneOf("--to", format, Object.keys(WRITERS) as TokenizerFormat[])](this.#model);
+    return WRITERS[oneOf("format", format, Object.keys(WRITERS) as TokenizerFormat[])](this.#model);
   }
 
   get #encoder(): Encoder {

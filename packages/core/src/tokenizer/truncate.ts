@@ -5,7 +5,7 @@ import { symbolIds } from "./token-bytes.ts";
 
 /** Keeps the added tokens, the alphabet and the earliest merges. Ids close up, in their order. */
 export function truncate(model: Model, vocabSize: number): Model {
-  const kept = keptIds(model, wholeNumber("--vocab-size", vocabSize, 1));
+  const kept = keptIds(model, wholeNumber("vocabSize", vocabSize, 1));
   const newIds = new Map(kept.map((id, newId) => [id, newId]));
   const merges: number[] = [];
   forEachMerge(model, (left, right, result) => {
@@ -48,7 +48,7 @@ function renumberProcessor(processor: unknown, ids: Map<string, number>): unknow
     const id = ids.get(token);
     if (id !== undefined) return id;
     const problem = `the post_processor needs ${JSON.stringify(token)}, which would be cut`;
-    throw new PairmillError("UNSUPPORTED", problem, { hint: "give a larger --vocab-size" });
+    throw new PairmillError("UNSUPPORTED", problem, { hint: "give a larger `vocabSize`" });
   };
   return JSON.parse(JSON.stringify(processor), (key, value) => {
     if ((key === "sep" || key === "cls") && Array.isArray(value)) return [value[0], idOf(value[0])];

@@ -42,34 +42,29 @@ export interface WordSettings {
 export type Roles = Pick<WordOptions, "bosToken" | "eosToken" | "padToken" | "unkToken">;
 
 /** In the order in which their tokens are added to the specials. */
-export const ROLE_FLAGS = [
-  ["bosToken", "--bos-token"],
-  ["eosToken", "--eos-token"],
-  ["padToken", "--pad-token"],
-  ["unkToken", "--unk-token"],
-] as const;
+export const ROLES = ["bosToken", "eosToken", "padToken", "unkToken"] as const;
 
 /** Checks the options and fills in their defaults. */
 export function wordSettings(options: WordOptions): WordSettings {
   const { pattern, regex, normalize, maxWordBytes = 65536 } = options;
   if (regex !== undefined) checkRegex(regex, pattern);
   return {
-    pattern: regex === undefined ? oneOf("--pattern", pattern ?? "o200k", PATTERN_NAMES) : null,
+    pattern: regex === undefined ? oneOf("pattern", pattern ?? "o200k", PATTERN_NAMES) : null,
     regex: regex ?? null,
     normalize:
-      normalize === undefined ? null : oneOf("--normalize", normalize, ["nfc", "nfkc"] as const),
+      normalize === undefined ? null : oneOf("normalize", normalize, ["nfc", "nfkc"] as const),
     specials: specialsOf(options),
-    maxWordBytes: wholeNumber("--max-word-bytes", maxWordBytes, 4, 16 * 1024 * 1024),
+    maxWordBytes: wholeNumber("maxWordBytes", maxWordBytes, 4, 16 * 1024 * 1024),
   };
 }
 
 /** The roles that the options give, checked. */
 export function rolesOf(options: WordOptions): Roles {
   const roles: Roles = {};
-  for (const [role, flag] of ROLE_FLAGS) {
+  for (const role of ROLES) {
     const token = options[role];
     if (token === undefined) continue;
-    checkSpecial(flag, token);
+    checkSpecial(role, token);
     roles[role] = token;
   }
   return roles;
@@ -77,11 +72,11 @@ export function rolesOf(options: WordOptions): Roles {
 
 function checkRegex(regex: string, pattern: PatternName | undefined): void {
   if (pattern !== undefined) {
-    throw invalidOption("--pattern and --regex cannot be used together", "give one of them");
+    throw invalidOption("`pattern` and `regex` cannot be used together", "give one of them");
   }
   if (typeof regex !== "string" || regex === "") {
     throw invalidOption(
-      "--regex must be a string that is not empty",
+      "`regex` must be a string that is not empty",
       "give one such as \\p{L}+|\\p{N}",
     );
   }
@@ -101,7 +96,7 @@ function specialsOf(options: WordOptions): string[] {
   }
   const tokens = new Set<string>();
   for (const token of specials) {
-    checkSpecial("--special", token);
+    checkSpecial("specials", token);
     if (tokens.has(token)) {
       throw invalidOption(
         `--special ${JSON.stringify(token)} is given twice`,
@@ -114,11 +109,11 @@ function specialsOf(options: WordOptions): string[] {
   return [...tokens];
 }
 
-function checkSpecial(flag: string, token: string): void {
+function checkSpecial(option: string, token: string): void {
   const example = "give a marker such as <|endoftext|>";
-  if (typeof token !== "string") throw invalidOption(`${flag} must be a string`, example);
-  if (token === "") throw invalidOption(`${flag} cannot be empty`, example);
-  const named = `${flag} ${JSON.stringify(token)}`;
+  if (typeof token !== "string") throw invalidOption(`\`${option}\` must be a string`, example);
+  if (token === "") throw invalidOption(`\`${option}\` cannot be empty`, example);
+  const named = `\`${option}\` ${JSON.stringify(token)}`;
   if (!token.isWellFormed()) {
     throw invalidOption(`${named} holds half a surrogate pair`, "use whole characters");
   }

@@ -86,14 +86,14 @@ describe("train with a base", () => {
   });
 
   it.each([
-    [{ add: undefined }, "--base needs --add"],
-    [{ base: undefined }, "--add needs --base"],
+    [{ add: undefined }, "`base` needs `add`"],
+    [{ base: undefined }, "`add` needs `base`"],
     [{ base: "out" }, "base must be a Tokenizer"],
-    [{ add: 0 }, "--add cannot be 0"],
-    [{ vocabSize: 300 }, "--base and --add make 261"],
-    [{ pattern: "gpt2" }, '--pattern "gpt2" does not suit --base, which has "o200k"'],
-    [{ specials: ["<s>"] }, '--special "<s>" does not suit --base'],
-    [{ eosToken: "</s>" }, '--eos-token "</s>" does not suit --base'],
+    [{ add: 0 }, "`add` cannot be 0"],
+    [{ vocabSize: 300 }, "`base` and `add` make 261"],
+    [{ pattern: "gpt2" }, '`pattern` "gpt2" does not suit `base`, which has "o200k"'],
+    [{ specials: ["<s>"] }, '`specials` "<s>" does not suit `base`'],
+    [{ eosToken: "</s>" }, '`eosToken` "</s>" does not suit `base`'],
   ])("refuses %j", async (options, message) => {
     const base = await train(["a"], { vocabSize: 256 });
     await expect(train(["ab ab"], { base, add: 5, ...options })).rejects.toThrow(message);

@@ -42,7 +42,7 @@ describe.each([{}, { alphabet: "chars", normalize: "nfc" }, { pattern: "whitespa
         .filter((_, i) => i % 3 < 2);
       expect(extendTokenizer(small, pairs).toFiles()).toEqual(large.toFiles());
       for (const size of [small.vocabSize - 51, small.vocabSize + 1]) {
-        expect(() => small.truncate(size)).toThrow(`--vocab-size cannot be ${size}`);
+        expect(() => small.truncate(size)).toThrow(`\`vocabSize\` cannot be ${size}`);
       }
     });
   },

@@ -48,9 +48,9 @@ export async function partitionCorpus(
   output: string,
   options: PartitionCorpusOptions,
 ): Promise<PartitionManifest> {
-  const parts = wholeNumber("--parts", options.parts, 1, MAX_PARTS);
+  const parts = wholeNumber("parts", options.parts, 1, MAX_PARTS);
   const rank =
-    options.rank === undefined ? undefined : wholeNumber("--rank", options.rank, 0, parts - 1);
+    options.rank === undefined ? undefined : wholeNumber("rank", options.rank, 0, parts - 1);
   const job = { reading: readSettings(options), steps: stepsOf(options) };
   const folder = resolveLocation(output);
   return Run.with(

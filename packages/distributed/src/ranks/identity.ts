@@ -54,8 +54,8 @@ export function identifyRank(
       { hint: "pass --world-size" },
     );
   }
-  wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
-  wholeNumber("--rank", rank, 0, worldSize - 1);
+  wholeNumber("worldSize", worldSize, 1, MAX_WORLD_SIZE);
+  wholeNumber("rank", rank, 0, worldSize - 1);
   return { rank, worldSize, leads: rank === 0 };
 }
 

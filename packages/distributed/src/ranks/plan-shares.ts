@@ -28,7 +28,7 @@ export async function planShares(
   worldSize: number,
   options: PlanSharesOptions = {},
 ): Promise<ShareSummary[]> {
-  wholeNumber("--world-size", worldSize, 1, MAX_WORLD_SIZE);
+  wholeNumber("worldSize", worldSize, 1, MAX_WORLD_SIZE);
   const plan = await planCorpus(inputs, readSettings(options), options);
   refusePipes(plan);
   const total = Math.max(1, planBytes(plan));

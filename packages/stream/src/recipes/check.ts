@@ -65,16 +65,10 @@ export async function checkRecipe(recipe: Recipe | string): Promise<Graph> {
   return {
     settings,
     nodes: inOrder(nodes, refuse, placeOf),
-    locate(node, { code, message, hint, cause }) {
-      const problem = withoutFlags(message);
-      const named = problem
-        .match(/\w+/g)
-        ?.find((word) => word !== "id" && word !== "op" && Object.hasOwn(node, word));
-      const place = placeOf(["nodes", nodes.indexOf(node), ...(named ? [named] : [])]);
-      return new PairmillError(code, `${place}: "${node.id}": ${problem}`, {
-        hint: hint && withoutFlags(hint),
-        cause,
-      });
+    locate(node, { code, message, hint, cause, option = "" }) {
+      const member = Object.hasOwn(node, option) ? [option] : [];
+      const place = placeOf(["nodes", nodes.indexOf(node), ...member]);
+      return new PairmillError(code, `${place}: "${node.id}": ${message}`, { hint, cause });
     },
   };
 }
@@ -133,13 +127,4 @@ function anchor(node: Mapping, { properties }: Shape, folder: string): void {
     if (properties[name].format !== "path") continue;
     node[name] = Array.isArray(member) ? member.map(from) : from(String(member));
   }
-}
-
-/** The library names options by their flags; a recipe spells `--vocab-size` as `vocabSize`. */
-function withoutFlags(text: string): string {
-  return text.replace(/(?<=^|\s)--([a-z][a-z-]*)/g, (_, flag: string) =>
-    flag === "special"
-      ? "specials"
-      : flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
-  );
 }

@@ -79,7 +79,7 @@ it.for([
   ],
   [
     "  - id: t\n    op: train\n    inputs: a\n    vocabSize: 9",
-    /line 3: "t": a vocabulary of 9 .*\n.*vocabSize 256/,
+    /line 3: "t": a vocabulary of 9 .*\n.*`vocabSize: 256`/,
   ],
   [
     "  - { id: t, op: train, inputs: a, vocabSize: big }",
@@ -90,7 +90,7 @@ it.for([
     "  - { id: b, op: count, inputs: [a, d] }\n  - { id: c, op: count, inputs: b }\n  - { id: d, op: count, inputs: c }",
     /line 3: .*cycle: b → c → d → b/,
   ],
-  ["  - id: f\n    op: filter\n    inputs: a\n    where: a ><", /line 6: "f": where "a ><"/],
+  ["  - id: f\n    op: filter\n    inputs: a\n    where: a ><", /line 6: "f": `where` "a ><"/],
   [
     "  - { id: c, op: count, inputs: a }\n  - { id: m, op: map, inputs: c, maxChars: 1 }",
     /line 4: "m": it takes documents, and its input "c" gives counts/,

@@ -1,5 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import { oneOf } from "@pairmill/core/internal";
+import { invalidValue, oneOf } from "@pairmill/core/internal";
 
 export const FORMAT_NAMES = [
   "text",
@@ -65,30 +65,28 @@ export function readSettings(options: ReadOptions = {}): ReadSettings {
   const { format, documents = "file", separator, encoding, onError = "fail" } = options;
   const formats = [...FORMAT_NAMES, "counts"] as const;
   if (options.table !== undefined && options.query !== undefined) {
-    throw new PairmillError("INVALID_OPTION", "--table and --query cannot be used together", {
+    throw new PairmillError("INVALID_OPTION", "`table` and `query` cannot be used together", {
       hint: "name the table in the query",
     });
   }
   return {
-    format: format === undefined ? null : oneOf("--format", format, formats),
-    field: optionalText("--field", options.field),
-    documents: oneOf("--documents", documents, ["file", "lines", "paragraphs"]),
+    format: format === undefined ? null : oneOf("format", format, formats),
+    field: optionalText("field", options.field),
+    documents: oneOf("documents", documents, ["file", "lines", "paragraphs"]),
     separator: separator === undefined ? null : checkedSeparator(separator),
     encoding: encoding === undefined ? null : standardName(encoding),
-    onError: oneOf("--on-error", onError, ["fail", "skip", "replace"]),
-    table: optionalText("--table", options.table),
-    query: optionalText("--query", options.query),
-    subset: optionalText("--subset", options.subset),
-    split: optionalText("--split", options.split),
+    onError: oneOf("onError", onError, ["fail", "skip", "replace"]),
+    table: optionalText("table", options.table),
+    query: optionalText("query", options.query),
+    subset: optionalText("subset", options.subset),
+    split: optionalText("split", options.split),
   };
 }
 
-function optionalText(flag: string, value: string | undefined): string | null {
+function optionalText(option: string, value: string | undefined): string | null {
   if (value === undefined) return null;
   if (typeof value === "string" && value.trim() !== "") return value.toWellFormed();
-  throw new PairmillError("INVALID_OPTION", `${flag} cannot be ${JSON.stringify(value)}`, {
-    hint: "give it a value, or leave it out",
-  });
+  throw invalidValue(option, value, "give it a value, or leave it out");
 }
 
 function checkedSeparator(separator: string): string {

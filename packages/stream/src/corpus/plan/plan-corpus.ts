@@ -24,7 +24,7 @@ export async function planCorpus(
   options: ReadContext = {},
 ): Promise<Plan> {
   const { signal } = options;
-  const shardSize = wholeNumber("--shard-size", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
+  const shardSize = wholeNumber("shardSize", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
   if (inputs.length === 0) {
     throw new PairmillError("INVALID_OPTION", "no input was given", {
       hint: "name a file, a folder, a glob, or - for stdin",

@@ -30,7 +30,7 @@ export function stepsOf(options: ChooseOptions): Step[] | null {
   const conditions = [where].flat().map(parseCondition);
   if (conditions.length > 0) steps.push({ op: "where", conditions });
   steps.push(...timeSteps(options));
-  const seed = wholeNumber("--seed", options.seed ?? 0, 0);
+  const seed = wholeNumber("seed", options.seed ?? 0, 0);
   if (typeof sample !== "number" || !(sample > 0 && sample <= 1)) {
     throw new PairmillError("INVALID_OPTION", `--sample cannot be ${sample}`, {
       hint: "give a fraction above 0 and up to 1, such as 0.1",
@@ -41,24 +41,26 @@ export function stepsOf(options: ChooseOptions): Step[] | null {
 }
 
 function timeSteps({ timeField: field, ...bounds }: ChooseOptions): Step[] {
-  const since = timeBound("--since", bounds.since);
-  const until = timeBound("--until", bounds.until);
+  const since = timeBound("since", bounds.since);
+  const until = timeBound("until", bounds.until);
 
   if (since === null && until === null) {
     if (field === undefined) return [];
-    throw invalidOption("--time-field needs a range", "add --since, --until or both");
+    throw invalidOption("`timeField` needs a range", "add `since`, `until` or both", "timeField");
   }
   if (!field) {
-    const flag = since === null ? "--until" : "--since";
+    const bound = since === null ? "until" : "since";
     throw invalidOption(
-      `${flag} needs --time-field`,
+      `\`${bound}\` needs \`timeField\``,
       "name the field that holds each record's time",
+      bound,
     );
   }
   if (since !== null && until !== null && since >= until) {
     throw invalidOption(
-      "--since is not before --until",
-      "--since is inclusive, and --until exclusive",
+      "`since` is not before `until`",
+      "`since` is inclusive, and `until` exclusive",
+      "since",
     );
   }
   return [{ op: "time", field, since, until }];

@@ -1,5 +1,5 @@
-import { PairmillError } from "@pairmill/core";
-import { messageOf } from "@pairmill/core/internal";
+import type { PairmillError } from "@pairmill/core";
+import { invalidOption, messageOf } from "@pairmill/core/internal";
 import { showName } from "../files/show-names.ts";
 
 /** A value in a condition. A bare one may also stand for a number, a time, true, false or null. */
@@ -26,11 +26,11 @@ const WHOLE_QUOTED = new RegExp(`^(?:${QUOTED})$`, "s");
 const JOINED = /\s(?:and|or)\s|&&|\|\|/i;
 const EXAMPLES =
   "write FIELD OPERATOR VALUE, as in 'score >= 0.9', 'lang in en, fr' or 'url ~ /wiki/i'";
-const QUOTE_IT = "give each condition its own --where, and put text like this in double quotes";
+const QUOTE_IT = "give each condition its own `where`, and put text like this in double quotes";
 
 export function parseCondition(text: string): Condition {
   const refuse = (problem: string, hint = EXAMPLES): PairmillError =>
-    new PairmillError("INVALID_OPTION", `--where ${showName(String(text))} ${problem}`, { hint });
+    invalidOption(`--where ${showName(String(text))} ${problem}`, hint, "where");
   const literal = (raw: string): Literal => {
     if (WHOLE_QUOTED.test(raw)) return { text: unquote(raw), isQuoted: true };
     if (JOINED.test(raw) || /^["'=<>~]/.test(raw)) throw refuse("has no single value", QUOTE_IT);
@@ -50,7 +50,7 @@ export function parseCondition(text: string): Condition {
   if (operator.endsWith("~")) {
     const slashed = /^\/(.*)\/([ims]*)u?$/s.exec(rest);
     const regex = slashed?.[1] ?? (WHOLE_QUOTED.test(rest) ? rest.slice(1, -1) : rest);
-    return { ...subject, test: "~", regex, flags: checkedFlags("--where", regex, slashed?.[2]) };
+    return { ...subject, test: "~", regex, flags: checkedFlags("where", regex, slashed?.[2]) };
   }
   if (operator === "<" || operator === "<=" || operator === ">" || operator === ">=") {
     return { ...subject, test: operator, value: literal(rest) };
@@ -73,7 +73,7 @@ function unquote(quoted: string): string {
 }
 
 /** Unicode mode, unless the regex is only valid without it, as one with `\-` is. */
-export function checkedFlags(subject: string, regex: string, flags = ""): string {
+export function checkedFlags(option: string, regex: string, flags = ""): string {
   let failure: unknown;
   for (const tried of [`${flags}u`, flags]) {
     try {
@@ -82,7 +82,9 @@ export function checkedFlags(subject: string, regex: string, flags = ""): string
       failure ??= error;
     }
   }
-  throw new PairmillError("INVALID_OPTION", `${subject}: ${messageOf(failure)}`, {
-    hint: "write a JavaScript regular expression; its flags go after it, as in /wiki/i",
-  });
+  throw invalidOption(
+    `\`${option}\`: ${messageOf(failure)}`,
+    "write a JavaScript regular expression; its flags go after it, as in /wiki/i",
+    option,
+  );
 }

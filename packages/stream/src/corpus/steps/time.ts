@@ -1,4 +1,4 @@
-import { PairmillError } from "@pairmill/core";
+import { invalidValue } from "@pairmill/core/internal";
 
 const ISO =
   /^(\d{4})-(\d\d)(?:-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?)?)?$/i;
@@ -41,11 +41,16 @@ function fromIso(text: string): number {
   return date.setUTCHours(part(4), part(5) - zoneMinutes, part(6), ms);
 }
 
-export function timeBound(flag: string, value: string | number | Date | undefined): number | null {
+export function timeBound(
+  option: string,
+  value: string | number | Date | undefined,
+): number | null {
   if (value === undefined) return null;
   const time = timeOf(value);
   if (!Number.isNaN(time)) return time;
-  throw new PairmillError("INVALID_OPTION", `${flag} cannot be ${JSON.stringify(String(value))}`, {
-    hint: "give an ISO date or time, such as 2024-03-01 or 2024-03-01T12:00:00+01:00, or an epoch number",
-  });
+  throw invalidValue(
+    option,
+    String(value),
+    "give an ISO date or time, such as 2024-03-01 or 2024-03-01T12:00:00+01:00, or an epoch number",
+  );
 }

@@ -88,14 +88,14 @@ export class Run {
     this.node = node;
     this.id = whole?.id ?? crypto.randomUUID().slice(0, 8);
     this.trace = whole?.trace ?? new Trace();
-    this.threads = wholeNumber("--threads", options.threads ?? availableParallelism(), 1, 1024);
-    this.memory = wholeNumber("--memory", options.memory ?? availableMemory(), 1);
-    this.shardSize = wholeNumber("--shard-size", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
-    this.chunkSize = wholeNumber("--chunk-size", options.chunkSize ?? 2 ** 18, 1, MAX_BATCH_BYTES);
+    this.threads = wholeNumber("threads", options.threads ?? availableParallelism(), 1, 1024);
+    this.memory = wholeNumber("memory", options.memory ?? availableMemory(), 1);
+    this.shardSize = wholeNumber("shardSize", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
+    this.chunkSize = wholeNumber("chunkSize", options.chunkSize ?? 2 ** 18, 1, MAX_BATCH_BYTES);
     this.bufferSize =
       bufferSize === undefined
         ? undefined
-        : wholeNumber("--buffer-size", bufferSize, 1, MAX_BATCH_BYTES);
+        : wholeNumber("bufferSize", bufferSize, 1, MAX_BATCH_BYTES);
     this.tempDir = options.tempDir;
     this.checkpoint = checkpoint;
     this.checkpointMs = 1000 * checkpointEvery;

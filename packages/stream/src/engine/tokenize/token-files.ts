@@ -45,7 +45,7 @@ export function tokenFiles(output: string): TokenFiles {
 export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | undefined): Dtype {
   const all = Object.keys(ID_ARRAYS) as Dtype[];
   const wide = all.filter((dtype) => vocabSize <= 256 ** ID_ARRAYS[dtype].BYTES_PER_ELEMENT);
-  const dtype = oneOf("--dtype", wanted ?? wide[0], all);
+  const dtype = oneOf("dtype", wanted ?? wide[0], all);
   if (wide.includes(dtype)) return dtype;
   throw new PairmillError(
     "INVALID_OPTION",

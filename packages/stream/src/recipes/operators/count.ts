@@ -32,8 +32,9 @@ export const operator: Operator<CountNode, "counts"> = {
     trainSettings(options);
     if (top !== undefined && !isTsv(node.output ?? "")) {
       throw invalidOption(
-        "--top leaves words out, so it cannot write a .counts file",
+        "`top` leaves words out, so it cannot write a .counts file",
         "name the output NAME.counts.tsv",
+        "top",
       );
     }
     if (node.output === undefined) return { gives };
