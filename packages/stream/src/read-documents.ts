@@ -20,7 +20,7 @@ export interface PlacedDocument extends CorpusDocument {
 export interface ReadDocumentsOptions extends ReadOptions, ChooseOptions {
   /** The dotted fields to give in each document's `fields`, or `all`. Default: none. */
   fields?: readonly string[] | "all";
-  /** Told of a detected field, of files that are left out, and of skipped or mended records. */
+  /** Told of a detected field, of files that are left out, and of skipped or repaired records. */
   onProgress?(event: RunEvent): void;
   /** Stops the reading, and its reason is thrown. */
   signal?: AbortSignal;
@@ -54,14 +54,14 @@ export async function* readDocuments(
     chunkBytes: 256 * 1024,
     bufferBytes: MAX_DOCUMENT_BYTES,
   };
-  let [documents, skipped, mended] = [0, 0, 0];
+  let [documents, skipped, repaired] = [0, 0, 0];
   for (const file of plan.files) {
     for await (const batch of readJob(job, file, [WHOLE_FILE], needs, signal)) {
       const { bytes, ends, places, records } = batch;
       for (const note of batch.notes ?? []) say("note", note);
       documents += ends.length + (batch.filtered ?? 0);
       skipped += batch.skipped;
-      mended += batch.mended;
+      repaired += batch.repaired;
       const texts = bufferOf(bytes);
       for (const [index, end] of ends.entries()) {
         signal?.throwIfAborted();
@@ -72,7 +72,8 @@ export async function* readDocuments(
     }
   }
   if (skipped > 0) say("warning", `Records or lines skipped, as bad or without text: ${skipped}`);
-  if (mended > 0) say("warning", `Records or lines in which bad bytes were replaced: ${mended}`);
+  if (repaired > 0)
+    say("warning", `Records or lines in which bad bytes were replaced: ${repaired}`);
   if (documents > 0) return;
   throw new PairmillError("EMPTY_INPUT", "the inputs hold no text", {
     hint: "check --field: records with no text are skipped",

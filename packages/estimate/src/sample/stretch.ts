@@ -17,7 +17,7 @@ export class Stretch {
   /** Gives up its text as one slice for each round, cut where words end anyway. */
   takeSlices(settings: WordSettings): Batch[] {
     const [bytes, ends] = [Buffer.concat(this.#chunks), Uint32Array.from(this.#ends)];
-    const whole = { bytes, ends, open: false, skippedAt: [], mendedAt: [] };
+    const whole = { bytes, ends, open: false, skippedAt: [], repairedAt: [] };
     [this.bytes, this.#chunks, this.#ends] = [0, [], []];
     const isSafe = cutTestFor(settings);
     const edge = (slice: number): number => Math.floor((widthOf(whole) * slice) / ROUNDS);

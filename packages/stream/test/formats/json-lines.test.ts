@@ -130,7 +130,7 @@ describe.each([
     expect(notes).toMatch(/skipped.*: 1$/);
   });
 
-  test("bad bytes can be mended", async () => {
+  test("bad bytes can be repaired", async () => {
     const { texts, notes } = await read('{"text":"a\xffb"}', { onError: "replace" });
     expect(texts.at(-1)).toBe("a\uFFFDb");
     expect(notes).toMatch(/replaced: 1$/);

@@ -107,9 +107,9 @@ function expectToMatchTwin(batches, { twin, words, onError, mayCut }) {
   else expect(pieces).toEqual(twin.documents);
   expect(total(batches, (batch) => batch.texts.length - batch.open)).toBe(twin.documents.length);
   expect(total(batches, (batch) => batch.skipped)).toBe(onError === "skip" ? twin.badLines : 0);
-  const mended = total(batches, (batch) => batch.mended);
-  if (onError === "replace") expect(mended).toBeGreaterThanOrEqual(twin.badLines);
-  else expect(mended).toBe(0);
+  const repaired = total(batches, (batch) => batch.repaired);
+  if (onError === "replace") expect(repaired).toBeGreaterThanOrEqual(twin.badLines);
+  else expect(repaired).toBe(0);
 
   const bounds = batches.map((batch) => batch.range);
   expect(bounds.map(([start]) => start)).toEqual([0, ...bounds.slice(0, -1).map(([, end]) => end)]);

@@ -101,7 +101,7 @@ describe("bad bytes", () => {
     const content = bytes("a\xf0\x9f\x98 \xed\xa0\x80\nok\n\xf4\x90\xe0\x9f\xf0\x8f\xc3");
     const options = { onError: "replace" };
     const batches = await collect(await fileOf(content, options), options);
-    expect(batches).toMatchObject([{ texts: [new TextDecoder().decode(content)], mended: 2 }]);
+    expect(batches).toMatchObject([{ texts: [new TextDecoder().decode(content)], repaired: 2 }]);
   });
 });
 

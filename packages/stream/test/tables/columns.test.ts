@@ -105,7 +105,7 @@ test.each(["parquet", "arrow"])("bad bytes in %s follow --on-error", async (form
     { texts: ["good", "fine"], skipped: 2 },
   ]);
   expect(await read(path, { onError: "replace" })).toMatchObject([
-    { texts: ["good", "caf\uFFFD", "\uFFFD au lait", "fine"], mended: 2 },
+    { texts: ["good", "caf\uFFFD", "\uFFFD au lait", "fine"], repaired: 2 },
   ]);
 });
 

@@ -78,7 +78,7 @@ test("bad bytes and numbers name their row, and follow --on-error", async () => 
     {
       texts: ["a", "b\uFFFD"],
       records: [{ other: "\uFFFD" }, { other: "" }],
-      mended: 1,
+      repaired: 1,
       skipped: 1,
     },
   ]);

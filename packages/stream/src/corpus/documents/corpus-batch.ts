@@ -11,7 +11,7 @@ export interface CorpusBatch extends Batch {
   /** Records or lines that were dropped: bad ones, and those with no text. */
   skipped: number;
   /** Records or lines in which bad bytes were replaced. A line that was cut may count twice. */
-  mended: number;
+  repaired: number;
   /** Documents that a job's steps dropped. */
   filtered?: number;
   /** Stored bytes consumed for this batch, roughly, for progress. */
@@ -58,8 +58,8 @@ export function wantsRecords({ fields }: ReadNeeds): boolean {
 
 export function toCorpusBatch(batch: StreamBatch, range: Range, storedBytes: number): CorpusBatch {
   const { bytes, ends, open, places, records } = batch;
-  const [skipped, mended] = [batch.skippedAt.length, batch.mendedAt.length];
-  return { bytes, ends, open, places, records, range, skipped, mended, storedBytes };
+  const [skipped, repaired] = [batch.skippedAt.length, batch.repairedAt.length];
+  return { bytes, ends, open, places, records, range, skipped, repaired, storedBytes };
 }
 
 export function emptyBatch(range: Range, needs: ReadNeeds): CorpusBatch {
@@ -71,7 +71,7 @@ export function emptyBatch(range: Range, needs: ReadNeeds): CorpusBatch {
     records: wantsRecords(needs) ? [] : undefined,
     range,
     skipped: 0,
-    mended: 0,
+    repaired: 0,
     storedBytes: 0,
   };
 }

@@ -19,12 +19,12 @@ export interface Reader {
    * Looks at a file while planning, and throws what can be known to be wrong so early.
    * Without it, the file is read up to its first record. `readStart` does that too.
    */
-  survey?(
+  probe?(
     file: FileToRead,
     head: Uint8Array,
     settings: ReadSettings,
-    readStart: () => Promise<Survey>,
-  ): Survey | Promise<Survey>;
+    readStart: () => Promise<Probe>,
+  ): Probe | Promise<Probe>;
   /** Lists the tables of a format that states them, whatever the settings would choose. */
   tables?(file: FileToRead): Promise<TableSummary[]>;
   /** Reads bytes from start to end. Ranges and resuming are added by `readUnseekable`. */
@@ -33,7 +33,7 @@ export interface Reader {
     settings: ReadSettings,
     needs: ReadNeeds,
   ): AsyncIterable<StreamBatch>;
-  /** Reads part of a file to which `survey` gave a length, in batches that tile the range. */
+  /** Reads part of a file to which `probe` gave a length, in batches that tile the range. */
   readRange?(
     file: InputFile,
     range: Range,
@@ -42,7 +42,7 @@ export interface Reader {
   ): AsyncIterable<CorpusBatch>;
 }
 
-export interface Survey extends Pick<InputFile, "length" | "details" | "readerBytes"> {
+export interface Probe extends Pick<InputFile, "length" | "details" | "readerBytes"> {
   /** Whether it is known to hold no text. */
   isEmpty: boolean;
   /** Its own divisions, in order, at which it is cheapest to cut. Their rows are its positions. */
@@ -75,8 +75,8 @@ export interface StreamBatch
   extends Pick<CorpusBatch, "bytes" | "ends" | "open" | "places" | "records"> {
   /** For each dropped record or line, the offset in `bytes` of the text that follows it. */
   skippedAt: number[];
-  /** For each mended record or line, the offset of one of its bytes. */
-  mendedAt: number[];
+  /** For each repaired record or line, the offset of one of its bytes. */
+  repairedAt: number[];
 }
 
 /** Rows that are stored together: a row group of Parquet, a record batch of Arrow. */

@@ -43,5 +43,5 @@ export function addBatch(totals: TextTotals, batch: CorpusBatch): void {
   totals.bytes += batch.bytes.length;
   totals.skippedDocuments += batch.skipped;
   totals.filteredDocuments += batch.filtered ?? 0;
-  totals.mendedDocuments += batch.mended;
+  totals.mendedDocuments += batch.repaired;
 }

@@ -20,7 +20,7 @@ export class RecordBatches {
   #places: number[] = [];
   #records: Record<string, unknown>[] = [];
   #skippedAt: number[] = [];
-  #mendedAt: number[] = [];
+  #repairedAt: number[] = [];
   readonly #settings: Pick<ReadSettings, "onError">;
   readonly #needs: ReadNeeds;
   readonly #describe: (place: number) => string;
@@ -47,14 +47,15 @@ export class RecordBatches {
 
   /**
    * Text is a string, or bytes, which are checked. Null, missing and empty text is skipped, and
-   * any other value makes a bad record. `wasMended` counts a repair that the caller made.
+   * any other value makes a bad record. `wasRepaired` counts a repair that the caller made.
    */
-  add(text: unknown, place: number, record?: Record<string, unknown>, wasMended = false): void {
+  add(text: unknown, place: number, record?: Record<string, unknown>, wasRepaired = false): void {
     if (typeof text !== "string" && !(text instanceof Uint8Array)) {
       if (text === null || text === undefined) this.skip();
       else this.reject(place, `the text is ${kindOf(text)}, not a string`);
     } else if (text.length === 0) this.skip();
-    else if (typeof text === "string" || isUtf8(text)) this.#append(text, place, record, wasMended);
+    else if (typeof text === "string" || isUtf8(text))
+      this.#append(text, place, record, wasRepaired);
     else if (this.acceptsBadBytes(place)) this.#append(mend(text), place, record, true);
   }
 
@@ -83,7 +84,7 @@ export class RecordBatches {
     this.#skippedAt.push(this.#length);
   }
 
-  /** A record that cannot be mended: the run fails, unless `--on-error` lets it be skipped. */
+  /** A record that cannot be repaired: the run fails, unless `--on-error` lets it be skipped. */
   reject(place: number, problem: string, hint = "fix the record"): void {
     if (this.#settings.onError === "fail") {
       throw new PairmillError("INVALID_RECORD", `${this.#describe(place)}: ${problem}`, {
@@ -93,7 +94,7 @@ export class RecordBatches {
     this.skip();
   }
 
-  /** Whether a record with bad bytes is to be mended. If not, it is skipped, or the run fails. */
+  /** Whether a record with bad bytes is to be repaired. If not, it is skipped, or the run fails. */
   acceptsBadBytes(place: number, encoding?: string): boolean {
     if (this.#settings.onError === "replace") return true;
     if (this.#settings.onError === "fail") {
@@ -110,18 +111,18 @@ export class RecordBatches {
   take(): StreamBatch {
     const needs = this.#needs;
     const skippedAt = this.#skippedAt;
-    const mendedAt = this.#mendedAt;
+    const repairedAt = this.#repairedAt;
     const batch = {
       bytes: this.#memory.subarray(0, this.#length),
       ends: this.#ends.view(),
       open: false,
       skippedAt,
-      mendedAt,
+      repairedAt,
       places: needs.places ? Float64Array.from(this.#places) : undefined,
       records: wantsRecords(needs) ? this.#records : undefined,
     };
     this.#length = this.#ends.length = 0;
-    [this.#places, this.#records, this.#skippedAt, this.#mendedAt] = [[], [], [], []];
+    [this.#places, this.#records, this.#skippedAt, this.#repairedAt] = [[], [], [], []];
     return batch;
   }
 
@@ -129,7 +130,7 @@ export class RecordBatches {
     text: string | Uint8Array,
     place: number,
     record: Record<string, unknown> | undefined,
-    wasMended: boolean,
+    wasRepaired: boolean,
   ): void {
     const isString = typeof text === "string";
     // A UTF-16 unit takes at most three bytes, so most strings need not be measured.
@@ -137,7 +138,7 @@ export class RecordBatches {
     const room = isShort ? 3 * text.length : Buffer.byteLength(text);
     if (room > this.#needs.bufferBytes) throw recordTooLong(this.#describe(place), this.#needs);
     this.#reserve(room);
-    if (wasMended) this.#mendedAt.push(this.#length);
+    if (wasRepaired) this.#repairedAt.push(this.#length);
     if (!isString) this.#memory.set(text, this.#length);
     this.#length += isString ? this.#memory.write(text, this.#length) : text.length;
     this.#ends.push(this.#length);

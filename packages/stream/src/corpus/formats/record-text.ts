@@ -4,7 +4,7 @@ import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { ByteStream } from "../documents/reader.ts";
 import { recordTooLong } from "./record-batches.ts";
-import { sniffEncoding } from "./text/encoding.ts";
+import { encodingOf } from "./text/encoding.ts";
 import { toUtf8 } from "./text/to-utf8.ts";
 
 // What JSON and CSV share: they are text, whose first records tell how to read the others.
@@ -24,7 +24,7 @@ export function openRecordText(
   { location, head, chunks }: ByteStream,
   settings: ReadSettings,
 ): { text: ByteReader; encoding: string } {
-  const sniffed = sniffEncoding(head, location, { ...settings, onError: "skip" });
+  const sniffed = encodingOf(head, location, { ...settings, onError: "skip" });
   return { text: new ByteReader(toUtf8(chunks, sniffed)), encoding: sniffed.encoding };
 }
 

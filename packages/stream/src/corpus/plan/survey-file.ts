@@ -3,7 +3,7 @@ import { showLocation } from "../../storage/location.ts";
 import { HEAD_BYTES } from "../bytes/head.ts";
 import { copyBytes, type FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadSettings } from "../documents/options.ts";
-import type { Survey } from "../documents/reader.ts";
+import type { Probe } from "../documents/reader.ts";
 import { COUNTS_MAGIC } from "../files/file-kinds.ts";
 import type { FoundFile } from "../files/find-files.ts";
 import { type InputFile, isPipe } from "../files/input-file.ts";
@@ -14,7 +14,7 @@ import { lostItsStart } from "../read/unwrap.ts";
 import { detectWrapper } from "../read/wrappers.ts";
 import { isManifest } from "./partition-manifest.ts";
 
-export type SurveyedFile = Omit<InputFile, "path"> & Pick<Survey, "groups">;
+export type SurveyedFile = Omit<InputFile, "path"> & Pick<Probe, "groups">;
 
 export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
 /** What a clone of a dataset holds until its large files are fetched. */
@@ -60,10 +60,10 @@ async function surveyContent(
   head: Uint8Array,
   settings: ReadSettings,
   tempDir?: string,
-): Promise<Survey & { format: string }> {
+): Promise<Probe & { format: string }> {
   const readStart = (): ReturnType<typeof surveyStream> => surveyStream(file, settings, tempDir);
   if (detectWrapper(head) || lostItsStart(head, file.location)) return readStart();
   const format = settings.format ?? detectFormat(head, file.location);
   const reader = await loadReader(format);
-  return { format, ...(await (reader.survey?.(file, head, settings, readStart) ?? readStart())) };
+  return { format, ...(await (reader.probe?.(file, head, settings, readStart) ?? readStart())) };
 }

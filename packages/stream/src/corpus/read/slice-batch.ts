@@ -32,7 +32,7 @@ export function sliceBatch(
     ends: isWhole ? ends : ends.map((at) => Math.min(at, last.byte) - first.byte),
     open: isInside || (batch.open && ends.length > 0 && end === batch.ends.length),
     skippedAt: within(batch.skippedAt),
-    mendedAt: within(batch.mendedAt),
+    repairedAt: within(batch.repairedAt),
     places: batch.places?.subarray(first.document, end),
     records: batch.records?.slice(first.document, end),
   };

@@ -2,9 +2,9 @@ import { bytesFrom, type FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
-import type { Survey } from "../documents/reader.ts";
+import type { Probe } from "../documents/reader.ts";
 import { loadReader } from "../formats/formats.ts";
-import { sniffEncoding } from "../formats/text/encoding.ts";
+import { encodingOf } from "../formats/text/encoding.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 const NEEDS: ReadNeeds = {
@@ -25,7 +25,7 @@ export async function surveyStream(
   file: FileToRead,
   settings: ReadSettings,
   tempDir?: string,
-): Promise<Survey & { format: string }> {
+): Promise<Probe & { format: string }> {
   const needs = { ...NEEDS, tempDir };
   const findings = new Findings();
   const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
@@ -54,7 +54,7 @@ async function isEmpty(
 ): Promise<boolean> {
   const { format, head, location } = stream;
   // The first document of a text may be all of it.
-  if (format === "text") return head.length === sniffEncoding(head, location, settings).bomBytes;
+  if (format === "text") return head.length === encodingOf(head, location, settings).bomBytes;
   for await (const batch of (await loadReader(format)).readStream(stream, settings, needs)) {
     if (batch.bytes.length > 0 || batch.skippedAt.length > 0) return false;
   }

@@ -24,8 +24,8 @@ interface Column extends Field {
 const TEXT_TYPES = [...STRINGS, ...VIEWS, Type.Null];
 const VALUES_AT_ONCE = 1024;
 
-export const reader: Reader = tableReader("Arrow", async (source) => {
-  const { schema, batches } = await readContents(source);
+export const reader: Reader = tableReader("Arrow", async (file) => {
+  const { schema, batches } = await readContents(file);
   const columns = columnsOf(schema.fields, [], []);
   const types = schema.fields.map((field) => field.type);
 
@@ -38,7 +38,7 @@ export const reader: Reader = tableReader("Arrow", async (source) => {
       vectors = vector.children;
       return vector;
     });
-    return [{ source, batch, needs }, trail, rows];
+    return [{ file, batch, needs }, trail, rows];
   }
 
   const isSliceable = ({ type }: ArrowField): boolean => !VIEWS.includes(type.typeId);

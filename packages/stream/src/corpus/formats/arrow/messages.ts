@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import { type Schema, tableFromIPC } from "@uwdata/flechette";
 import { showLocation } from "../../../storage/location.ts";
 import { FileWindow } from "../table/file-window.ts";
-import type { Source } from "../table/source.ts";
+import type { TableFile } from "../table/table-file.ts";
 import { FlatTable, wordOf } from "./flatbuffer.ts";
 
 /** All that a file says of itself. No column's data is read for it. */
@@ -44,8 +44,8 @@ interface Message {
   end: number;
 }
 
-export async function readContents(source: Source): Promise<Contents> {
-  const window = new FileWindow(source);
+export async function readContents(file: TableFile): Promise<Contents> {
+  const window = new FileWindow(file);
   const batches: StoredBatch[] = [];
   let dictionaries = new Map<number, StoredBatch[]>();
 
@@ -62,9 +62,9 @@ export async function readContents(source: Source): Promise<Contents> {
 
   try {
     const isFile = FILE_MAGIC.equals(await window.read(0, FILE_MAGIC.length, AHEAD_BYTES));
-    const schema = await (isFile ? walkFile : walkStream)(window, source.size, add);
+    const schema = await (isFile ? walkFile : walkStream)(window, file.size, add);
     if (schema.endianness) {
-      throw new PairmillError("UNSUPPORTED", `${showLocation(source.name)} is big-endian`, {
+      throw new PairmillError("UNSUPPORTED", `${showLocation(file.name)} is big-endian`, {
         hint: "write it again on a little-endian machine, or as Parquet",
       });
     }

@@ -1,7 +1,7 @@
 import { Type } from "@uwdata/flechette";
 import { FileWindow } from "../table/file-window.ts";
-import { checkBlockSize } from "../table/source.ts";
 import { packTexts, type Rows, type Texts } from "../table/table.ts";
+import { checkBlockSize } from "../table/table-file.ts";
 import type { StoredBatch } from "./messages.ts";
 import {
   arrayTypeOf,
@@ -57,7 +57,7 @@ async function* runsOf(
   vector: Vector,
   { from, to }: Rows,
 ): AsyncGenerator<Texts> {
-  const { source, batch, needs } = reading;
+  const { file, batch, needs } = reading;
   const span = vector.buffers.values ?? { start: 0, end: 0 };
   const whole = batch.codec === undefined ? undefined : await loadBuffer(reading, span);
   const offsets = await loadOffsets(
@@ -67,12 +67,12 @@ async function* runsOf(
     to,
     whole?.length ?? span.end - span.start,
   );
-  const window = new FileWindow(source);
+  const window = new FileWindow(file);
   try {
     for (let first = 0, end = 1; first < to - from; first = end++) {
       while (end < to - from && offsets[end + 1] - offsets[first] <= needs.chunkBytes) end++;
       const [start, last] = [offsets[first], offsets[end]];
-      checkBlockSize(source, last - start, needs);
+      checkBlockSize(file, last - start, needs);
       const bytes =
         whole?.subarray(start, last) ??
         (await window.read(span.start + start, span.start + last, span.start + offsets[to - from]));
@@ -139,7 +139,7 @@ async function loadViews(reading: Reading, vector: Vector, views: Uint8Array): P
   for (const span of vector.data) {
     data.push(await loadBuffer(reading, span));
     total += data[data.length - 1].length;
-    checkBlockSize(reading.source, total, reading.needs);
+    checkBlockSize(reading.file, total, reading.needs);
   }
   const words = new Uint32Array(views.buffer, 0, 4 * vector.length);
   return (row) => {

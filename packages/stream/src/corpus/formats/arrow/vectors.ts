@@ -2,7 +2,7 @@ import { batchType, Column, type DataType, Type } from "@uwdata/flechette";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../../documents/corpus-batch.ts";
 import { loadCodec } from "../table/codecs.ts";
-import { checkBlockSize, type Source } from "../table/source.ts";
+import { checkBlockSize, type TableFile } from "../table/table-file.ts";
 import type { StoredBatch } from "./messages.ts";
 
 type Role = "validity" | "offsets" | "sizes" | "values" | "typeIds";
@@ -22,7 +22,7 @@ export interface Vector {
 
 /** A batch of a file, being read. */
 export interface Reading {
-  source: Source;
+  file: TableFile;
   batch: StoredBatch;
   needs: ReadNeeds;
 }
@@ -80,15 +80,15 @@ function rolesOf(type: DataType): Role[] {
 /** A buffer, unpacked, in memory of its own so that it is aligned for any array. */
 export async function loadBuffer(reading: Reading, span: Span | undefined): Promise<Uint8Array> {
   if (!span || span.start === span.end) return new Uint8Array(0);
-  const { source, batch, needs } = reading;
-  checkBlockSize(source, span.end - span.start, needs);
-  const stored = await copyBytes(source, span.start, span.end);
+  const { file, batch, needs } = reading;
+  checkBlockSize(file, span.end - span.start, needs);
+  const stored = await copyBytes(file, span.start, span.end);
   if (batch.codec === undefined) return new Uint8Array(stored);
   const size = stored.readBigInt64LE();
   if (size === NOT_PACKED) return new Uint8Array(stored.subarray(8));
-  checkBlockSize(source, Number(size), needs);
+  checkBlockSize(file, Number(size), needs);
   const bytes = new Uint8Array(Number(size));
-  if (size > 0) (await loadCodec(batch.codec, source))(stored.subarray(8), bytes);
+  if (size > 0) (await loadCodec(batch.codec, file))(stored.subarray(8), bytes);
   return bytes;
 }
 

@@ -11,14 +11,14 @@ import {
   wantsRecords,
 } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
-import type { ByteStream, Reader, StreamBatch, Survey } from "../../documents/reader.ts";
+import type { ByteStream, Probe, Reader, StreamBatch } from "../../documents/reader.ts";
 import type { InputFile } from "../../files/input-file.ts";
 import type { Range } from "../../files/ranges.ts";
 import { loadJsonLines } from "../../kernel/json-lines.ts";
 import { LineCounter } from "../line-counter.ts";
 import { RecordBatches } from "../record-batches.ts";
 import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
-import { sniffEncoding } from "../text/encoding.ts";
+import { encodingOf } from "../text/encoding.ts";
 import { lineNumber } from "../text/line-number.ts";
 import { isBlank, isSpace, lineEnd, NEWLINE } from "../text/lines.ts";
 import { parseOrSkip, textFieldOf } from "./json-fields.ts";
@@ -28,18 +28,18 @@ import { addJsonRecord, type JsonReading } from "./json-record.ts";
  * One JSON object on each line. In UTF-8 it is seekable: a position is a byte, and a line belongs
  * to the range in which it starts. A place is the offset of a line after any byte-order mark.
  */
-export const reader: Reader = { survey, readRange, readStream };
+export const reader: Reader = { probe, readRange, readStream };
 
 const OPEN_BRACE = 0x7b;
 
-async function survey(
+async function probe(
   file: FileToRead,
   head: Uint8Array,
   settings: ReadSettings,
-  readStart: () => Promise<Survey>,
-): Promise<Survey> {
+  readStart: () => Promise<Probe>,
+): Promise<Probe> {
   const { isEmpty, details } = await readStart();
-  const { encoding, bomBytes } = sniffEncoding(head, file.location, {
+  const { encoding, bomBytes } = encodingOf(head, file.location, {
     ...settings,
     onError: "skip",
   });

@@ -3,7 +3,7 @@ import { type ColumnMetaData, parquetMetadata, parquetSchema, type SchemaTree } 
 import { showLocation } from "../../../storage/location.ts";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
 import type { Field, RowGroup } from "../../documents/reader.ts";
-import type { Source } from "../table/source.ts";
+import type { TableFile } from "../table/table-file.ts";
 
 export interface Footer {
   columns: Column[];
@@ -34,19 +34,19 @@ export interface Chunk {
 const TAIL_BYTES = 64 * 1024;
 const TEXT_TYPES = ["STRING", "UTF8", "ENUM", "JSON", undefined];
 
-export async function readFooter(source: Source): Promise<Footer> {
-  const { size } = source;
-  let tail = await copyBytes(source, Math.max(0, size - TAIL_BYTES), size);
+export async function readFooter(file: TableFile): Promise<Footer> {
+  const { size } = file;
+  let tail = await copyBytes(file, Math.max(0, size - TAIL_BYTES), size);
   const magic = tail.subarray(-4).toString("latin1");
-  if (magic === "PARE") throw unsupported(source, "is encrypted", "write a copy that is not");
+  if (magic === "PARE") throw unsupported(file, "is encrypted", "write a copy that is not");
   if (magic !== "PAR1") throw new Error("it has no footer");
   const length = tail.readUInt32LE(tail.length - 8) + 8;
-  if (length > tail.length && length <= size) tail = await copyBytes(source, size - length, size);
+  if (length > tail.length && length <= size) tail = await copyBytes(file, size - length, size);
   const metadata = parquetMetadata(tail, { geoparquet: false });
 
   const groups = metadata.row_groups.map((group) => {
     if (group.columns.some((chunk) => chunk.file_path)) {
-      throw unsupported(source, "only describes other files", "name those files");
+      throw unsupported(file, "only describes other files", "name those files");
     }
     const chunks = group.columns.map((chunk) => chunkOf(chunk.meta_data));
     const bytes = chunks.reduce((sum, { start, end }) => sum + end - start, 0);
@@ -98,6 +98,6 @@ function columnsOf(root: SchemaTree): Column[] {
   return root.children.flatMap((child) => columnsAt([root, child]));
 }
 
-function unsupported({ name }: Source, problem: string, hint: string): PairmillError {
+function unsupported({ name }: TableFile, problem: string, hint: string): PairmillError {
   return new PairmillError("UNSUPPORTED", `${showLocation(name)} ${problem}`, { hint });
 }

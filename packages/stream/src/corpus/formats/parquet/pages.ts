@@ -4,7 +4,7 @@ import { parquetHeader } from "hyparquet/src/column.js";
 import type { ReadNeeds } from "../../documents/corpus-batch.ts";
 import { loadCodec } from "../table/codecs.ts";
 import { FileWindow, Scratch } from "../table/file-window.ts";
-import { checkBlockSize, type Source } from "../table/source.ts";
+import { checkBlockSize, type TableFile } from "../table/table-file.ts";
 import type { Chunk } from "./footer.ts";
 
 /** A page as the file holds it. */
@@ -28,18 +28,18 @@ export class Pages {
   readonly #window: FileWindow;
   readonly #scratch = new Scratch();
   readonly #directory: Page[];
-  readonly #source: Source;
+  readonly #file: TableFile;
   readonly #chunk: Chunk;
   readonly #needs: ReadNeeds;
   readonly #share: number;
 
   /** Reading will probably stop after `share` of the chunk. */
-  constructor(source: Source, chunk: Chunk, needs: ReadNeeds, share: number) {
-    this.#source = source;
+  constructor(file: TableFile, chunk: Chunk, needs: ReadNeeds, share: number) {
+    this.#file = file;
     this.#chunk = chunk;
     this.#needs = needs;
     this.#share = share;
-    this.#window = new FileWindow(source);
+    this.#window = new FileWindow(file);
     this.#directory = directories.get(chunk) ?? [];
     directories.set(chunk, this.#directory);
   }
@@ -64,8 +64,8 @@ export class Pages {
   /** A page's unpacked body, which is the caller's to change until the next is asked for. */
   async bodyOf({ header, start }: Page): Promise<Buffer> {
     const { compressed_page_size: packedBytes, uncompressed_page_size: size } = header;
-    checkBlockSize(this.#source, Math.max(packedBytes, size), this.#needs);
-    const unpack = await loadCodec(this.#chunk.codec, this.#source);
+    checkBlockSize(this.#file, Math.max(packedBytes, size), this.#needs);
+    const unpack = await loadCodec(this.#chunk.codec, this.#file);
     const packed = await this.#window.read(start, start + packedBytes, this.#likelyEnd());
     if (header.crc !== undefined && crc32(packed) !== header.crc >>> 0) {
       throw new Error("a page fails its checksum");

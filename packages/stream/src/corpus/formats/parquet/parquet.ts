@@ -2,8 +2,8 @@ import { assembleColumn } from "hyparquet/src/assemble.js";
 import { getMaxDefinitionLevel } from "hyparquet/src/schema.js";
 import type { ReadNeeds } from "../../documents/corpus-batch.ts";
 import type { Reader } from "../../documents/reader.ts";
-import { checkBlockSize, type Source } from "../table/source.ts";
 import { NullAt, packTexts, type Rows, type Texts } from "../table/table.ts";
+import { checkBlockSize, type TableFile } from "../table/table-file.ts";
 import { tableReader } from "../table/table-reader.ts";
 import { type Column, type Footer, type Leaf, nodeOf, readFooter } from "./footer.ts";
 import { type DecodedPage, encodingOf, LeafDecoder, PARSERS } from "./leaf-decoder.ts";
@@ -12,7 +12,7 @@ import { plainTexts } from "./plain-texts.ts";
 
 /** Some rows of a column, to be read. */
 interface Task extends Rows {
-  source: Source;
+  file: TableFile;
   stored: Footer["groups"][number];
   column: Column;
   needs: ReadNeeds;
@@ -20,10 +20,10 @@ interface Task extends Rows {
 
 type WholeLeaf = Omit<DecodedPage, "values"> & { skipped: number; data: DecodedPage["values"][] };
 
-export const reader: Reader = tableReader("Parquet", async (source) => {
-  const { columns, groups } = await readFooter(source);
+export const reader: Reader = tableReader("Parquet", async (file) => {
+  const { columns, groups } = await readFooter(file);
   const taskOf = (column: number, rows: Rows, needs: ReadNeeds): Task => {
-    return { ...rows, source, stored: groups[rows.group], column: columns[column], needs };
+    return { ...rows, file, stored: groups[rows.group], column: columns[column], needs };
   };
   return {
     columns,
@@ -72,9 +72,9 @@ async function* eachPage<T>(
     decoder: LeafDecoder,
   ) => Promise<Iterable<T>>,
 ): AsyncGenerator<T> {
-  const { source, stored, column, needs, from, to } = task;
+  const { file, stored, column, needs, from, to } = task;
   const [leaf] = column.leaves;
-  const pages = new Pages(source, stored.chunks[leaf.index], needs, to / stored.rows);
+  const pages = new Pages(file, stored.chunks[leaf.index], needs, to / stored.rows);
   const decoder = new LeafDecoder(pages, leaf, isRaw);
   try {
     for await (const page of pages.between(from, to)) {
@@ -115,10 +115,10 @@ async function* lists(task: Task): AsyncGenerator<unknown[]> {
   });
 }
 
-async function wholeLeaf({ source, stored, needs }: Task, leaf: Leaf): Promise<WholeLeaf> {
+async function wholeLeaf({ file, stored, needs }: Task, leaf: Leaf): Promise<WholeLeaf> {
   const chunk = stored.chunks[leaf.index];
-  checkBlockSize(source, chunk.unpackedBytes, needs);
-  const pages = new Pages(source, chunk, needs, 1);
+  checkBlockSize(file, chunk.unpackedBytes, needs);
+  const pages = new Pages(file, chunk, needs, 1);
   const decoder = new LeafDecoder(pages, leaf, false);
   const decoded: DecodedPage[] = [];
   for await (const page of pages.between(0, Infinity)) decoded.push(await decoder.decode(page));

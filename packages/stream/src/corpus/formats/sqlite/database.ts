@@ -5,7 +5,7 @@ import { localStorage } from "../../../storage/local/local-storage.ts";
 import { importOptional } from "../../../storage/optional-dependency.ts";
 import type { StoredFile } from "../../../storage/storage.ts";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
-import type { Source } from "../table/source.ts";
+import type { TableFile } from "../table/table-file.ts";
 
 /**
  * A read-only connection. Select text only as a BLOB, and `decode` it: the driver ends the whole
@@ -31,16 +31,16 @@ export async function logOf(location: string): Promise<StoredFile | undefined> {
   return undefined;
 }
 
-export async function openDatabase(source: Source): Promise<Database> {
+export async function openDatabase(file: TableFile): Promise<Database> {
   const { default: Driver } = await importOptional(
     "libsql",
     "SQLite files",
     () => import("libsql"),
   );
-  const hasLog = (await logOf(source.location)) !== undefined;
-  if (!hasLog) checkLength(await copyBytes(source, 0, HEADER_BYTES), source.size);
+  const hasLog = (await logOf(file.location)) !== undefined;
+  if (!hasLog) checkLength(await copyBytes(file, 0, HEADER_BYTES), file.size);
   // An immutable file needs no lock files beside it, but its log would be ignored.
-  const url = `${pathToFileURL(source.location)}?mode=ro${hasLog ? "" : "&immutable=1"}`;
+  const url = `${pathToFileURL(file.location)}?mode=ro${hasLog ? "" : "&immutable=1"}`;
   const connection = new Driver(url);
   const rows = (sql: string): Iterable<unknown[]> =>
     connection.prepare(sql).raw(true).safeIntegers(true).iterate() as Iterable<unknown[]>;

@@ -5,9 +5,9 @@ import { localStorage } from "../../../storage/local/local-storage.ts";
 import { schemeOf, showLocation } from "../../../storage/location.ts";
 import { emptyBatch, toCorpusBatch } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
-import type { Reader, Survey, TableSummary } from "../../documents/reader.ts";
+import type { Probe, Reader, TableSummary } from "../../documents/reader.ts";
 import { END } from "../../files/ranges.ts";
-import { asDamage, type Source, sourceOf } from "../table/source.ts";
+import { asDamage, type TableFile, tableFileOf } from "../table/table-file.ts";
 import { withTemporaryCopy } from "../table/temporary-copy.ts";
 import { chooseTextField } from "../text-field.ts";
 import { type Database, isSqlError, logOf, openDatabase } from "./database.ts";
@@ -16,39 +16,38 @@ import { type Selection, select } from "./select.ts";
 
 /** A table with rowids is sharded by them. Anything else is read from its start by one thread. */
 export const reader: Reader = {
-  async survey(file, _head, settings) {
+  async probe(input, _head, settings) {
     // Looking into it would mean downloading it twice.
-    if (schemeOf(file.location)) return { isEmpty: false, length: null };
-    const source = sourceOf(file);
+    if (schemeOf(input.location)) return { isEmpty: false, length: null };
+    const file = tableFileOf(input);
     const log = await logOf(file.location);
-    let survey: Survey = { isEmpty: true, length: null };
-    for await (const selection of opened(source, (db) => selections(db, source, settings))) {
+    let probe: Probe = { isEmpty: true, length: null };
+    for await (const selection of opened(file, (db) => selections(db, file, settings))) {
       const details = { field: selection.field, logBytes: log?.size ?? 0 };
       // Rows are added to the log without touching the file, and a cache must notice.
       const version = log ? `${file.version}+${log.size}:${log.modifiedMs}` : file.version;
-      survey = { isEmpty: false, length: selection.rowids?.length ?? null, details, version };
+      probe = { isEmpty: false, length: selection.rowids?.length ?? null, details, version };
     }
-    return survey;
+    return probe;
   },
 
   async tables(file) {
     if (schemeOf(file.location)) return [];
     const tables: TableSummary[] = [];
-    for await (const table of opened(sourceOf(file), summaries)) tables.push(table);
+    for await (const table of opened(tableFileOf(file), summaries)) tables.push(table);
     return tables;
   },
 
-  async *readRange(file, range, settings, needs) {
-    const { length, size, details } = file;
+  async *readRange(input, range, settings, needs) {
+    const { length, size, details } = input;
     if (length === null || range[0] >= length) return yield emptyBatch(range, needs);
-    const source = sourceOf(file);
+    const file = tableFileOf(input);
     const [now] = await localStorage.list(file.location);
     const logBytes = (await logOf(file.location))?.size ?? 0;
-    if (now && (now.size !== size || logBytes !== details?.logBytes))
-      throw changedFile(source.name);
-    yield* opened(source, async function* (database) {
-      const [selection] = selections(database, source, settings);
-      if (selection?.rowids?.length !== length) throw changedFile(source.name);
+    if (now && (now.size !== size || logBytes !== details?.logBytes)) throw changedFile(file.name);
+    yield* opened(file, async function* (database) {
+      const [selection] = selections(database, file, settings);
+      if (selection?.rowids?.length !== length) throw changedFile(file.name);
       let start = range[0];
       for await (const [batch, end] of select(selection, range, settings, needs)) {
         const share = (Math.min(end, length) - start) / length;
@@ -59,22 +58,22 @@ export const reader: Reader = {
   },
 
   readStream(stream, settings, needs) {
-    const read = (source: Source): ReturnType<Reader["readStream"]> =>
-      opened(source, async function* (database) {
-        for (const selection of selections(database, source, settings)) {
+    const read = (file: TableFile): ReturnType<Reader["readStream"]> =>
+      opened(file, async function* (database) {
+        for (const selection of selections(database, file, settings)) {
           stream.findings.addField(selection.field, stream.location);
           for await (const [batch] of select(selection, [0, END], settings, needs)) yield batch;
         }
       });
     const { file } = stream;
     return file && !schemeOf(file.location)
-      ? read(sourceOf(file))
+      ? read(tableFileOf(file))
       : withTemporaryCopy(stream, needs, read);
   },
 };
 
 /** What the settings select, or nothing if that has no rows. */
-function selections(database: Database, { name }: Source, settings: ReadSettings): Selection[] {
+function selections(database: Database, { name }: TableFile, settings: ReadSettings): Selection[] {
   const place = showLocation(name);
   const relation = chooseRelation(database, settings, place);
   if (!relation) return [];
@@ -100,30 +99,30 @@ function* summaries(database: Database): Generator<TableSummary> {
 
 /** Opens a database for as long as `use` runs, and fails if it was written to meanwhile. */
 async function* opened<T>(
-  source: Source,
+  file: TableFile,
   use: (database: Database) => Iterable<T> | AsyncIterable<T>,
 ): AsyncGenerator<T> {
-  const before = await stateOf(source);
+  const before = await stateOf(file);
   let database: Database | undefined;
   try {
-    database = await openDatabase(source);
+    database = await openDatabase(file);
     for await (const item of use(database)) {
-      if ((await stateOf(source)) !== before) throw changedFile(source.name);
+      if ((await stateOf(file)) !== before) throw changedFile(file.name);
       yield item;
     }
   } catch (error) {
-    throw explain(source, error);
+    throw explain(file, error);
   } finally {
     database?.close();
   }
 }
 
-async function stateOf({ location }: Source): Promise<string> {
+async function stateOf({ location }: TableFile): Promise<string> {
   const files = [(await localStorage.list(location))[0], await logOf(location)];
   return files.map((file) => `${file?.size}:${file?.modifiedMs}`).join();
 }
 
-function explain({ name }: Source, cause: unknown): PairmillError {
+function explain({ name }: TableFile, cause: unknown): PairmillError {
   const place = showLocation(name);
   const reason = messageOf(cause).replace(/\p{Cc}/gu, " ");
   if (isSqlError(cause)) {

@@ -4,7 +4,7 @@ import { showLocation } from "../../../storage/location.ts";
 import { importOptional } from "../../../storage/optional-dependency.ts";
 import { unpackLz4, unpackSnappy } from "../../kernel/unpack.ts";
 import { unpackHadoopLz4, unpackLz4Frames } from "./lz4-frame.ts";
-import type { Source } from "./source.ts";
+import type { TableFile } from "./table-file.ts";
 
 /** Fills `output` exactly, or throws. */
 type Unpack = (input: Buffer, output: Uint8Array) => void;
@@ -21,7 +21,7 @@ const CODECS: Record<string, (() => Unpack | Promise<Unpack>) | undefined> = {
 };
 
 /** The codec of a page or buffer, by the name that Parquet or Arrow gives it. */
-export async function loadCodec(codec: string, { name }: Source): Promise<Unpack> {
+export async function loadCodec(codec: string, { name }: TableFile): Promise<Unpack> {
   const load = CODECS[codec];
   if (load) return load();
   const message = `${showLocation(name)} is compressed with ${codec}, which is not supported`;

@@ -1,5 +1,5 @@
 import { bytesBetween } from "../../bytes/stored-bytes.ts";
-import type { Source } from "./source.ts";
+import type { TableFile } from "./table-file.ts";
 
 /** Enough to hide the latency of a remote store. */
 const MAX_AHEAD_BYTES = 4 * 1024 * 1024;
@@ -36,15 +36,15 @@ export class FileWindow {
   readonly #scratch = new Scratch();
   #held: Buffer = Buffer.alloc(0);
   #start = 0;
-  readonly #source: Source;
+  readonly #file: TableFile;
 
-  constructor(source: Source) {
-    this.#source = source;
+  constructor(file: TableFile) {
+    this.#file = file;
   }
 
   /** `[start, end)`. If the file must be asked, it is asked for more, towards `likelyEnd`. */
   async read(start: number, end: number, likelyEnd: number = end): Promise<Buffer> {
-    const { size } = this.#source;
+    const { size } = this.#file;
     if (!(start >= 0 && start <= end && end <= size)) throw new Error("it points past its end");
     if (start < this.#start || end > this.#start + this.#held.length) {
       const last = Math.max(end, Math.min(Math.ceil(likelyEnd), start + MAX_AHEAD_BYTES, size));
@@ -53,7 +53,7 @@ export class FileWindow {
       );
       const next = this.#scratch.take(last - start);
       let length = kept.copy(next);
-      for await (const chunk of bytesBetween(this.#source, start + length, last)) {
+      for await (const chunk of bytesBetween(this.#file, start + length, last)) {
         next.set(chunk, length);
         length += chunk.length;
       }

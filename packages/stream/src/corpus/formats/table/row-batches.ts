@@ -98,7 +98,7 @@ function asItLies(texts: Texts, firstRow: number, needs: ReadNeeds): StreamBatch
     }
   }
   const kept = { ends: ends.subarray(0, count), places: places?.subarray(0, count) };
-  return { bytes, ...kept, open: false, skippedAt, mendedAt: [] };
+  return { bytes, ...kept, open: false, skippedAt, repairedAt: [] };
 }
 
 /** Hands out a column's values in any numbers, whatever runs they come in. */

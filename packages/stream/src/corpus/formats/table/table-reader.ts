@@ -8,8 +8,8 @@ import type { Reader, StreamBatch } from "../../documents/reader.ts";
 import { END, type Range } from "../../files/ranges.ts";
 import { chooseTextField } from "../text-field.ts";
 import { rowBatches } from "./row-batches.ts";
-import { asDamage, type Source, sourceOf } from "./source.ts";
 import type { Table } from "./table.ts";
+import { asDamage, type TableFile, tableFileOf } from "./table-file.ts";
 import { withTemporaryCopy } from "./temporary-copy.ts";
 
 const MAX_OPEN_TABLES = 4;
@@ -17,16 +17,16 @@ const MAX_OPEN_TABLES = 4;
 const READER_BYTES = 24 * 1024 * 1024;
 
 /** The reader of a format that stores rows by column. Its positions and places are rows. */
-export function tableReader(format: string, open: (source: Source) => Promise<Table>): Reader {
+export function tableReader(format: string, open: (file: TableFile) => Promise<Table>): Reader {
   /** The files that this thread read last, so that their shards share one parsing of the footer. */
   const recent = new Map<string, Table>();
 
-  async function tableOf(source: Source): Promise<Table> {
-    const key = `${source.version} ${source.size} ${source.location}`;
+  async function tableOf(file: TableFile): Promise<Table> {
+    const key = `${file.version} ${file.size} ${file.location}`;
     const table =
       recent.get(key) ??
-      (await open(source).catch((error: unknown) => {
-        throw asDamage(showLocation(source.name), format, error);
+      (await open(file).catch((error: unknown) => {
+        throw asDamage(showLocation(file.name), format, error);
       }));
     recent.delete(key);
     recent.set(key, table);
@@ -35,23 +35,23 @@ export function tableReader(format: string, open: (source: Source) => Promise<Ta
   }
 
   async function* read(
-    source: Source,
+    file: TableFile,
     [start, end]: Range,
     settings: ReadSettings,
     needs: ReadNeeds,
     findings?: Findings,
   ): AsyncGenerator<[batch: StreamBatch, rows: number, storedBytes: number]> {
-    const table = await tableOf(source);
+    const table = await tableOf(file);
     const describe = (row: number): string =>
-      `${showLocation(source.name)}, row ${formatCount(row + 1)}`;
-    const scale = source.size / table.groups.reduce((sum, group) => sum + group.bytes, 0);
+      `${showLocation(file.name)}, row ${formatCount(row + 1)}`;
+    const scale = file.size / table.groups.reduce((sum, group) => sum + group.bytes, 0);
     let [firstRow, row] = [0, start];
     try {
       for (const [group, { rows, bytes }] of table.groups.entries()) {
         const [from, to] = [Math.max(0, start - firstRow), Math.min(rows, end - firstRow)];
         if (from < to) {
-          const textColumn = textColumnOf(table, source, settings);
-          findings?.addField(table.columns[textColumn].path, source.name);
+          const textColumn = textColumnOf(table, file, settings);
+          findings?.addField(table.columns[textColumn].path, file.name);
           const task = { table, textColumn, settings, needs, describe };
           for await (const [batch, count] of rowBatches(task, { group, from, to }, firstRow)) {
             yield [batch, count, Math.round((scale * bytes * count) / rows)];
@@ -67,12 +67,12 @@ export function tableReader(format: string, open: (source: Source) => Promise<Ta
   }
 
   return {
-    async survey(file, _head, settings) {
-      const source = sourceOf(file);
-      const table = await tableOf(source);
+    async probe(input, _head, settings) {
+      const file = tableFileOf(input);
+      const table = await tableOf(file);
       const length = rowsOf(table);
       if (length === 0) return { isEmpty: true, length };
-      const field = table.columns[textColumnOf(table, source, settings)].path;
+      const field = table.columns[textColumnOf(table, file, settings)].path;
       return {
         isEmpty: false,
         length,
@@ -83,13 +83,13 @@ export function tableReader(format: string, open: (source: Source) => Promise<Ta
     },
 
     async tables(file) {
-      const table = await tableOf(sourceOf(file));
+      const table = await tableOf(tableFileOf(file));
       return [{ rows: rowsOf(table), columns: table.columns }];
     },
 
     async *readRange(file, range, settings, needs) {
       let position = range[0];
-      for await (const [batch, rows, bytes] of read(sourceOf(file), range, settings, needs)) {
+      for await (const [batch, rows, bytes] of read(tableFileOf(file), range, settings, needs)) {
         const start = position;
         position = start + rows === file.length ? range[1] : start + rows;
         yield toCorpusBatch(batch, [start, position], bytes);
@@ -110,7 +110,7 @@ function rowsOf({ groups }: Table): number {
   return groups.reduce((sum, group) => sum + group.rows, 0);
 }
 
-function textColumnOf({ columns }: Table, { name }: Source, settings: ReadSettings): number {
+function textColumnOf({ columns }: Table, { name }: TableFile, settings: ReadSettings): number {
   const path = chooseTextField(columns, settings.field, showLocation(name));
   return columns.findIndex((column) => column.path === path);
 }

@@ -18,7 +18,7 @@ export class BatchBuilder {
 
   /**
    * `bad` lists the piece's bad bytes. A document's place is the offset of its first byte from
-   * `textStart`, before anything is dropped or mended.
+   * `textStart`, before anything is dropped or repaired.
    */
   build(
     piece: Piece,
@@ -74,7 +74,7 @@ export class BatchBuilder {
       ends: ends.view(),
       open: piece.open,
       skippedAt,
-      mendedAt: copy?.mendedAt ?? [],
+      repairedAt: copy?.repairedAt ?? [],
       places: needs.places ? Float64Array.from(places) : undefined,
       records: wantsRecords(needs) ? Array.from({ length: ends.length }, () => ({})) : undefined,
     };
@@ -93,7 +93,7 @@ export class BatchBuilder {
  */
 class MendingCopy {
   length = 0;
-  readonly mendedAt: number[] = [];
+  readonly repairedAt: number[] = [];
   readonly #shift: number;
   #nextBad = 0;
   #mendedLineEnd = 0;
@@ -118,7 +118,7 @@ class MendingCopy {
       const at = bad[this.#nextBad++];
       this.#move(start, at);
       if (at >= this.#mendedLineEnd) {
-        this.mendedAt.push(this.length);
+        this.repairedAt.push(this.length);
         this.#mendedLineEnd = lineEnd(raw, at);
       }
       this.#memory.set(REPLACEMENT, this.length);

@@ -21,7 +21,7 @@ const BYTE_ORDER_MARKS: [encoding: string, mark: number[]][] = [
 ];
 
 /** Tells a file's encoding from its head, and refuses one that is plainly not text in it. */
-export function sniffEncoding(
+export function encodingOf(
   head: Uint8Array,
   location: string,
   settings: ReadSettings,
@@ -72,7 +72,7 @@ function refuseUtf16(head: Uint8Array, location: string, hasBadBytes: boolean): 
   }
 }
 
-/** Whether `sniffEncoding` would refuse it as binary, were its format left to detection. */
+/** Whether `encodingOf` would refuse it as binary, were its format left to detection. */
 export function isBinary(head: Uint8Array, settings: ReadSettings): boolean {
   const isMarked = BYTE_ORDER_MARKS.some(([, mark]) => mark.every((byte, i) => head[i] === byte));
   if (isMarked || settings.encoding?.startsWith("utf-16")) return false;

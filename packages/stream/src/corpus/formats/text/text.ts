@@ -2,21 +2,21 @@ import { ByteWindow } from "../../bytes/byte-window.ts";
 import { bytesFrom, copyBytes, type FileToRead } from "../../bytes/stored-bytes.ts";
 import { type CorpusBatch, type ReadNeeds, toCorpusBatch } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
-import type { ByteStream, Reader, StreamBatch, Survey } from "../../documents/reader.ts";
+import type { ByteStream, Probe, Reader, StreamBatch } from "../../documents/reader.ts";
 import type { InputFile } from "../../files/input-file.ts";
 import { END, type Range } from "../../files/ranges.ts";
 import { scanLines } from "../../kernel/find-byte.ts";
 import { findBadBytes } from "./bad-bytes.ts";
 import { BatchBuilder } from "./batch-builder.ts";
 import { Cuts } from "./cuts.ts";
-import { sniffEncoding } from "./encoding.ts";
+import { encodingOf } from "./encoding.ts";
 import { invalidText } from "./invalid-text.ts";
 import { lineNumber } from "./line-number.ts";
 import { readPieces, stretchTooLong } from "./pieces.ts";
 import { toUtf8 } from "./to-utf8.ts";
 
 /** Plain text. In UTF-8 it is seekable, and a position is a byte of the file. */
-export const reader: Reader = { survey, readRange, readStream };
+export const reader: Reader = { probe, readRange, readStream };
 
 const FIRST_LOOK_BACK_BYTES = 1024;
 
@@ -39,8 +39,8 @@ function release(buffers: Buffers, { chunkBytes }: ReadNeeds): void {
   if (buffers.window.capacity <= 8 * chunkBytes) spare = buffers;
 }
 
-function survey(file: FileToRead, head: Uint8Array, settings: ReadSettings): Survey {
-  const { encoding, bomBytes } = sniffEncoding(head, file.location, settings);
+function probe(file: FileToRead, head: Uint8Array, settings: ReadSettings): Probe {
+  const { encoding, bomBytes } = encodingOf(head, file.location, settings);
   const isEmpty = file.size === bomBytes;
   if (encoding !== "utf-8") return { length: null, isEmpty };
   return { length: file.size, isEmpty, ...(bomBytes > 0 && { details: { bomBytes } }) };
@@ -81,7 +81,7 @@ async function* readStream(
   settings: ReadSettings,
   needs: ReadNeeds,
 ): AsyncGenerator<StreamBatch> {
-  const sniffed = sniffEncoding(head, location, settings);
+  const sniffed = encodingOf(head, location, settings);
   const { encoding, bomBytes: textStart } = sniffed;
   const source = { location, textStart, chunksStart: textStart, chunks: toUtf8(chunks, sniffed) };
   const cuts = new Cuts(settings, needs.cutFor);

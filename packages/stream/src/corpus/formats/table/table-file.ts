@@ -6,12 +6,12 @@ import type { FileToRead } from "../../bytes/stored-bytes.ts";
 import { bufferHint, type ReadNeeds } from "../../documents/corpus-batch.ts";
 
 /** A file that can be seeked. It may be a copy of what the user named. */
-export interface Source extends FileToRead {
+export interface TableFile extends FileToRead {
   /** The location that messages give. */
   name: string;
 }
 
-export function sourceOf({ location, size, version }: FileToRead): Source {
+export function tableFileOf({ location, size, version }: FileToRead): TableFile {
   return { location, size, version, name: location };
 }
 
@@ -19,7 +19,7 @@ export function sourceOf({ location, size, version }: FileToRead): Source {
 const USUAL_BLOCK_BYTES = 32 * 1024 * 1024;
 
 /** Refuses a page or buffer, which can only be unpacked whole, that the budget has no room for. */
-export function checkBlockSize({ name }: Source, bytes: number, needs: ReadNeeds): void {
+export function checkBlockSize({ name }: TableFile, bytes: number, needs: ReadNeeds): void {
   const limit = Math.max(needs.bufferBytes, USUAL_BLOCK_BYTES);
   if (bytes <= limit) return;
   const problem = `a block of ${formatBytes(bytes)} is larger than the limit of ${formatBytes(limit)}`;
