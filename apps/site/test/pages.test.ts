@@ -37,9 +37,14 @@ function isRun({ language, file, notRun }: Block): boolean {
   return !file && !notRun && !ONLY_SHOWN.includes(language);
 }
 
+/** The program that a block needs and this machine lacks. */
+function missingFor({ language, code, file }: Block): string | undefined {
+  if (file) return file === "index.html" && !CHROMIUM ? "Chromium" : undefined;
+  if (language === "python" && !PYTHON) return "Python";
+  return code.includes("REDIS_URL") && !REDIS ? "Redis" : undefined;
+}
+
 async function run({ language, code }: Block, place: string, cwd: string): Promise<void> {
-  const needsRedis = code.includes("REDIS_URL");
-  if ((needsRedis && !REDIS) || (language === "python" && !PYTHON)) return;
   expect(Object.keys(INTERPRETERS), `${place} is neither run nor marked`).toContain(language);
   const env = {
     PATH: [join(cwd, ".bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
@@ -47,7 +52,7 @@ async function run({ language, code }: Block, place: string, cwd: string): Promi
     HF_HUB_OFFLINE: "1",
     npm_config_offline: "true",
     npm_config_update_notifier: "false",
-    REDIS_URL: needsRedis ? (await startRedis()).url : undefined,
+    REDIS_URL: code.includes("REDIS_URL") ? (await startRedis()).url : undefined,
     RANK: "0",
     WORLD_SIZE: "1",
   };
@@ -70,18 +75,28 @@ async function run({ language, code }: Block, place: string, cwd: string): Promi
   expect(status, `${place}\n${code}\n${stderr}`).toBe(0);
 }
 
-test.for(PAGES)("%s", async ([page, blocks]) => {
+// A page's blocks share a folder, so they are one test. Each that cannot run here is a skipped one.
+for (const [page, blocks] of PAGES) {
+  const tried = blocks.filter((block) => isRun(block) || block.file);
+  const possible = tried.filter((block) => !missingFor(block));
+  if (possible.some(isRun)) test(page, () => runPage(page, possible));
+  for (const block of tried.filter(missingFor)) {
+    test.skip(`${page}:${block.line} needs ${missingFor(block)}`, () => {});
+  }
+}
+
+async function runPage(page: string, blocks: Block[]): Promise<void> {
   const folder = await sampleProject(blocks.map(({ code }) => code).join(""));
   for (const block of blocks) {
     if (block.file) writeFileSync(join(folder, block.file), block.code);
     if (isRun(block)) await run(block, `${page}:${block.line}`, folder);
   }
-  if (CHROMIUM && blocks.some(({ file }) => file === "index.html")) {
+  if (blocks.some(({ file }) => file === "index.html")) {
     const tab = await openPage(pathToFileURL(join(folder, "index.html")).href);
     await tab.fill("textarea", "Hello, world");
     expect(await tab.textContent("output")).toMatch(/^\d+( \d+)+$/);
   }
-});
+}
 
 test("the README and the guides are among the pages", () => {
   expect(PAGES.map(([page]) => page)).toEqual(
