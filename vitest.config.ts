@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"],
+    include: ["{packages,apps}/*/test/**/*.test.ts", "test/{,release/}*.test.ts"],
     setupFiles: ["scripts/seed-tests.ts"],
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",

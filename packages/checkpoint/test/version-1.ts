@@ -1,15 +1,12 @@
 // The checkpoint in fixtures/version-1-runs was written by the first release, and is never written
 // again: a test that stops reusing it shows that users' checkpoints would be lost too.
-import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { RunSummary } from "@pairmill/stream";
 import { expect, onTestFinished } from "vitest";
 import { scratchFolder } from "../../stream/test/scratch-folder.ts";
 import { useS3 } from "../../stream/test/storage/s3-environment.ts";
 import { type CheckpointFolder, openCheckpoint } from "../src/index.ts";
+import { serveBucket } from "./serve-bucket.ts";
 
 const streamFixture = (path: string) =>
   readFileSync(new URL(`../../stream/test/${path}`, import.meta.url));
@@ -26,24 +23,13 @@ const OBJECTS: Record<string, string | Buffer> = {
 
 export const CORPUS = Object.keys(OBJECTS).map((name) => `s3://corpus/${name}`);
 
-/** A local file is known by its path and ctime. Only an object can be the same in every checkout. */
-async function serveCorpus(): Promise<void> {
-  const server = createServer(({ url = "" }, response) => {
-    const content = OBJECTS[url.replace("/corpus/", "")];
-    if (content === undefined) return void response.writeHead(404).end();
-    const etag = `"${createHash("md5").update(content).digest("hex")}"`;
-    response.writeHead(200, { etag, "content-length": Buffer.byteLength(content) }).end(content);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  useS3(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-}
-
 /** Does some training on a copy of the stored checkpoint, which must hold all of its work. */
 export async function expectAllReused(
   work: (checkpoint: CheckpointFolder) => Promise<RunSummary>,
 ): Promise<void> {
-  await serveCorpus();
+  const { endpoint, close } = await serveBucket(OBJECTS);
+  onTestFinished(close);
+  useS3(endpoint);
   const folder = scratchFolder();
   cpSync(new URL("fixtures/version-1-runs", import.meta.url), folder, { recursive: true });
   const saved = () =>
