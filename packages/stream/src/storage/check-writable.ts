@@ -11,12 +11,12 @@ import {
 import { removeAbandoned } from "./remove-abandoned.ts";
 import { storageFor } from "./storage-for.ts";
 
-/** Ends a trial write, which the storage then undoes. */
-const CALLED_OFF = Symbol("called off");
+/** Aborts a test write, which the storage then undoes. */
+const ABORTED = Symbol("aborted");
 
 /**
- * Fails now as writing a file, or files in a folder, would fail after hours of work. It leaves
- * nothing behind, and touches nothing but the half-written files of killed runs, which it removes.
+ * Checks that an output can be written, before hours of work depend on it. It leaves nothing
+ * behind, and removes the half-written files of killed runs.
  */
 export async function checkWritable(location: string, kind: "file" | "folder"): Promise<void> {
   if (location === "" || location === STDIN) {
@@ -27,10 +27,10 @@ export async function checkWritable(location: string, kind: "file" | "folder"): 
   const output = resolveLocation(location);
   const storage = storageFor(output);
   if (schemeOf(output)) {
-    // A server may be asked nothing until a file is complete.
-    const trial = joinLocation(kind === "file" ? folderOf(output) : output, temporaryName());
-    await storage.put(trial, [new Uint8Array(1)], { durable: false });
-    return storage.delete(trial);
+    // An upload sends nothing until it is complete, so an aborted one would test nothing.
+    const testFile = joinLocation(kind === "file" ? folderOf(output) : output, temporaryName());
+    await storage.put(testFile, [new Uint8Array(1)], { durable: false });
+    return storage.delete(testFile);
   }
   if (await storage.isFolder?.(output)) {
     if (kind === "file") throw wrongKind(output, "folder", kind);
@@ -42,22 +42,22 @@ export async function checkWritable(location: string, kind: "file" | "folder"): 
     if (existing?.version === "") return;
   }
   await removeAbandoned(kind === "file" ? folderOf(output) : output);
-  const trial = kind === "file" ? output : joinLocation(output, temporaryName());
+  const testFile = kind === "file" ? output : joinLocation(output, temporaryName());
   try {
-    await storage.put(trial, oneByteThenStop(), { durable: false });
+    await storage.put(testFile, oneByteThenStop(), { durable: false });
   } catch (error) {
-    if (error === CALLED_OFF) return;
+    if (error === ABORTED) return;
     if (!(error instanceof PairmillError)) throw error;
     const { code, message, hint, cause } = error;
-    const named = message.replace(showLocation(trial), () => showLocation(output));
+    const named = message.replace(showLocation(testFile), () => showLocation(output));
     throw new PairmillError(code, named, { hint, cause });
   }
 }
 
-/** The byte finds out a full disk. */
+/** Writing one byte detects a full disk. */
 function* oneByteThenStop(): Generator<Uint8Array> {
   yield new Uint8Array(1);
-  throw CALLED_OFF;
+  throw ABORTED;
 }
 
 function wrongKind(output: string, found: string, wanted: string): PairmillError {

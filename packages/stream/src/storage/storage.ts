@@ -13,19 +13,19 @@ export interface StoredFile {
 export interface ListOptions {
   /** Picks files and folders below the location to leave out. Such a folder is never entered. */
   skip?: (location: string) => boolean;
-  /** Told of each entry that is neither a file nor a folder to walk. */
-  onOddEntry?: (location: string, kind: OddEntry) => void;
+  /** Called for each entry that is neither a file nor a folder that can be entered. */
+  onUnreadable?: (location: string, kind: UnreadableKind) => void;
   signal?: AbortSignal;
 }
 
-type OddEntry = "broken link" | "link loop" | "special";
+type UnreadableKind = "broken link" | "link loop" | "special";
 
 export type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */
   durable?: boolean;
-  /** Asked once the content has ended, for bytes that replace its first few: a header with a length. */
+  /** Called after the content ends. Its bytes overwrite the start, as for a header with a length. */
   finalStart?: () => Uint8Array;
   signal?: AbortSignal;
 }
@@ -38,7 +38,7 @@ export interface Storage {
   list(location: string, options?: ListOptions): Promise<StoredFile[]>;
   /**
    * The bytes from `start` up to `end` or the end of the file, in chunks of about `chunkBytes`.
-   * A chunk is valid until the next one is asked for or the loop is left. A store that can
+   * A chunk is valid until the next one is asked for or the loop is left. A storage that can
    * tell fails if the file is no longer at the `version` that was listed.
    */
   get(

@@ -8,7 +8,7 @@ import { showLocation } from "./location.ts";
 /** Makes a private folder, and removes those that killed runs left beside it. */
 export async function makeTempFolder(
   parent: string,
-  hint: string = "pass --temp-dir with a folder that can be written",
+  hint: string = "pass `tempDir` with a folder that can be written",
 ): Promise<string> {
   const folder = join(parent, temporaryName());
   try {

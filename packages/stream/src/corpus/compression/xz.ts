@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
+import { shouldYield, yieldToEventLoop } from "../../storage/event-loop.ts";
 import { showLocation } from "../../storage/location.ts";
 import { importOptional } from "../../storage/optional-dependency.ts";
-import { giveWay, turnIsOver } from "../../storage/take-turns.ts";
 import { cutShort, damaged } from "./codec.ts";
 
 type Library = typeof import("xz-decompress");
@@ -51,7 +51,7 @@ export async function* decompress(
     const output = new library.XzReadableStream(input).getReader();
     for (let next = await output.read(); !next.done; next = await output.read()) {
       yield next.value;
-      if (turnIsOver()) await giveWay();
+      if (shouldYield()) await yieldToEventLoop();
     }
     release(library);
   } catch (error) {

@@ -1,5 +1,5 @@
+import { shouldYield, yieldToEventLoop } from "../../storage/event-loop.ts";
 import { importOptional } from "../../storage/optional-dependency.ts";
-import { giveWay, turnIsOver } from "../../storage/take-turns.ts";
 import { cutShort, damaged, OUTPUT_BYTES } from "./codec.ts";
 
 /** That of `zstd --long=31`, the largest there is. */
@@ -39,7 +39,7 @@ export async function* decompress(
         if (length < output.length) continue;
         yield output;
         length = 0;
-        if (turnIsOver()) await giveWay();
+        if (shouldYield()) await yieldToEventLoop();
       }
     }
   } finally {

@@ -95,7 +95,7 @@ function walk(
 ): Promise<StoredFile[]> {
   return storageFor(location).list(location, {
     skip: (entry) => !wants(entry),
-    onOddEntry: (entry, kind) => leftOut.add(entry, kind),
+    onUnreadable: (entry, kind) => leftOut.add(entry, kind),
     signal,
   });
 }

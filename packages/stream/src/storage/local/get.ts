@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { shouldYield, yieldToEventLoop } from "../event-loop.ts";
 import { DEFAULT_CHUNK_BYTES } from "../storage.ts";
-import { giveWay, turnIsOver } from "../take-turns.ts";
 import { systemError } from "./system-error.ts";
 
 /** The last finished read's buffer, so that reading many files allocates once. */
-let spare: Uint8Array | undefined;
+let spareBuffer: Uint8Array | undefined;
 
 export async function* get(
   location: string,
@@ -13,13 +13,13 @@ export async function* get(
   chunkBytes: number = DEFAULT_CHUNK_BYTES,
 ): AsyncGenerator<Uint8Array> {
   const size = Math.max(0, Math.min(chunkBytes, end - start));
-  const buffer = spare && spare.length >= size ? spare : new Uint8Array(size);
-  spare = undefined;
+  const buffer = spareBuffer && spareBuffer.length >= size ? spareBuffer : new Uint8Array(size);
+  spareBuffer = undefined;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(location, "r");
     for (let position = start; position < end; ) {
-      if (turnIsOver()) await giveWay();
+      if (shouldYield()) await yieldToEventLoop();
       const length = readSync(descriptor, buffer, 0, Math.min(size, end - position), position);
       if (length === 0) return;
       position += length;
@@ -29,6 +29,6 @@ export async function* get(
     throw systemError("read", location, error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
-    spare = buffer;
+    spareBuffer = buffer;
   }
 }

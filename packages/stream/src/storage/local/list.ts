@@ -1,15 +1,15 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { shouldYield, yieldToEventLoop } from "../event-loop.ts";
 import { compareLocations, isBelow } from "../location.ts";
 import type { ListOptions, StoredFile } from "../storage.ts";
-import { giveWay, turnIsOver } from "../take-turns.ts";
 import { systemCode, systemError } from "./system-error.ts";
 
-const NOTHING_THERE = ["ENOENT", "ENOTDIR", "ELOOP"];
+const NOT_FOUND = ["ENOENT", "ENOTDIR", "ELOOP"];
 
 /** Follows symbolic links, but never into a folder that it is already in. */
 export async function list(location: string, options: ListOptions = {}): Promise<StoredFile[]> {
-  const stats = ifThere(location, statsOf);
+  const stats = ifExists(location, statsOf);
   if (!stats) return [];
   if (!stats.isFile() && !stats.isDirectory()) {
     return [{ location, size: 0, version: "", modifiedMs: stats.mtimeMs }];
@@ -22,38 +22,38 @@ export async function list(location: string, options: ListOptions = {}): Promise
 }
 
 export async function isFolder(location: string): Promise<boolean> {
-  return ifThere(location, statsOf)?.isDirectory() ?? false;
+  return ifExists(location, statsOf)?.isDirectory() ?? false;
 }
 
-/** `trail` holds the real paths of the folders that the walk is in, the innermost last. */
+/** `ancestors` holds the real paths of the folders that the walk is in, the innermost last. */
 async function walk(
   folder: string,
-  trail: string[],
+  ancestors: string[],
   files: StoredFile[],
   options: ListOptions,
 ): Promise<void> {
   const prefix = join(folder, sep);
-  const realPrefix = join(trail[trail.length - 1], sep);
-  for (const entry of ifThere(folder, entriesOf) ?? []) {
-    if (turnIsOver()) await giveWay(options.signal);
+  const realPrefix = join(ancestors[ancestors.length - 1], sep);
+  for (const entry of ifExists(folder, entriesOf) ?? []) {
+    if (shouldYield()) await yieldToEventLoop(options.signal);
     const location = prefix + entry.name;
     if (options.skip?.(location)) continue;
-    const stats = ifThere(location, statsOf);
+    const stats = ifExists(location, statsOf);
     if (!stats) {
       // Anything else was deleted a moment ago, as happens in a folder with several writers.
-      if (entry.isSymbolicLink()) options.onOddEntry?.(location, "broken link");
+      if (entry.isSymbolicLink()) options.onUnreadable?.(location, "broken link");
       continue;
     }
     const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + entry.name;
     if (stats.isFile()) files.push(storedFile(location, target, stats));
-    else if (!stats.isDirectory()) options.onOddEntry?.(location, "special");
-    else if (leadsBack(target, trail)) options.onOddEntry?.(location, "link loop");
-    else await walk(location, [...trail, target], files, options);
+    else if (!stats.isDirectory()) options.onUnreadable?.(location, "special");
+    else if (isLoop(target, ancestors)) options.onUnreadable?.(location, "link loop");
+    else await walk(location, [...ancestors, target], files, options);
   }
 }
 
-function leadsBack(target: string, trail: string[]): boolean {
-  return trail.some((folder) => folder === target || isBelow(target, folder));
+function isLoop(target: string, ancestors: string[]): boolean {
+  return ancestors.some((folder) => folder === target || isBelow(target, folder));
 }
 
 function statsOf(location: string): Stats {
@@ -66,14 +66,14 @@ function entriesOf(folder: string): Dirent[] {
 
 /** The path with its symbolic links resolved, if it exists. */
 export function targetOf(location: string): string {
-  return ifThere(location, (path) => realpathSync.native(path)) ?? location;
+  return ifExists(location, (path) => realpathSync.native(path)) ?? location;
 }
 
-function ifThere<T>(location: string, call: (path: string) => T): T | undefined {
+function ifExists<T>(location: string, call: (path: string) => T): T | undefined {
   try {
     return call(location);
   } catch (error) {
-    if (NOTHING_THERE.includes(systemCode(error) ?? "")) return undefined;
+    if (NOT_FOUND.includes(systemCode(error) ?? "")) return undefined;
     throw systemError("read", location, error);
   }
 }

@@ -27,7 +27,7 @@ export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/** A failed system call, in a user's words. */
+/** Turns a failed system call into an error that names the cause and the remedy. */
 export function systemError(
   action: "read" | "write" | "delete",
   location: string,

@@ -12,7 +12,7 @@ function thisHost(): string {
     .slice(0, 100);
 }
 
-/** A fresh hidden name that says who is writing. */
+/** A unique hidden name that holds the host and the process id of its writer. */
 export function temporaryName(): string {
   return `.pairmill-${thisHost()}-${process.pid}-${crypto.randomUUID().slice(0, 8)}.tmp`;
 }
@@ -23,7 +23,7 @@ export function isTemporary(location: string): boolean {
 
 /**
  * Whether this is a temporary file that nobody will finish. A process on another host cannot be
- * asked, and a process id can be reused, so a day without a write also counts as death.
+ * checked, and process ids are reused, so a file that is a day old also counts as abandoned.
  */
 export function isAbandoned(file: Pick<StoredFile, "location" | "modifiedMs">): boolean {
   const match = TEMPORARY_NAME.exec(nameOf(file.location));
@@ -34,7 +34,7 @@ export function isAbandoned(file: Pick<StoredFile, "location" | "modifiedMs">): 
 
 function isRunning(pid: number): boolean {
   try {
-    // Signal 0 is never delivered: it only asks.
+    // Signal 0 is never delivered: it only checks that the process exists.
     return process.kill(pid, 0);
   } catch (error) {
     return systemCode(error) !== "ESRCH";

@@ -1,5 +1,5 @@
 import { formatCount } from "@pairmill/core/internal";
-import { giveWay, turnIsOver } from "../../../storage/take-turns.ts";
+import { shouldYield, yieldToEventLoop } from "../../../storage/event-loop.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Field, StreamBatch } from "../../documents/reader.ts";
@@ -77,7 +77,7 @@ export async function* select(
   for (const row of database.rows(sql)) {
     if (batches.isFull) {
       yield [batches.take(), next];
-      if (turnIsOver()) await giveWay();
+      if (shouldYield()) await yieldToEventLoop();
     }
     const at = rowids ? Number(row[row.length - 1]) : next;
     const record = wantsRecords(needs) ? recordOf(row) : undefined;

@@ -1,6 +1,6 @@
 import { formatCount } from "@pairmill/core/internal";
+import { shouldYield, yieldToEventLoop } from "../../../storage/event-loop.ts";
 import { showLocation } from "../../../storage/location.ts";
-import { giveWay, turnIsOver } from "../../../storage/take-turns.ts";
 import { emptyBatch, type ReadNeeds, toCorpusBatch } from "../../documents/corpus-batch.ts";
 import type { Findings } from "../../documents/findings.ts";
 import type { ReadSettings } from "../../documents/options.ts";
@@ -56,7 +56,7 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
           for await (const [batch, count] of rowBatches(task, { group, from, to }, firstRow)) {
             yield [batch, count, Math.round((scale * bytes * count) / rows)];
             row += count;
-            if (turnIsOver()) await giveWay();
+            if (shouldYield()) await yieldToEventLoop();
           }
         }
         firstRow += rows;
