@@ -85,7 +85,7 @@ function checkRegex(regex: string, pattern: PatternName | undefined): void {
   } catch (cause) {
     if (!(cause instanceof PairmillError)) throw cause;
     const { message, hint } = cause;
-    throw new PairmillError("INVALID_OPTION", `--regex: ${message}`, { hint, cause });
+    throw new PairmillError("INVALID_OPTION", `\`regex\`: ${message}`, { hint, cause });
   }
 }
 
