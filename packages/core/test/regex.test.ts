@@ -62,7 +62,7 @@ test("a word of megabytes stays whole", () => {
 test("a word that overflows the engine's stack is reported", () => {
   const splitter = createRegexSplitter("(?:(?>a)|bc)+d?");
   expect(() => splitter(batchOf(["a".repeat(10_000_000)]))).toThrow(
-    expect.objectContaining({ code: "LIMIT_EXCEEDED", hint: expect.stringContaining("--pattern") }),
+    expect.objectContaining({ code: "LIMIT_EXCEEDED", hint: expect.stringContaining("`pattern`") }),
   );
 });
 

@@ -1,7 +1,7 @@
 // A small table in front of the main one, which is far larger than the caches. It has the same slots
 // and no probing: a short word takes over its slot, and only the word that it evicts moves on.
 //
-// Every word of the corpus passes through here, so what counts is the number of instructions.
+// Every word of the corpus passes through here, so the number of instructions decides the speed.
 import { allocate } from "../heap";
 import { MAX_WORDS, WORD_BOUNDS } from "../scan/scanner";
 import { text } from "../scan/text";
@@ -16,7 +16,7 @@ export const NO_WORD: u64 = 0xffffffffffffffff;
 
 /** For each word of a batch: its key, and the address of its slot. */
 const keys = memory.data(MAX_WORDS * SLOT, 64);
-const homes = memory.data(MAX_WORDS << 2, 64);
+const frontSlots = memory.data(MAX_WORDS << 2, 64);
 export const evicted = memory.data(MAX_WORDS * SLOT, 64);
 /** The address of each long word's first bound. */
 export const longWords = memory.data(MAX_WORDS << 2, 64);
@@ -51,7 +51,7 @@ export function keyOf(word: usize, paddingOffset: u32): v128 {
 
 /** Hashes the scanner's words, four at a time. Returns how many are long. */
 export function makeKeys(count: u32): u32 {
-  // Empty words fill the last four.
+  // Empty words pad the last group of four.
   v128.store(count << 2, v128.load32_splat(count << 2, WORD_BOUNDS), WORD_BOUNDS);
   const base = text;
   const tooLong = i32x4.splat(shortBytes + 1);
@@ -64,18 +64,18 @@ export function makeKeys(count: u32): u32 {
       i32x4.sub(v128.load(i, WORD_BOUNDS + 4), v128.load(i, WORD_BOUNDS)),
       tooLong,
     );
-    // The offsets of their paddings borrow the room of their slots.
-    v128.store(i, i32x4.shl(lengths, 4), homes);
-    const a = keyOf(base + load<u32>(i, WORD_BOUNDS), load<u32>(i, homes));
-    const b = keyOf(base + load<u32>(i, WORD_BOUNDS + 4), load<u32>(i, homes + 4));
-    const c = keyOf(base + load<u32>(i, WORD_BOUNDS + 8), load<u32>(i, homes + 8));
-    const d = keyOf(base + load<u32>(i, WORD_BOUNDS + 12), load<u32>(i, homes + 12));
+    // Until the hashes are known, `frontSlots` holds the offsets of the paddings.
+    v128.store(i, i32x4.shl(lengths, 4), frontSlots);
+    const a = keyOf(base + load<u32>(i, WORD_BOUNDS), load<u32>(i, frontSlots));
+    const b = keyOf(base + load<u32>(i, WORD_BOUNDS + 4), load<u32>(i, frontSlots + 4));
+    const c = keyOf(base + load<u32>(i, WORD_BOUNDS + 8), load<u32>(i, frontSlots + 8));
+    const d = keyOf(base + load<u32>(i, WORD_BOUNDS + 12), load<u32>(i, frontSlots + 12));
     v128.store(i << 2, a, keys);
     v128.store(i << 2, b, keys + SLOT);
     v128.store(i << 2, c, keys + 2 * SLOT);
     v128.store(i << 2, d, keys + 3 * SLOT);
     const hashes = i32x4.mul(dotEach(a, b, c, d, factors), mixer);
-    v128.store(i, i32x4.add(table, i32x4.shl(i32x4.shr_u(hashes, 32 - FRONT_BITS), 4)), homes);
+    v128.store(i, i32x4.add(table, i32x4.shl(i32x4.shr_u(hashes, 32 - FRONT_BITS), 4)), frontSlots);
     for (let long = i32x4.bitmask(i32x4.eq(lengths, tooLong)); long; long &= long - 1) {
       store<u32>(longEnd, WORD_BOUNDS + i + (ctz(long) << 2));
       longEnd += 4;
@@ -101,15 +101,15 @@ export function skipWord(index: u32): void {
   store<u64>(keys + index * SLOT, NO_WORD);
 }
 
-/** Counts the keys, and returns how many slots that has evicted. */
+/** Counts the keys, and returns how many words they evict. */
 export function addKeys(count: u32): u32 {
   const one = v128.load(CONSTANTS, 32);
   let end = evicted;
   for (let i: u32 = 0; i < count << 2; i += 16) {
-    end = addKey(v128.load(i << 2, keys), load<u32>(i, homes), one, end);
-    end = addKey(v128.load(i << 2, keys + SLOT), load<u32>(i, homes + 4), one, end);
-    end = addKey(v128.load(i << 2, keys + 2 * SLOT), load<u32>(i, homes + 8), one, end);
-    end = addKey(v128.load(i << 2, keys + 3 * SLOT), load<u32>(i, homes + 12), one, end);
+    end = addKey(v128.load(i << 2, keys), load<u32>(i, frontSlots), one, end);
+    end = addKey(v128.load(i << 2, keys + SLOT), load<u32>(i, frontSlots + 4), one, end);
+    end = addKey(v128.load(i << 2, keys + 2 * SLOT), load<u32>(i, frontSlots + 8), one, end);
+    end = addKey(v128.load(i << 2, keys + 3 * SLOT), load<u32>(i, frontSlots + 12), one, end);
   }
   return (end - evicted) / SLOT;
 }

@@ -1,4 +1,4 @@
-// Sorts the table in place, which ruins it as a table. Each slot becomes an entry: a key (u64), the
+// Sorts the table in place, so it cannot be probed again. Each slot becomes an entry: a key (u64), the
 // word's record (u32) and its count (u32). The key is eight bytes of the word, big-endian, each plus
 // one, so that 0 can pad it and a prefix sorts first. Words with equal keys are sorted again on
 // their next eight bytes.
@@ -6,7 +6,6 @@ import { newRecord, RECORD_HEADER } from "./arena";
 import { COUNT, isLong, REST, SLOT, shortLength, slots, tableBytes } from "./table";
 
 const INSERTION_BYTES: u32 = 12 * SLOT;
-
 const GATHER_BYTES: u32 = 1024 * SLOT;
 
 let nextSlot: usize = 0;

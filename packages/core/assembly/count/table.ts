@@ -55,7 +55,7 @@ export function longHash(word: usize, length: u32): u64 {
 }
 
 // @inline
-function holds(record: usize, word: usize, length: u32): bool {
+function recordEquals(record: usize, word: usize, length: u32): bool {
   if (load<u32>(record) !== length) return false;
   const last = length - 8;
   const bytes = record + RECORD_HEADER;
@@ -106,7 +106,7 @@ export function addShort(slot: usize, head: u64, rest: u32, count: u32): void {
 // @inline
 export function addLong(head: u64, word: usize, length: u32): void {
   let slot = homeSlot(head);
-  while (load<u64>(slot) !== head || !holds(load<u32>(slot, REST), word, length)) {
+  while (load<u64>(slot) !== head || !recordEquals(load<u32>(slot, REST), word, length)) {
     if (load<u32>(slot, COUNT) === 0) {
       const record = newRecord(length);
       for (let i: u32 = 0; i < length; i += 16)

@@ -15,7 +15,7 @@ const KEY: u32 = 24;
 const WEIGHT: u32 = 32;
 const CURSOR: u32 = 64;
 
-// What `run` stops for, besides a cursor that needs its next block.
+// `run` returns one of these, or the index of a stream that needs its next block.
 const FULL = -1;
 const DONE = -2;
 const TOO_LARGE = -3;
@@ -39,7 +39,7 @@ export function init(streams: u32, bytesPerBlock: u32): void {
   blockBytes = bytesPerBlock;
 }
 
-/** Returns where the host copies a stream's next block, before it calls `enter`. */
+/** Returns where the host copies a stream's next block, before it calls `pushStream`. */
 export function reserveBlock(index: u32, bytes: u32): usize {
   const cursor = cursors + index * CURSOR;
   if (bytes > load<u32>(cursor, CAPACITY)) {
@@ -57,7 +57,7 @@ export function reserveBlock(index: u32, bytes: u32): usize {
 }
 
 /** Puts a stream on the heap, at the start of its new block. */
-export function enter(index: u32, weight: f64): void {
+export function pushStream(index: u32, weight: f64): void {
   const cursor = cursors + index * CURSOR;
   store<u32>(cursor, index, INDEX);
   store<f64>(cursor, weight, WEIGHT);
@@ -73,8 +73,8 @@ export function outAddress(): usize {
   return out;
 }
 
-/** Returns the length of the output, which starts again. */
-export function takeOut(): u32 {
+/** Returns the length of the output, and empties it. */
+export function takeOutput(): u32 {
   const length = outLength;
   outLength = 0;
   return length;
@@ -96,11 +96,11 @@ export function run(): i32 {
 
     const next = skipVarint(countAddress);
     if (next >= load<usize>(top, BLOCK_END)) {
-      sink(cursorAt(--heapSize));
+      siftDown(cursorAt(--heapSize));
       return load<i32>(top, INDEX);
     }
     moveTo(top, next);
-    sink(top);
+    siftDown(top);
   }
   return DONE;
 }
@@ -160,7 +160,7 @@ function compareWords(a: usize, b: usize): i32 {
 
 /** Restores the heap, with this cursor in place of the top. */
 // @inline
-function sink(cursor: usize): void {
+function siftDown(cursor: usize): void {
   let hole: u32 = 0;
   for (let child: u32 = 1; child < heapSize; child = 2 * hole + 1) {
     if (child + 1 < heapSize) child += <u32>(compare(cursorAt(child + 1), cursorAt(child)) < 0);

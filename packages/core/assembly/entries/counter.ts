@@ -1,14 +1,14 @@
-// Counts words, then gives them up in sorted blocks. Its host is src/counts/word-counter.ts.
+// Counts words, then writes them as sorted blocks. Its host is src/counts/word-counter.ts.
 import { RECORD_HEADER } from "../count/arena";
+import { clearCounts, flushFront, initCounts } from "../count/count-words";
 import { FRONT_SLOTS } from "../count/front";
 import { entriesEnd, startGathering } from "../count/sort";
 import { COUNT, clearTable, distinctWords, peakBytes, REST, SLOT, slots } from "../count/table";
-import { clearTally, flushFront, initTally } from "../count/tally";
 import { allocate } from "../heap";
 import { writeVarint } from "../varint";
 
+export { countWords, cutWordCount, wordCount } from "../count/count-words";
 export { gatherSome, sortEntries } from "../count/sort";
-export { cutWordCount, tally, wordCount } from "../count/tally";
 export { heapTop } from "../heap";
 export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
 
@@ -20,18 +20,18 @@ let nextEntry: usize = 0;
 
 /** Returns the address at which blocks appear. */
 export function initCounter(maxWordBytes: u32, bytesPerBlock: u32): usize {
-  initTally(maxWordBytes);
+  initCounts(maxWordBytes);
   blockBytes = bytesPerBlock;
   block = allocate(blockBytes + maxWordBytes + 32);
   return block;
 }
 
-export function memoryAfter(newWords: u32): f64 {
+export function peakBytesAfter(newWords: u32): f64 {
   return peakBytes(newWords + FRONT_SLOTS);
 }
 
 /** A lower bound while counting: it leaves out the short words in the front table. */
-export function distinct(): u32 {
+export function distinctWordCount(): u32 {
   return distinctWords;
 }
 
@@ -48,7 +48,7 @@ export function nextBlock(): u32 {
   let entry = nextEntry;
   for (; entry < entriesEnd && out < block + blockBytes; entry += SLOT) {
     if (entry % TOUCH_AHEAD === 0) {
-      // Records lie in no order: fetch many at once.
+      // Records are scattered, so loading many at once overlaps their cache misses.
       for (let ahead = entry; ahead < min(entry + TOUCH_AHEAD, entriesEnd); ahead += SLOT) {
         store<u32>(ahead, load<u32>(load<u32>(ahead, REST)));
       }
@@ -66,5 +66,5 @@ export function nextBlock(): u32 {
 
 export function clear(): void {
   clearTable();
-  clearTally();
+  clearCounts();
 }

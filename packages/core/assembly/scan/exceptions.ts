@@ -6,7 +6,7 @@ import {
   charBefore,
   classAt,
   clearBit,
-  doubts,
+  exceptions,
   hasBit,
   LOWER,
   MARK,
@@ -27,10 +27,10 @@ const LL: u32 = 0x6c6c;
 const LONG_S: u32 = 0xbfc5;
 
 /** With `suffixes`, a contraction belongs to the word before it. */
-export function settleDoubts(windows: u32, anyCase: bool, suffixes: bool): void {
+export function applyExceptions(windows: u32, anyCase: bool, suffixes: bool): void {
   let contractionEnd: u32 = 0;
   for (let window: u32 = 0; window < windows; window++) {
-    for (let bits = load<u64>(doubts + (window << 3)); bits; bits &= bits - 1) {
+    for (let bits = load<u64>(exceptions + (window << 3)); bits; bits &= bits - 1) {
       const position = window * WINDOW + <u32>ctz(bits);
       if (load<u8>(text + position) !== APOSTROPHE) {
         if (classAt(text + position) === NUMBER) splitNumber(position);

@@ -8,7 +8,7 @@ import {
   CASELESS,
   charBefore,
   clearBit,
-  doubts,
+  exceptions,
   hasBit,
   LOWER,
   MARK,
@@ -26,7 +26,7 @@ function after(mask: u64, last: u64, joined: u64): u64 {
   return ((mask << 1) | (last >> 63)) & joined;
 }
 
-/** Each seed, and what follows it of the run that it is in: an addition's carry does the walk. */
+/** Extends each seed to the end of its run, by the carry of an addition. */
 // @inline
 function fill(seeds: u64, runs: u64): u64 {
   return (((runs + seeds) ^ runs) & runs) | seeds;
@@ -78,7 +78,7 @@ export function markGpt2(windows: u32): void {
       (white ^ afterWhite);
     const found = ~joined | (change & ~after(space, lastSpace, joined));
     storeStarts(window, found, afterWhite & ~white, after(continuation, lastContinuation, joined));
-    store<u64>(doubts + (window << 3), found & plane(planes, APOSTROPHE));
+    store<u64>(exceptions + (window << 3), found & plane(planes, APOSTROPHE));
 
     lastLetter = letter;
     lastNumber = number;
@@ -138,10 +138,11 @@ export function markCl100k(windows: u32, cased: bool, singleDigits: bool): void 
         punctuation & ~after(punctuation | space, lastPunctuation | lastSpace, joined);
       prefix =
         punctuationStart | fill(after(punctuationStart, lastPrefix, continuation), continuation);
-      // A mark deep in punctuation is punctuation. That changes what follows, so go round again.
-      const strays = mark & after(punctuation & ~prefix, lastPunctuation & ~lastPrefix, joined);
-      if (!strays) break;
-      mark &= ~fill(strays & -strays, mark & joined);
+      // A mark deep in punctuation is punctuation. That changes what follows, so the loop repeats.
+      const symbolMarks =
+        mark & after(punctuation & ~prefix, lastPunctuation & ~lastPrefix, joined);
+      if (!symbolMarks) break;
+      mark &= ~fill(symbolMarks & -symbolMarks, mark & joined);
     }
 
     const lineBreak = newline & ~tail;
@@ -163,20 +164,20 @@ export function markCl100k(windows: u32, cased: bool, singleDigits: bool): void 
       after(continuation, lastContinuation, joined),
     );
 
-    // `\s*[\r\n]+`: an indent that leads only to another line end was no start after all.
+    // `\s*[\r\n]+`: an indent does not start a word if another line end follows it.
     const indent = fill(indentStart | ((lastIndent >> 63) & blank & joined), blank & joined);
     for (let ends = newline & after(indent, lastIndent, joined); ends; ends &= ends - 1) {
       clearStartBefore(window * WINDOW + <u32>ctz(ends));
     }
 
     const uncased = plane(planes, CASELESS) | mark;
-    let doubtful =
+    let undecided =
       plane(planes, APOSTROPHE) & (cased ? after(letter, lastLetter, joined) : punctuationStart);
-    if (cased) doubtful |= upper & after(uncased, lastUncased, joined);
+    if (cased) undecided |= upper & after(uncased, lastUncased, joined);
     // Numbers of four bytes or more, or too near the window's end to tell.
     if (!singleDigits)
-      doubtful |= numberStart & ~((~number >> 1) | (~number >> 2) | (~number >> 3));
-    store<u64>(doubts + (window << 3), doubtful);
+      undecided |= numberStart & ~((~number >> 1) | (~number >> 2) | (~number >> 3));
+    store<u64>(exceptions + (window << 3), undecided);
 
     lastLetter = letter;
     lastLower = lower;

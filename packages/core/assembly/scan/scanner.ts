@@ -1,6 +1,6 @@
 // Splits documents into words. The host reserves room, copies in the text (valid UTF-8) and the
-// documents' ends, and calls `scan`; kernel code then draws the words with `nextWords`.
-import { settleDoubts } from "./exceptions";
+// documents' ends, and calls `scan`; kernel code then reads the words with `nextWords`.
+import { applyExceptions } from "./exceptions";
 import { markCl100k, markGpt2, markWhitespace } from "./rules";
 import { BLANK, boundaries, classAt, classTable, ends, setBit, starts, text, WINDOW } from "./text";
 
@@ -52,7 +52,7 @@ export function scan(length: u32, documents: u32): void {
   else if (pattern === GPT2) markGpt2(windows);
   else if (pattern === WHITESPACE) markWhitespace(windows);
   else memory.copy(starts, boundaries, windows << 3);
-  if (<u32>pattern <= <u32>GPT2) settleDoubts(windows, pattern !== GPT2, pattern === O200K);
+  if (<u32>pattern <= <u32>GPT2) applyExceptions(windows, pattern !== GPT2, pattern === O200K);
 
   // Leave only the ends of words: no bit at 0, and none in the padding.
   const last = starts + ((windows - 1) << 3);

@@ -1,7 +1,7 @@
 // The text being scanned, and three bitmaps over it with one bit a byte:
 //   boundaries  a document starts here (also set at the end of the text)
 //   starts      a word starts here (likewise)
-//   doubts      the bit-parallel rules cannot decide this place; exceptions.ts does
+//   exceptions  the bit-parallel rules cannot decide this place; exceptions.ts does
 import { allocate } from "../heap";
 import { codePointAt, isContinuation } from "../utf8";
 
@@ -24,7 +24,7 @@ export let text: usize = 0;
 export let ends: usize = 0;
 export let boundaries: usize = 0;
 export let starts: usize = 0;
-export let doubts: usize = 0;
+export let exceptions: usize = 0;
 
 let textCapacity: u32 = 0;
 let endsCapacity: u32 = 0;
@@ -38,7 +38,7 @@ export function reserveText(bytes: u32, documents: u32): void {
     const bitmapBytes = (textCapacity >> 3) + 24;
     boundaries = allocate(bitmapBytes) + 8;
     starts = allocate(bitmapBytes) + 8;
-    doubts = allocate(bitmapBytes) + 8;
+    exceptions = allocate(bitmapBytes) + 8;
   }
   if (documents > endsCapacity) {
     endsCapacity = documents + (documents >> 1);

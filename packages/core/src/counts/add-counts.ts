@@ -6,22 +6,22 @@ interface AdderExports {
   memory: WebAssembly.Memory;
   init(streams: number, blockBytes: number): void;
   reserveBlock(index: number, bytes: number): number;
-  enter(index: number, weight: number): void;
+  pushStream(index: number, weight: number): void;
   run(): number;
   outAddress(): number;
-  takeOut(): number;
+  takeOutput(): number;
 }
 
-// What the kernel stops for, besides a stream that needs its next block.
+// `run` returns one of these, or the index of a stream that needs its next block.
 const DONE = -2;
 const TOO_LARGE = -3;
 
-/** Weights are multiples of one over this. */
+/** Weights are multiples of 1 / `WEIGHT_SCALE`. */
 export const WEIGHT_SCALE = 1024;
 
 /**
- * Adds counts as streams, holding one block of each. With `weights` (multiples of
- * 1 / `WEIGHT_SCALE`), each word's weighted sum is rounded half up, once.
+ * Adds counts as streams, holding one block of each. With `weights`, each word's weighted sum is
+ * rounded half up, once.
  */
 export async function* addCounts(
   sources: Counts[],
@@ -40,7 +40,7 @@ export async function* addCounts(
     if (block.done) return;
     const address = kernel.reserveBlock(index, block.value.length) >>> 0;
     new Uint8Array(kernel.memory.buffer, address, block.value.length).set(block.value);
-    kernel.enter(index, weights?.[index] ?? 1);
+    kernel.pushStream(index, weights?.[index] ?? 1);
   }
 
   try {
@@ -52,7 +52,7 @@ export async function* addCounts(
         await refill(stop);
         continue;
       }
-      const length = kernel.takeOut();
+      const length = kernel.takeOutput();
       if (length > 0) yield new Uint8Array(kernel.memory.buffer, kernel.outAddress() >>> 0, length);
     }
   } finally {

@@ -2,9 +2,7 @@
 // numbers are varints (seven bits a byte, low bits first), and counts are exact to 2^53.
 import { PairmillError } from "../error.ts";
 
-/**
- * Distinct words in byte order, with their counts. A block is valid until the next is asked for.
- */
+/** Distinct words in byte order, with their counts. A block is valid until the next is read. */
 export type Counts = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /** A block ends with the record that takes it past this size. */

@@ -8,12 +8,12 @@ import { BLOCK_BYTES } from "./block.ts";
 
 interface CounterExports extends ScannerExports {
   initCounter(maxWordBytes: number, blockBytes: number): number;
-  tally(): void;
+  countWords(): void;
   wordCount(): number;
   cutWordCount(): number;
-  memoryAfter(newWords: number): number;
+  peakBytesAfter(newWords: number): number;
   heapTop(): number;
-  distinct(): number;
+  distinctWordCount(): number;
   startDraining(): void;
   gatherSome(): boolean;
   sortEntries(): void;
@@ -27,7 +27,7 @@ export const MAX_BATCH_BYTES: number = 2 ** 30;
 export const MAX_COUNTER_BYTES: number = 1.5 * 2 ** 30;
 /** The kernel's counts have 32 bits, and one more batch must not overflow them. */
 const MAX_WORDS = 2 ** 31;
-/** More new words than a batch of the usual size can bring. */
+/** An upper bound on the new words in a batch of the usual size. */
 const BATCH_WORDS = 1 << 16;
 
 /** Counts the words of batches, in one thread and one table. */
@@ -47,7 +47,7 @@ export class WordCounter {
 
   add(batch: Batch): void {
     this.#scanner.load(this.#prepare(batch));
-    this.#kernel.tally();
+    this.#kernel.countWords();
   }
 
   /** Words since the last drain. */
@@ -62,10 +62,10 @@ export class WordCounter {
 
   /** Distinct words since the last drain: a lower bound until the next one begins, then exact. */
   get distinctWords(): number {
-    return this.#kernel.distinct();
+    return this.#kernel.distinctWordCount();
   }
 
-  /** The memory that its kernel has taken, which `countingBytes` foretells. */
+  /** The memory that its kernel has taken, which `countingBytes` predicts. */
   get memoryBytes(): number {
     return this.#kernel.heapTop() >>> 0;
   }
@@ -74,10 +74,10 @@ export class WordCounter {
   get isFull(): boolean {
     // Memory that is already taken cannot be given back, so it may as well be used.
     const limit = Math.max(this.#limitBytes, this.memoryBytes);
-    return this.#kernel.memoryAfter(BATCH_WORDS) > limit || this.words >= MAX_WORDS;
+    return this.#kernel.peakBytesAfter(BATCH_WORDS) > limit || this.words >= MAX_WORDS;
   }
 
-  /** Gives up the counts as sorted blocks, and then starts again from nothing. */
+  /** Yields the counts as sorted blocks, and then empties the table. */
   *drain(): Generator<Uint8Array> {
     const kernel = this.#kernel;
     kernel.startDraining();

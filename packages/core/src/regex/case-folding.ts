@@ -36,12 +36,12 @@ export function foldCase(codePoint: number): string {
   return group?.folded ?? String.fromCodePoint(codePoint);
 }
 
-/** A character of the set that equals several when case is ignored, and those: ß and "ss". */
+/** A character of the set that folds to several characters, and its folding: ß and "ss". */
 export function longFoldIn(set: CharSet): [string, string] | undefined {
   return describe(groupsIn(set).find((group) => group.foldsToSeveral));
 }
 
-/** Such a character, and what it equals, if `folded` ends with that. */
+/** The same pair, for a folding of several characters with which `folded` ends. */
 export function longFoldEnding(folded: string): [string, string] | undefined {
   return describe(
     caseGroups().find((group) => group.foldsToSeveral && folded.endsWith(group.folded)),

@@ -6,7 +6,7 @@ import type {
 import { longFoldIn, withAllCases } from "./case-folding.ts";
 import { type CharSet, complement, intersection, range, union } from "./char-set.ts";
 import { anyOf, bareWordSet, namedSet } from "./named-sets.ts";
-import { longFoldRefusal, refusal } from "./refusal.ts";
+import { longFoldError, unsupported } from "./unsupported.ts";
 
 export const LINE_FEED = range(0x0a);
 
@@ -15,7 +15,7 @@ export function bracketSet(node: CharacterClassNode, ignoreCase: boolean): CharS
   let set = contentsOf(node);
   if (ignoreCase) {
     const longFold = node.negate ? undefined : longFoldIn(set);
-    if (longFold) throw longFoldRefusal(longFold);
+    if (longFold) throw longFoldError(longFold);
     set = withAllCases(set);
   }
   return node.negate ? complement(set) : set;
@@ -60,13 +60,16 @@ function positiveSet(node: CharacterSetNode): CharSet {
     case "newline":
       return LINE_FEED;
     case "text_segment":
-      throw refusal("\\X (a grapheme cluster)", "write \\P{M}\\p{M}* for a character with marks");
+      throw unsupported(
+        "\\X (a grapheme cluster)",
+        "write \\P{M}\\p{M}* for a character with marks",
+      );
     case "posix":
       return node.value === "punct" ? anyOf("p", "s") : anyOf(node.value);
     case "property": {
       const set = namedSet(node.value);
       if (set) return set;
-      throw refusal(
+      throw unsupported(
         `the property \\p{${node.value}}`,
         "name a general category such as \\p{Lu} or a script such as \\p{Han}, or list the ranges",
       );

@@ -1,8 +1,6 @@
 import { CODE_POINTS } from "../unicode/runs.ts";
 
-/**
- * A set of code points, as the rising edges of its ranges: `[97, 100, 120, 121]` is a, b, c and x.
- */
+/** Code points, as the starts and ends of ranges: `[97, 100, 120, 121]` is a, b, c and x. */
 export type CharSet = readonly number[];
 
 export function range(first: number, last: number = first): CharSet {

@@ -19,11 +19,11 @@ export interface CompiledRegex {
 
 const MAX_SYMBOLS = 0x10000;
 
-/** Compiles a regex in Hugging Face's dialect, which is Oniguruma's, exactly or not at all. */
+/** Compiles a regex in Hugging Face's dialect, which is Oniguruma's, or throws if it would differ. */
 export function compileRegex(regex: string): CompiledRegex {
   try {
     if (!regex.isWellFormed()) throw new Error("it holds half a surrogate pair");
-    // Left to itself, the parser takes \p{Punct} for [[:punct:]], which has symbols too.
+    // By default the parser takes \p{Punct} for [[:punct:]], which has symbols too.
     const unicodePropertyMap = new Map([["punct", "P"]]);
     const tree = parse(regex, { unicodePropertyMap, skipPropertyNameValidation: true });
     const { source, sets } = translate(tree);

@@ -16,7 +16,7 @@ const DERIVED = new Map<string, () => CharSet>([
   ["xdigit", () => charsOf("0123456789ABCDEFabcdef")],
 ]);
 
-/** The Unicode 16 set that `\p{name}` means inside brackets, if it is one that we carry. */
+/** The Unicode 16 set that `\p{name}` means inside brackets, if it is supported. */
 export function namedSet(name: string): CharSet | undefined {
   const key = slug(name);
   const row = PROPERTIES.find(([names]) => names.split(" ").includes(key));

@@ -5,19 +5,19 @@ import type {
   RegexNode,
 } from "oniguruma-parser/parser";
 import { traverse } from "oniguruma-parser/traverser";
-import { refusal } from "./refusal.ts";
+import { unsupported } from "./unsupported.ts";
 
-/** Refuses the shapes that JavaScript can spell, but on which the two engines disagree. */
+/** Refuses constructs that JavaScript and Oniguruma both accept, but match differently. */
 export function refuseQuirks(regex: RegexNode): void {
   traverse(regex, {
     Quantifier({ node: { kind, min, max, body } }) {
       // The parser gives one tree for a{2}?, which is optional, and a{2,2}?, which is lazy.
       if (kind === "lazy" && min === max) {
-        throw refusal(`the ambiguous {${min}}?`, `write (?:x{${min}})? or x{${min}}`);
+        throw unsupported(`the ambiguous {${min}}?`, `write (?:x{${min}})? or x{${min}}`);
       }
-      // A turn that matches nothing ends Oniguruma's loop, and makes JavaScript's backtrack.
+      // An iteration that matches nothing ends Oniguruma's loop, and makes JavaScript's backtrack.
       if (canBeEmpty(body)) {
-        throw refusal("repeating something that can be empty", "write (?:a+)? for (?:a*)?");
+        throw unsupported("repeating something that can be empty", "write (?:a+)? for (?:a*)?");
       }
     },
     LookaroundAssertion: ({ node }) => checkLookaround(node),
@@ -26,7 +26,7 @@ export function refuseQuirks(regex: RegexNode): void {
       const isOpenRange = (i: number): boolean =>
         body[i - 2]?.type === "Character" && isHyphen(body[i - 1]);
       if (body.some((node, i) => node.type === "CharacterClass" && isOpenRange(i))) {
-        throw refusal(
+        throw unsupported(
           "a hyphen just before a nested class",
           "put the hyphen last; to subtract, write [a-z&&[^x]]",
         );
@@ -35,22 +35,22 @@ export function refuseQuirks(regex: RegexNode): void {
   });
   // Oniguruma tries a regex that starts with .* once a line, even if an assertion comes first.
   if (regex.body.every(({ body }) => startsWithDots(body)) && regex.body.some(opensWithAssertion)) {
-    throw refusal("an assertion before a leading .* or .+", "write [^\\n] in place of the dot");
+    throw unsupported("an assertion before a leading .* or .+", "write [^\\n] in place of the dot");
   }
 }
 
 function checkLookaround({ kind, negate, body }: LookaroundAssertionNode): void {
   if (kind === "lookahead") {
     // Oniguruma would look for the whole match near the end of the text.
-    if (!negate && body.every((alternative) => holds(alternative, isTextEnd))) {
-      throw refusal("a lookahead that must reach \\z or \\Z", "write $ in its place");
+    if (!negate && body.every((alternative) => contains(alternative, isTextEnd))) {
+      throw unsupported("a lookahead that must reach \\z or \\Z", "write $ in its place");
     }
-  } else if (body.some((alternative) => holds(alternative, isTextEnd))) {
-    throw refusal("\\z or \\Z inside a lookbehind");
-  } else if (body.some((alternative) => holds(alternative, isLookaround))) {
-    throw refusal("a lookaround inside a lookbehind");
+  } else if (body.some((alternative) => contains(alternative, isTextEnd))) {
+    throw unsupported("\\z or \\Z inside a lookbehind");
+  } else if (body.some((alternative) => contains(alternative, isLookaround))) {
+    throw unsupported("a lookaround inside a lookbehind");
   } else if (body.some(({ body }) => body.length > 0 && body.every(isOptional))) {
-    throw refusal("a lookbehind that is all optional");
+    throw unsupported("a lookbehind that is all optional");
   }
 }
 
@@ -71,22 +71,22 @@ function startsWithDots(nodes: AlternativeElementNode[]): boolean {
   if (first === undefined) return false;
   if (isGroup(first)) return first.body.every(({ body }) => startsWithDots(body));
   if (first.type !== "Quantifier") return false;
-  return first.max === Infinity ? holds(first.body, isDot) : startsWithDots([first.body]);
+  return first.max === Infinity ? contains(first.body, isDot) : startsWithDots([first.body]);
 }
 
 function opensWithAssertion({ body }: { body: AlternativeElementNode[] }): boolean {
   for (const node of body) {
     if (isZeroWidth(node)) {
-      if (holds(node, isAssertion)) return true;
+      if (contains(node, isAssertion)) return true;
     } else if (node.type === "Quantifier") return opensWithAssertion({ body: [node.body] });
     else return isGroup(node) && node.body.some(opensWithAssertion);
   }
   return false;
 }
 
-function holds(node: Node, test: (node: Node) => boolean): boolean {
+function contains(node: Node, test: (node: Node) => boolean): boolean {
   if (test(node)) return true;
-  return "body" in node && [node.body].flat().some((child) => holds(child, test));
+  return "body" in node && [node.body].flat().some((child) => contains(child, test));
 }
 
 function isGroup(node: Node): node is Extract<Node, { type: "Group" | "CapturingGroup" }> {

@@ -10,7 +10,7 @@ import { foldCase, longFoldEnding, withAllCases } from "./case-folding.ts";
 import { bracketSet, escapeSet, LINE_FEED } from "./char-class.ts";
 import { type CharSet, charsOf, complement, range } from "./char-set.ts";
 import { bareWordSet } from "./named-sets.ts";
-import { longFoldRefusal, refusal } from "./refusal.ts";
+import { longFoldError, unsupported } from "./unsupported.ts";
 
 /** A JavaScript regex in which `#3;` stands for one character of `sets[3]`. */
 export interface Template {
@@ -36,12 +36,12 @@ class Translator {
   readonly #setIndexes = new Map<string, number>();
   #atomicGroups = 0;
   /** The folded literals just passed, which Oniguruma joins into one string even across groups. */
-  #spelled = "";
+  #foldedLiterals = "";
 
   alternatives(nodes: AlternativeNode[], mode: Mode): string {
     const sources: string[] = [];
     for (const [i, { body }] of nodes.entries()) {
-      if (i > 0) this.#spelled = "";
+      if (i > 0) this.#foldedLiterals = "";
       let source = "";
       for (const [j, node] of body.entries()) {
         if (node.type === "Directive" && node.kind === "flags") {
@@ -54,12 +54,12 @@ class Translator {
       }
       sources.push(source);
     }
-    if (nodes.length > 1) this.#spelled = "";
+    if (nodes.length > 1) this.#foldedLiterals = "";
     return sources.join("|");
   }
 
   #element(node: AlternativeElementNode, mode: Mode): string {
-    if (node.type === "CharacterClass" || node.type === "CharacterSet") this.#spelled = "";
+    if (node.type === "CharacterClass" || node.type === "CharacterSet") this.#foldedLiterals = "";
     switch (node.type) {
       case "Character":
         return this.#literal(node.value, mode);
@@ -85,15 +85,15 @@ class Translator {
         return `(?${behind ? "<" : ""}${node.negate ? "!" : "="}${body})`;
       }
       default:
-        throw refusal(UNTRANSLATABLE[node.type]);
+        throw unsupported(UNTRANSLATABLE[node.type]);
     }
   }
 
   #literal(codePoint: number, { ignoreCase }: Mode): string {
-    this.#spelled = ignoreCase ? this.#spelled + foldCase(codePoint) : "";
+    this.#foldedLiterals = ignoreCase ? this.#foldedLiterals + foldCase(codePoint) : "";
     if (!ignoreCase) return this.#oneOf(range(codePoint));
-    const longFold = longFoldEnding(this.#spelled);
-    if (longFold) throw longFoldRefusal(longFold);
+    const longFold = longFoldEnding(this.#foldedLiterals);
+    if (longFold) throw longFoldError(longFold);
     return this.#oneOf(withAllCases(range(codePoint)));
   }
 
@@ -105,7 +105,7 @@ class Translator {
 
   /** JavaScript never backtracks into a lookahead, so one that captures is an atomic group. */
   #atomic(source: string, mode: Mode): string {
-    if (mode.inLookbehind) throw refusal("an atomic or possessive form inside a lookbehind");
+    if (mode.inLookbehind) throw unsupported("an atomic or possessive form inside a lookbehind");
     const name = `atom${this.#atomicGroups++}`;
     return `(?=(?<${name}>${source}))\\k<${name}>`;
   }
@@ -133,7 +133,7 @@ class Translator {
         return `(?:(?<=${word})(?${afterWord}${word})|(?<!${word})(?${afterOther}${word}))`;
       }
       default:
-        throw refusal(UNTRANSLATABLE[kind]);
+        throw unsupported(UNTRANSLATABLE[kind]);
     }
   }
 
@@ -156,7 +156,7 @@ const UNTRANSLATABLE = {
 };
 
 function withFlags(mode: Mode, { enable, disable }: GroupNode["flags"] = {}): Mode {
-  if (enable?.extended) throw refusal("the (?x) flag", "take out the spaces and comments");
+  if (enable?.extended) throw unsupported("the (?x) flag", "take out the spaces and comments");
   return {
     ...mode,
     ignoreCase: !disable?.ignoreCase && (enable?.ignoreCase ?? mode.ignoreCase),

@@ -10,7 +10,7 @@ const LOWER = "[\\p{Ll}\\p{Lm}\\p{Lo}\\p{M}]";
 const PUNCTUATION = " ?[^\\s\\p{L}\\p{N}]+";
 const SPACES = "\\s+(?!\\S)|\\s+";
 
-/** The spellings that exports carry. Hugging Face misreads the possessive ones of tiktoken. */
+/** The regexes that exported tokenizers hold. Hugging Face misreads the possessive ones of tiktoken. */
 export const PATTERN_REGEX: Record<Exclude<PatternName, "whitespace">, string> = {
   o200k: `${PREFIX}${UPPER}*${LOWER}+${CONTRACTION}?|${PREFIX}${UPPER}+${LOWER}*${CONTRACTION}?|\\p{N}{1,3}|${PUNCTUATION}[\\r\\n/]*|\\s*[\\r\\n]+|${SPACES}`,
   cl100k: `${CONTRACTION}|${PREFIX}\\p{L}+|\\p{N}{1,3}|${PUNCTUATION}[\\r\\n]*|\\s*[\\r\\n]+|${SPACES}`,

@@ -10,8 +10,8 @@ const CHUNK_SYMBOLS = 4096;
 const chunk = new Uint16Array(CHUNK_SYMBOLS);
 
 /**
- * Gives a batch an end after every word: each match, and each stretch between matches, as Hugging
- * Face's `Split` with "isolated" does. No word is empty. The ends are valid until the next call.
+ * Splits a batch into words: each match, and the text between matches, as Hugging Face's `Split`
+ * with "isolated" does. No word is empty. The ends are valid until the next call.
  */
 export function createRegexSplitter(regex: string): (batch: Batch) => Batch {
   const { symbols, matcher } = compileRegex(regex);
@@ -56,7 +56,7 @@ function addWords(
   for (let index = 0; index < text.length; ) {
     matcher.lastIndex = index;
     const matched = matcher.test(text);
-    // Even an empty match ends the stretch before it.
+    // Even an empty match ends the word before it.
     if (matched && at > wordStart) {
       words.push(at);
       wordStart = at;
@@ -77,7 +77,7 @@ function tooLong(byteLength: number, cause: RangeError): PairmillError {
     "LIMIT_EXCEEDED",
     `a document of ${formatCount(byteLength)} bytes, or a word in it, is too long for a custom regex`,
     {
-      hint: "use shorter documents (--documents lines), bound the regex's repetitions, or use a --pattern",
+      hint: 'pass `documents: "lines"`, bound the regex\'s repetitions, or use a built-in `pattern`',
       cause,
     },
   );

@@ -28,7 +28,7 @@ export class Scanner {
     fillClassTable(new Uint8Array(kernel.memory.buffer, table, CODE_POINTS));
   }
 
-  /** Copies a batch into the kernel and finds its words. Specials must be out already. */
+  /** Copies a batch into the kernel and finds its words. Special tokens must be removed first. */
   load(batch: Batch): void {
     const kernel = this.#kernel;
     const { bytes, ends } = this.#splitByRegex?.(batch) ?? batch;

@@ -32,19 +32,19 @@ import {
 } from "./table";
 
 /** A u64 for each word of a batch: its hash, or its slot. */
-const notes = memory.data(MAX_WORDS << 3, 64);
+const lookups = memory.data(MAX_WORDS << 3, 64);
 
 let maxWordBytes: u32 = 0;
 let words: f64 = 0;
 let cutWords: f64 = 0;
 
-export function initTally(maxBytes: u32): void {
+export function initCounts(maxBytes: u32): void {
   maxWordBytes = maxBytes;
   initFront(maxBytes);
-  clearTally();
+  clearCounts();
 }
 
-export function clearTally(): void {
+export function clearCounts(): void {
   clearFront();
   words = cutWords = 0;
 }
@@ -58,7 +58,7 @@ export function cutWordCount(): f64 {
 }
 
 /** Counts the words of the scanned text. */
-export function tally(): void {
+export function countWords(): void {
   for (let count = nextWords(); count > 0; count = nextWords()) {
     words += count;
     const longCount = makeKeys(count);
@@ -76,7 +76,7 @@ function dropSpaces(count: u32): void {
   }
 }
 
-/** Moves the front table's words to the main one. `clearTally` must come before more counting. */
+/** Moves the front table's words to the main one. `clearCounts` must come before more counting. */
 export function flushFront(): void {
   for (let i: u32 = 0; i < FRONT_SLOTS; i += MAX_WORDS) addShortWords(front + i * SLOT, MAX_WORDS);
 }
@@ -86,15 +86,15 @@ function addShortWords(entries: usize, count: u32): void {
   let touched: u32 = 0;
   for (let i: u32 = 0; i < count; i++) {
     const entry = entries + i * SLOT;
-    store<u32>(notes + (i << 3), homeSlot(shortHash(load<u64>(entry), load<u32>(entry, REST))));
+    store<u32>(lookups + (i << 3), homeSlot(shortHash(load<u64>(entry), load<u32>(entry, REST))));
   }
-  for (let i: u32 = 0; i < count; i++) touched += load<u32>(load<u32>(notes + (i << 3)), COUNT);
+  for (let i: u32 = 0; i < count; i++) touched += load<u32>(load<u32>(lookups + (i << 3)), COUNT);
   keepTouches(touched);
   for (let i: u32 = 0; i < count; i++) {
     const entry = entries + i * SLOT;
     const head = load<u64>(entry);
     if (head === NO_WORD) continue;
-    addShort(load<u32>(notes + (i << 3)), head, load<u32>(entry, REST), load<u32>(entry, COUNT));
+    addShort(load<u32>(lookups + (i << 3)), head, load<u32>(entry, REST), load<u32>(entry, COUNT));
   }
 }
 
@@ -109,15 +109,15 @@ function addLongWords(candidates: u32): void {
       addInPieces(word, word + length);
     } else {
       store<u32>(longWords + (count << 2), bound);
-      store<u64>(notes + (count++ << 3), longHash(word, length));
+      store<u64>(lookups + (count++ << 3), longHash(word, length));
     }
   }
   reserveSlots(count);
   let touched: u32 = 0;
   for (let i: u32 = 0; i < count; i++)
-    touched += load<u32>(homeSlot(load<u64>(notes + (i << 3))), COUNT);
+    touched += load<u32>(homeSlot(load<u64>(lookups + (i << 3))), COUNT);
   for (let i: u32 = 0; i < count; i++) {
-    const head = load<u64>(notes + (i << 3));
+    const head = load<u64>(lookups + (i << 3));
     const slot = homeSlot(head);
     touched += load<u32>(load<u32>(slot, REST) & -(<u32>(load<u64>(slot) === head)));
   }
@@ -125,7 +125,7 @@ function addLongWords(candidates: u32): void {
   for (let i: u32 = 0; i < count; i++) {
     const bound = load<u32>(longWords + (i << 2));
     addLong(
-      load<u64>(notes + (i << 3)),
+      load<u64>(lookups + (i << 3)),
       text + load<u32>(bound),
       load<u32>(bound, 4) - load<u32>(bound),
     );
