@@ -60,6 +60,8 @@ export class PairmillError extends Error {
   readonly hint: string | undefined;
   /** @internal The option at fault, as the library spells it. */
   declare option?: string;
+  /** @internal A finer code, for a failure that Pairmill itself can recover from. */
+  declare reason?: "vanished";
 
   constructor(code: ErrorCode, message: string, options: { hint?: string; cause?: unknown } = {}) {
     super(message, options.cause === undefined ? undefined : { cause: options.cause });
@@ -73,6 +75,7 @@ export interface PackedError {
   code: ErrorCode;
   message: string;
   hint?: string;
+  reason?: PairmillError["reason"];
   stack?: string;
   cause?: string;
 }
@@ -82,8 +85,15 @@ const ALLOCATION_FAILURE = /^unreachable$|allocation failed|out of memory/i;
 
 export function packError(error: unknown): PackedError {
   if (error instanceof PairmillError) {
-    const { code, message, hint, stack, cause } = error;
-    return { code, message, hint, stack, cause: cause === undefined ? cause : messageOf(cause) };
+    const { code, message, hint, reason, stack, cause } = error;
+    return {
+      code,
+      message,
+      hint,
+      reason,
+      stack,
+      cause: cause === undefined ? cause : messageOf(cause),
+    };
   }
   const stack = error instanceof Error ? error.stack : undefined;
   const message = messageOf(error);
@@ -92,8 +102,16 @@ export function packError(error: unknown): PackedError {
   return { code: "OUT_OF_MEMORY", message: "the system refused more memory", hint, cause: message };
 }
 
-export function unpackError({ code, message, hint, stack, cause }: PackedError): PairmillError {
+export function unpackError({
+  code,
+  message,
+  hint,
+  reason,
+  stack,
+  cause,
+}: PackedError): PairmillError {
   const error = new PairmillError(code, message, { hint, cause: cause && new Error(cause) });
+  if (reason) error.reason = reason;
   if (stack) error.stack = stack;
   return error;
 }

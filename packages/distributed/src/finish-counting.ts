@@ -6,7 +6,7 @@ import {
   type Job,
   type Plan,
   planBytes,
-  type Run,
+  type ResumableRun,
   sumTotals,
 } from "@pairmill/stream/internal";
 
@@ -18,7 +18,7 @@ import {
 export async function finishCounting(
   job: Job,
   plan: Plan,
-  run: Run,
+  run: ResumableRun,
   freshBytes: number,
   checked?: Map<string, CountsFile>,
 ): Promise<Counted> {
@@ -26,11 +26,11 @@ export async function finishCounting(
   const counted = await countPlan(job, plan, run, {
     checked,
     // The files are read through first, and the bar should not fall back to nothing meanwhile.
-    onProgress: (done) => run.progress("count", done || total, total),
+    onProgress: (done) => run.reporter.progress("count", done || total, total),
   });
   const leftBytes = sumTotals(counted.files).bytes - counted.bytesReused;
   if (leftBytes > 0)
-    run.say(
+    run.reporter.say(
       "note",
       `Counted ${formatBytes(leftBytes)} here that no other machine's counts covered`,
     );

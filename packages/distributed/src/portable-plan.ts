@@ -8,7 +8,7 @@ import {
   type Launch,
   layoutOf,
   type Plan,
-  type Run,
+  type ResumableRun,
   showLocation,
 } from "@pairmill/stream/internal";
 
@@ -25,7 +25,7 @@ export function refusePipes({ files }: Plan): void {
 }
 
 /** The plan with its files known by content, so that its counts fit a copy on any machine. */
-export async function portablePlan(plan: Plan, run: Run): Promise<Plan> {
+export async function portablePlan(plan: Plan, run: ResumableRun): Promise<Plan> {
   refusePipes(plan);
   const files: InputFile[] = [];
   while (files.length < plan.files.length) {
@@ -47,7 +47,7 @@ export function launchOf(job: Job, { files, shards }: Plan, worldSize: number): 
 }
 
 /** Where the machines of a cluster leave their counts. */
-export function sharedCheckpoint(run: Run): string {
+export function sharedCheckpoint(run: ResumableRun): string {
   if (run.checkpoint) return run.checkpoint.location;
   throw new PairmillError("INVALID_OPTION", "a cluster hands its counts over in a checkpoint", {
     hint: "pass --checkpoint with a folder or an s3:// location that every machine can reach",

@@ -38,7 +38,7 @@ export const earlyWarning: Guard = {
   async check(inputs, run) {
     const { plan } = inputs;
     const baseBytes = process.memoryUsage.rss();
-    const [textBytes, free] = [likelyTextBytes(plan), run.memory - baseBytes];
+    const [textBytes, free] = [likelyTextBytes(plan), run.resources.memory - baseBytes];
     if (textBytes < LEAST_TEXT_BYTES) return;
     const wordBytes = Math.min(
       textBytes,
@@ -53,7 +53,7 @@ export const earlyWarning: Guard = {
 
     const bytes = Math.ceil((text * planBytes(plan)) / textBytes);
     const probe = { bytes, seed: 0, limitMs: PROBE.limitMs };
-    const { threads, memory, shardSize, chunkSize, bufferSize } = run;
+    const { threads, memory, shardSize, chunkSize, bufferSize } = run.resources;
     const setup: WarningSetup = {
       subject: { ...inputs, probe, machines: 1, baseBytes },
       options: { threads, memory, shardSize, chunkSize, bufferSize },
@@ -64,7 +64,7 @@ export const earlyWarning: Guard = {
     if (fit?.verdict !== "no" && fit?.verdict !== "unlikely") return;
     const { low, expected, high } = fit.neededBytes;
     const range = `${formatBytes(low)} to ${formatBytes(high)}`;
-    run.say(
+    run.reporter.say(
       "warning",
       `this run will probably not fit: a sample says that learning needs about ${formatBytes(expected)} of memory (${range}), and the budget is ${formatBytes(memory)}`,
       `pass ${fit.remedies.join(", or ")}`,

@@ -1,6 +1,6 @@
 import { wholeNumber } from "@pairmill/core/internal";
 import type { TrainCorpusOptions } from "@pairmill/stream";
-import { openInputs, Run } from "@pairmill/stream/internal";
+import { planTraining, withRun } from "@pairmill/stream/internal";
 import { type Estimate, forecast } from "./forecast/forecast.ts";
 
 const DEFAULT_PROBE_BYTES = 2 ** 25;
@@ -38,8 +38,8 @@ export async function estimate(
     seed: options.seed ?? 0,
     limitMs: probeSize === undefined ? DEFAULT_LIMIT_MS : Number.POSITIVE_INFINITY,
   };
-  return Run.with(training, async (run) => {
-    const opened = await openInputs(inputs, training, run);
+  return withRun(training, async (run) => {
+    const opened = await planTraining(inputs, training, run);
     const subject = { ...opened, probe, machines, baseBytes: process.memoryUsage.rss() };
     return forecast(subject, run, (performance.now() - startMs) / 1000);
   });

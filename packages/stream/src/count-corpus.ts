@@ -1,10 +1,17 @@
 import type { WordOptions } from "@pairmill/core";
 import { wholeNumber } from "@pairmill/core/internal";
 import type { ReadOptions } from "./corpus/documents/options.ts";
+import { listOf } from "./corpus/files/list-of.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
+import { countInputs } from "./engine/count/count-inputs.ts";
+import { checkNotAnInput, knowsWordSettings, planTraining } from "./engine/count/plan-inputs.ts";
+import { withRetries } from "./engine/count/retry.ts";
+import { checkTop, saveCounts } from "./engine/counts/save-counts.ts";
 import type { RunSummary } from "./engine/run/events.ts";
-import type { RunOptions } from "./engine/run/options.ts";
-import { runPlain } from "./recipes/engine.ts";
+import type { RunOptions } from "./engine/run-options.ts";
+import { withRun } from "./engine/with-run.ts";
+import { checkWritable } from "./storage/check-writable.ts";
+import { resolveLocation } from "./storage/location.ts";
 
 /** The options of {@link countCorpus}. */
 export interface CountCorpusOptions extends ReadOptions, ChooseOptions, WordOptions, RunOptions {}
@@ -35,7 +42,7 @@ export async function countCorpus(
   output: string,
   options: CountCorpusOptions = {},
 ): Promise<RunSummary> {
-  return (await runPlain(inputs, { op: "count", output }, options)).summary;
+  return countToFile(inputs, output, undefined, options);
 }
 
 /**
@@ -53,6 +60,28 @@ export async function mergeCounts(
 ): Promise<RunSummary> {
   const { top } = options;
   if (top !== undefined) wholeNumber("top", top, 1);
-  const node = { op: "count", output, top } as const;
-  return (await runPlain(inputs, node, { ...options, format: "counts" })).summary;
+  return countToFile(inputs, output, top, { ...options, format: "counts" });
+}
+
+function countToFile(
+  inputs: readonly string[],
+  given: string,
+  top: number | undefined,
+  options: CountCorpusOptions,
+): Promise<RunSummary> {
+  return withRun(options, async (run) => {
+    const output = resolveLocation(given);
+    const leads = run.cluster?.leads !== false;
+    checkTop(top, output);
+    if (leads) await checkWritable(output, "file");
+    run.exclude.push(output);
+    const planned = await planTraining(listOf(inputs), options, run);
+    checkNotAnInput(output, planned);
+    const words = knowsWordSettings(planned) ? planned.job.words : null;
+    await withRetries(planned.plan, run, async () => {
+      const counted = await countInputs(planned, planned.job, run);
+      if (leads) await saveCounts(counted, output, { words, top }, run);
+    });
+    return run.reporter.summary();
+  });
 }

@@ -15,6 +15,8 @@ export {
   type MergeCountsOptions,
   mergeCounts,
 } from "./count-corpus.ts";
+export type { Cluster } from "./engine/count/cluster.ts";
+export type { Guard } from "./engine/count/guard.ts";
 export type { Dtype } from "./engine/encode/id-writer.ts";
 export { type EvaluateOptions, evaluate } from "./engine/evaluate/evaluate.ts";
 export type {
@@ -25,10 +27,8 @@ export type {
 } from "./engine/evaluate/evaluation.ts";
 export { evaluationTable } from "./engine/evaluate/table.ts";
 export type { Checkpoint } from "./engine/run/checkpoint.ts";
-export type { Cluster } from "./engine/run/cluster.ts";
 export type { Phase, RunEvent, RunSummary } from "./engine/run/events.ts";
-export type { Guard } from "./engine/run/guard.ts";
-export type { LocalRunOptions, RunOptions } from "./engine/run/options.ts";
+export type { LocalRunOptions, RunOptions } from "./engine/run-options.ts";
 export type { TokenFiles, TokensDescription } from "./engine/tokenize/token-files.ts";
 export {
   type TokenizeCorpusOptions,

@@ -2,9 +2,9 @@ import type { TiktokenOptions } from "@pairmill/core";
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { COUNTS_MAGIC } from "./corpus/files/file-kinds.ts";
 import { COUNTS_NAME } from "./corpus/plan/survey-file.ts";
-import type { RunOptions } from "./engine/run/options.ts";
-import { Run } from "./engine/run/run.ts";
+import type { RunOptions } from "./engine/run-options.ts";
 import { loadTokenizer, tokenizerIn } from "./engine/tokenizer-files/load-tokenizer.ts";
+import { withRun } from "./engine/with-run.ts";
 import { type CorpusDescription, describeCorpus } from "./inspect/describe-corpus.ts";
 import type { CountsDescription } from "./inspect/describe-counts.ts";
 import { describeTokenizer, type TokenizerDescription } from "./inspect/describe-tokenizer.ts";
@@ -57,7 +57,7 @@ export async function inspectPath(
   const hasMagic = COUNTS_MAGIC.equals(head.subarray(0, COUNTS_MAGIC.length));
   if (file && (hasMagic || COUNTS_NAME.test(location) || options.format === "counts")) {
     const { describeCounts } = await import("./inspect/describe-counts.ts");
-    return Run.with(options, (run) => describeCounts(file, run));
+    return withRun(options, (run) => describeCounts(file, run));
   }
   const isTokenizer =
     file && (TOKENIZER_NAME.test(nameOf(location)) || TOKENIZER_HEAD.test(head.toString()));

@@ -19,9 +19,10 @@ export { checkChoice } from "./corpus/steps/check-choice.ts";
 export { stepsOf } from "./corpus/steps/options.ts";
 export { type DocumentJob, isOneDocument, readJob } from "./corpus/steps/read-job.ts";
 export { modulesOf } from "./corpus/steps/step.ts";
-export { type Inputs, openInputs } from "./engine/count/count-inputs.ts";
+export type { ClusterRun } from "./engine/count/cluster.ts";
 export { countPlan, destinationOf, missingTasks } from "./engine/count/count-plan.ts";
 export { countTasks, taskBytes } from "./engine/count/count-tasks.ts";
+export { planTraining, type TrainingPlan } from "./engine/count/plan-inputs.ts";
 export { checkOverlaps, wordDifferences } from "./engine/counts/agreement.ts";
 export { type Counted, openSum } from "./engine/counts/counted.ts";
 export { openCounts, readBlocks, readCountsInfo } from "./engine/counts/counts-file.ts";
@@ -36,17 +37,18 @@ export { learningThreads } from "./engine/learn/lend-threads.ts";
 export { type MergesIdentity, type SavedMerges, storedSettings } from "./engine/run/checkpoint.ts";
 export { type Job, keyOf } from "./engine/run/job.ts";
 export {
+  budgetForCounting,
   learningPeakBytes,
   leastCountingMemory,
   MAIN_GROWTH_BYTES,
   readerBytes,
-  shareForCounting,
   THREAD_BYTES,
 } from "./engine/run/memory.ts";
-export { Run } from "./engine/run/run.ts";
+export { type ResumableRun, readContextOf } from "./engine/run/run.ts";
 export { toOptions } from "./engine/run/to-options.ts";
 export type { Span } from "./engine/run/trace.ts";
 export { newWorker } from "./engine/threads/new-worker.ts";
+export { withRun } from "./engine/with-run.ts";
 export { bufferOf } from "./storage/buffer-of.ts";
 export { checkWritable } from "./storage/check-writable.ts";
 export { laterVersion } from "./storage/later-version.ts";

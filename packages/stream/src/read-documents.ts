@@ -7,7 +7,7 @@ import type { ChooseOptions } from "./corpus/steps/options.ts";
 import { readJob } from "./corpus/steps/read-job.ts";
 import type { CorpusDocument } from "./corpus/steps/user-step.ts";
 import type { RunEvent } from "./engine/run/events.ts";
-import type { Run } from "./engine/run/run.ts";
+import type { Reporter } from "./engine/run/reporter.ts";
 import { bufferOf } from "./storage/buffer-of.ts";
 
 /** A document, and where it lies in its file. */
@@ -44,7 +44,7 @@ export async function* readDocuments(
   options: ReadDocumentsOptions = {},
 ): AsyncGenerator<PlacedDocument, void> {
   const { fields = [], onProgress, signal } = options;
-  const say: Run["say"] = (type, message, hint) =>
+  const say: Reporter["say"] = (type, message, hint) =>
     onProgress?.({ type, message, ...(hint && { hint }) });
   const { job, plan } = await openCorpus(inputs, options, { signal, say });
   const needs: ReadNeeds = {
@@ -76,6 +76,6 @@ export async function* readDocuments(
     say("warning", `Records or lines in which bad bytes were replaced: ${repaired}`);
   if (documents > 0) return;
   throw new PairmillError("EMPTY_INPUT", "the inputs hold no text", {
-    hint: "check --field: records with no text are skipped",
+    hint: "check `field`: records with no text are skipped",
   });
 }

@@ -1,11 +1,11 @@
 import { PairmillError } from "@pairmill/core";
 import { planBytes } from "./corpus/plan/plan.ts";
-import type { RunOptions } from "./engine/run/options.ts";
-import { Run } from "./engine/run/run.ts";
+import type { RunOptions } from "./engine/run-options.ts";
+import { withRun } from "./engine/with-run.ts";
 import { Context } from "./recipes/context.ts";
-import { inputsOf, prepare, runGraph } from "./recipes/engine.ts";
 import type { RecipeNode } from "./recipes/operators.ts";
 import type { Recipe, RecipeResult } from "./recipes/recipe.ts";
+import { inputsOf, prepare, runGraph } from "./recipes/run-graph.ts";
 
 /** What a recipe would do. */
 export interface RecipePlan {
@@ -41,7 +41,7 @@ export async function runRecipe(
     });
   }
   const graph = await (await import("./recipes/check.ts")).checkRecipe(recipe);
-  return Run.with(apartFrom(recipe, options), (run) => runGraph(graph, run));
+  return withRun(apartFrom(recipe, options), (run) => runGraph(graph, run));
 }
 
 /** Checks a recipe and finds its files, as {@link runRecipe} would, and counts and writes nothing. */
@@ -50,8 +50,8 @@ export async function planRecipe(
   options: Pick<RunOptions, "shardSize" | "exclude" | "signal" | "onProgress"> = {},
 ): Promise<RecipePlan> {
   const graph = await (await import("./recipes/check.ts")).checkRecipe(recipe);
-  return Run.with(apartFrom(recipe, options), async (run) => {
-    const context = new Context(graph.settings, run, false);
+  return withRun(apartFrom(recipe, options), async (run) => {
+    const context = new Context(graph.settings, run);
     for (const { open } of (await prepare(graph, context)).values()) await open?.();
     const outputs = new Map([...context.outputs].map(([output, id]) => [id, { output }]));
     return {
@@ -61,8 +61,8 @@ export async function planRecipe(
         inputs: inputsOf(node),
         ...outputs.get(node.id),
       })),
-      counts: context.tallies.all.map(({ stream, opened: { plan, given } }) => ({
-        nodes: stream.nodes,
+      counts: context.countJobs.all.map(({ branch, opened: { plan, given } }) => ({
+        nodes: branch.nodes,
         fileCount: plan.files.length + given.binary.length + given.tsv.length,
         storedBytes: planBytes(plan),
       })),

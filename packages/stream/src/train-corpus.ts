@@ -2,12 +2,16 @@ import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairm
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { listOf } from "./corpus/files/list-of.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
-import type { Cluster } from "./engine/run/cluster.ts";
+import type { Cluster } from "./engine/count/cluster.ts";
+import { checkCanLearn } from "./engine/count/cluster.ts";
+import { countInputs } from "./engine/count/count-inputs.ts";
+import type { Guard } from "./engine/count/guard.ts";
+import { planTraining } from "./engine/count/plan-inputs.ts";
+import { withRetries } from "./engine/count/retry.ts";
+import { learnCounted } from "./engine/learn/learn-counted.ts";
 import type { RunSummary } from "./engine/run/events.ts";
-import type { Guard } from "./engine/run/guard.ts";
-import type { RunOptions } from "./engine/run/options.ts";
-import { Run } from "./engine/run/run.ts";
-import { runGraph, runPlain } from "./recipes/engine.ts";
+import type { RunOptions } from "./engine/run-options.ts";
+import { withRun } from "./engine/with-run.ts";
 import type { RecipeNode } from "./recipes/operators.ts";
 
 /** The options of {@link trainCorpus}. */
@@ -51,8 +55,17 @@ export async function trainCorpus(
   inputs: readonly string[],
   options: TrainCorpusOptions = {},
 ): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }> {
-  const { tokenizer, summary } = await runPlain(inputs, { op: "train" }, options);
-  return { tokenizer, summary };
+  return withRun(options, async (run) => {
+    checkCanLearn(run.cluster);
+    const planned = await planTraining(listOf(inputs), options, run);
+    await options.guard?.check(planned, run);
+    const tokenizer = await withRetries(planned.plan, run, async () => {
+      const counted = await countInputs(planned, planned.job, run);
+      if (run.cluster?.leads === false) return undefined;
+      return learnCounted(counted, planned.settings, run);
+    });
+    return { tokenizer, summary: run.reporter.summary() };
+  });
 }
 
 /**
@@ -70,6 +83,7 @@ export async function trainEach(
   corpora: readonly (string | readonly string[])[],
   options: Omit<TrainCorpusOptions, "guard"> = {},
 ): Promise<PromiseSettledResult<TrainResult>[]> {
+  const { runGraph } = await import("./recipes/run-graph.ts");
   const ids = listOf(corpora).map((_, index) => `tokenizer ${index + 1}`);
   const keys = corpora.map((paths) => JSON.stringify([paths].flat()));
   const nodes = corpora.flatMap((paths, index): RecipeNode[] => {
@@ -77,7 +91,7 @@ export async function trainEach(
     const train = { id: ids[index], op: "train", inputs: `corpus ${first + 1}` } as const;
     return first < index ? [train] : [{ id: train.inputs, op: "source", paths }, train];
   });
-  const { results, failures } = await Run.with(options, (run) =>
+  const { results, failures } = await withRun(options, (run) =>
     runGraph({ settings: options, nodes }, run),
   );
   return ids.flatMap((id): PromiseSettledResult<TrainResult>[] => {

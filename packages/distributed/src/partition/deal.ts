@@ -10,7 +10,7 @@ import {
   type Plan,
   planBytes,
   type ReadNeeds,
-  type Run,
+  type ResumableRun,
   readJob,
   showLocation,
   textAt,
@@ -25,15 +25,15 @@ export async function deal(
   job: DocumentJob,
   plan: Plan,
   writers: (PartWriter | undefined)[],
-  run: Run,
+  run: ResumableRun,
 ): Promise<PartitionManifest> {
   const needs: ReadNeeds = {
     cutFor: null,
     places: false,
     fields: "all",
-    chunkBytes: run.chunkSize,
+    chunkBytes: run.resources.chunkSize,
     bufferBytes: MAX_DOCUMENT_BYTES,
-    tempDir: run.tempDir,
+    tempDir: run.resources.tempDir,
   };
   const parts = writers.map((_, index) => ({
     file: partName(index, writers.length),
@@ -45,7 +45,7 @@ export async function deal(
   let [documents, bytes, skippedDocuments, filtered, done] = [0, 0, 0, 0, 0];
   for (const file of plan.files) {
     for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
-      for (const note of batch.notes ?? []) run.say("note", note);
+      for (const note of batch.notes ?? []) run.reporter.say("note", note);
       const texts = bufferOf(batch.bytes);
       for (const [index, end] of batch.ends.entries()) {
         const [start, record] = [batch.ends[index - 1] ?? 0, batch.records?.[index]];
@@ -63,7 +63,7 @@ export async function deal(
       skippedDocuments += batch.skipped;
       filtered += batch.filtered ?? 0;
       done += batch.storedBytes;
-      run.progress("write", done, total);
+      run.reporter.progress("write", done, total);
     }
   }
   if (!field)

@@ -10,11 +10,12 @@ import {
   joinLocation,
   type Plan,
   planCorpus,
-  Run,
+  readContextOf,
   readSettings,
   resolveLocation,
   showLocation,
   stepsOf,
+  withRun,
 } from "@pairmill/stream/internal";
 import { deal, oneDocument } from "./deal.ts";
 import { type PartitionManifest, partName, refuseOtherParts, writeManifest } from "./manifest.ts";
@@ -53,15 +54,15 @@ export async function partitionCorpus(
     options.rank === undefined ? undefined : wholeNumber("rank", options.rank, 0, parts - 1);
   const job = { reading: readSettings(options), steps: stepsOf(options) };
   const folder = resolveLocation(output);
-  return Run.with(
+  return withRun(
     { signal: options.signal, onProgress: options.onProgress, exclude: [folder] },
     async (run) => {
       await checkWritable(output, "folder");
       await refuseOtherParts(folder, parts);
-      const plan = await planCorpus(inputs, job.reading, run);
-      for (const note of plan.notes) run.say("note", note);
+      const plan = await planCorpus(inputs, job.reading, readContextOf(run));
+      for (const note of plan.notes) run.reporter.say("note", note);
       checkInputs(job, plan, folder);
-      if (job.steps) await checkChoice(job, plan, run);
+      if (job.steps) await checkChoice(job, plan, readContextOf(run));
 
       const writers = Array.from({ length: parts }, (_, index) =>
         (rank ?? index) === index

@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import { formatBytes } from "@pairmill/core/internal";
 import type { RunOptions } from "@pairmill/stream";
-import { Run } from "@pairmill/stream/internal";
+import { withRun } from "@pairmill/stream/internal";
 import type { Job as QueueJob } from "bullmq";
 import type { Outcome } from "../outcome.ts";
 import { fulfil } from "./fulfil.ts";
@@ -54,7 +54,7 @@ export async function attend(
     onProgress: (event) =>
       event.type === "progress" ? onRead(event.done - done) : onProgress?.(event),
   };
-  const work = Run.with(settings, async (run) => {
+  const work = withRun(settings, async (run) => {
     const freshBytes = await fulfil(order, {
       permits,
       run,
@@ -65,8 +65,8 @@ export async function attend(
       order.kind === "count"
         ? `Counted ${formatBytes(freshBytes)}`
         : `Merged ${order.names.length} counts files`;
-    run.say("note", `${what} in ${run.summary().seconds.toFixed(1)}s`);
-    return { freshBytes, spans: run.trace.spans };
+    run.reporter.say("note", `${what} in ${run.reporter.summary().seconds.toFixed(1)}s`);
+    return { freshBytes, spans: run.reporter.trace.spans };
   });
   try {
     return await Promise.race([work, stuck]);

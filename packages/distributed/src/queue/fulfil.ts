@@ -1,4 +1,5 @@
 // A worker's side of one order. Doing it twice is harmless, as is stopping anywhere.
+
 import { PairmillError } from "@pairmill/core";
 import {
   type CountsFile,
@@ -12,7 +13,7 @@ import {
   missingTasks,
   modulesOf,
   pickCounts,
-  type Run,
+  type ResumableRun,
   readBlocks,
   readCountsInfo,
   showLocation,
@@ -24,7 +25,7 @@ import type { Permits } from "./permits.ts";
 
 export interface Workplace {
   permits: Permits;
-  run: Run;
+  run: ResumableRun;
   /** Whether a worker has begun this order before, and may have saved some of it. */
   isRetry: boolean;
   onRead(storedBytes: number): void;

@@ -1,6 +1,7 @@
 // The coordinator's side of the queue. It polls rather than listens, so no lost event can stall it.
+
 import { PairmillError } from "@pairmill/core";
-import type { Run } from "@pairmill/stream/internal";
+import type { ResumableRun } from "@pairmill/stream/internal";
 import type { JobsOptions, JobType, Queue, Job as QueueJob } from "bullmq";
 import { errorOf, type Failure, isOutcome, parseObject } from "../outcome.ts";
 import { pause } from "../waiting.ts";
@@ -25,7 +26,7 @@ export class Pool {
   readonly #queue: Queue;
   readonly #server: Server;
   readonly #timeoutMs: number;
-  readonly #run: Run;
+  readonly #run: ResumableRun;
   /** The bytes of text that the workers have counted. */
   freshBytes = 0;
   readonly #pending = new Map<string, Parcel>();
@@ -39,7 +40,7 @@ export class Pool {
   static async with<Result>(
     server: Server,
     timeoutMs: number,
-    run: Run,
+    run: ResumableRun,
     work: (pool: Pool) => Promise<Result>,
   ): Promise<Result> {
     const { Queue } = await loadBullmq();
@@ -57,7 +58,7 @@ export class Pool {
     }
   }
 
-  private constructor(queue: Queue, server: Server, timeoutMs: number, run: Run) {
+  private constructor(queue: Queue, server: Server, timeoutMs: number, run: ResumableRun) {
     this.#queue = queue;
     this.#server = server;
     this.#timeoutMs = timeoutMs;
@@ -86,7 +87,11 @@ export class Pool {
       } catch (error) {
         if (error instanceof PairmillError) throw error;
         this.#trouble = `the queue at ${this.#server.name} cannot be reached`;
-        this.#run.say("warning", `${this.#trouble}; trying again`, this.#server.describe(error));
+        this.#run.reporter.say(
+          "warning",
+          `${this.#trouble}; trying again`,
+          this.#server.describe(error),
+        );
       }
       if (performance.now() - this.#newsMs > this.#timeoutMs) {
         const why = this.#trouble ?? "the workers that are connected do nothing";
@@ -134,7 +139,7 @@ export class Pool {
       (await this.#queue.getWorkersCount().catch(() => 1)) === 0
     ) {
       this.#trouble = `no worker is connected to ${this.#server.name}`;
-      this.#run.say(
+      this.#run.reporter.say(
         "warning",
         `${this.#trouble}; waiting for one`,
         `run \`pairmill worker --queue ${this.#server.name}\` on each machine`,
@@ -150,7 +155,7 @@ export class Pool {
     this.#newsMs = performance.now();
     if (isOutcome(returnvalue)) {
       this.freshBytes += returnvalue.freshBytes;
-      this.#run.trace.add(returnvalue.node, returnvalue.spans);
+      this.#run.reporter.trace.add(returnvalue.node, returnvalue.spans);
     }
     await this.#queue.remove(id);
   }

@@ -7,7 +7,7 @@ import {
   type Plan,
   pickCounts,
   planBytes,
-  type Run,
+  type ResumableRun,
   showLocation,
 } from "@pairmill/stream/internal";
 import { finishCounting } from "../finish-counting.ts";
@@ -54,7 +54,12 @@ export function queueCluster(url: string, options: QueueClusterOptions = {}): Cl
  * The checkpoint is the only record of what is done, and the queue only a means of getting more
  * done. Each round looks at the one and fills the other, so either side may be lost at any time.
  */
-async function coordinate(pool: Pool, heading: Heading, plan: Plan, run: Run): Promise<void> {
+async function coordinate(
+  pool: Pool,
+  heading: Heading,
+  plan: Plan,
+  run: ResumableRun,
+): Promise<void> {
   const total = planBytes(plan);
   const checked = new Map<string, CountsFile>();
   /** What the checkpoint held before each round that the workers finished. */
@@ -67,7 +72,7 @@ async function coordinate(pool: Pool, heading: Heading, plan: Plan, run: Run): P
         tidy: false,
         isTrusting: true,
         checked,
-        warn: (message) => run.say("warning", message),
+        warn: (message) => run.reporter.say("warning", message),
         signal: run.signal,
       },
     );
@@ -78,8 +83,10 @@ async function coordinate(pool: Pool, heading: Heading, plan: Plan, run: Run): P
     if (state === history.at(-2)) throw notShared(heading.checkpoint);
 
     const before = parcels.reduce((done, { bytes }) => done - bytes, total);
-    run.progress("count", before, total);
-    if (await pool.carryOut(parcels, (bytes) => run.progress("count", before + bytes, total)))
+    run.reporter.progress("count", before, total);
+    if (
+      await pool.carryOut(parcels, (bytes) => run.reporter.progress("count", before + bytes, total))
+    )
       history.push(state);
   }
 }

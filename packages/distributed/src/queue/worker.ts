@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunOptions } from "@pairmill/stream";
-import { Run } from "@pairmill/stream/internal";
+import { withRun } from "@pairmill/stream/internal";
 import type { Job as QueueJob } from "bullmq";
 import { failureOf, type Outcome } from "../outcome.ts";
 import { millisecondsOf } from "../waiting.ts";
@@ -53,7 +53,7 @@ export async function runWorker(url: string, options: RunWorkerOptions = {}): Pr
   } = options;
   const server = new Server(url);
   const leaseMs = millisecondsOf("--lease", lease);
-  const { threads, memory } = await Run.with(options, async (run) => run);
+  const { threads, memory } = await withRun(options, async (run) => run.resources);
   const permits = await Permits.open(roots, modules);
   const { Worker, WaitingError } = await loadBullmq();
   const redis = await server.connect(true, signal);

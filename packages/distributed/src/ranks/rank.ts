@@ -12,7 +12,7 @@ import {
   type Plan,
   pickCounts,
   planBytes,
-  type Run,
+  type ResumableRun,
   schemeOf,
   showRanks,
   sumTotals,
@@ -42,7 +42,7 @@ export class Rank {
   readonly #checkpoint: string;
   readonly #job: Job;
   readonly #plan: Plan;
-  readonly #run: Run;
+  readonly #run: ResumableRun;
   readonly #report: Report;
   readonly #share: Plan;
   readonly #shareBytes: number;
@@ -59,7 +59,7 @@ export class Rank {
     checkpoint: string,
     job: Job,
     plan: Plan,
-    run: Run,
+    run: ResumableRun,
   ) {
     this.#identity = identity;
     this.#checkpoint = checkpoint;
@@ -73,7 +73,7 @@ export class Rank {
     this.#beatMs = Math.min(timeoutMs / 4, Math.max(1000, 10 * identity.worldSize));
     this.#report = {
       launch,
-      node: run.trace.node,
+      node: run.reporter.trace.node,
       state: "counting",
       doneBytes: 0,
       freshBytes: 0,
@@ -84,7 +84,7 @@ export class Rank {
 
   async count(): Promise<Counted> {
     const run = this.#run;
-    const firstSpan = run.trace.spans.length;
+    const firstSpan = run.reporter.trace.spans.length;
     await this.#post();
     await this.#rollCall?.open();
     let own: Counted;
@@ -98,13 +98,17 @@ export class Rank {
     const freshBytes = sumTotals(own.files).bytes - own.bytesReused;
     const rollCall = this.#rollCall;
     if (!rollCall) {
-      await this.#post({ state: "done", freshBytes, spans: run.trace.spans.slice(firstSpan) });
+      await this.#post({
+        state: "done",
+        freshBytes,
+        spans: run.reporter.trace.spans.slice(firstSpan),
+      });
       return own;
     }
 
     if (freshBytes > 0 || !(await this.#isAllCounted())) await this.#waitFor(rollCall);
     await rollCall.listen();
-    for (const { node, spans } of rollCall.reports) run.trace.add(node, spans);
+    for (const { node, spans } of rollCall.reports) run.reporter.trace.add(node, spans);
     const allFresh = rollCall.reports.reduce((sum, report) => sum + report.freshBytes, freshBytes);
     const counted = await finishCounting(this.#job, this.#plan, run, allFresh, this.#checked);
     await this.#post({ state: "done" });
@@ -140,7 +144,7 @@ export class Rank {
     const { covered } = await pickCounts(jobFolder(this.#checkpoint, this.#job), this.#plan.files, {
       tidy: false,
       checked: this.#checked,
-      warn: (message) => this.#run.say("warning", message),
+      warn: (message) => this.#run.reporter.say("warning", message),
       signal: this.#run.signal,
     });
     return missingTasks(this.#plan, covered).length === 0;
@@ -148,7 +152,7 @@ export class Rank {
 
   async #waitFor(rollCall: RollCall): Promise<void> {
     const run = this.#run;
-    const endSpan = run.trace.begin("main", "wait");
+    const endSpan = run.reporter.trace.begin("main", "wait");
     const pollMs = schemeOf(this.#checkpoint) ? this.#beatMs : this.#beatMs / 10;
     let postedMs = performance.now();
     for (let isFirst = true; ; isFirst = false) {
@@ -156,7 +160,7 @@ export class Rank {
       this.#advance(this.#shareBytes);
       const { awaited } = rollCall;
       if (awaited.length === 0) return endSpan();
-      if (isFirst) run.say("note", `Waiting for ${showRanks(awaited)}`);
+      if (isFirst) run.reporter.say("note", `Waiting for ${showRanks(awaited)}`);
       await rollCall.check();
       if (performance.now() - postedMs >= this.#beatMs) {
         postedMs = performance.now();
@@ -190,7 +194,7 @@ export class Rank {
   #advance(doneBytes: number): void {
     this.#report.doneBytes = doneBytes;
     const others = this.#rollCall?.reports.reduce((sum, report) => sum + report.doneBytes, 0) ?? 0;
-    this.#run.progress("count", doneBytes + others, this.#totalBytes);
+    this.#run.reporter.progress("count", doneBytes + others, this.#totalBytes);
   }
 
   #post(news: Partial<Report> = {}): Promise<void> {

@@ -6,7 +6,7 @@ import {
   type Plan,
   planBytes,
   type Range,
-  type Run,
+  type ResumableRun,
   unite,
 } from "@pairmill/stream/internal";
 import type { RankIdentity } from "./identity.ts";
@@ -103,19 +103,19 @@ function fromLightest(shares: Plan[], loads: Float64Array): Plan[] {
 export function takeShare(
   plan: Plan,
   { rank, worldSize }: RankIdentity,
-  run: Run,
+  run: ResumableRun,
   loads: Float64Array = new Float64Array(worldSize),
 ): Plan {
   const shares = fromLightest(sharesOf(plan, worldSize), loads);
   const [own, total] = [planBytes(shares[rank]), planBytes(plan)];
-  run.trace.node = `rank ${rank} on ${hostname()}`;
-  run.say(
+  run.reporter.trace.node = `rank ${rank} on ${hostname()}`;
+  run.reporter.say(
     "note",
     `Rank ${rank} of ${worldSize} takes ${formatBytes(own)} of ${formatBytes(total)} (${formatPercent(own / total)})`,
   );
   const largest = Math.max(...shares.map(planBytes));
-  if (rank === 0 && largest > (2 * total) / worldSize + run.shardSize) {
-    run.say(
+  if (rank === 0 && largest > (2 * total) / worldSize + run.resources.shardSize) {
+    run.reporter.say(
       "warning",
       `one rank has ${formatPercent(largest / total)} of the corpus, since a compressed file cannot be shared`,
       "`pairmill partition` deals it into even parts",

@@ -1,5 +1,5 @@
 import { formatPercent, type LearningSize } from "@pairmill/core/internal";
-import { isOneDocument, type Run } from "@pairmill/stream/internal";
+import { isOneDocument, type ResumableRun } from "@pairmill/stream/internal";
 import type { Sample } from "../sample/sample.ts";
 import { sumOf } from "../sum-of.ts";
 import type { MemoryFit } from "./fit.ts";
@@ -52,7 +52,7 @@ export interface Estimate {
 /** `startSeconds` is what the run spends before it counts. */
 export async function forecast(
   subject: Subject,
-  run: Run,
+  run: ResumableRun,
   startSeconds: number,
 ): Promise<Estimate> {
   const { settings } = subject;

@@ -1,13 +1,13 @@
 import {
+  budgetForCounting,
   destinationOf,
-  type Inputs,
   leastCountingMemory,
   type Plan,
   planBytes,
   type ReadNeeds,
-  type Run,
+  type ResumableRun,
   readerBytes,
-  shareForCounting,
+  type TrainingPlan,
 } from "@pairmill/stream/internal";
 
 /** How a run would share out its counting, as far as that is known before any text is read. */
@@ -36,27 +36,27 @@ export function likelyTextBytes({ files }: Plan): number {
 }
 
 export async function layOut(
-  { job, plan }: Pick<Inputs, "job" | "plan">,
-  run: Run,
+  { job, plan }: Pick<TrainingPlan, "job" | "plan">,
+  run: ResumableRun,
   { machines, baseBytes }: Pick<Layout, "machines" | "baseBytes">,
 ): Promise<Layout> {
   const { files, shards } = plan;
   const bytes = planBytes(plan);
-  const hasWorkers = run.isWorthThreads(likelyTextBytes(plan) / machines);
+  const hasWorkers = run.resources.isWorthThreads(likelyTextBytes(plan) / machines);
   const isDealt = shards.length === 1 && files[0].length === null;
   const busyMachines = Math.max(1, Math.min(machines, shards.length));
-  const tasks = isDealt ? run.threads : Math.ceil(shards.length / busyMachines);
+  const tasks = isDealt ? run.resources.threads : Math.ceil(shards.length / busyMachines);
   const wanted = {
     baseBytes,
-    threads: hasWorkers ? Math.min(run.threads, tasks) : 1,
+    threads: hasWorkers ? Math.min(run.resources.threads, tasks) : 1,
     readerBytes: readerBytes(files),
-    chunkBytes: run.chunkSize,
-    bufferBytes: run.bufferSize,
+    chunkBytes: run.resources.chunkSize,
+    bufferBytes: run.resources.bufferSize,
   };
   const least = leastCountingMemory(wanted);
   // A budget that is too small for anything says nothing of what the run would take.
-  const memory = run.memory < least ? Number.POSITIVE_INFINITY : run.memory;
-  const shares = shareForCounting({ ...wanted, memory });
+  const memory = run.resources.memory < least ? Number.POSITIVE_INFINITY : run.resources.memory;
+  const shares = budgetForCounting({ ...wanted, memory });
 
   // A checkpoint keeps groups of files apart, so that a changed file costs only its own group.
   const groupBytes = run.checkpoint ? (await destinationOf(job, plan, run)).groupBytes : bytes;
@@ -70,7 +70,7 @@ export async function layOut(
     tableBytes: shares.tableBytes,
     readerBytes: wanted.readerBytes,
     baseBytes,
-    ...(run.memory < least && { shortOf: least }),
-    needs: run.textNeeds(job.words, shares.bufferBytes),
+    ...(run.resources.memory < least && { shortOf: least }),
+    needs: run.resources.textNeeds(job.words, shares.bufferBytes),
   };
 }

@@ -8,7 +8,7 @@ import {
   learningPeakBytes,
   learningThreads,
   MAIN_GROWTH_BYTES,
-  type Run,
+  type ResumableRun,
   THREAD_BYTES,
 } from "@pairmill/stream/internal";
 import type { Bound, Interval } from "./interval.ts";
@@ -33,14 +33,14 @@ export function learningSize(
   words: Words,
   tabled: Words,
   settings: TrainSettings,
-  run: Run,
+  run: ResumableRun,
 ): LearningSize {
   const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(tabled));
   return {
     ...words,
     vocabSize: settings.learning.vocabSize,
     startTokens: startSize(settings, null),
-    threads: learningThreads(run.threads, countsBytes, run.shardSize),
+    threads: learningThreads(run.resources.threads, countsBytes, run.resources.shardSize),
   };
 }
 

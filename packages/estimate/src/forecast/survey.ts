@@ -1,4 +1,4 @@
-import { type Inputs, isOneDocument, type Run } from "@pairmill/stream/internal";
+import { isOneDocument, type ResumableRun, type TrainingPlan } from "@pairmill/stream/internal";
 import { ROUNDS } from "../sample/rounds.ts";
 import { type Probe, type Sample, takeSample } from "../sample/sample.ts";
 import { judgeFit, type MemoryFit } from "./fit.ts";
@@ -10,14 +10,14 @@ import { readingSeconds } from "./time.ts";
 import { Vocabulary, type Words } from "./vocabulary.ts";
 
 /** What is known of a run before it is sampled. Plain data. */
-export interface Subject extends Inputs, Pick<Layout, "machines" | "baseBytes"> {
+export interface Subject extends TrainingPlan, Pick<Layout, "machines" | "baseBytes"> {
   probe: Probe;
 }
 
 /** A sample, and the parts of the forecast that need no timing of the learner. */
 export async function survey(
   subject: Subject,
-  run: Run,
+  run: ResumableRun,
 ): Promise<{
   layout: Layout;
   sample: Sample;
@@ -38,7 +38,7 @@ export async function survey(
     vocabulary,
     layout,
     sizeOf: (words: Words, bound: Bound) => learningSize(words, tables[bound].words, settings, run),
-    memoryBytes: run.memory,
+    memoryBytes: run.resources.memory,
     minWordCount: settings.learning.minWordCount,
     sample: sampledShare(subject),
   });

@@ -5,7 +5,7 @@ import {
   isPipe,
   type Job,
   type ReadNeeds,
-  type Run,
+  type ResumableRun,
   readJob,
   schemeOf,
   storedBytesOf,
@@ -40,7 +40,7 @@ export interface ReadingContext {
   job: Job;
   files: readonly InputFile[];
   needs: ReadNeeds;
-  run: Run;
+  run: ResumableRun;
   /** Where the text goes, unless it is read only to be timed. */
   tally?: Tally;
   /** The time for them all. Stretches are cut short to meet it, and the last parts are left out. */
@@ -67,7 +67,7 @@ export async function readParts(parts: Part[], context: ReadingContext): Promise
       left -= part.bytes;
       try {
         readings[index] = await readPart(part, index, places(part), stopMs, context);
-        if (tally) run.progress("count", Math.round(total - left), Math.round(total));
+        if (tally) run.reporter.progress("count", Math.round(total - left), Math.round(total));
         if (pacer.isDue) await pacer.pause();
       } catch (error) {
         next = parts.length;
@@ -131,7 +131,7 @@ async function readPart(
       reading.isWhole = false;
       break;
     }
-    for (const note of batch.notes ?? []) run.say("note", note);
+    for (const note of batch.notes ?? []) run.reporter.say("note", note);
     reading.seconds += (nowMs - askedMs) / 1000;
     reading.storedBytes += batch.storedBytes;
     reading.bytes += batch.bytes.length;

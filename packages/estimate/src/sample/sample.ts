@@ -1,14 +1,14 @@
 import { PairmillError } from "@pairmill/core";
 import { formatBytes } from "@pairmill/core/internal";
 import {
-  type Inputs,
   isPipe,
   loadGiven,
   openSum,
   type ReadNeeds,
-  type Run,
+  type ResumableRun,
   showLocation,
   storedBytesOf,
+  type TrainingPlan,
 } from "@pairmill/stream/internal";
 import { sumOf } from "../sum-of.ts";
 import { isReadInBlocks, type Part, pickSample } from "./pick.ts";
@@ -40,10 +40,10 @@ export interface Sample extends Tallied {
 }
 
 export async function takeSample(
-  { job, plan: { files }, given }: Pick<Inputs, "job" | "plan" | "given">,
+  { job, plan: { files }, given }: Pick<TrainingPlan, "job" | "plan" | "given">,
   probe: Probe,
   { neighbourhoods, needs }: { neighbourhoods: number; needs: ReadNeeds },
-  run: Run,
+  run: ResumableRun,
 ): Promise<Sample> {
   const tally = new Tally(job.words, neighbourhoods);
   const context = { job, files, needs, run, limitMs: probe.limitMs };

@@ -6,7 +6,7 @@ import type { FoundFile } from "../corpus/files/find-files.ts";
 import { storedBytesOf } from "../corpus/files/input-file.ts";
 import { LeftOut } from "../corpus/files/left-out.ts";
 import { corpusFiles } from "../corpus/plan/corpus-files.ts";
-import type { RunOptions } from "../engine/run/options.ts";
+import type { RunOptions } from "../engine/run-options.ts";
 import { type FileDescription, lookAt } from "./describe-file.ts";
 
 /** A corpus, from the starts of its first files. */

@@ -5,7 +5,7 @@ import { END } from "../corpus/files/ranges.ts";
 import { openSum } from "../engine/counts/counted.ts";
 import { topEntries } from "../engine/counts/entries.ts";
 import { loadGiven, openGiven } from "../engine/counts/given-counts.ts";
-import type { Run } from "../engine/run/run.ts";
+import type { LocalRun } from "../engine/run/run.ts";
 import { toOptions } from "../engine/run/to-options.ts";
 import { nameOf } from "../storage/location.ts";
 import type { StoredFile } from "../storage/storage.ts";
@@ -28,7 +28,7 @@ export interface CountsDescription extends TextTotals {
 }
 
 /** Reads the file through, which checks it. */
-export async function describeCounts(file: StoredFile, run: Run): Promise<CountsDescription> {
+export async function describeCounts(file: StoredFile, run: LocalRun): Promise<CountsDescription> {
   const { location, size } = file;
   const given = await openGiven([
     { ...file, path: nameOf(location), format: "counts", length: null },

@@ -15,7 +15,7 @@ import { FieldError, nameOfField } from "../corpus/formats/text-field.ts";
 import { surveyFile } from "../corpus/plan/survey-file.ts";
 import { readRanges } from "../corpus/read/read-ranges.ts";
 import { detectWrapper } from "../corpus/read/wrappers.ts";
-import type { RunOptions } from "../engine/run/options.ts";
+import type { RunOptions } from "../engine/run-options.ts";
 
 /** A file of a corpus. */
 export interface FileDescription {

@@ -7,10 +7,10 @@ import { isObject } from "../corpus/documents/record-values.ts";
 import { showName } from "../corpus/files/show-names.ts";
 import { laterVersion } from "../storage/later-version.ts";
 import { STDIN, schemeOf } from "../storage/location.ts";
-import type { Graph } from "./engine.ts";
 import type { OperatorName, RecipeNode } from "./operators.ts";
 import { inOrder } from "./order.ts";
 import { RECIPE_VERSION, type Recipe } from "./recipe.ts";
+import type { Graph } from "./run-graph.ts";
 import { NODE, SETTINGS, type Shape, shapeOf, TOP } from "./schema.ts";
 import { suggest } from "./suggest.ts";
 

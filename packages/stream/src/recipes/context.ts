@@ -1,29 +1,27 @@
 import type { ExtendOptions } from "@pairmill/core";
 import { invalidOption } from "@pairmill/core/internal";
 import { isPipe } from "../corpus/files/input-file.ts";
-import type { Guard } from "../engine/run/guard.ts";
-import type { Run } from "../engine/run/run.ts";
+import type { ClusterRun } from "../engine/count/cluster.ts";
+import { checkNotAnInput } from "../engine/count/plan-inputs.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
-import { Lessons } from "./lessons.ts";
-import type { Source, Stream } from "./operator.ts";
+import { CountJobs } from "./count-jobs.ts";
+import type { Branch, CorpusSource } from "./operator.ts";
 import type { RecipeSettings } from "./recipe.ts";
-import { Tallies } from "./tallies.ts";
+import { TrainingJobs } from "./training-jobs.ts";
 
 /** What the operators of one run share. */
 export class Context {
-  readonly tallies: Tallies = new Tallies(this);
-  readonly lessons: Lessons = new Lessons(this);
+  readonly countJobs: CountJobs = new CountJobs(this);
+  readonly trainingJobs: TrainingJobs = new TrainingJobs(this);
   /** Which node writes each location. */
   readonly outputs: Map<string, string> = new Map();
   readonly #pipeReaders = new Map<string, string>();
-  readonly #runs = new Map<string, Run>();
+  readonly #runs = new Map<string, ClusterRun>();
 
-  /** A recipe that `isPlain` stands for one call with flags, and reports as that call. */
   constructor(
-    readonly settings: RecipeSettings & ExtendOptions & { guard?: Guard },
-    readonly run: Run,
-    readonly isPlain: boolean,
+    readonly settings: RecipeSettings & ExtendOptions,
+    readonly run: ClusterRun,
   ) {}
 
   get hasPipes(): boolean {
@@ -31,8 +29,8 @@ export class Context {
   }
 
   /** Where a node reports what it does and finds. */
-  runOf(id: string): Run {
-    const run = this.isPlain ? this.run : (this.#runs.get(id) ?? this.run.forNode(id));
+  runOf(id: string): ClusterRun {
+    const run = this.#runs.get(id) ?? { ...this.run, reporter: this.run.reporter.forNode(id) };
     this.#runs.set(id, run);
     return run;
   }
@@ -53,23 +51,12 @@ export class Context {
     return location;
   }
 
-  async checkNotRead(output: string, streams: readonly Stream[]): Promise<void> {
-    for (const { source } of streams) {
-      // A word-tab-count file does not say what it covers, so it could be added to itself unseen.
-      const { plan, given } = await source.open();
-      if ([...plan.files, ...given.tsv].some((file) => file.location === output)) {
-        throw invalidOption(
-          `${showLocation(output)} is both an input and the output`,
-          this.isPlain
-            ? "give -o another name, such as corpus.counts"
-            : "give the output another name",
-        );
-      }
-    }
+  async checkNotRead(output: string, branches: readonly Branch[]): Promise<void> {
+    for (const { source } of branches) checkNotAnInput(output, await source.open());
   }
 
   /** Notes that something will read a source through, which a pipe allows once. */
-  async willRead(source: Source, reader: string): Promise<void> {
+  async willRead(source: CorpusSource, reader: string): Promise<void> {
     for (const { location } of (await source.open()).plan.files.filter(isPipe)) {
       if ((this.#pipeReaders.get(location) ?? reader) !== reader) {
         throw invalidOption(

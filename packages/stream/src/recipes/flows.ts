@@ -8,7 +8,7 @@ import { adoptSettings } from "../engine/counts/agreement.ts";
 import { sumCounted } from "../engine/counts/counted.ts";
 import { keyOf } from "../engine/run/job.ts";
 import type { Context } from "./context.ts";
-import type { CountsFlow, DocumentFlow, Prepared, Stage, Stream } from "./operator.ts";
+import type { Branch, CountsFlow, DocumentFlow, Prepared, Stage } from "./operator.ts";
 import { WORDS } from "./params.ts";
 
 /** The one parameter that a node gives of several that exclude each other. */
@@ -24,37 +24,37 @@ export function onlyOne<Node, Name extends keyof Node & string>(node: Node, name
 export function withStages(
   id: string,
   inputs: readonly DocumentFlow[],
-  more: (stream: Stream, index: number) => Stage[],
+  more: (branch: Branch, index: number) => Stage[],
 ): Prepared {
-  const streams = inputs
-    .flatMap((input) => input.streams)
-    .map((stream, index) => ({
-      source: stream.source,
-      stages: [...stream.stages, ...more(stream, index)],
-      nodes: [...stream.nodes, id],
+  const branches = inputs
+    .flatMap((input) => input.branches)
+    .map((branch, index) => ({
+      source: branch.source,
+      stages: [...branch.stages, ...more(branch, index)],
+      nodes: [...branch.nodes, id],
     }));
-  return { gives: { kind: "documents", id, streams } };
+  return { gives: { kind: "documents", id, branches } };
 }
 
-export async function stepsFor({ stages }: Stream): Promise<Step[] | null> {
+export async function stepsFor({ stages }: Branch): Promise<Step[] | null> {
   const steps: Step[] = [];
   for (const stage of stages) steps.push(stage.op === "pending" ? await stage.find() : stage);
   return steps.length > 0 ? steps : null;
 }
 
-export async function corpusOf(stream: Stream): Promise<Corpus> {
-  const job = { reading: stream.source.reading, steps: await stepsFor(stream) };
-  return { job, plan: (await stream.source.open()).plan };
+export async function corpusOf(branch: Branch): Promise<Corpus> {
+  const job = { reading: branch.source.reading, steps: await stepsFor(branch) };
+  return { job, plan: (await branch.source.open()).plan };
 }
 
-export function countsOf({ id, streams }: DocumentFlow, context: Context): CountsFlow {
-  const each = streams.map(
-    (stream): CountsFlow => ({
+export function countsOf({ id, branches }: DocumentFlow, context: Context): CountsFlow {
+  const each = branches.map(
+    (branch): CountsFlow => ({
       kind: "counts",
       id,
-      streams: [stream],
+      branches: [branch],
       words: {},
-      ask: (words) => context.tallies.ask(stream, words),
+      request: (words) => context.countJobs.request(branch, words),
     }),
   );
   return sumOf(id, each);
@@ -64,10 +64,10 @@ export function sumOf(id: string, inputs: readonly CountsFlow[]): CountsFlow {
   return {
     kind: "counts",
     id,
-    streams: inputs.flatMap((input) => input.streams),
+    branches: inputs.flatMap((input) => input.branches),
     words: inputs.reduce((words, input) => withWords(words, input.words), {}),
-    async ask(words) {
-      const parts = await inTurn(inputs, (input) => input.ask(words));
+    async request(words) {
+      const parts = await inTurn(inputs, (input) => input.request(words));
       return parts.length === 1
         ? parts[0]
         : async () => sumCounted(await inTurn(parts, (part) => part()));
@@ -116,9 +116,9 @@ export function overSettings<Own extends object>(
 
 /** The options, with the word settings of the counts files among the sources where they give none. */
 export async function withGivenWords<Options extends WordOptions>(
-  { streams }: CountsFlow,
+  { branches }: CountsFlow,
   options: Options,
 ): Promise<Options> {
-  const sources = await inTurn(streams, ({ source }) => source.open());
+  const sources = await inTurn(branches, ({ source }) => source.open());
   return adoptSettings([...new Set(sources.flatMap(({ given }) => given.binary))], options);
 }

@@ -1,10 +1,10 @@
 // What an operator is, and what passes along a recipe's edges. Nothing that passes is data yet: it
-// is a way to ask for it, so that only what a result needs is ever read, and read once.
+// is a way to request for it, so that only what a result needs is ever read, and read once.
 import type { Tokenizer, WordOptions } from "@pairmill/core";
 import type { WordSettings } from "@pairmill/core/internal";
 import type { ReadSettings } from "../corpus/documents/options.ts";
 import type { Step } from "../corpus/steps/step.ts";
-import type { OpenSource } from "../engine/count/count-inputs.ts";
+import type { PlannedInputs } from "../engine/count/plan-inputs.ts";
 import type { Counted } from "../engine/counts/counted.ts";
 import type { Context } from "./context.ts";
 import type { Params } from "./params.ts";
@@ -24,7 +24,7 @@ export interface Operator<Node, Takes extends Kind = Kind> {
 export interface Prepared {
   gives?: Flow;
   /**
-   * Makes the node a result. It is called before any counting, to find the sources and to ask for
+   * Makes the node a result. It is called before any counting, to find the sources and to request for
    * counts; what it returns is called once they are counted.
    */
   open?(): Promise<Lazy<NodeResult>>;
@@ -48,35 +48,35 @@ interface FlowBase {
 
 export interface DocumentFlow extends FlowBase {
   kind: "documents";
-  streams: Stream[];
+  branches: Branch[];
 }
 
 export interface CountsFlow extends FlowBase {
   kind: "counts";
   /** All that it is made of. */
-  streams: Stream[];
+  branches: Branch[];
   /** The word options that nodes on its way have fixed. */
   words: WordOptions;
-  ask(words: WordSettings): Promise<Lazy<Counted>>;
+  request(words: WordSettings): Promise<Lazy<Counted>>;
 }
 
 export interface TokenizerFlow extends FlowBase {
   kind: "tokenizer";
-  ask(): Promise<Lazy<Tokenizer>>;
+  request(): Promise<Lazy<Tokenizer>>;
 }
 
 /** One way from a source through document operators: one job, with counts of its own. */
-export interface Stream {
-  source: Source;
+export interface Branch {
+  source: CorpusSource;
   stages: Stage[];
   /** The nodes on the way, the source first. */
   nodes: string[];
 }
 
-export interface Source {
+export interface CorpusSource {
   id: string;
   reading: ReadSettings;
-  open: Lazy<OpenSource>;
+  open: Lazy<PlannedInputs>;
 }
 
 /** A step, or one that takes a pass over the documents to find. */

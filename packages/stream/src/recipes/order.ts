@@ -1,7 +1,7 @@
 import { showName } from "../corpus/files/show-names.ts";
 import type { RecipeDocument, Refuse } from "./check.ts";
-import { inputsOf } from "./engine.ts";
 import type { RecipeNode } from "./operators.ts";
+import { inputsOf } from "./run-graph.ts";
 import { suggest } from "./suggest.ts";
 
 /** Each node after its inputs, and otherwise as written. Refuses what is no graph without cycles. */

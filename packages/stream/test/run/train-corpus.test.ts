@@ -73,12 +73,12 @@ describe("trainCorpus", () => {
     expect(summary).toMatchObject({ documents: 1, bytes: Buffer.byteLength(text) });
   });
 
-  it("blames --min-word-count for a vocabulary that it leaves short", async () => {
+  it("blames minWordCount for a vocabulary that it leaves short", async () => {
     const events = [];
     const options = { minWordCount: 2, onProgress: (event) => events.push(event) };
     await trainCorpus([scratchFolder({ "a.txt": "a red red rod" })], options);
     expect(eventsOf(events, "warning")).toMatchObject([
-      { hint: "add text, or lower --min-word-count" },
+      { hint: "add text, or lower `minWordCount`" },
     ]);
   });
 

@@ -4,7 +4,7 @@ import type { Plan } from "../../corpus/plan/plan.ts";
 import { showLocation } from "../../storage/location.ts";
 import { type Counted, totalsOf } from "../counts/counted.ts";
 import type { Job } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 
 const CHECK_READING = "check the input, and the flags that say how to read it";
 
@@ -13,14 +13,14 @@ export async function checkNotEmpty(
   counted: Counted,
   job: Job,
   plan: Plan,
-  run: Run,
+  run: LocalRun,
 ): Promise<void> {
   const { words, bytes, skippedDocuments, filteredDocuments } = totalsOf(counted);
   const { files, inputs = [] } = plan;
   const subject = files.length === 1 ? showLocation(files[0].location) : "the inputs";
   if (bytes === 0 && filteredDocuments > 0) {
     const { checkChoice } = await import("../../corpus/steps/check-choice.ts");
-    await checkChoice(job, plan, { signal: run.signal, tempDir: run.tempDir });
+    await checkChoice(job, plan, { signal: run.signal, tempDir: run.resources.tempDir });
     const problem = `no document of ${subject} was kept: ${formatCount(filteredDocuments)} filtered out`;
     throw new PairmillError("EMPTY_INPUT", problem, {
       hint: "loosen the conditions, or sample more",

@@ -10,7 +10,7 @@ import { layoutOf } from "../counts/info.ts";
 import { jobFolder } from "../counts/locations.ts";
 import { type PickContext, pickCounts } from "../counts/pick-counts.ts";
 import { type Job, keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { ResumableRun } from "../run/run.ts";
 import { countTasks, type Destination, taskBytes } from "./count-tasks.ts";
 import type { Task } from "./counting-thread.ts";
 
@@ -27,21 +27,22 @@ export interface Sharing extends Partial<Pick<PickContext, "tidy" | "checked" | 
 export async function countPlan(
   job: Job,
   plan: Plan,
-  run: Run,
+  run: ResumableRun,
   sharing: Sharing = {},
 ): Promise<Counted> {
   const { tidy = true, checked, wants } = sharing;
   const pipe = plan.files.find(isPipe);
   if (pipe && run.checkpoint) {
-    run.say(
+    run.reporter.say(
       "warning",
       `${showLocation(pipe.location)} can be read only once, so this run is not resumable`,
-      "to resume, train from files; --no-checkpoint hides this",
+      "to resume, train from files; or run without a checkpoint",
     );
   }
   const destination = await destinationOf(job, plan, run);
   const total = pipe ? null : planBytes(plan);
-  const progress = sharing.onProgress ?? ((done: number) => run.progress("count", done, total));
+  const progress =
+    sharing.onProgress ?? ((done: number) => run.reporter.progress("count", done, total));
   progress(0);
   const saved = destination.durable
     ? await pickCounts(destination.folder, plan.files, {
@@ -49,7 +50,7 @@ export async function countPlan(
         checked,
         wants,
         byPath: usesPaths(job.steps),
-        warn: (message) => run.say("warning", message),
+        warn: (message) => run.reporter.say("warning", message),
         onRead: () => progress(0),
         signal: run.signal,
       })
@@ -66,9 +67,13 @@ export async function countPlan(
   return { files, bytesReused: sumTotals(saved.files).bytes, ...identityOf(job, plan) };
 }
 
-export async function destinationOf(job: Job, plan: Plan, run: Run): Promise<Destination> {
+export async function destinationOf(job: Job, plan: Plan, run: ResumableRun): Promise<Destination> {
   if (!run.checkpoint || plan.files.some(isPipe)) {
-    return { folder: await run.tempFolder(), durable: false, groupBytes: Number.POSITIVE_INFINITY };
+    return {
+      folder: await run.resources.tempFolder(),
+      durable: false,
+      groupBytes: Number.POSITIVE_INFINITY,
+    };
   }
   const groupBytes = Math.min(MAX_GROUP_BYTES, planBytes(plan) / 8);
   return { folder: jobFolder(run.checkpoint.location, job), durable: true, groupBytes };

@@ -3,10 +3,11 @@ import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
 import type { CountsFile } from "../counts/info.ts";
 import type { Job } from "../run/job.ts";
-import { readerBytes, shareForCounting } from "../run/memory.ts";
-import type { Run } from "../run/run.ts";
+import { budgetForCounting, readerBytes } from "../run/memory.ts";
+import type { ResumableRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
 import type { CountingEvent, Task } from "./counting-thread.ts";
+import { countingService } from "./counting-thread.ts";
 import { deal } from "./deal.ts";
 import { Schedule } from "./schedule.ts";
 
@@ -26,43 +27,48 @@ export async function countTasks(
   job: Job,
   tasks: readonly Task[],
   destination: Destination,
-  run: Run,
+  run: ResumableRun,
   onRead: (storedBytes: number) => void,
 ): Promise<CountsFile[]> {
   if (tasks.length === 0) return [];
+  const { resources, reporter } = run;
   const bytes = taskBytes(tasks);
   const streams = tasks.filter(({ file }) => file.length === null);
   // A compressed file holds several times its size in text.
   const isSmall =
-    !tasks.some(({ file }) => isPipe(file)) && !run.isWorthThreads(bytes + 3 * taskBytes(streams));
-  const large = streams.filter((task) => task.bytes > bytes / run.threads / 2);
+    !tasks.some(({ file }) => isPipe(file)) &&
+    !resources.isWorthThreads(bytes + 3 * taskBytes(streams));
+  const large = streams.filter((task) => task.bytes > bytes / resources.threads / 2);
   const dealt = streams.filter(
     (task) =>
-      isPipe(task.file) || (!isSmall && run.threads > 1 && large.length === 1 && task === large[0]),
+      isPipe(task.file) ||
+      (!isSmall && resources.threads > 1 && large.length === 1 && task === large[0]),
   );
   const forReading = readerBytes(tasks.map((task) => task.file));
-  const shares = shareForCounting({
-    memory: run.memory,
+  const shares = budgetForCounting({
+    memory: resources.memory,
     baseBytes: process.memoryUsage.rss() + (dealt.length > 0 ? forReading : 0),
-    threads: isSmall ? 1 : Math.min(run.threads, dealt.length > 0 ? run.threads : tasks.length),
+    threads: isSmall
+      ? 1
+      : Math.min(resources.threads, dealt.length > 0 ? resources.threads : tasks.length),
     readerBytes: dealt.length === tasks.length ? 0 : forReading,
-    chunkBytes: run.chunkSize,
-    bufferBytes: run.bufferSize,
+    chunkBytes: resources.chunkSize,
+    bufferBytes: resources.bufferSize,
   });
-  const needs = { ...run.textNeeds(job.words, shares.bufferBytes), showsSkipping: true };
+  const needs = { ...resources.textNeeds(job.words, shares.bufferBytes), showsSkipping: true };
 
   const files: CountsFile[] = [];
   const onEvent = (event: CountingEvent): void => {
     if (event.type === "read") onRead(event.storedBytes);
-    else if (event.type === "note") run.say("note", event.message);
+    else if (event.type === "note") reporter.say("note", event.message);
     else if (event.type === "saved") {
       files.push(event.file);
-      run.trace.mark("main", "saved");
+      reporter.trace.mark("main", "saved");
     } else {
-      run.say(
+      reporter.say(
         "warning",
         "nearly every word is long and distinct, so memory will grow with the corpus",
-        "if the text has words or sentences, choose a --pattern or --regex that splits them; or lower --max-word-bytes",
+        "if the text has words or sentences, choose a `pattern` or `regex` that splits them; or lower `maxWordBytes`",
       );
     }
   };
@@ -87,7 +93,7 @@ export async function countTasks(
   // A new thread loads a user's module, and all that it imports, as they are now.
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
-    run.trace.watch(`counting ${index}`, startThread("count", setup, onEvent, where)),
+    reporter.trace.watch(`counting ${index}`, startThread(countingService, setup, onEvent, where)),
   );
   run.signal?.addEventListener("abort", onAbort);
   try {
@@ -98,7 +104,7 @@ export async function countTasks(
     const schedule = new Schedule(
       tasks.filter((task) => !dealt.includes(task)),
       threads.length,
-      run.shardSize / 8,
+      resources.shardSize / 8,
     );
     await Promise.all(
       threads.map(async (thread, index) => {

@@ -10,6 +10,7 @@ import { type CountsFile, type Coverage, emptyCoverage, joinCovers } from "../co
 import { newCountsLocation } from "../counts/locations.ts";
 import type { Job } from "../run/job.ts";
 import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
+import type { Service } from "../threads/thread.ts";
 
 export interface CountingSetup {
   job: Job;
@@ -44,12 +45,10 @@ const REPORT_MS = 50;
 /** Enough text to judge whether the pattern splits it. */
 const JUDGED_BYTES = 2 ** 21;
 
-export function countingThread(
-  setup: CountingSetup,
-  emit: (event: CountingEvent) => void,
-): CountingThread {
-  return new CountingThread(setup, emit);
-}
+export const countingService: Service<CountingSetup, CountingEvent, CountingThread> = {
+  name: "count",
+  create: (setup, emit) => new CountingThread(setup, emit),
+};
 
 /** Counts into one table, and turns it into a counts file when it is full or a save is due. */
 export class CountingThread {

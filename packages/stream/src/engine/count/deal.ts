@@ -2,6 +2,7 @@ import type { CorpusBatch } from "../../corpus/documents/corpus-batch.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
 import { packBatch } from "../threads/dealt-batch.ts";
 import type { Thread } from "../threads/thread.ts";
+import type { CountingThread } from "./counting-thread.ts";
 
 /** Enough that a thread is never idle while this one reads. */
 const BUFFERS_A_THREAD = 4;
@@ -10,7 +11,7 @@ const BUFFERS_A_THREAD = 4;
 export async function deal(
   file: InputFile,
   batches: AsyncIterable<CorpusBatch>,
-  threads: readonly Thread<"count">[],
+  threads: readonly Thread<CountingThread>[],
 ): Promise<void> {
   const free = Array.from({ length: BUFFERS_A_THREAD * threads.length }, (_, i) => ({
     thread: threads[i % threads.length],

@@ -1,4 +1,4 @@
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import type { CountsFile } from "./info.ts";
 import { groupsOf, mergeGroups } from "./merge-groups.ts";
 
@@ -13,7 +13,7 @@ export async function compact(
   files: readonly CountsFile[],
   folder: string,
   durable: boolean,
-  run: Run,
+  run: LocalRun,
 ): Promise<CountsFile[]> {
   const byInputs = new Map<string, CountsFile[]>();
   for (const file of files) {
@@ -22,7 +22,10 @@ export async function compact(
   }
   const groups = [...byInputs.values()].flatMap((alike) =>
     alike.length > MAX_ALIKE
-      ? groupsOf(alike, Math.min(run.threads, Math.floor(alike.length / MAX_ALIKE), MAX_ALIKE))
+      ? groupsOf(
+          alike,
+          Math.min(run.resources.threads, Math.floor(alike.length / MAX_ALIKE), MAX_ALIKE),
+        )
       : alike.map((file) => [file]),
   );
   if (groups.length === files.length) return [...files];

@@ -3,7 +3,7 @@ import type { TextTotals } from "../../corpus/documents/totals.ts";
 import { sumTotals } from "../../corpus/documents/totals.ts";
 import type { Phase } from "../run/events.ts";
 import { keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { readBlocks } from "./counts-file.ts";
 import type { CountsFile } from "./info.ts";
 import { bytesOf, FAN_IN, groupsOf, mergeGroups } from "./merge-groups.ts";
@@ -44,7 +44,7 @@ export function totalsOf({ files, bytesReused }: Counted): TextTotals & { bytesR
 export async function openSum(
   counted: Counted,
   phase: Phase,
-  run: Run,
+  run: LocalRun,
 ): Promise<{ counts: Counts; bytes: number }> {
   const files = await fewerFiles(counted.files, FAN_IN, phase, run);
   const bytes = bytesOf(files);
@@ -57,24 +57,28 @@ export async function fewerFiles(
   given: CountsFile[],
   most: number,
   phase: Phase,
-  run: Run,
+  run: LocalRun,
 ): Promise<CountsFile[]> {
   const originals = new Set(given);
   let files = given;
   while (files.length > most) {
     const replaces = (file: CountsFile): boolean => !originals.has(file);
-    const target = { folder: await run.tempFolder(), durable: false, replaces, phase };
-    files = await mergeGroups(groupsOf(files, Math.min(run.threads, 8, most)), target, run);
+    const target = { folder: await run.resources.tempFolder(), durable: false, replaces, phase };
+    files = await mergeGroups(
+      groupsOf(files, Math.min(run.resources.threads, 8, most)),
+      target,
+      run,
+    );
   }
   return files;
 }
 
 /** For `readBlocks`: reports progress, and stops on the run's signal. */
-export function meter(phase: Phase, totalBytes: number, run: Run): (bytes: number) => void {
+export function meter(phase: Phase, totalBytes: number, run: LocalRun): (bytes: number) => void {
   let done = 0;
   return (bytes) => {
     run.signal?.throwIfAborted();
     done += bytes;
-    run.progress(phase, done, totalBytes);
+    run.reporter.progress(phase, done, totalBytes);
   };
 }

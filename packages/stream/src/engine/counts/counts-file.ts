@@ -145,19 +145,22 @@ export async function* readBlocks(
   if (offset !== blockBytes || checksum !== file.checksum) throw broken();
 }
 
-/** Ends the message for a counts file that was there when it was opened. */
-export const VANISHED = "was removed while it was in use";
-
 async function* blockChunks({ location, blockBytes }: CountsFile): AsyncGenerator<Uint8Array> {
   const storage = storageFor(location);
   try {
     yield* storage.get(location, HEAD_BYTES, HEAD_BYTES + blockBytes, 2 * BLOCK_BYTES);
   } catch (cause) {
     if ((await storage.list(location)).length > 0) throw cause;
-    throw new PairmillError("READ_FAILED", `${showLocation(location)} ${VANISHED}`, {
-      hint: "run the command again",
-      cause,
-    });
+    const error = new PairmillError(
+      "READ_FAILED",
+      `${showLocation(location)} was removed while it was in use`,
+      {
+        hint: "run the command again",
+        cause,
+      },
+    );
+    error.reason = "vanished";
+    throw error;
   }
 }
 

@@ -1,4 +1,5 @@
 // Counts files that a user names as inputs.
+
 import { PairmillError } from "@pairmill/core";
 import { noTotals } from "../../corpus/documents/totals.ts";
 import { COUNTS_MAGIC } from "../../corpus/files/file-kinds.ts";
@@ -6,7 +7,7 @@ import { type InputFile, isPipe } from "../../corpus/files/input-file.ts";
 import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import type { Counted } from "./counted.ts";
 import { openCounts } from "./counts-file.ts";
 import type { CountsFile } from "./info.ts";
@@ -42,12 +43,7 @@ async function isBinary({ location }: InputFile): Promise<boolean> {
 }
 
 /** Sorts the word-tab-count files into temporary counts files. */
-export async function loadGiven({ binary, tsv }: GivenCounts, run: Run): Promise<Counted> {
-  const [first] = [...binary, ...tsv];
-  if (first && run.cluster?.keepsShare) {
-    const message = `${showLocation(first.location)} holds counts, which every rank would add again`;
-    throw new PairmillError("INVALID_OPTION", message, { hint: "give it to `merge` instead" });
-  }
+export async function loadGiven({ binary, tsv }: GivenCounts, run: LocalRun): Promise<Counted> {
   const files = [...binary];
   for (const { location, size } of tsv) {
     const { parseTsv } = await import("./counts-tsv.ts");
@@ -56,11 +52,11 @@ export async function loadGiven({ binary, tsv }: GivenCounts, run: Run): Promise
       for await (const chunk of storageFor(location).get(location)) {
         run.signal?.throwIfAborted();
         done += chunk.length;
-        run.progress("count", done, size);
+        run.reporter.progress("count", done, size);
         yield chunk;
       }
     }
-    const note = (message: string): void => run.say("note", message);
+    const note = (message: string): void => run.reporter.say("note", message);
     for await (const { counts, words } of parseTsv(location, chunks(), note)) {
       const info = { words: null, covers: [], totals: { ...noTotals(), words } };
       files.push(await writeTemporary(counts, info, run));

@@ -5,14 +5,18 @@ import type { UserModule } from "../../corpus/steps/step.ts";
 import { loadModule, userFault } from "../../corpus/steps/user-module.ts";
 import { bufferOf } from "../../storage/buffer-of.ts";
 import { keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { type Counted, openSum } from "./counted.ts";
 import { ENTRY_BYTES, SORT_BYTES, sortedBlocks } from "./entries.ts";
 import { type CountsFile, joinInfo } from "./info.ts";
 import { writeTemporary } from "./write-temporary.ts";
 
 /** What a user's module makes of some counts, sorted in parts into temporary files. */
-export async function mapCounted(counted: Counted, user: UserModule, run: Run): Promise<Counted> {
+export async function mapCounted(
+  counted: Counted,
+  user: UserModule,
+  run: LocalRun,
+): Promise<Counted> {
   const call = await loadModule(user);
   const { counts } = await openSum(counted, "load", run);
   const files: CountsFile[] = [];

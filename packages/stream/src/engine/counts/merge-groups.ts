@@ -1,10 +1,11 @@
 import { storageFor } from "../../storage/storage-for.ts";
 import type { Phase } from "../run/events.ts";
 import { MAIN_GROWTH_BYTES, THREAD_BYTES } from "../run/memory.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
 import type { CountsFile } from "./info.ts";
 import { newCountsLocation } from "./locations.ts";
+import { mergingService } from "./merging-thread.ts";
 
 /** The most files that one merge reads at once, which bounds its memory and open files. */
 export const FAN_IN = 48;
@@ -30,27 +31,32 @@ export interface MergeTarget {
 export async function mergeGroups(
   groups: CountsFile[][],
   target: MergeTarget,
-  run: Run,
+  run: LocalRun,
 ): Promise<CountsFile[]> {
   const merged = groups.filter((group) => group.length === 1).flat();
   const queue = groups.filter((group) => group.length > 1);
   const total = bytesOf(queue.flat());
   const affordable = Math.floor(
-    (run.memory - process.memoryUsage.rss()) / (THREAD_BYTES + MAIN_GROWTH_BYTES),
+    (run.resources.memory - process.memoryUsage.rss()) / (THREAD_BYTES + MAIN_GROWTH_BYTES),
   );
-  const count = run.isWorthThreads(total)
-    ? Math.max(1, Math.min(run.threads, queue.length, affordable))
+  const count = run.resources.isWorthThreads(total)
+    ? Math.max(1, Math.min(run.resources.threads, queue.length, affordable))
     : 1;
   let done = 0;
   const onRead = (bytes: number): void => {
     run.signal?.throwIfAborted();
     done += bytes;
-    if (target.phase) run.progress(target.phase, done, total);
+    if (target.phase) run.reporter.progress(target.phase, done, total);
   };
   const threads = Array.from({ length: count }, (_, index) =>
-    run.trace.watch(
+    run.reporter.trace.watch(
       `merging ${index}`,
-      startThread("merge", { durable: target.durable }, onRead, count > 1 ? "worker" : "here"),
+      startThread(
+        mergingService,
+        { durable: target.durable },
+        onRead,
+        count > 1 ? "worker" : "here",
+      ),
     ),
   );
   try {

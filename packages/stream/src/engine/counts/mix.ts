@@ -1,6 +1,6 @@
 import { addCounts, WEIGHT_SCALE } from "@pairmill/core/internal";
 import { keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { bytesBehind, type Counted, fewerFiles, meter, sumCounted } from "./counted.ts";
 import { readBlocks } from "./counts-file.ts";
 import { type CountsFile, joinInfo } from "./info.ts";
@@ -21,7 +21,7 @@ export async function mixCounted(
   parts: readonly Counted[],
   weights: readonly number[],
   recipe: string,
-  run: Run,
+  run: LocalRun,
 ): Promise<Counted> {
   const sum = sumCounted(parts);
   const weighted: [CountsFile, number][] = [];

@@ -1,27 +1,36 @@
 import type { WordSettings } from "@pairmill/core/internal";
+import { invalidOption } from "@pairmill/core/internal";
 import { storageFor } from "../../storage/storage-for.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { type Counted, openSum } from "./counted.ts";
 import { writeCounts } from "./counts-file.ts";
 import { type Entry, entriesOf, topEntries } from "./entries.ts";
 import { joinInfo } from "./info.ts";
 
-export const isTsv = (location: string): boolean => /\.tsv$/i.test(location);
+const isTsv = (location: string): boolean => /\.tsv$/i.test(location);
+
+export function checkTop(top: number | undefined, output: string): void {
+  if (top === undefined || isTsv(output)) return;
+  throw invalidOption(
+    "`top` leaves words out, so it cannot write a .counts file",
+    "name the output NAME.counts.tsv",
+  );
+}
 
 /** The write phase: the sum, as the kind of counts file that the output's name asks for. */
 export async function saveCounts(
   counted: Counted,
   output: string,
   { words, top }: { words: WordSettings | null; top: number | undefined },
-  run: Run,
+  run: LocalRun,
 ): Promise<void> {
-  const finish = run.begin("write");
-  if (isTsv(output)) run.found.distinctWords = await writeTsv(counted, output, top, run);
+  const finish = run.reporter.begin("write");
+  if (isTsv(output)) run.reporter.stats.distinctWords = await writeTsv(counted, output, top, run);
   else {
     const { counts } = await openSum(counted, "write", run);
     const info = { ...joinInfo(counted.files), words };
     const file = await writeCounts(output, counts, info, { signal: run.signal });
-    run.found.distinctWords = file.distinctWords;
+    run.reporter.stats.distinctWords = file.distinctWords;
   }
   finish();
 }
@@ -30,7 +39,7 @@ async function writeTsv(
   counted: Counted,
   output: string,
   top: number | undefined,
-  run: Run,
+  run: LocalRun,
 ): Promise<number> {
   const { formatTsv } = await import("./counts-tsv.ts");
   const { counts } = await openSum(counted, "write", run);

@@ -1,7 +1,8 @@
 // Counts files that ranks wrote apart say whose shares they hold, so that a missing one is noticed.
+
 import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
-import type { Run } from "../run/run.ts";
+import type { Reporter } from "../run/reporter.ts";
 import type { CountsFile } from "./info.ts";
 
 /** What ranks must agree on for their shares to fit together. */
@@ -21,7 +22,7 @@ export interface Shares extends Launch {
 const DIFFERENCES: Record<keyof Launch, string> = {
   job: "other settings",
   corpus: "another corpus",
-  shards: "another --shard-size",
+  shards: "another `shardSize`",
   worldSize: "another world size",
 };
 
@@ -56,7 +57,10 @@ export function joinShares(all: readonly Shares[]): Shares[] {
 }
 
 /** Refuses files that hold some ranks of a launch but not all, or ranks of different launches. */
-export function checkShares(files: readonly CountsFile[], run: Run): void {
+export function checkShares(
+  files: readonly CountsFile[],
+  { allowPartial, reporter }: { allowPartial: boolean; reporter: Reporter },
+): void {
   const [launch, other] = joinShares(files.flatMap((file) => file.shares ?? []));
   if (!launch) return;
   const fileOf = (wanted: Launch): string => {
@@ -74,10 +78,10 @@ export function checkShares(files: readonly CountsFile[], run: Run): void {
   const present = new Set(launch.ranks);
   const missing = [...Array(launch.worldSize).keys()].filter((rank) => !present.has(rank));
   const message = `the counts of ${showRanks(missing)} of ${launch.worldSize} are missing beside ${fileOf(launch)}`;
-  if (!run.allowPartial) {
+  if (!allowPartial) {
     throw new PairmillError("MISMATCH", message, {
-      hint: "give every rank's file, or pass --allow-partial to go on with part of the corpus",
+      hint: "give every rank's file, or pass `allowPartial` to go on with part of the corpus",
     });
   }
-  run.say("warning", `${message}; going on with part of the corpus`);
+  reporter.say("warning", `${message}; going on with part of the corpus`);
 }

@@ -1,5 +1,5 @@
 import type { Counts } from "@pairmill/core/internal";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { writeCounts } from "./counts-file.ts";
 import type { CountsFile, CountsInfo } from "./info.ts";
 import { newCountsLocation } from "./locations.ts";
@@ -8,8 +8,8 @@ import { newCountsLocation } from "./locations.ts";
 export async function writeTemporary(
   counts: Counts,
   info: Omit<CountsInfo, "distinctWords">,
-  run: Run,
+  run: LocalRun,
 ): Promise<CountsFile> {
-  const location = newCountsLocation(await run.tempFolder(), run.id);
+  const location = newCountsLocation(await run.resources.tempFolder(), run.id);
   return writeCounts(location, counts, info, { durable: false });
 }

@@ -13,7 +13,7 @@ import { readWhole } from "../../storage/read-whole.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { identityOf } from "../count/count-plan.ts";
 import { keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import { type ResumableRun, readContextOf } from "../run/run.ts";
 import { BestRanks } from "./best-ranks.ts";
 
 /** Of the file in which a checkpoint keeps the answer. */
@@ -21,7 +21,11 @@ const VERSION = 1;
 
 export interface LatestPart extends Corpus, Pick<StepOf<"latest">, "field" | "until" | "seed"> {}
 
-export async function findLeastRank(parts: LatestPart[], count: number, run: Run): Promise<Rank> {
+export async function findLeastRank(
+  parts: LatestPart[],
+  count: number,
+  run: ResumableRun,
+): Promise<Rank> {
   const key = keyOf([
     count,
     parts.map(({ plan, job, ...asked }) => [
@@ -55,17 +59,17 @@ function parseSaved(bytes: Uint8Array): Rank | undefined {
     : undefined;
 }
 
-async function scan(parts: LatestPart[], count: number, run: Run): Promise<Rank> {
-  const finish = run.begin("scan");
+async function scan(parts: LatestPart[], count: number, run: ResumableRun): Promise<Rank> {
+  const finish = run.reporter.begin("scan");
   const total = parts.reduce((sum, { plan }) => sum + planBytes(plan), 0);
   const best = new BestRanks(count);
   let done = 0;
   for (const { job, plan, field, until, seed } of parts) {
     const steps: Step[] = [...(job.steps ?? []), { op: "time", field, since: null, until }];
-    await checkChoice({ ...job, steps }, plan, run);
+    await checkChoice({ ...job, steps }, plan, readContextOf(run));
     const fused = new Fused(steps, job.reading);
     const [timeAt, lotOf] = [times(field, until, job.reading), lots(seed)];
-    const needs = { ...run.wholeDocumentNeeds(), places: true };
+    const needs = { ...run.resources.wholeDocumentNeeds(), places: true };
     for (const file of plan.files) {
       for await (const read of fused.read(file, [[0, END]], needs, run.signal)) {
         const { ends, places = [], parts, records } = await fused.apply(file, read);
@@ -74,7 +78,7 @@ async function scan(parts: LatestPart[], count: number, run: Run): Promise<Rank>
           best.add(timeAt(documents, index), lotOf(documents, index));
         }
         done += read.storedBytes;
-        run.progress("scan", done, total);
+        run.reporter.progress("scan", done, total);
       }
     }
   }

@@ -12,22 +12,22 @@ import { readJob } from "../../corpus/steps/read-job.ts";
 import { bufferOf } from "../../storage/buffer-of.ts";
 import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
-import type { Run } from "../run/run.ts";
+import { type LocalRun, readContextOf } from "../run/run.ts";
 
 /** Writes the documents of some jobs to one JSON Lines file, which appears whole or not at all. */
 export async function writeDocuments(
   parts: readonly Corpus[],
   output: string,
-  run: Run,
+  run: LocalRun,
 ): Promise<void> {
-  const finish = run.begin("write");
+  const finish = run.reporter.begin("write");
   const total = parts.reduce((sum, { plan }) => sum + planBytes(plan), 0);
-  const needs = { ...run.wholeDocumentNeeds(), fields: "all" as const };
-  const { found } = run;
+  const needs = { ...run.resources.wholeDocumentNeeds(), fields: "all" as const };
+  const { stats } = run.reporter;
   let done = 0;
   async function* lines(): AsyncGenerator<Uint8Array> {
     for (const { job, plan } of parts) {
-      await checkChoice(job, plan, run);
+      await checkChoice(job, plan, readContextOf(run));
       for (const file of plan.files) {
         const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
         for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
@@ -39,15 +39,15 @@ export async function writeDocuments(
             json += documentLine(text, without(records?.[index] ?? {}, textPath), ["text"]);
           }
           yield Buffer.from(json);
-          addBatch(found, batch);
-          for (const note of batch.notes ?? []) run.say("note", note);
+          addBatch(stats, batch);
+          for (const note of batch.notes ?? []) run.reporter.say("note", note);
           done += batch.storedBytes;
-          run.progress("write", done, total || null);
+          run.reporter.progress("write", done, total || null);
         }
       }
     }
-    if (found.documents > 0) return;
-    const problem = `no document is left for ${showLocation(output)}: ${formatCount(found.filteredDocuments)} were filtered out`;
+    if (stats.documents > 0) return;
+    const problem = `no document is left for ${showLocation(output)}: ${formatCount(stats.filteredDocuments)} were filtered out`;
     throw new PairmillError("EMPTY_INPUT", problem, { hint: "loosen the conditions" });
   }
   await storageFor(output).put(output, lines(), { signal: run.signal });

@@ -5,11 +5,12 @@ import type { Corpus } from "../../corpus/open-corpus.ts";
 import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
 import type { Task } from "../count/counting-thread.ts";
-import { readerBytes, shareForEncoding } from "../run/memory.ts";
-import type { Run } from "../run/run.ts";
+import { budgetForEncoding, readerBytes } from "../run/memory.ts";
+import type { LocalRun } from "../run/run.ts";
 import { packBatch } from "../threads/dealt-batch.ts";
 import { startThread, type Thread } from "../threads/thread.ts";
-import type { Encoding, Part } from "./encoding-thread.ts";
+import type { Encoding, EncodingThread, Part } from "./encoding-thread.ts";
+import { encodingService } from "./encoding-thread.ts";
 import { ID_ARRAYS, type Ids } from "./id-writer.ts";
 
 /** Enough that a thread is not idle while an earlier part is awaited or written. */
@@ -27,35 +28,38 @@ type Work = { tasks: Task[] } | { file: InputFile; batch: CorpusBatch };
 export async function* encodeCorpus(
   corpus: Corpus,
   encoding: Encoding,
-  run: Run,
+  run: LocalRun,
 ): AsyncGenerator<Part & { ids: Ids }> {
   const { job, plan } = corpus;
+  const { resources } = run;
   const hasPipe = plan.files.some(isPipe);
   const streams = plan.files.filter(({ length }) => length === null);
   // A compressed file holds several times its size in text.
   const textBytes = storedBytesOf(plan.files) + 3 * storedBytesOf(streams);
-  const isSmall = !hasPipe && !run.isWorthThreads(textBytes);
-  const mostThreads = streams.length > 0 ? run.threads : Math.min(run.threads, plan.shards.length);
-  const shares = shareForEncoding({
-    memory: run.memory,
+  const isSmall = !hasPipe && !resources.isWorthThreads(textBytes);
+  const mostThreads =
+    streams.length > 0 ? resources.threads : Math.min(resources.threads, plan.shards.length);
+  const shares = budgetForEncoding({
+    memory: resources.memory,
     baseBytes: process.memoryUsage.rss(),
     threads: isSmall ? 1 : mostThreads,
     readerBytes: readerBytes(plan.files),
     vocabSize: encoding.model.tokens.length,
     textBytes: hasPipe ? Number.POSITIVE_INFINITY : textBytes,
-    heldBytes: PARTS_A_THREAD * Math.min(run.shardSize, hasPipe ? run.shardSize : textBytes),
-    chunkBytes: run.chunkSize,
-    bufferBytes: run.bufferSize,
+    heldBytes:
+      PARTS_A_THREAD * Math.min(resources.shardSize, hasPipe ? resources.shardSize : textBytes),
+    chunkBytes: resources.chunkSize,
+    bufferBytes: resources.bufferSize,
   });
-  const needs = run.textNeeds(
+  const needs = resources.textNeeds(
     cutSettings(encoding.model, encoding.allowSpecial),
     shares.bufferBytes,
   );
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
-    run.trace.watch(
+    run.reporter.trace.watch(
       `encoding ${index}`,
-      startThread("encode", { ...encoding, job, needs }, () => {}, where),
+      startThread(encodingService, { ...encoding, job, needs }, () => {}, where),
     ),
   );
   const close = (): Promise<unknown> => Promise.all(threads.map((thread) => thread.close()));
@@ -67,7 +71,7 @@ export async function* encodeCorpus(
     for (const result of pending.splice(0, Math.max(0, pending.length - left))) {
       const [part, buffer] = await result;
       run.signal?.throwIfAborted();
-      for (const note of part.notes) run.say("note", note);
+      for (const note of part.notes) run.reporter.say("note", note);
       yield { ...part, ids: new ID_ARRAYS[encoding.dtype](buffer, 0, part.idCount) };
       buffers.push(buffer);
     }
@@ -97,7 +101,11 @@ export async function* encodeCorpus(
   }
 }
 
-async function* workOf({ job, plan }: Corpus, needs: ReadNeeds, run: Run): AsyncGenerator<Work> {
+async function* workOf(
+  { job, plan }: Corpus,
+  needs: ReadNeeds,
+  run: LocalRun,
+): AsyncGenerator<Work> {
   const tasks: Task[] = [];
   let taskBytes = 0;
   function* flush(): Generator<Work> {
@@ -115,14 +123,14 @@ async function* workOf({ job, plan }: Corpus, needs: ReadNeeds, run: Run): Async
     }
     tasks.push({ file, ranges: [range], bytes });
     taskBytes += bytes;
-    if (taskBytes >= run.shardSize / 8 || tasks.length === MAX_TASKS) yield* flush();
+    if (taskBytes >= run.resources.shardSize / 8 || tasks.length === MAX_TASKS) yield* flush();
   }
   yield* flush();
 }
 
 function send(
   work: Work,
-  thread: Thread<"encode">,
+  thread: Thread<EncodingThread>,
   spare: ArrayBuffer,
 ): Promise<[Part, ArrayBuffer]> {
   if ("tasks" in work) {

@@ -15,6 +15,7 @@ import { type DocumentJob, fuse, readJob } from "../../corpus/steps/read-job.ts"
 import { showLocation } from "../../storage/location.ts";
 import type { Task } from "../count/counting-thread.ts";
 import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
+import type { Service } from "../threads/thread.ts";
 import { type Dtype, IdWriter } from "./id-writer.ts";
 
 /** What ids are wanted, and in what form. */
@@ -47,9 +48,10 @@ export interface Part {
 /** On the main thread one model may serve many corpora, and its tables are built once. */
 const tokenizers = new WeakMap<Model, Tokenizer>();
 
-export function encodingThread(setup: EncodingSetup, _emit: () => void): EncodingThread {
-  return new EncodingThread(setup);
-}
+export const encodingService: Service<EncodingSetup, never, EncodingThread> = {
+  name: "encode",
+  create: (setup) => new EncodingThread(setup),
+};
 
 /** Each call that encodes is given a buffer, and the `take` that follows gives one back. */
 export class EncodingThread {

@@ -8,8 +8,9 @@ import { checkWritable } from "../../storage/check-writable.ts";
 import { resolveLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { encodeCorpus } from "../encode/encode-corpus.ts";
-import type { LocalRunOptions } from "../run/options.ts";
-import { Run } from "../run/run.ts";
+import { type LocalRun, readContextOf } from "../run/run.ts";
+import type { LocalRunOptions } from "../run-options.ts";
+import { withRun } from "../with-run.ts";
 import type { CorpusResult, Evaluation } from "./evaluation.ts";
 import { Survey } from "./survey.ts";
 
@@ -43,11 +44,11 @@ export function evaluate(
 ): Promise<Evaluation> {
   const { html } = options;
   const exclude = [...(options.exclude ?? []), ...(html === undefined ? [] : [html])];
-  return Run.with({ ...options, exclude }, async (run) => {
+  return withRun({ ...options, exclude }, async (run) => {
     if (html !== undefined) await checkWritable(html, "file");
     const opened: [string, Corpus][] = [];
     for (const [name, inputs] of corpora)
-      opened.push([name, await openCorpus(inputs, options, run)]);
+      opened.push([name, await openCorpus(inputs, options, readContextOf(run))]);
     const evaluation = await evaluateOpened(tokenizers, opened, options, run);
     if (html !== undefined) await savePage(evaluation, html);
     return evaluation;
@@ -64,13 +65,13 @@ export async function evaluateOpened(
   tokenizers: Named<Tokenizer>,
   corpora: Named<Corpus>,
   { allowSpecial = false }: EncodeOptions,
-  run: Run,
+  run: LocalRun,
 ): Promise<Evaluation> {
   const files = corpora.flatMap(([, { plan }]) => plan.files);
   checkComparison(tokenizers.length, corpora.length, files.some(isPipe));
   const total = files.some(isPipe) ? null : tokenizers.length * storedBytesOf(files);
   let done = 0;
-  const finish = run.begin("encode");
+  const finish = run.reporter.begin("encode");
   const evaluation: Evaluation = { corpora: [], tokenizers: [] };
   for (const [name, tokenizer] of tokenizers) {
     const model = modelOf(tokenizer);
@@ -85,9 +86,9 @@ export async function evaluateOpened(
       for await (const part of encodeCorpus(corpus, encoding, run)) {
         tally(part.ids, uses);
         for (const text of part.texts) survey.add(text, text.open);
-        if (keepsText) run.addTotals(part.totals);
+        if (keepsText) run.reporter.addTotals(part.totals);
         done += part.storedBytes;
-        run.progress("encode", done, total);
+        run.reporter.progress("encode", done, total);
       }
       if (!uses.some(Boolean)) {
         throw new PairmillError("EMPTY_INPUT", `${corpusName} gave no tokens`, {

@@ -1,4 +1,4 @@
-import { PairmillError, type Tokenizer } from "@pairmill/core";
+import type { Tokenizer } from "@pairmill/core";
 import {
   compressionOn,
   formatCount,
@@ -11,7 +11,7 @@ import {
 import { type Counted, openSum } from "../counts/counted.ts";
 import { type MergesIdentity, type SavedMerges, storedSettings } from "../run/checkpoint.ts";
 import { keyOf } from "../run/job.ts";
-import type { Run } from "../run/run.ts";
+import type { ResumableRun } from "../run/run.ts";
 import { planLearning, withFateOfCounts } from "./learning-budget.ts";
 import { withLanes } from "./lend-threads.ts";
 
@@ -19,22 +19,13 @@ import { withLanes } from "./lend-threads.ts";
 export async function learnCounted(
   counted: Counted,
   settings: TrainSettings,
-  run: Run,
+  run: ResumableRun,
 ): Promise<Tokenizer> {
-  if (run.cluster?.keepsShare) {
-    throw new PairmillError(
-      "INVALID_OPTION",
-      "a tokenizer cannot be learned from one rank's share",
-      {
-        hint: "count each share into a file and train on them all, or use rankCluster",
-      },
-    );
-  }
   const { words, roles, learning } = settings;
   const identity = identityOf(counted, settings);
   const saved =
     identity &&
-    (await run.checkpoint?.loadMerges(identity, (message) => run.say("warning", message)));
+    (await run.checkpoint?.loadMerges(identity, (message) => run.reporter.say("warning", message)));
   const wanted = ({ chars }: SavedMerges): number =>
     learning.vocabSize - startSize(settings, chars);
 
@@ -46,10 +37,14 @@ export async function learnCounted(
   ) {
     result = { ...saved, merges: saved.merges.slice(0, 2 * wanted(saved)) };
     const merges = result.merges.length / 2;
-    Object.assign(run.found, { distinctWords: saved.distinctWords, merges, mergesReused: merges });
-    run.begin("learn")();
+    Object.assign(run.reporter.stats, {
+      distinctWords: saved.distinctWords,
+      merges,
+      mergesReused: merges,
+    });
+    run.reporter.begin("learn")();
   } else {
-    run.found.mergesReused = (saved?.merges.length ?? 0) / 2;
+    run.reporter.stats.mergesReused = (saved?.merges.length ?? 0) / 2;
     result = await learnAndSave(counted, settings, identity, saved?.merges ?? [], run);
   }
 
@@ -63,13 +58,18 @@ export async function learnCounted(
     settings.base,
   );
   if (settings.base) {
-    const finish = run.begin("measure");
+    const finish = run.reporter.begin("measure");
     const { counts } = await openSum(counted, "measure", run);
-    run.found.compression = await compressionOn(counts, settings.base, tokenizer, run.signal);
+    run.reporter.stats.compression = await compressionOn(
+      counts,
+      settings.base,
+      tokenizer,
+      run.signal,
+    );
     finish();
   }
   if (tokenizer.vocabSize < learning.vocabSize) {
-    run.say(
+    run.reporter.say(
       "warning",
       `the vocabulary has ${formatCount(tokenizer.vocabSize)} tokens, not ${formatCount(learning.vocabSize)}: no more pairs occur often enough`,
       waysToMoreMerges(learning),
@@ -79,8 +79,8 @@ export async function learnCounted(
 }
 
 function waysToMoreMerges({ minWordCount, minFrequency }: TrainSettings["learning"]): string {
-  if (minWordCount > 1) return "add text, or lower --min-word-count";
-  return minFrequency > 1 ? "add text, or pass --min-frequency 1" : "add text";
+  if (minWordCount > 1) return "add text, or lower `minWordCount`";
+  return minFrequency > 1 ? "add text, or pass `minFrequency: 1`" : "add text";
 }
 
 export function identityOf(
@@ -98,7 +98,7 @@ async function learnAndSave(
   settings: TrainSettings,
   identity: MergesIdentity | undefined,
   resume: number[],
-  run: Run,
+  run: ResumableRun,
 ): Promise<SavedMerges> {
   const { vocabSize } = settings.learning;
   let state: LearnState | undefined;
@@ -117,25 +117,29 @@ async function learnAndSave(
     savedMs = performance.now();
   }
 
-  let finishPhase = run.begin("load");
+  let finishPhase = run.reporter.begin("load");
   const { counts, bytes } = await openSum(counted, "load", run);
   const { threads, budget } = planLearning(counted, bytes, settings, run);
   try {
-    state = await withLanes(threads - 1, run.trace, (remotes) =>
+    state = await withLanes(threads - 1, run.reporter.trace, (remotes) =>
       learn(counts, settings, {
         resume,
         remotes,
         signal: run.signal,
         budget,
         async onMerges(now) {
-          run.found.distinctWords = now.distinctWords;
-          run.found.merges = now.merges.length / 2;
+          run.reporter.stats.distinctWords = now.distinctWords;
+          run.reporter.stats.merges = now.merges.length / 2;
           if (!state) {
             finishPhase();
-            finishPhase = run.begin("learn");
+            finishPhase = run.reporter.begin("learn");
           }
           state = now;
-          run.progress("learn", run.found.merges, run.found.merges + vocabSize - now.vocabSize);
+          run.reporter.progress(
+            "learn",
+            run.reporter.stats.merges,
+            run.reporter.stats.merges + vocabSize - now.vocabSize,
+          );
           if (performance.now() - savedMs >= run.checkpointMs) await save(false);
         },
       }),

@@ -1,21 +1,23 @@
 // Several tokenizers at once. A learner blocks its thread, and its memory comes back only when
 // that thread ends, so each gets one of its own.
+
 import { Tokenizer } from "@pairmill/core";
 import { startSize, type TrainSettings } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
 import { bytesOf } from "../counts/merge-groups.ts";
 import type { SavedMerges } from "../run/checkpoint.ts";
 import { learningPeakBytes, THREAD_BYTES } from "../run/memory.ts";
-import type { Run } from "../run/run.ts";
+import type { ResumableRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
 import { identityOf } from "./learn-counted.ts";
 import type { TrainingEvent } from "./training-thread.ts";
+import { trainingService } from "./training-thread.ts";
 
-export interface Lesson {
+export interface TrainingJob {
   counted: Counted;
   settings: TrainSettings;
   /** Where it reports. */
-  run: Run;
+  run: ResumableRun;
 }
 
 interface Share {
@@ -24,28 +26,31 @@ interface Share {
 }
 
 /** Starts as many at a time as the threads and the memory allow. Each ends or fails alone. */
-export function learnMany(lessons: readonly Lesson[], run: Run): Promise<Tokenizer>[] {
-  // Lessons that differ only in size are one course: the largest is learned, and the rest are cut.
-  const courses = new Map<unknown, Lesson[]>();
-  for (const lesson of lessons) {
-    const key = identityOf(lesson.counted, lesson.settings)?.key ?? lesson;
-    courses.set(key, [...(courses.get(key) ?? []), lesson]);
+export function learnMany(
+  trainingJobs: readonly TrainingJob[],
+  run: ResumableRun,
+): Promise<Tokenizer>[] {
+  // TrainingJobs that differ only in size are one group: the largest is learned, and the rest are cut.
+  const groups = new Map<unknown, TrainingJob[]>();
+  for (const job of trainingJobs) {
+    const key = identityOf(job.counted, job.settings)?.key ?? job;
+    groups.set(key, [...(groups.get(key) ?? []), job]);
   }
-  const width = Math.min(run.threads, courses.size);
-  const threads = Math.floor(run.threads / width);
-  const freeBytes = run.memory - process.memoryUsage.rss();
-  const learned = new Map<Lesson, Promise<Tokenizer>>();
+  const width = Math.min(run.resources.threads, groups.size);
+  const threads = Math.floor(run.resources.threads / width);
+  const freeBytes = run.resources.memory - process.memoryUsage.rss();
+  const learned = new Map<TrainingJob, Promise<Tokenizer>>();
   const running = new Map<Promise<unknown>, number>();
   const hasRoom = (bytes: number): boolean =>
     running.size < width &&
     [...running.values()].reduce((sum, held) => sum + held, bytes) <= freeBytes;
 
   let turn: Promise<unknown> = Promise.resolve();
-  for (const course of courses.values()) {
-    course.sort((a, b) => b.settings.learning.vocabSize - a.settings.learning.vocabSize);
-    const bytes = mostBytes(course[0], threads);
+  for (const group of groups.values()) {
+    group.sort((a, b) => b.settings.learning.vocabSize - a.settings.learning.vocabSize);
+    const bytes = mostBytes(group[0], threads);
     // One that is sure to fit needs no limit. Any other runs alone, and measures itself.
-    const share = bytes <= freeBytes ? { threads, memory: Number.MAX_SAFE_INTEGER } : run;
+    const share = bytes <= freeBytes ? { threads, memory: Number.MAX_SAFE_INTEGER } : run.resources;
     const admitted = turn.then(async () => {
       while (running.size > 0 && !hasRoom(bytes)) await Promise.race(running.keys());
       const held: Promise<unknown> = last.then(() => running.delete(held));
@@ -53,18 +58,18 @@ export function learnMany(lessons: readonly Lesson[], run: Run): Promise<Tokeniz
     });
     const known: { merges?: SavedMerges } = {};
     let last: Promise<unknown> = admitted;
-    for (const lesson of course) {
-      const tokenizer = last.then(() => learnApart(lesson, share, known));
-      learned.set(lesson, tokenizer);
+    for (const job of group) {
+      const tokenizer = last.then(() => learnOnThread(job, share, known));
+      learned.set(job, tokenizer);
       last = tokenizer.catch(() => undefined);
     }
     turn = admitted;
   }
-  return lessons.flatMap((lesson) => learned.get(lesson) ?? []);
+  return trainingJobs.flatMap((job) => learned.get(job) ?? []);
 }
 
 /** An upper bound: it takes the files to have no word in common. */
-function mostBytes({ counted: { files }, settings }: Lesson, threads: number): number {
+function mostBytes({ counted: { files }, settings }: TrainingJob, threads: number): number {
   return learningPeakBytes(THREAD_BYTES, {
     distinctWords: files.reduce((sum, file) => sum + file.distinctWords, 0),
     wordBytes: bytesOf(files),
@@ -74,9 +79,9 @@ function mostBytes({ counted: { files }, settings }: Lesson, threads: number): n
   });
 }
 
-/** `known` holds the merges of the course so far, and gets this lesson's. */
-async function learnApart(
-  { counted, settings, run }: Lesson,
+/** `known` holds the merges of the group so far, and gets this job's. */
+async function learnOnThread(
+  { counted, settings, run }: TrainingJob,
   { threads, memory }: Share,
   known: { merges?: SavedMerges },
 ): Promise<Tokenizer> {
@@ -84,7 +89,7 @@ async function learnApart(
   const identity = identityOf(counted, settings);
   const loaded =
     identity &&
-    (await run.checkpoint?.loadMerges(identity, (message) => run.say("warning", message)));
+    (await run.checkpoint?.loadMerges(identity, (message) => run.reporter.say("warning", message)));
   const mergesReused = (known.merges ? 0 : (loaded?.merges.length ?? 0)) / 2;
   const stop = new Int32Array(new SharedArrayBuffer(4));
   const onAbort = (): void => void Atomics.store(stop, 0, 1);
@@ -94,30 +99,30 @@ async function learnApart(
       known.merges = event.merges;
       saving = saving.then(() => identity && run.checkpoint?.saveMerges(identity, event.merges));
       saving.catch(onAbort);
-    } else if (event.type === "progress") run.progress(event.phase, event.done, event.total);
+    } else if (event.type === "progress")
+      run.reporter.progress(event.phase, event.done, event.total);
     else if (event.type === "finished") {
       const { distinctWords, merges, compression } = event.summary;
-      Object.assign(run.found, {
+      Object.assign(run.reporter.stats, {
         ...(compression && { compression }),
         distinctWords,
         merges,
         mergesReused: Math.min(merges, mergesReused),
       });
-      run.finished(event.phase, event.seconds);
-    } else run.say(event.type, event.message, event.hint);
+      run.reporter.finished(event.phase, event.seconds);
+    } else run.reporter.say(event.type, event.message, event.hint);
   };
-  const { shardSize, checkpointMs } = run;
   const options = {
     threads,
     memory,
-    shardSize,
-    checkpointEvery: checkpointMs / 1000,
-    tempDir: await run.tempFolder(),
+    shardSize: run.resources.shardSize,
+    checkpointEvery: run.checkpointMs / 1000,
+    tempDir: await run.resources.tempFolder(),
   };
   const setup = { counted, settings, options, saved: known.merges ?? loaded, stop };
-  const thread = run.trace.watch(
-    `training ${run.node}`,
-    startThread("train", setup, onEvent, "worker"),
+  const thread = run.reporter.trace.watch(
+    `training ${run.reporter.node}`,
+    startThread(trainingService, setup, onEvent, "worker"),
   );
   run.signal?.addEventListener("abort", onAbort);
   try {

@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import type { LearningBudget, TrainSettings } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
 import { learningPeakBytes } from "../run/memory.ts";
-import type { Run } from "../run/run.ts";
+import type { ResumableRun } from "../run/run.ts";
 import { learningThreads } from "./lend-threads.ts";
 
 /**
@@ -13,7 +13,7 @@ export function planLearning(
   { files }: Counted,
   countsBytes: number,
   { words, learning: { vocabSize, baseSize } }: TrainSettings,
-  run: Run,
+  run: ResumableRun,
 ): { threads: number; budget: LearningBudget } {
   const baseBytes = process.memoryUsage.rss();
   const startTokens = baseSize ?? words.specials.length + 256;
@@ -22,14 +22,14 @@ export function planLearning(
   // As if no two files had a word in common.
   const mostWords = files.reduce((sum, file) => sum + file.distinctWords, 0);
   const mostBytes = files.reduce((sum, file) => sum + file.blockBytes - 2 * file.distinctWords, 0);
-  let threads = learningThreads(run.threads, countsBytes, run.shardSize);
-  while (threads > 1 && peakOn(threads, mostWords, mostBytes) > run.memory) threads--;
+  let threads = learningThreads(run.resources.threads, countsBytes, run.resources.shardSize);
+  while (threads > 1 && peakOn(threads, mostWords, mostBytes) > run.resources.memory) threads--;
   const peakBytes: LearningBudget["peakBytes"] = (...size) => peakOn(threads, ...size);
-  return { threads, budget: { limitBytes: run.memory, peakBytes } };
+  return { threads, budget: { limitBytes: run.resources.memory, peakBytes } };
 }
 
 /** Adds to a refusal to learn whether the next try has to count again. */
-export function withFateOfCounts(error: unknown, { key }: Counted, run: Run): unknown {
+export function withFateOfCounts(error: unknown, { key }: Counted, run: ResumableRun): unknown {
   if (!(error instanceof PairmillError) || error.code !== "OUT_OF_MEMORY") return error;
   const fate =
     run.checkpoint && key !== null

@@ -1,16 +1,24 @@
 import { Lane, needsReply, packError } from "@pairmill/core/internal";
 import { Mailbox } from "../threads/mailbox.ts";
+import type { Service } from "../threads/thread.ts";
 
 export interface LearningSetup {
   requests: SharedArrayBuffer;
   replies: SharedArrayBuffer;
 }
 
+interface LearningThread {
+  ready(): void;
+  serve(): never;
+}
+
+export const learningService: Service<LearningSetup, never, LearningThread> = {
+  name: "learn",
+  create,
+};
+
 /** A thread lent to the learner. A reply that starts with NaN spells a packed error. */
-export function learningThread(
-  setup: LearningSetup,
-  _emit: () => void,
-): { ready(): void; serve(): never } {
+function create(setup: LearningSetup): LearningThread {
   const lane = new Lane();
   const requests = new Mailbox(setup.requests);
   const replies = new Mailbox(setup.replies);

@@ -2,6 +2,7 @@ import { type RemoteLane, unpackError } from "@pairmill/core/internal";
 import type { Trace } from "../run/trace.ts";
 import { Mailbox, newMailbox } from "../threads/mailbox.ts";
 import { startThread } from "../threads/thread.ts";
+import { learningService } from "./learning-thread.ts";
 
 /** Each merge waits for every lane and sums their replies, so more would not pay. */
 const MAX_LANES = 8;
@@ -21,7 +22,9 @@ export async function withLanes<Result>(
     requests: newMailbox(),
     replies: newMailbox(),
   }));
-  const threads = setups.map((setup) => startThread("learn", setup, () => undefined, "worker"));
+  const threads = setups.map((setup) =>
+    startThread(learningService, setup, () => undefined, "worker"),
+  );
   const ends = threads.map((_, index) => trace.begin(`learning ${index + 1}`, "learn"));
   try {
     // Once this thread blocks on a mailbox, it cannot hear that another failed to start.

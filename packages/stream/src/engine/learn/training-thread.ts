@@ -2,8 +2,9 @@ import type { TrainSettings } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
 import type { Checkpoint, SavedMerges } from "../run/checkpoint.ts";
 import type { RunEvent } from "../run/events.ts";
-import type { RunOptions } from "../run/options.ts";
-import { Run } from "../run/run.ts";
+import type { RunOptions } from "../run-options.ts";
+import type { Service } from "../threads/thread.ts";
+import { withRun } from "../with-run.ts";
 import { learnCounted } from "./learn-counted.ts";
 
 export interface TrainingSetup {
@@ -18,11 +19,20 @@ export interface TrainingSetup {
 
 export type TrainingEvent = RunEvent | { type: "merges"; merges: SavedMerges };
 
+interface TrainingThread {
+  train(): Promise<Record<string, string>>;
+}
+
+export const trainingService: Service<TrainingSetup, TrainingEvent, TrainingThread> = {
+  name: "train",
+  create,
+};
+
 /** Learns one tokenizer, and leaves the checkpoint to the thread that started it. */
-export function trainingThread(
+function create(
   { counted, settings, options, saved, stop }: TrainingSetup,
   emit: (event: TrainingEvent) => void,
-): { train(): Promise<Record<string, string>> } {
+): TrainingThread {
   const halt = new AbortController();
   const checkpoint: Checkpoint = {
     location: "",
@@ -35,7 +45,7 @@ export function trainingThread(
   };
   return {
     train: () =>
-      Run.with({ ...options, checkpoint, onProgress, signal: halt.signal }, async (run) =>
+      withRun({ ...options, checkpoint, onProgress, signal: halt.signal }, async (run) =>
         (await learnCounted(counted, settings, run)).toFiles(),
       ),
   };

@@ -1,4 +1,4 @@
-// The memory model of a whole process. `--memory` divides a budget by it, and the estimator
+// The memory model of a whole process. `memory` divides a budget by it, and the estimator
 // forecasts with it. The learner's own share is `learningBytes`, in core.
 import { freemem } from "node:os";
 import { PairmillError } from "@pairmill/core";
@@ -45,14 +45,14 @@ export function readerBytes(files: readonly InputFile[]): number {
   );
 }
 
-export interface CountingShares {
+export interface CountingBudget {
   threads: number;
   /** For each thread. */
   tableBytes: number;
   bufferBytes: number;
 }
 
-interface CountingWants {
+interface ThreadNeeds {
   /** What is in use already. */
   baseBytes: number;
   readerBytes: number;
@@ -61,23 +61,23 @@ interface CountingWants {
 }
 
 /** What a counting thread holds beside its table. */
-function fixedThreadBytes({ readerBytes, bufferBytes, chunkBytes }: CountingWants): number {
+function fixedThreadBytes({ readerBytes, bufferBytes, chunkBytes }: ThreadNeeds): number {
   return THREAD_BYTES + readerBytes + BUFFER_COPIES * (bufferBytes ?? chunkBytes);
 }
 
-function leastThreadBytes(wanted: CountingWants): number {
+function leastThreadBytes(wanted: ThreadNeeds): number {
   return fixedThreadBytes(wanted) + MIN_TABLE_BYTES / (1 - BUFFER_SHARE);
 }
 
 /** The least budget that feeds one thread. */
-export function leastCountingMemory(wanted: CountingWants): number {
+export function leastCountingMemory(wanted: ThreadNeeds): number {
   return Math.ceil(wanted.baseBytes + MAIN_GROWTH_BYTES + leastThreadBytes(wanted));
 }
 
 /** Divides a budget among as many of the threads as it can feed. */
-export function shareForCounting(
-  wanted: CountingWants & { memory: number; threads: number },
-): CountingShares {
+export function budgetForCounting(
+  wanted: ThreadNeeds & { memory: number; threads: number },
+): CountingBudget {
   const free = wanted.memory - wanted.baseBytes - MAIN_GROWTH_BYTES;
   const threads = Math.min(wanted.threads, Math.floor(free / leastThreadBytes(wanted)));
   if (threads < 1) throw tooLittle("counting", leastCountingMemory(wanted), wanted.memory);
@@ -91,16 +91,16 @@ export function shareForCounting(
   };
 }
 
-/** As `shareForCounting`. `heldBytes` is the text whose ids wait for their turn, for each thread. */
-export function shareForEncoding(
-  wanted: CountingWants & {
+/** As `budgetForCounting`. `heldBytes` is the text whose ids wait for their turn, for each thread. */
+export function budgetForEncoding(
+  wanted: ThreadNeeds & {
     memory: number;
     threads: number;
     vocabSize: number;
     textBytes: number;
     heldBytes: number;
   },
-): Omit<CountingShares, "tableBytes"> {
+): Omit<CountingBudget, "tableBytes"> {
   const free = wanted.memory - wanted.baseBytes - MAIN_GROWTH_BYTES;
   const least =
     THREAD_BYTES +
@@ -120,7 +120,7 @@ function tooLittle(work: string, neededBytes: number, memory: number): PairmillE
   return new PairmillError(
     "OUT_OF_MEMORY",
     `${work} needs at least ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(memory)}`,
-    { hint: `pass --memory ${Math.ceil(neededBytes / MiB) + 8}MiB or more` },
+    { hint: `pass \`memory: ${(Math.ceil(neededBytes / MiB) + 8) * MiB}\` or more` },
   );
 }
 

@@ -1,7 +1,6 @@
 // What each thread of each node did and when, in Chrome's trace event format, which Perfetto opens.
 import { hostname } from "node:os";
 import { storageFor } from "../../storage/storage-for.ts";
-import type { ServiceName } from "../threads/services.ts";
 import type { Thread } from "../threads/thread.ts";
 
 /** A stretch of one thread's work. Times are since 1970, which is the clock that nodes share. */
@@ -52,7 +51,7 @@ export class Trace {
   }
 
   /** The same thread, with a span for each call. */
-  watch<Name extends ServiceName>(name: string, thread: Thread<Name>): Thread<Name> {
+  watch<Target>(name: string, thread: Thread<Target>): Thread<Target> {
     return {
       close: thread.close,
       call: (method, ...args) => this.during(name, method, thread.call(method, ...args)),

@@ -3,41 +3,40 @@
 import { PairmillError } from "@pairmill/core";
 import { type PackedError, unpackError } from "@pairmill/core/internal";
 import { newWorker } from "./new-worker.ts";
-import { SERVICES, type ServiceName, type ServiceOf } from "./services.ts";
 
-type Method = (...args: never[]) => unknown;
-type Argument<Name extends ServiceName, Index extends 0 | 1> = Parameters<
-  Awaited<ReturnType<(typeof SERVICES)[Name]>>
->[Index];
-type MethodName<Name extends ServiceName> = keyof ServiceOf<Name> & string;
-type MethodOf<Name extends ServiceName, Key extends MethodName<Name>> = Extract<
-  ServiceOf<Name>[Key],
-  Method
->;
+/** What a thread runs: an object, made from a setup and a way to send events. */
+export interface Service<Setup, Event, Target> {
+  /** Its key in the table of engine/worker.ts, by which a worker thread loads it. */
+  name: string;
+  create(setup: Setup, emit: (event: Event) => void): Target;
+}
+
+type Method<Target, Key extends keyof Target> = Extract<Target[Key], (...args: never[]) => unknown>;
 
 export type Call = { id: number; method: string; args: unknown[] };
 export type Answer = { id: number; result?: unknown; error?: PackedError } | { event: unknown };
 
 /** A service and the thread that it is on. Calls are served one at a time, in order. */
-export interface Thread<Name extends ServiceName> {
+export interface Thread<Target> {
   /** An ArrayBuffer that is itself an argument, or the result, is moved rather than copied. */
-  call<Key extends MethodName<Name>>(
+  call<Key extends keyof Target & string>(
     method: Key,
-    ...args: Parameters<MethodOf<Name, Key>>
-  ): Promise<Awaited<ReturnType<MethodOf<Name, Key>>>>;
+    ...args: Parameters<Method<Target, Key>>
+  ): Promise<Awaited<ReturnType<Method<Target, Key>>>>;
   /** Ends the thread at once, which gives all its memory back. */
   close(): Promise<void>;
 }
 
-export function startThread<Name extends ServiceName>(
-  name: Name,
-  setup: Argument<Name, 0>,
-  onEvent: Argument<Name, 1>,
+export function startThread<Setup, Event, Target>(
+  service: Service<Setup, Event, Target>,
+  setup: NoInfer<Setup>,
+  onEvent: (event: Event) => void,
   where: "worker" | "here",
-): Thread<Name> {
-  const emit = onEvent as (event: unknown) => void;
+): Thread<Target> {
   const { call, close } =
-    where === "worker" ? onWorker(name, setup, emit) : here(name, setup, emit);
+    where === "worker"
+      ? onWorker(service.name, setup, onEvent as (event: unknown) => void)
+      : here(async () => service.create(setup, onEvent));
   return { call: (method, ...args) => call(method, args) as never, close };
 }
 
@@ -46,13 +45,13 @@ interface Channel {
   close(): Promise<void>;
 }
 
-export function here(name: ServiceName, setup: unknown, emit: (event: unknown) => void): Channel {
-  const service = SERVICES[name]().then((create) => create(setup as never, emit as never));
+export function here(create: () => Promise<unknown>): Channel {
+  const service = create();
   let last: Promise<unknown> = service.catch(() => undefined);
   return {
     call(method, args) {
       const result = last.then(async () => {
-        const target = await service;
+        const target = Object(await service);
         return Reflect.apply(Reflect.get(target, method), target, args);
       });
       last = result.catch(() => undefined);
@@ -62,7 +61,7 @@ export function here(name: ServiceName, setup: unknown, emit: (event: unknown) =
   };
 }
 
-function onWorker(name: ServiceName, setup: unknown, emit: (event: unknown) => void): Channel {
+function onWorker(name: string, setup: unknown, emit: (event: unknown) => void): Channel {
   const worker = newWorker(new URL("./worker.js", import.meta.url), { name, setup });
   const waiting = new Map<
     number,

@@ -2,20 +2,20 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { systemError } from "../../storage/local/system-error.ts";
 import { storageFor } from "../../storage/storage-for.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 
 export const OFFSET_BYTES = 8;
 const HELD_BYTES = 1 << 22;
 
 /** Document offsets as little-endian uint64, kept in a temporary file until the ids are written. */
 export class OffsetsSpool {
-  readonly #run: Run;
+  readonly #run: LocalRun;
   /** The first document starts at 0. */
   #held: Uint8Array[] = [new Uint8Array(OFFSET_BYTES)];
   #heldBytes = 0;
   #file: string | undefined;
 
-  constructor(run: Run) {
+  constructor(run: LocalRun) {
     this.#run = run;
   }
 
@@ -30,7 +30,7 @@ export class OffsetsSpool {
     this.#held.push(new Uint8Array(halves.buffer));
     this.#heldBytes += halves.byteLength;
     if (this.#heldBytes < HELD_BYTES) return;
-    const file = this.#file ?? join(await this.#run.tempFolder(), crypto.randomUUID());
+    const file = this.#file ?? join(await this.#run.resources.tempFolder(), crypto.randomUUID());
     this.#file = file;
     await appendFile(file, Buffer.concat(this.#held.splice(0))).catch((error) => {
       throw systemError("write", file, error);

@@ -50,6 +50,6 @@ export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | undefined): D
   throw new PairmillError(
     "INVALID_OPTION",
     `--dtype ${dtype} cannot hold the id ${formatCount(vocabSize - 1)}`,
-    { hint: `pass --dtype ${wide[0]}, or leave it out` },
+    { hint: `pass \`dtype: "${wide[0]}"\`, or leave it out` },
   );
 }

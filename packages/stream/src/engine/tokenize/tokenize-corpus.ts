@@ -8,8 +8,9 @@ import { showLocation } from "../../storage/location.ts";
 import type { Encoding } from "../encode/encoding-thread.ts";
 import type { Dtype } from "../encode/id-writer.ts";
 import type { RunSummary } from "../run/events.ts";
-import type { LocalRunOptions } from "../run/options.ts";
-import { Run } from "../run/run.ts";
+import { readContextOf } from "../run/run.ts";
+import type { LocalRunOptions } from "../run-options.ts";
+import { withRun } from "../with-run.ts";
 import { dtypeFor, type TokenFiles, type TokensDescription, tokenFiles } from "./token-files.ts";
 import { writeTokens } from "./write-tokens.ts";
 
@@ -65,30 +66,27 @@ export async function tokenizeCorpus(
     eosId: eosIdFor(tokenizer, options),
     keepsText: false,
   };
-  return Run.with(
-    { ...options, exclude: [...(options.exclude ?? []), ...outputs] },
-    async (run) => {
-      const corpus = await openCorpus(inputs, options, run);
-      const clash = corpus.plan.files.find(({ location }) => outputs.includes(location));
-      if (clash) {
-        const message = `${showLocation(clash.location)} is both an input and an output`;
-        throw new PairmillError("INVALID_OPTION", message, { hint: "give -o another name" });
-      }
-      for (const file of outputs) await checkWritable(file, "file");
-      const finish = run.begin("encode");
-      const tokens = await writeTokens(tokenizer, corpus, encoding, files, run);
-      finish();
-      const { words, cutWords, bytesReused, distinctWords, merges, mergesReused, phases, ...rest } =
-        run.summary();
-      return { ...rest, tokens, dtype: encoding.dtype, eosId: encoding.eosId, files };
-    },
-  );
+  return withRun({ ...options, exclude: [...(options.exclude ?? []), ...outputs] }, async (run) => {
+    const corpus = await openCorpus(inputs, options, readContextOf(run));
+    const clash = corpus.plan.files.find(({ location }) => outputs.includes(location));
+    if (clash) {
+      const message = `${showLocation(clash.location)} is both an input and an output`;
+      throw new PairmillError("INVALID_OPTION", message, { hint: "give -o another name" });
+    }
+    for (const file of outputs) await checkWritable(file, "file");
+    const finish = run.reporter.begin("encode");
+    const tokens = await writeTokens(tokenizer, corpus, encoding, files, run);
+    finish();
+    const { words, cutWords, bytesReused, distinctWords, merges, mergesReused, phases, ...rest } =
+      run.reporter.summary();
+    return { ...rest, tokens, dtype: encoding.dtype, eosId: encoding.eosId, files };
+  });
 }
 
 function eosIdFor(tokenizer: Tokenizer, { appendEos, eosToken }: TokenizeOptions): number | null {
   if (!appendEos) {
     if (eosToken === undefined) return null;
-    throw invalidOption("--eos-token is for --append-eos", "add --append-eos, or leave it out");
+    throw invalidOption("`eosToken` is for `appendEos`", "add `appendEos`, or leave it out");
   }
   const token = eosToken ?? tokenizer.roles.eosToken;
   const id = token === undefined ? undefined : tokenizer.tokenToId(token);
@@ -99,7 +97,7 @@ function eosIdFor(tokenizer: Tokenizer, { appendEos, eosToken }: TokenizeOptions
       ? "the tokenizer names no end-of-sequence token"
       : `the tokenizer has no token ${JSON.stringify(token)}`,
     example === undefined
-      ? "train it with --eos-token, or leave --append-eos out: the offsets mark the documents too"
-      : `pass --eos-token with one of its special tokens, such as ${JSON.stringify(example)}`,
+      ? "train it with `eosToken`, or leave `appendEos` out: the offsets mark the documents too"
+      : `pass \`eosToken\` with one of its special tokens, such as ${JSON.stringify(example)}`,
   );
 }

@@ -8,7 +8,7 @@ import { putTogether } from "../../storage/put-together.ts";
 import { encodeCorpus } from "../encode/encode-corpus.ts";
 import type { Encoding } from "../encode/encoding-thread.ts";
 import { ID_ARRAYS } from "../encode/id-writer.ts";
-import type { Run } from "../run/run.ts";
+import type { LocalRun } from "../run/run.ts";
 import { npyHeader } from "./npy.ts";
 import { OFFSET_BYTES, OffsetsSpool } from "./offsets-spool.ts";
 import type { TokenFiles, TokensDescription } from "./token-files.ts";
@@ -18,10 +18,10 @@ export async function writeTokens(
   corpus: Corpus,
   encoding: Encoding,
   files: TokenFiles,
-  run: Run,
+  run: LocalRun,
 ): Promise<number> {
   const { dtype, eosId } = encoding;
-  const { found } = run;
+  const { stats } = run.reporter;
   const isNpy = /\.npy$/i.test(files.ids);
   const spool = new OffsetsSpool(run);
   const total = corpus.plan.files.some(isPipe) ? null : storedBytesOf(corpus.plan.files);
@@ -41,16 +41,16 @@ export async function writeTokens(
       yield new Uint8Array(part.ids.buffer, 0, part.ids.byteLength);
       tokens += part.idCount;
       done += part.storedBytes;
-      run.addTotals(part.totals);
-      run.progress("encode", done, total);
+      run.reporter.addTotals(part.totals);
+      run.reporter.progress("encode", done, total);
     }
-    if (found.bytes > 0) return;
+    if (stats.bytes > 0) return;
     throw new PairmillError("EMPTY_INPUT", "the inputs gave no text", {
       hint: "check the input, and the flags that say how to read it and what to keep",
     });
   }
   async function* offsets(): AsyncGenerator<Uint8Array> {
-    if (isNpy) yield npyHeader(OFFSET_BYTES, found.documents + 1);
+    if (isNpy) yield npyHeader(OFFSET_BYTES, stats.documents + 1);
     yield* spool.read();
   }
   function* description(): Generator<Uint8Array> {
@@ -60,8 +60,8 @@ export async function writeTokens(
       files: { ids: nameOf(files.ids), offsets: nameOf(files.offsets) },
       dtype,
       tokens,
-      documents: found.documents,
-      bytes: found.bytes,
+      documents: stats.documents,
+      bytes: stats.bytes,
       eosId,
       vocabSize: tokenizer.vocabSize,
       tokenizerSha256,

@@ -96,7 +96,7 @@ function tiktokenOptions(json: string | undefined, given: TiktokenOptions): Tikt
     };
   } catch (cause) {
     throw new PairmillError("INVALID_TOKENIZER", "the tiktoken.json beside it is malformed", {
-      hint: "export the tokenizer again, or remove that file and pass --pattern",
+      hint: "export the tokenizer again, or remove that file and pass `pattern`",
       cause,
     });
   }

@@ -1,7 +1,8 @@
 import type { WordOptions } from "@pairmill/core";
-import { invalidOption, trainSettings } from "@pairmill/core/internal";
+import { trainSettings } from "@pairmill/core/internal";
+import { knowsWordSettings } from "../../engine/count/plan-inputs.ts";
 import { totalsOf } from "../../engine/counts/counted.ts";
-import { isTsv, saveCounts } from "../../engine/counts/save-counts.ts";
+import { checkTop, saveCounts } from "../../engine/counts/save-counts.ts";
 import { inTurn, overSettings, sumOf, withGivenWords, withWords } from "../flows.ts";
 import type { Operator } from "../operator.ts";
 import { path, WORDS, whole } from "../params.ts";
@@ -30,30 +31,22 @@ export const operator: Operator<CountNode, "counts"> = {
     const gives = { ...sum, words: withWords(sum.words, node) };
     const options = overSettings(context, gives.words);
     trainSettings(options);
-    if (top !== undefined && !isTsv(node.output ?? "")) {
-      throw invalidOption(
-        "`top` leaves words out, so it cannot write a .counts file",
-        "name the output NAME.counts.tsv",
-        "top",
-      );
-    }
+    checkTop(top, node.output ?? "");
     if (node.output === undefined) return { gives };
     const output = await context.claim(id, node.output, "file");
     return {
       gives,
       async open() {
-        await context.checkNotRead(output, gives.streams);
+        await context.checkNotRead(output, gives.branches);
         const { words } = trainSettings(await withGivenWords(gives, options));
-        const sources = await inTurn(gives.streams, ({ source }) => source.open());
-        const knowsWords = sources.some(
-          ({ plan, given }) => plan.files.length > 0 || given.binary.some((file) => file.words),
-        );
-        const counts = await gives.ask(words);
+        const sources = await inTurn(gives.branches, ({ source }) => source.open());
+        const knowsWords = sources.some(knowsWordSettings);
+        const counts = await gives.request(words);
         return async () => {
           const [counted, run] = [await counts(), context.runOf(id)];
-          Object.assign(run.found, totalsOf(counted));
+          Object.assign(run.reporter.stats, totalsOf(counted));
           await saveCounts(counted, output, { words: knowsWords ? words : null, top }, run);
-          return { outputs: [output], summary: run.summary() };
+          return { outputs: [output], summary: run.reporter.summary() };
         };
       },
     };

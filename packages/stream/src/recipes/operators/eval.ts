@@ -2,6 +2,7 @@ import type { Tokenizer } from "@pairmill/core";
 import type { ReadOptions } from "../../corpus/documents/options.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
 import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
+import { readContextOf } from "../../engine/run/run.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
@@ -45,7 +46,7 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
           [node.on].flat(),
           async (input): Promise<[string, Corpus]> => [
             showLocation(input),
-            await openCorpus([input], overSettings(context, node), run),
+            await openCorpus([input], overSettings(context, node), readContextOf(run)),
           ],
         );
         const others = await inTurn(
@@ -55,16 +56,23 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
             await loadTokenizer(file),
           ],
         );
-        const asked = await inTurn(inputs, async (input) => [input.id, await input.ask()] as const);
+        const requested = await inTurn(
+          inputs,
+          async (input) => [input.id, await input.request()] as const,
+        );
         return async () => {
           const own = await inTurn(
-            asked,
+            requested,
             async ([name, learned]) => [name, await learned()] as const,
           );
           const evaluation = await evaluateOpened([...own, ...others], corpora, {}, run);
           await storageFor(output).put(output, [Buffer.from(`${JSON.stringify(evaluation)}\n`)]);
           if (html) await savePage(evaluation, html);
-          return { evaluation, outputs: html ? [output, html] : [output], summary: run.summary() };
+          return {
+            evaluation,
+            outputs: html ? [output, html] : [output],
+            summary: run.reporter.summary(),
+          };
         };
       },
     };

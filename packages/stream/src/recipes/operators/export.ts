@@ -30,20 +30,20 @@ export const operator: Operator<ExportNode, "tokenizer"> = {
     if (inputs.length > 1)
       throw invalidOption("it takes one tokenizer", "add an export node for each");
     const output = await context.claim(id, given, isTiktokenFile(given, to) ? "file" : "folder");
-    const ask = once(async () => {
-      const learned = await inputs[0].ask();
+    const request = once(async () => {
+      const learned = await inputs[0].request();
       return once(async () =>
         vocabSize === undefined ? learned() : (await learned()).truncate(vocabSize),
       );
     });
     return {
-      gives: { kind: "tokenizer", id, ask },
+      gives: { kind: "tokenizer", id, request },
       async open() {
-        const cut = await ask();
+        const cut = await request();
         return async () => {
           const tokenizer = await cut();
           const outputs = await saveTokenizer(tokenizer, output, { format: to });
-          return { tokenizer, outputs, summary: context.runOf(id).summary() };
+          return { tokenizer, outputs, summary: context.runOf(id).reporter.summary() };
         };
       },
     };

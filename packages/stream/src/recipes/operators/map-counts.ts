@@ -23,10 +23,10 @@ export const operator: Operator<MapCountsNode, "counts"> = {
     const user = await userModuleOf(node);
     const sum = sumOf(node.id, inputs);
     const mapped = oncePerKey<Counted>();
-    const ask: CountsFlow["ask"] = async (words) => {
-      const counts = await sum.ask(words);
+    const request: CountsFlow["request"] = async (words) => {
+      const counts = await sum.request(words);
       return mapped(words, async () => mapCounted(await counts(), user, context.runOf(node.id)));
     };
-    return { gives: { ...sum, ask } };
+    return { gives: { ...sum, request } };
   },
 };

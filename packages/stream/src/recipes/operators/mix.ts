@@ -74,17 +74,17 @@ export const operator: Operator<MixNode, "counts"> = {
           : ` (${formatPercent((bytes[index] * weights[index]) / total)})`;
         return `${id} × ${Number(weights[index].toFixed(3))}${share}`;
       });
-      run.say("note", `Mixing ${shown.join(", ")}`);
+      run.reporter.say("note", `Mixing ${shown.join(", ")}`);
       return mixCounted(parts, weights, keyOf([way, [...given.values()], node.temperature]), run);
     }
 
     const sum = sumOf(node.id, used);
     const mixed = oncePerKey<Counted>();
-    const ask: CountsFlow["ask"] = async (words) => {
-      const counts = await inTurn(used, (input) => input.ask(words));
+    const request: CountsFlow["request"] = async (words) => {
+      const counts = await inTurn(used, (input) => input.request(words));
       return mixed(words, () => mix(counts));
     };
-    return { gives: { ...sum, ask } };
+    return { gives: { ...sum, request } };
   },
 };
 

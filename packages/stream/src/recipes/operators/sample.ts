@@ -4,7 +4,7 @@ import { timeBound } from "../../corpus/steps/time.ts";
 import { findLeastRank } from "../../engine/documents/latest.ts";
 import type { Context } from "../context.ts";
 import { corpusOf, inTurn, onlyOne, withStages } from "../flows.ts";
-import type { DocumentFlow, Operator, Prepared, Stream } from "../operator.ts";
+import type { Branch, DocumentFlow, Operator, Prepared } from "../operator.ts";
 import { CHOOSING, time, whole } from "../params.ts";
 import type { NodeBase } from "../recipe.ts";
 
@@ -43,14 +43,14 @@ export const operator: Operator<SampleNode, "documents"> = {
         "for a range of time, use a filter node",
       );
     }
-    return withStages(node.id, inputs, (stream) =>
-      fraction < 1 ? [{ op: "sample", fraction, seed: freshSeed(seed, stream) }] : [],
+    return withStages(node.id, inputs, (branch) =>
+      fraction < 1 ? [{ op: "sample", fraction, seed: freshSeed(seed, branch) }] : [],
     );
   },
 };
 
 /** A second sample with the first one's seed would draw the same lots, and not thin them further. */
-function freshSeed(seed: number, { stages }: Stream): number {
+function freshSeed(seed: number, { stages }: Branch): number {
   const used = stages.flatMap((stage) => (stage.op === "sample" ? [stage.seed] : []));
   let fresh = seed;
   // Negative, so that it is no seed that a later node could be given.
@@ -68,15 +68,15 @@ function latest(
   if (!field)
     throw invalidOption("latest needs timeField", "name the field that holds each record's time");
   const until = timeBound("before", node.before);
-  const streams = inputs.flatMap((input) => input.streams);
-  // Each stream draws its own lots, as two of them may have files of one name.
-  const asked = streams.map((_, index) => ({ field, until, seed: seed + index }));
+  const branches = inputs.flatMap((input) => input.branches);
+  // Each branch draws its own lots, as two of them may have files of one name.
+  const requested = branches.map((_, index) => ({ field, until, seed: seed + index }));
   const run = context.runOf(id);
   let least: Promise<Rank> | undefined;
   async function firstPass(): Promise<Rank> {
-    const parts = await inTurn([...streams.entries()], async ([index, stream]) => {
-      await context.willRead(stream.source, id);
-      return { ...asked[index], ...(await corpusOf(stream)) };
+    const parts = await inTurn([...branches.entries()], async ([index, branch]) => {
+      await context.willRead(branch.source, id);
+      return { ...requested[index], ...(await corpusOf(branch)) };
     });
     return findLeastRank(parts, Number(node.latest), run);
   }
@@ -86,7 +86,7 @@ function latest(
       id: `${id} ${index}`,
       async find() {
         least ??= firstPass();
-        return { op: "latest", ...asked[index], least: await least };
+        return { op: "latest", ...requested[index], least: await least };
       },
     },
   ]);

@@ -1,6 +1,6 @@
 import { type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
 import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
-import { openSource } from "../../engine/count/count-inputs.ts";
+import { planInputs } from "../../engine/count/plan-inputs.ts";
 import { overSettings } from "../flows.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
@@ -29,8 +29,8 @@ export const operator: Operator<SourceNode> = {
     const options = overSettings(context, node);
     const reading = readSettings(options);
     const stages = stepsOf(options) ?? [];
-    const open = once(() => openSource([node.paths].flat(), reading, context.runOf(id)));
-    const streams = [{ source: { id, reading, open }, stages, nodes: [id] }];
-    return { gives: { kind: "documents", id, streams } };
+    const open = once(() => planInputs([node.paths].flat(), reading, context.runOf(id)));
+    const branches = [{ source: { id, reading, open }, stages, nodes: [id] }];
+    return { gives: { kind: "documents", id, branches } };
   },
 };

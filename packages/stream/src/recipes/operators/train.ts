@@ -1,11 +1,12 @@
 import type { LearnOptions, WordOptions } from "@pairmill/core";
 import { trainSettings } from "@pairmill/core/internal";
+import { checkCanLearn } from "../../engine/count/cluster.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import {
   checkTokenizerOutput,
   saveTokenizer,
 } from "../../engine/tokenizer-files/save-tokenizer.ts";
-import { overSettings, stepsFor, sumOf, withGivenWords, withWords } from "../flows.ts";
+import { overSettings, sumOf, withGivenWords, withWords } from "../flows.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 import { LEARNING, path, WORDS, whole } from "../params.ts";
@@ -34,6 +35,7 @@ export const operator: Operator<TrainNode, "counts"> = {
   },
   async prepare(node, inputs, context) {
     const { id } = node;
+    checkCanLearn(context.run.cluster);
     const sum = sumOf(id, inputs);
     const { base: basePath, ...own } = node;
     const shared = overSettings(context, { ...own, ...withWords(sum.words, node) });
@@ -50,30 +52,21 @@ export const operator: Operator<TrainNode, "counts"> = {
     if (folder && context.run.cluster?.leads !== false) {
       context.run.exclude.push(...(await checkTokenizerOutput(folder)));
     }
-    const ask = once(async () => {
+    const request = once(async () => {
       const settings = trainSettings(await withGivenWords(sum, options));
-      const counted = await sum.ask(settings.words);
-      if (context.isPlain) {
-        const [stream] = sum.streams;
-        const job = {
-          reading: stream.source.reading,
-          steps: await stepsFor(stream),
-          words: settings.words,
-        };
-        await options.guard?.check({ ...(await stream.source.open()), settings, job }, context.run);
-      }
-      return once(context.lessons.ask(id, counted, settings));
+      const counted = await sum.request(settings.words);
+      return once(context.trainingJobs.request(id, counted, settings));
     });
     return {
-      gives: { kind: "tokenizer", id, ask },
+      gives: { kind: "tokenizer", id, request },
       async open() {
-        const learned = await ask();
+        const learned = await request();
         return async () => {
           const tokenizer = await learned();
           const outputs = folder
             ? await saveTokenizer(tokenizer, folder, { base: options.base })
             : [];
-          return { tokenizer, outputs, summary: context.runOf(id).summary() };
+          return { tokenizer, outputs, summary: context.runOf(id).reporter.summary() };
         };
       },
     };

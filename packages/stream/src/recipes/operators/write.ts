@@ -25,12 +25,12 @@ export const operator: Operator<WriteNode, "documents"> = {
       );
     }
     const output = await context.claim(id, given, "file");
-    const streams = inputs.flatMap((input) => input.streams);
+    const branches = inputs.flatMap((input) => input.branches);
     return {
       ...withStages(id, inputs, () => []),
       async open() {
-        await context.checkNotRead(output, streams);
-        for (const [index, { source }] of streams.entries()) {
+        await context.checkNotRead(output, branches);
+        for (const [index, { source }] of branches.entries()) {
           await context.willRead(source, `${id} ${index}`);
           if ((await source.open()).plan.files.length === 0) {
             throw invalidOption(
@@ -41,8 +41,8 @@ export const operator: Operator<WriteNode, "documents"> = {
         }
         return async () => {
           const run = context.runOf(id);
-          await writeDocuments(await inTurn(streams, corpusOf), output, run);
-          return { outputs: [output], summary: run.summary() };
+          await writeDocuments(await inTurn(branches, corpusOf), output, run);
+          return { outputs: [output], summary: run.reporter.summary() };
         };
       },
     };

@@ -1,6 +1,6 @@
-import type { Checkpoint } from "./checkpoint.ts";
-import type { Cluster } from "./cluster.ts";
-import type { RunEvent } from "./events.ts";
+import type { Cluster } from "./count/cluster.ts";
+import type { Checkpoint } from "./run/checkpoint.ts";
+import type { RunEvent } from "./run/events.ts";
 
 /** How a job is carried out. None of this changes its result. */
 export interface RunOptions {

@@ -1,56 +1,36 @@
-// Runs a recipe in four stages: prepare every node, open every result, count all that they asked
+// Runs a recipe in four stages: prepare every node, open every result, count all that they requested
 // for, and then make the results.
+
 import { PairmillError } from "@pairmill/core";
 import { invalidOption, messageOf } from "@pairmill/core/internal";
-import { listOf } from "../corpus/files/list-of.ts";
-import { VANISHED } from "../engine/counts/counts-file.ts";
-import type { RunOptions } from "../engine/run/options.ts";
-import { Run } from "../engine/run/run.ts";
+import type { ClusterRun } from "../engine/count/cluster.ts";
+import { isRetryable } from "../engine/count/retry.ts";
 import { Context } from "./context.ts";
 import { countsOf } from "./flows.ts";
 import type { Flow, Kind, Lazy, Prepared } from "./operator.ts";
 import { loadOperator, type RecipeNode } from "./operators.ts";
 import type { NodeResult, RecipeResult, RecipeSettings } from "./recipe.ts";
 
-const ATTEMPTS = 5;
-
 /** A recipe that is known to be well formed. */
 export interface Graph {
   settings: RecipeSettings;
   /** Each after its inputs. */
   nodes: readonly RecipeNode[];
-  /** Adds a node's place to an error in its parameters. Without it, errors speak of flags. */
+  /** Adds a node's place to an error in its parameters. */
   locate?(node: RecipeNode, error: PairmillError): PairmillError;
 }
 
 export const inputsOf = (node: RecipeNode): string[] =>
   "inputs" in node ? [node.inputs].flat() : [];
 
-export async function runGraph(graph: Graph, run: Run, isPlain = false): Promise<RecipeResult> {
+export async function runGraph(graph: Graph, run: ClusterRun): Promise<RecipeResult> {
   for (let attempt = 1; ; attempt++) {
-    const context = new Context(graph.settings, run, isPlain);
+    const context = new Context(graph.settings, run);
     const outcome = await execute(graph, context);
-    // Another run on the same checkpoint may replace a counts file between its picking and its use.
-    const hasVanished = Object.values(outcome.failures).some(({ message }) =>
-      message.endsWith(VANISHED),
-    );
-    if (!hasVanished || attempt === ATTEMPTS || !run.checkpoint || context.hasPipes) return outcome;
+    const failures = Object.values(outcome.failures);
+    if (context.hasPipes || !failures.some((error) => isRetryable(error, attempt, run)))
+      return outcome;
   }
-}
-
-/** Runs the recipe that one call stands for: a source, and one node that takes it. */
-export function runPlain(
-  paths: readonly string[],
-  result: { op: "train" } | { op: "count"; output: string; top?: number },
-  options: RecipeSettings & RunOptions,
-): Promise<NodeResult> {
-  return Run.with(options, async (run) => {
-    const node = { ...result, id: result.op, inputs: "corpus" };
-    const nodes: RecipeNode[] = [{ id: "corpus", op: "source", paths: listOf(paths) }, node];
-    const { results, failures, summary } = await runGraph({ settings: options, nodes }, run, true);
-    if (failures[node.id]) throw failures[node.id];
-    return { ...results[node.id], outputs: results[node.id]?.outputs ?? [], summary };
-  });
 }
 
 async function execute(graph: Graph, context: Context): Promise<RecipeResult> {
@@ -71,14 +51,14 @@ async function execute(graph: Graph, context: Context): Promise<RecipeResult> {
   }
   // Said now, since the rest may take hours.
   for (const [id, { message }] of opened.size > 0 ? failures : []) {
-    run.say("warning", `going on without "${id}": ${message}`);
+    run.reporter.say("warning", `going on without "${id}": ${message}`);
   }
 
-  if (opened.size > 0) await context.tallies.countAll();
+  if (opened.size > 0) await context.countJobs.countAll();
   if (run.cluster?.leads === false) {
-    for (const { stream, counted } of context.tallies.all) {
+    for (const { branch, counted } of context.countJobs.all) {
       await counted().catch((error) => {
-        for (const id of downstreamOf(stream.nodes.slice(-1), graph))
+        for (const id of downstreamOf(branch.nodes.slice(-1), graph))
           if (opened.has(id)) fail(id, error);
       });
     }
@@ -101,7 +81,11 @@ async function execute(graph: Graph, context: Context): Promise<RecipeResult> {
   const order = graph.nodes.map(({ id }) => id);
   const inOrder = <Value>(values: Map<string, Value>): Record<string, Value> =>
     Object.fromEntries([...values].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
-  return { results: inOrder(results), failures: inOrder(failures), summary: run.summary() };
+  return {
+    results: inOrder(results),
+    failures: inOrder(failures),
+    summary: run.reporter.summary(),
+  };
 }
 
 function downstreamOf(ids: string[], { nodes }: Graph): Set<string> {

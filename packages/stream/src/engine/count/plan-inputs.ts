@@ -1,0 +1,126 @@
+import type { ExtendOptions, LearnOptions, WordOptions } from "@pairmill/core";
+import {
+  invalidOption,
+  type TrainSettings,
+  trainSettings,
+  type WordSettings,
+} from "@pairmill/core/internal";
+import {
+  type ReadOptions,
+  type ReadSettings,
+  readSettings,
+} from "../../corpus/documents/options.ts";
+import { END } from "../../corpus/files/ranges.ts";
+import type { Plan } from "../../corpus/plan/plan.ts";
+import { planCorpus } from "../../corpus/plan/plan-corpus.ts";
+import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
+import { resolveLocation, showLocation } from "../../storage/location.ts";
+import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement.ts";
+import { type GivenCounts, openGiven } from "../counts/given-counts.ts";
+import { emptyCoverage } from "../counts/info.ts";
+import { checkShares } from "../counts/shares.ts";
+import type { Job } from "../run/job.ts";
+import { readContextOf } from "../run/run.ts";
+import type { ClusterRun } from "./cluster.ts";
+
+/** The files of some inputs, found and checked: text to count, and counts files to add. */
+export interface PlannedInputs {
+  /** The text to count. */
+  plan: Plan;
+  given: GivenCounts;
+  /** Folders and globs as they were named, which stay the same while their files come and go. */
+  named: string[];
+}
+
+/** Planned inputs, and the settings that follow from them and the options. */
+export interface TrainingPlan extends PlannedInputs {
+  settings: TrainSettings;
+  job: Job;
+}
+
+/** The plan phase of training and counting: every check that can come before the long work. */
+export async function planTraining(
+  inputs: readonly string[],
+  options: ReadOptions & ChooseOptions & WordOptions & LearnOptions & ExtendOptions,
+  run: ClusterRun,
+): Promise<TrainingPlan> {
+  trainSettings(options);
+  const [reading, steps] = [readSettings(options), stepsOf(options)];
+  const source = await planInputs(inputs, reading, run);
+  const settings = trainSettings(adoptSettings(source.given.binary, options));
+  checkGiven(source, settings.words, steps !== null, run);
+  return { ...source, settings, job: { reading, steps, words: settings.words } };
+}
+
+export async function planInputs(
+  inputs: readonly string[],
+  reading: ReadSettings,
+  run: ClusterRun,
+): Promise<PlannedInputs> {
+  const all = await planCorpus(inputs, reading, readContextOf(run));
+  for (const note of all.notes) run.reporter.say("note", note);
+  const given = await openGiven(all.files.filter((file) => file.format === "counts"));
+  const files = all.files.filter((file) => file.format !== "counts");
+  const indexes = new Map(files.map((file, index) => [file, index]));
+  const shards = all.shards.map((shard) => ({
+    ...shard,
+    file: indexes.get(all.files[shard.file]) ?? -1,
+  }));
+  const sizes = new Set(given.binary.flatMap(({ covers }) => covers.map((cover) => cover.size)));
+  const suspects = [];
+  for (const file of files.filter(({ size }) => sizes.has(size))) {
+    suspects.push({
+      location: file.location,
+      covers: [{ ...(await emptyCoverage(file)), ranges: [[0, END] as [number, number]] }],
+    });
+  }
+  checkShares(given.binary, run);
+  checkOverlaps([...given.binary, ...suspects]);
+  return { plan: { ...all, files, shards }, given, named: inputs.map(resolveLocation) };
+}
+
+/** Refuses what cannot be done to counts files: other word settings, steps, or a rank's share. */
+export function checkGiven(
+  { given }: PlannedInputs,
+  words: WordSettings,
+  hasSteps: boolean,
+  run: ClusterRun,
+): void {
+  const [first] = [...given.binary, ...given.tsv];
+  if (!first) return;
+  const subject = `${showLocation(first.location)} holds counts`;
+  if (hasSteps) {
+    throw invalidOption(
+      `${subject}, not documents to choose from or change`,
+      "choose as you count, and then use the counts as they are",
+    );
+  }
+  if (run.cluster?.keepsShare) {
+    throw invalidOption(
+      `${subject}, which every rank would add again`,
+      "give it to `merge` instead",
+    );
+  }
+  const uncut = checkSettings(given.binary, words);
+  if (uncut.length === 0) return;
+  const tokens = uncut.map((special) => JSON.stringify(special)).join(", ");
+  run.reporter.say(
+    "warning",
+    `the counts were made without cutting ${tokens} out of the text`,
+    "if the text holds them, count it again with these special tokens",
+  );
+}
+
+/** A .counts.tsv file does not say what it covers, so it could be added to itself unnoticed. */
+export function checkNotAnInput(output: string, { plan, given }: PlannedInputs): void {
+  if (![...plan.files, ...given.tsv].some((file) => file.location === output)) return;
+  throw invalidOption(
+    `${showLocation(output)} is both an input and the output`,
+    "give the output another name",
+  );
+}
+
+/** False if all the inputs are counts that do not record their word settings. */
+export function knowsWordSettings({ plan, given }: PlannedInputs): boolean {
+  return plan.files.length > 0 || given.binary.some((file) => file.words);
+}

@@ -1,0 +1,87 @@
+import { noTotals, sumTotals, type TextTotals } from "../../corpus/documents/totals.ts";
+import type { Phase, RunEvent, RunSummary } from "./events.ts";
+import { Trace } from "./trace.ts";
+
+const PROGRESS_MS = 100;
+
+/** Sends a run's progress, notes and warnings to the caller, and keeps its summary and trace. */
+export class Reporter {
+  /** The recipe node that it reports for, if any. */
+  readonly node: string | undefined;
+  readonly trace: Trace;
+  /** Each phase fills in its part. */
+  readonly stats: Omit<RunSummary, "seconds" | "peakMemoryBytes"> = {
+    ...noTotals(),
+    bytesReused: 0,
+    distinctWords: 0,
+    merges: 0,
+    mergesReused: 0,
+    phases: {},
+  };
+
+  readonly #onEvent: ((event: RunEvent) => void) | undefined;
+  readonly #parent: Reporter | undefined;
+  readonly #startMs = performance.now();
+  readonly #said = new Set<string>();
+  #progressMs = Number.NEGATIVE_INFINITY;
+
+  constructor(onEvent?: (event: RunEvent) => void, parent?: Reporter, node?: string) {
+    this.#onEvent = onEvent;
+    this.#parent = parent;
+    this.node = node;
+    this.trace = parent?.trace ?? new Trace();
+  }
+
+  /** A reporter with a summary of its own, whose events name a recipe node. */
+  forNode(node: string): Reporter {
+    return new Reporter(this.#onEvent, this, node);
+  }
+
+  addTotals(totals: TextTotals): void {
+    Object.assign(this.stats, sumTotals([{ totals: this.stats }, { totals }]));
+  }
+
+  summary(): RunSummary {
+    return {
+      ...this.stats,
+      phases: { ...this.stats.phases },
+      seconds: (performance.now() - this.#startMs) / 1000,
+      peakMemoryBytes: 1024 * process.resourceUsage().maxRSS,
+    };
+  }
+
+  /** Starts a phase, and returns the function that finishes it. */
+  begin(phase: Phase): () => void {
+    const startMs = performance.now();
+    this.#progressMs = Number.NEGATIVE_INFINITY;
+    const endSpan = this.trace.begin("main", phase);
+    return () => {
+      endSpan();
+      this.finished(phase, (performance.now() - startMs) / 1000);
+    };
+  }
+
+  finished(phase: Phase, seconds: number): void {
+    for (const { stats } of this.#parent ? [this, this.#parent] : [this]) {
+      stats.phases[phase] = (stats.phases[phase] ?? 0) + seconds;
+    }
+    this.#emit({ type: "finished", phase, seconds, summary: this.summary() });
+  }
+
+  progress(phase: Phase, done: number, total: number | null): void {
+    if (performance.now() - this.#progressMs < PROGRESS_MS) return;
+    this.#progressMs = performance.now();
+    this.#emit({ type: "progress", phase, done: Math.min(done, total ?? done), total });
+  }
+
+  /** Says each thing once, however many threads report it. */
+  say(type: "note" | "warning", message: string, hint?: string): void {
+    if (this.#said.has(message)) return;
+    this.#said.add(message);
+    this.#emit({ type, message, ...(hint && { hint }) });
+  }
+
+  #emit(event: RunEvent): void {
+    this.#onEvent?.(this.node === undefined ? event : { ...event, node: this.node });
+  }
+}
