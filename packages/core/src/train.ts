@@ -10,7 +10,7 @@ import { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 import type { Tokenizer } from "./tokenizer/tokenizer.ts";
 import type { WordOptions, WordSettings } from "./words/settings.ts";
 
-/** Bytes of text counted, whose total is not known; then merges learned. */
+/** How far training has come: first the bytes of text counted, then the merges learned. */
 export interface TrainProgress {
   phase: "count" | "learn";
   /** Bytes of text in `count`, and merges in `learn`. */
@@ -23,7 +23,7 @@ export interface TrainProgress {
 export interface TrainOptions extends WordOptions, LearnOptions, ExtendOptions {
   /** Stops training, which then throws the signal's reason. */
   signal?: AbortSignal;
-  /** Told how training is going, several times a second. */
+  /** Called with the progress, several times a second. */
   onProgress?(progress: TrainProgress): void;
 }
 

@@ -1,4 +1,4 @@
-// Remembers the ids of words, in bounded memory. A slot is a key (see keys.ts) and a value.
+// Caches the ids of words, in bounded memory. A slot is a key (see keys.ts) and a value.
 //
 // The front is one slot for each hash, small enough to stay in the processor's cache. Behind it are
 // buckets, each a cache line of two slots. A new word takes the second slot and moves to the first
@@ -28,7 +28,7 @@ let arena: usize = 0;
 let arenaTop: usize = 0;
 let arenaLimit: usize = 0;
 
-/** `spareWords` is how many words may be remembered between two calls of `makeRoom`. */
+/** `spareWords` is how many words may be cached between two calls of `makeRoom`. */
 export function reserveCache(bits: u32, spareWords: u32): void {
   maxBucketBits = bits;
   bucketBits = min(bits, FIRST_BUCKET_BITS);
@@ -58,8 +58,8 @@ export function idsInline(value: usize): v128 {
   return v128.and(v128.load(value), i32x4.splat((1 << ID_BITS) - 1));
 }
 
-/** Copies in whole vectors, so up to 15 bytes too many. */
-export function copyOver(to: usize, from: usize, bytes: usize): void {
+/** Copies whole vectors, so it may write up to 15 bytes past the end. */
+export function copyVectors(to: usize, from: usize, bytes: usize): void {
   for (let i: usize = 0; i < bytes; i += 16) v128.store(to + i, v128.load(from + i));
 }
 
@@ -69,7 +69,7 @@ function fill(slot: usize, key: v128, value: v128): void {
 }
 
 /** Copies a key's value from its bucket to `value` and to the front, if it is there. */
-export function recall(key: v128, hash: u64, value: usize): bool {
+export function getCached(key: v128, hash: u64, value: usize): bool {
   const bucket = inline.always(bucketOf(hash));
   if (!inline.always(hasKey(bucket, key))) {
     if (!inline.always(hasKey(bucket + SLOT_BYTES, key))) return false;
@@ -83,7 +83,7 @@ export function recall(key: v128, hash: u64, value: usize): bool {
 }
 
 /** Stores a word's ids and returns its value. */
-export function remember(key: v128, word: usize, length: u32, ids: usize, count: u32): v128 {
+export function putCached(key: v128, word: usize, length: u32, ids: usize, count: u32): v128 {
   let value: v128;
   if (count === 0 || (length <= MAX_SHORT_BYTES && count <= 4)) {
     const first = (load<u32>(ids) & ((1 << ID_BITS) - 1)) | (count << ID_BITS) | INLINE;
@@ -93,16 +93,16 @@ export function remember(key: v128, word: usize, length: u32, ids: usize, count:
   } else {
     const wordBytes = length > MAX_SHORT_BYTES ? length : 0;
     value = i32x4(0, <i32>(arenaTop + wordBytes), count, <i32>arenaTop);
-    copyOver(arenaTop, word, wordBytes);
-    copyOver(arenaTop + wordBytes, ids, count << 2);
+    copyVectors(arenaTop, word, wordBytes);
+    copyVectors(arenaTop + wordBytes, ids, count << 2);
     arenaTop += wordBytes + (count << 2);
   }
-  place(key, value);
+  insert(key, value);
   storedWords++;
   return value;
 }
 
-function place(key: v128, value: v128): void {
+function insert(key: v128, value: v128): void {
   const bucket = bucketOf(hashOf(key));
   fill(bucket + (usize(v128.any_true(v128.load(bucket))) << 5), key, value);
 }
@@ -121,11 +121,11 @@ function grow(): void {
   // Writing first saves a second page fault on each page that would be read first.
   memory.fill(buckets, 0, 64 << bucketBits);
   for (let slot = old; slot < end; slot += SLOT_BYTES) {
-    if (v128.any_true(v128.load(slot))) place(v128.load(slot), v128.load(slot, VALUE));
+    if (v128.any_true(v128.load(slot))) insert(v128.load(slot), v128.load(slot, VALUE));
   }
 }
 
-/** Forgets the words that use the arena, and keeps the others. */
+/** Evicts the words that use the arena, and keeps the others. */
 function emptyArena(): void {
   memory.fill(front, 0, SLOT_BYTES << FRONT_BITS);
   for (let slot = buckets; slot < buckets + (64 << bucketBits); slot += SLOT_BYTES) {

@@ -7,18 +7,18 @@ import { dropsSpaces, isDropped, textAddress } from "../scan/scanner";
 import { keepTouches } from "../touch";
 import {
   bucketOf,
-  copyOver,
+  copyVectors,
   frontSlotOf,
+  getCached,
   isInline,
   MAX_CACHED_BYTES,
   makeRoom,
-  recall,
-  remember,
+  putCached,
   reserveCache,
   VALUE,
 } from "./cache";
 import { hashOf, hasKey, keyOf } from "./keys";
-import { spell } from "./symbols";
+import { toSymbols } from "./symbols";
 import { findWholeWord } from "./whole-words";
 
 export const GROUP: u32 = 256;
@@ -76,7 +76,7 @@ function tryBuckets(count: u32): u32 {
   for (let n: u32 = 0; n < count; n++) {
     const i = load<u32>(n << 2, PENDING);
     const key = v128.load(i << 4, KEYS);
-    if (inline.always(recall(key, load<u64>(i << 3, HASHES), VALUES + (i << 4)))) continue;
+    if (inline.always(getCached(key, load<u64>(i << 3, HASHES), VALUES + (i << 4)))) continue;
     store<u32>(pending++ << 2, i, PENDING);
   }
   return pending;
@@ -93,11 +93,11 @@ function computeValues(bounds: usize, count: u32): void {
       continue;
     }
     const unmerged = encodeWithoutMerges(word, length, SCRATCH);
-    const symbols: u32 = unmerged >= 0 ? 0 : spell(word, length, SCRATCH);
-    if (unmerged >= 0) settle(bounds, i, unmerged);
-    else if (symbols > LANE_IDS) settle(bounds, i, mergeLong(SCRATCH, symbols));
+    const symbols: u32 = unmerged >= 0 ? 0 : toSymbols(word, length, SCRATCH);
+    if (unmerged >= 0) storeIds(bounds, i, unmerged);
+    else if (symbols > LANE_IDS) storeIds(bounds, i, mergeLong(SCRATCH, symbols));
     else {
-      copyOver(laneAt(lanes), SCRATCH, symbols << 2);
+      copyVectors(laneAt(lanes), SCRATCH, symbols << 2);
       openLane(laneAt(lanes), symbols);
       store<u32>(lanes++ << 2, i, WORD_OF_LANE);
       if (lanes === LANES) lanes = finishLanes(bounds, lanes);
@@ -110,15 +110,19 @@ function computeValues(bounds: usize, count: u32): void {
 function finishLanes(bounds: usize, count: u32): u32 {
   runLanes(count);
   for (let lane: u32 = 0; lane < count; lane++) {
-    settle(bounds, load<u32>(lane << 2, WORD_OF_LANE), closeLane(laneAt(lane), SCRATCH));
+    storeIds(bounds, load<u32>(lane << 2, WORD_OF_LANE), closeLane(laneAt(lane), SCRATCH));
   }
   return 0;
 }
 
 /** Gives word `i` the `count` ids in SCRATCH. */
-function settle(bounds: usize, i: u32, count: u32): void {
+function storeIds(bounds: usize, i: u32, count: u32): void {
   const key = v128.load(i << 4, KEYS);
-  v128.store(i << 4, remember(key, wordAt(bounds, i), lengthAt(bounds, i), SCRATCH, count), VALUES);
+  v128.store(
+    i << 4,
+    putCached(key, wordAt(bounds, i), lengthAt(bounds, i), SCRATCH, count),
+    VALUES,
+  );
 }
 
 function wordAt(bounds: usize, i: u32): usize {
@@ -138,7 +142,7 @@ function encodeWithoutMerges(word: usize, length: u32, ids: usize): i32 {
 }
 
 /** Encodes a word without the cache, and returns the number of its ids. */
-export function encodeAlone(word: usize, length: u32, ids: usize): u32 {
+export function encodeUncached(word: usize, length: u32, ids: usize): u32 {
   const unmerged = encodeWithoutMerges(word, length, ids);
-  return unmerged >= 0 ? unmerged : applyMerges(ids, spell(word, length, ids));
+  return unmerged >= 0 ? unmerged : applyMerges(ids, toSymbols(word, length, ids));
 }

@@ -1,4 +1,4 @@
-// Spells a word in the ids of the alphabet, which the merges then start from.
+// Turns a word into the ids of its bytes or characters, which the merges start from.
 
 import { allocate } from "../heap";
 
@@ -34,7 +34,7 @@ function idOf(symbol: u32): u32 {
 }
 
 /** Writes the word's symbols at `ids` and returns their number. */
-export function spell(word: usize, length: u32, ids: usize): u32 {
+export function toSymbols(word: usize, length: u32, ids: usize): u32 {
   if (!byChar) {
     for (let i: u32 = 0; i < length; i++) {
       store<u32>(ids + (i << 2), inline.always(idOf(load<u8>(word + i))));

@@ -1,10 +1,10 @@
 export { addMerge, applyMerges, reserveMerges, reserveWord, setMerge } from "../bpe";
 export {
+  chunkEndsAddress,
+  chunkTokensAddress,
   encode,
   outputAddress,
-  pieceEndsAddress,
-  pieceTokensAddress,
-  reservePieces,
+  reserveChunks,
 } from "../encode/encode";
 export { initCache } from "../encode/look-up";
 export { addSymbol, initSymbols, takeUnknown } from "../encode/symbols";

@@ -26,7 +26,7 @@ export function readPattern(
   if ((pattern === undefined) === (regex === undefined)) {
     throw invalidOption(
       "a .tiktoken file needs either a pattern or a regex",
-      "give the one that it was trained with, such as --pattern o200k",
+      'give the one that it was trained with, such as `pattern: "o200k"`',
     );
   }
   if (regex === undefined) {

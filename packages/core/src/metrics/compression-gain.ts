@@ -6,7 +6,7 @@ import { newTokensOf } from "../tokenizer/new-tokens.ts";
 import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
 import { WHOLE_TEXT_REGEX } from "../words/patterns.ts";
 
-/** What extending gained, on the words that were counted. */
+/** The compression of the counted words before and after extending. */
 export interface CompressionGain {
   /** With the base. */
   bytesPerTokenBefore: number;
@@ -39,7 +39,7 @@ export async function compressionOn(
       bytes += reader.count * (reader.end - reader.start);
     }
     const words = { bytes: text.subarray(0, length), ends: Uint32Array.from(wordEnds) };
-    const { ids, ends } = encoder.encodePieces(words);
+    const { ids, ends } = encoder.encodeChunks(words);
     for (let word = 0, at = 0; word < ends.length; word++) {
       after += weights[word] * (ends[word] - at);
       while (at < ends[word]) before += weights[word] * idsBefore[ids[at++]];

@@ -51,23 +51,23 @@ export function metricsOf(
  * That is exact where every token has one merge. Where it has several, the first is taken.
  */
 export function compressionCurve(model: Model, uses: Float64Array, bytes: number): CurvePoint[] {
-  const made = new Set<number>();
-  forEachMerge(model, (_left, _right, result) => made.add(result));
-  const steps: [left: number, right: number, result: number][] = [];
+  const pending = new Set<number>();
+  forEachMerge(model, (_left, _right, result) => pending.add(result));
+  const undoable: [left: number, right: number, result: number][] = [];
   forEachMerge(model, (left, right, result) => {
-    if (!made.has(left) && !made.has(right) && made.delete(result))
-      steps.push([left, right, result]);
+    if (!pending.has(left) && !pending.has(right) && pending.delete(result))
+      undoable.push([left, right, result]);
   });
   const counts = uses.slice();
   let tokens = sumOf(uses);
   let vocabSize = sizeOf(model);
   const points: CurvePoint[] = [{ vocabSize, bytesPerToken: bytes / tokens }];
-  for (const [left, right, result] of steps.reverse()) {
+  for (const [left, right, result] of undoable.reverse()) {
     counts[left] += counts[result];
     counts[right] += counts[result];
     tokens += counts[result];
     vocabSize--;
-    if (vocabSize * CURVE_STEP <= points[0].vocabSize || result === steps.at(-1)?.[2]) {
+    if (vocabSize * CURVE_STEP <= points[0].vocabSize || result === undoable.at(-1)?.[2]) {
       points.unshift({ vocabSize, bytesPerToken: bytes / tokens });
     }
   }

@@ -11,7 +11,7 @@ export interface ListedToken {
   bytes: number;
 }
 
-/** A vocabulary, seen through some text. Special tokens are left out. */
+/** How some text uses a vocabulary. Special tokens are left out. */
 export interface TokenLists {
   /** For each length in bytes, from 1 to 16 and more: its share of the tokens in the text. */
   lengths: number[];
@@ -24,8 +24,8 @@ export interface TokenLists {
 }
 
 const LENGTHS = 16;
-const MOST_LONGEST = 24;
-const MOST_UNUSED = 120;
+const MAX_LONGEST = 24;
+const MAX_UNUSED = 120;
 
 export function tokenLists(model: Model, uses: Float64Array): TokenLists {
   const tokens = new TokenBytes(model);
@@ -40,11 +40,11 @@ export function tokenLists(model: Model, uses: Float64Array): TokenLists {
   const lengths = new Array<number>(LENGTHS).fill(0);
   for (const id of ids) lengths[Math.min(LENGTHS, tokens.lengthOf(id)) - 1] += uses[id] / total;
   const unused = ids.filter((id) => uses[id] === 0);
-  const stride = Math.ceil(unused.length / MOST_UNUSED);
+  const stride = Math.ceil(unused.length / MAX_UNUSED);
   ids.sort((a, b) => tokens.lengthOf(b) - tokens.lengthOf(a));
   return {
     lengths,
-    longest: ids.slice(0, MOST_LONGEST).map(listed),
+    longest: ids.slice(0, MAX_LONGEST).map(listed),
     unusedCount: unused.length,
     unused: unused.filter((_, index) => index % stride === 0).map(listed),
   };

@@ -1,9 +1,9 @@
 import { PairmillError } from "../error.ts";
 import type { Batch } from "../words/batch.ts";
 import { type CutTest, createCutTest } from "../words/cuts.ts";
+import { Chunker, type Chunks } from "./chunks.ts";
 import { type EncodedBatch, EncoderKernel } from "./kernel.ts";
 import type { Model } from "./model.ts";
-import { PieceCutter, type Pieces } from "./pieces.ts";
 
 /** Sizes that change the speed and memory of encoding, and never its ids. */
 export interface EncoderSizes {
@@ -14,7 +14,7 @@ export interface EncoderSizes {
 }
 
 const DEFAULT_SIZES: EncoderSizes = { windowBytes: 1 << 16, cacheBucketBits: 19 };
-/** A kernel's memory never shrinks, so one that has held this much text is let go. */
+/** A kernel's memory never shrinks, so one that has held this much text is dropped. */
 const OVERSIZED_WINDOW_BYTES = 1 << 24;
 const KEPT_OUTPUT_IDS = 1 << 22;
 /** One word of this size needs over 2 GiB of the kernel's 4. */
@@ -22,10 +22,10 @@ const MAX_WINDOW_BYTES = 1 << 27;
 
 /** Encodes batches of any size, a window at a time. */
 export class Encoder {
-  readonly cutter: PieceCutter;
+  readonly chunker: Chunker;
   readonly #model: Model;
   readonly #sizes: EncoderSizes;
-  /** Used again while it is small, since fresh pages cost more than copying. */
+  /** The buffer is reused while it is small, since fresh pages cost more than copying. */
   #output = new Uint32Array(0);
   #kernel: EncoderKernel | undefined;
   #isCut: CutTest | undefined;
@@ -33,28 +33,28 @@ export class Encoder {
   constructor(model: Model, sizes: EncoderSizes = DEFAULT_SIZES) {
     this.#model = model;
     this.#sizes = sizes;
-    this.cutter = new PieceCutter(model);
+    this.chunker = new Chunker(model);
   }
 
   encode(batch: Batch, allowSpecial: boolean): EncodedBatch {
-    const pieces = this.cutter.cut(batch, allowSpecial);
-    const { ids, ends } = this.encodePieces(pieces);
-    return { ids, ends: pieces.documentEnds?.map((count) => ends[count - 1] ?? 0) ?? ends };
+    const chunks = this.chunker.cut(batch, allowSpecial);
+    const { ids, ends } = this.encodeChunks(chunks);
+    return { ids, ends: chunks.documentEnds?.map((count) => ends[count - 1] ?? 0) ?? ends };
   }
 
   count(batch: Batch, allowSpecial: boolean): number {
     let count = 0;
-    this.#forEachWindow(this.cutter.cut(batch, allowSpecial), ({ ids }) => {
+    this.#forEachWindow(this.chunker.cut(batch, allowSpecial), ({ ids }) => {
       count += ids.length;
     });
     return count;
   }
 
-  encodePieces(pieces: Pieces): EncodedBatch {
-    const ends = new Uint32Array(pieces.ends.length);
+  encodeChunks(chunks: Chunks): EncodedBatch {
+    const ends = new Uint32Array(chunks.ends.length);
     let ids = this.#output;
     let count = 0;
-    this.#forEachWindow(pieces, (window, firstPiece, bytesLeft) => {
+    this.#forEachWindow(chunks, (window, firstChunk, bytesLeft) => {
       const needed = count + window.ids.length;
       if (needed > ids.length) {
         // Most text has fewer ids than half its bytes, and pages never written cost nothing.
@@ -63,7 +63,7 @@ export class Encoder {
         ids = grown;
       }
       ids.set(window.ids, count);
-      for (let i = 0; i < window.ends.length; i++) ends[firstPiece + i] = count + window.ends[i];
+      for (let i = 0; i < window.ends.length; i++) ends[firstChunk + i] = count + window.ends[i];
       count = needed;
     });
     if (ids.length <= KEPT_OUTPUT_IDS) this.#output = ids;
@@ -71,12 +71,12 @@ export class Encoder {
   }
 
   #forEachWindow(
-    pieces: Pieces,
-    visit: (window: EncodedBatch, firstPiece: number, bytesLeft: number) => void,
+    chunks: Chunks,
+    visit: (window: EncodedBatch, firstChunk: number, bytesLeft: number) => void,
   ): void {
-    const { bytes, ends, tokens } = pieces;
+    const { bytes, ends, tokens } = chunks;
     if (bytes.length <= this.#sizes.windowBytes) {
-      visit(this.#encodeWindow(pieces), 0, 0);
+      visit(this.#encodeWindow(chunks), 0, 0);
       return;
     }
     for (let start = 0, first = 0; first < ends.length; ) {
@@ -84,7 +84,7 @@ export class Encoder {
       let last = first;
       while (ends[last] < target) last++;
       const end = this.#nextCut(bytes, target, ends[last]);
-      // A piece that is cut goes on in the next window, and its token with it.
+      // A chunk that is cut goes on in the next window, and its token with it.
       const next = end === ends[last] ? last + 1 : last;
       const window = this.#encodeWindow({
         bytes: bytes.subarray(start, end),
@@ -97,9 +97,9 @@ export class Encoder {
     }
   }
 
-  #nextCut(bytes: Uint8Array, from: number, pieceEnd: number): number {
+  #nextCut(bytes: Uint8Array, from: number, chunkEnd: number): number {
     const { pattern, regex } = this.#model;
-    if (pattern === null) return pieceEnd;
+    if (pattern === null) return chunkEnd;
     // Normalization and added tokens are done with by now.
     this.#isCut ??= createCutTest({
       pattern,
@@ -109,18 +109,18 @@ export class Encoder {
       maxWordBytes: 0,
     });
     let at = from;
-    while (at < pieceEnd && !this.#isCut(bytes, at)) at++;
+    while (at < chunkEnd && !this.#isCut(bytes, at)) at++;
     return at;
   }
 
-  #encodeWindow(window: Pieces): EncodedBatch {
+  #encodeWindow(window: Chunks): EncodedBatch {
     const { length } = window.bytes;
     if (length > MAX_WINDOW_BYTES) throw tooLong(length, this.#model);
     const kernel = this.#kernel ?? new EncoderKernel(this.#model, this.#sizes.cacheBucketBits);
     this.#kernel = undefined;
     const encoded = kernel.encode(window);
     const unknown = kernel.takeUnknown();
-    // The kernel is let go here too, or its cache would answer for the word next time.
+    // The kernel is dropped here too, or its cache would hide the error next time.
     if (unknown >= 0 && this.#model.unkId === null) throw noIdFor(unknown, this.#model);
     if (length < OVERSIZED_WINDOW_BYTES) this.#kernel = kernel;
     return encoded;

@@ -4,7 +4,7 @@ import { charLength, encodeUtf8, isContinuation, validCodePointAt } from "../uni
 import { type Batch, oneDocument } from "../words/batch.ts";
 import { type EncoderExports, newEncoderInstance } from "./kernel.ts";
 
-/** So few are checked faster here than in the kernel. */
+/** Text this short is validated faster here than in the kernel. */
 const FEW_BYTES = 16;
 const CHUNK_BYTES = 1 << 15;
 /** The kernel reads this far on each side of a chunk. */
@@ -26,20 +26,20 @@ function checked(bytes: Uint8Array): Uint8Array {
   for (let at = 0; at < bytes.length; at += charLength(bytes[at])) {
     if (validCodePointAt(bytes, at) >= 0) continue;
     throw new PairmillError("INVALID_TEXT", `the text is not UTF-8 at byte ${at}`, {
-      hint: "convert it to UTF-8, or decode it with TextDecoder, which mends bad bytes",
+      hint: "convert it to UTF-8, or decode it with TextDecoder, which replaces invalid bytes",
     });
   }
   return bytes;
 }
 
-let checker: { kernel: EncoderExports; address: number } | undefined;
+let validator: { kernel: EncoderExports; address: number } | undefined;
 
 function isUtf8(bytes: Uint8Array): boolean {
-  if (!checker) {
+  if (!validator) {
     const kernel = newEncoderInstance();
-    checker = { kernel, address: kernel.allocate(CHUNK_BYTES + 2 * MARGIN) + MARGIN };
+    validator = { kernel, address: kernel.allocate(CHUNK_BYTES + 2 * MARGIN) + MARGIN };
   }
-  const { kernel, address } = checker;
+  const { kernel, address } = validator;
   const memory = new Uint8Array(kernel.memory.buffer);
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = Math.min(start + CHUNK_BYTES, bytes.length);

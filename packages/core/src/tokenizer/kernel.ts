@@ -1,8 +1,8 @@
 import { wasmBase64 } from "../kernel/generated/encoder.ts";
 import { instantiate } from "../kernel/instantiate.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
+import type { Chunks } from "./chunks.ts";
 import { forEachMerge, MAX_VOCAB_SIZE, type Model } from "./model.ts";
-import type { Pieces } from "./pieces.ts";
 import { specialIds, symbolIds, TokenBytes } from "./token-bytes.ts";
 
 /** What assembly/entries/encoder.ts exports. */
@@ -19,11 +19,11 @@ export interface EncoderExports extends ScannerExports {
   reserveWholeWords(count: number): void;
   addWholeWord(address: number, length: number, id: number): void;
   initCache(bucketBits: number): void;
-  reservePieces(bytes: number, pieces: number): void;
-  pieceEndsAddress(): number;
-  pieceTokensAddress(): number;
+  reserveChunks(bytes: number, chunks: number): void;
+  chunkEndsAddress(): number;
+  chunkTokensAddress(): number;
   outputAddress(): number;
-  encode(pieces: number): number;
+  encode(chunks: number): number;
   isUtf8(address: number, length: number): number;
 }
 
@@ -53,19 +53,19 @@ export class EncoderKernel {
     if (model.ignoreMerges) this.#addWholeWords(model);
   }
 
-  /** The ids of each piece, in views of the kernel's memory that last until the next call. */
-  encode(pieces: Pieces): EncodedBatch {
+  /** The ids of each chunk, in views of the kernel's memory that last until the next call. */
+  encode(chunks: Chunks): EncodedBatch {
     const kernel = this.#kernel;
-    const count = pieces.ends.length;
-    this.#scanner.load(pieces);
-    kernel.reservePieces(pieces.bytes.length, count);
-    this.#view(kernel.pieceEndsAddress(), count).set(pieces.ends);
-    const tokens = this.#view(kernel.pieceTokensAddress(), count).fill(0);
-    if (pieces.tokens) tokens.set(pieces.tokens);
+    const count = chunks.ends.length;
+    this.#scanner.load(chunks);
+    kernel.reserveChunks(chunks.bytes.length, count);
+    this.#view(kernel.chunkEndsAddress(), count).set(chunks.ends);
+    const tokens = this.#view(kernel.chunkTokensAddress(), count).fill(0);
+    if (chunks.tokens) tokens.set(chunks.tokens);
     const length = kernel.encode(count);
     return {
       ids: this.#view(kernel.outputAddress(), length),
-      ends: this.#view(kernel.pieceEndsAddress(), count),
+      ends: this.#view(kernel.chunkEndsAddress(), count),
     };
   }
 

@@ -23,20 +23,20 @@ export function encodeWithOffsets(
   document: Uint8Array,
   allowSpecial: boolean,
 ): EncodingWithOffsets {
-  const { cutter } = encoder;
-  const pieces = cutter.cut(oneDocument(document), allowSpecial);
-  const { ids, ends: pieceEnds } = encoder.encodePieces(pieces);
+  const { chunker } = encoder;
+  const chunks = chunker.cut(oneDocument(document), allowSpecial);
+  const { ids, ends: chunkEnds } = encoder.encodeChunks(chunks);
   const starts = new Uint32Array(ids.length);
   const ends = new Uint32Array(ids.length);
-  let piece = 0;
+  let chunk = 0;
   let i = 0;
-  for (const segment of cutter.segments(document, allowSpecial)) {
+  for (const segment of chunker.segments(document, allowSpecial)) {
     const { normal } = segment;
     const first = i;
     for (const span of segment.spans) {
       // A prefix space lies before the span, and takes up none of it.
-      let at = span.end - cutter.prefixed(normal.subarray(span.start, span.end)).length;
-      for (const last = pieceEnds[piece++]; i < last; i++) {
+      let at = span.end - chunker.prefixed(normal.subarray(span.start, span.end)).length;
+      for (const last = chunkEnds[chunk++]; i < last; i++) {
         if (model.pattern === "whitespace" && span.id === undefined) at = skipSpaces(normal, at);
         starts[i] = Math.max(at, span.start);
         if (span.id !== undefined) at = span.end;

@@ -35,7 +35,7 @@ function keptIds(model: Model, vocabSize: number): number[] {
   for (const [id, token] of model.tokens.entries()) if (token !== undefined) inOrder.add(id);
   if (vocabSize < smallest || vocabSize > inOrder.size) {
     throw invalidOption(
-      `--vocab-size cannot be ${vocabSize}`,
+      `\`vocabSize\` cannot be ${vocabSize}`,
       `the tokenizer has ${inOrder.size} tokens, and needs ${smallest} for its special tokens and alphabet`,
     );
   }

@@ -5,17 +5,17 @@ import { NFC_RUNS, NFKC_RUNS } from "./stability.generated.ts";
 import { charLength, charStart, codePointAt, decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 // Normalization as of Unicode 9, like Hugging Face's. Text is scanned as bytes, and only the
-// stretches that may change go to `String.normalize`. They hold no character assigned since, and
+// ranges that may change go to `String.normalize`. They hold no character assigned since, and
 // on the others every version of Unicode agrees.
 
 export type NormalForm = "nfc" | "nfkc";
 
-/** A stretch runs on until this many bytes need no change: each call out costs about as much. */
-const QUIET_BYTES = 48;
-/** Past this size a stretch ends at the first chance, to keep its strings small. */
-const STRETCH_BYTES = 1 << 16;
-/** More marks than this on one character are a pile, which `sortMarks` takes first. */
-const PILE_BYTES = 512;
+/** A range ends after this many stable bytes, which cost about as much as one more call. */
+const STABLE_BYTES = 48;
+/** Past this size a range ends at the first chance, to keep its strings small. */
+const RANGE_BYTES = 1 << 16;
+/** More combining marks than this on one character go through `sortMarks` first. */
+const MANY_MARKS_BYTES = 512;
 /** The bits that are clear in four bytes of ASCII. */
 const HIGH_BITS = 0x80808080 | 0;
 
@@ -32,18 +32,18 @@ export function normalizeBytes(bytes: Uint8Array, form: NormalForm): Uint8Array 
   const table = stabilityTable(form);
   const pieces: Uint8Array[] = [];
   let copied = 0;
-  for (let at = nextDoubt(bytes, 0, form); at < bytes.length; ) {
-    const start = stretchStart(bytes, at, table);
-    const { end, hasPile } = stretchEnd(bytes, at, table);
+  for (let at = nextUnstable(bytes, 0, form); at < bytes.length; ) {
+    const start = rangeStart(bytes, at, table);
+    const { end, hasManyMarks } = rangeEnd(bytes, at, table);
     const text = decodeUtf8(bytes.subarray(start, end));
-    const normal = (hasPile ? sortMarks(text, form === "nfc" ? "NFD" : "NFKD") : text).normalize(
-      form.toUpperCase(),
-    );
+    const normal = (
+      hasManyMarks ? sortMarks(text, form === "nfc" ? "NFD" : "NFKD") : text
+    ).normalize(form.toUpperCase());
     if (normal !== text) {
       pieces.push(bytes.subarray(copied, start), encodeUtf8(normal));
       copied = end;
     }
-    at = nextDoubt(bytes, end, form);
+    at = nextUnstable(bytes, end, form);
   }
   return pieces.length === 0 ? bytes : concat([...pieces, bytes.subarray(copied)]);
 }
@@ -54,7 +54,7 @@ export function normalizeText(text: string, form: NormalForm): string {
 }
 
 /** The start of the first character from `from` that may not be normal, or `bytes.length`. */
-export function nextDoubt(bytes: Uint8Array, from: number, form: NormalForm): number {
+export function nextUnstable(bytes: Uint8Array, from: number, form: NormalForm): number {
   const table = stabilityTable(form);
   const end = bytes.length;
   const view = new DataView(bytes.buffer, bytes.byteOffset, end);
@@ -77,9 +77,9 @@ export function nextDoubt(bytes: Uint8Array, from: number, form: NormalForm): nu
   return end;
 }
 
-/** Backs up from `doubt` over everything that the character there may interact with. */
-function stretchStart(bytes: Uint8Array, doubt: number, table: Uint8Array): number {
-  let start = doubt;
+/** Backs up from `unstable` over everything that the character there may interact with. */
+function rangeStart(bytes: Uint8Array, unstable: number, table: Uint8Array): number {
+  let start = unstable;
   while (start > 0 && table[codePointAt(bytes, start)] >= Stability.Reorders) {
     const previous = charStart(bytes, start - 1);
     if (table[codePointAt(bytes, previous)] === Stability.Unassigned) break;
@@ -88,26 +88,26 @@ function stretchStart(bytes: Uint8Array, doubt: number, table: Uint8Array): numb
   return start;
 }
 
-/** A place after `doubt` that normalization cannot reach across, and whether a pile precedes it. */
-function stretchEnd(
+/** A normalization boundary after `unstable`, and whether a long run of marks comes before it. */
+function rangeEnd(
   bytes: Uint8Array,
-  doubt: number,
+  unstable: number,
   table: Uint8Array,
-): { end: number; hasPile: boolean } {
-  let lastDoubt = doubt;
-  let lastBase = doubt;
-  let hasPile = false;
-  let end = doubt;
+): { end: number; hasManyMarks: boolean } {
+  let lastUnstable = unstable;
+  let lastBase = unstable;
+  let hasManyMarks = false;
+  let end = unstable;
   for (; end < bytes.length; end += charLength(bytes[end])) {
     const stability = table[codePointAt(bytes, end)];
     if (stability === Stability.Unassigned) break;
     if (stability < Stability.Reorders) {
-      if (end - lastDoubt > QUIET_BYTES || end - doubt > STRETCH_BYTES) break;
+      if (end - lastUnstable > STABLE_BYTES || end - unstable > RANGE_BYTES) break;
       lastBase = end;
-    } else if (end - lastBase > PILE_BYTES) hasPile = true;
-    if (stability !== Stability.Stable) lastDoubt = end;
+    } else if (end - lastBase > MANY_MARKS_BYTES) hasManyMarks = true;
+    if (stability !== Stability.Stable) lastUnstable = end;
   }
-  return { end, hasPile };
+  return { end, hasManyMarks };
 }
 
 function concat(pieces: Uint8Array[]): Uint8Array {

@@ -3,7 +3,7 @@ import type { Batch } from "./batch.ts";
 
 /**
  * Makes an edited copy of a batch, from left to right; positions are those of the original. Bytes
- * are copied in whole stretches between edits, and not at all if there is no edit.
+ * are copied in bulk between edits, and not at all if there is no edit.
  */
 export class BatchEditor {
   #source: Uint8Array = new Uint8Array(0);

@@ -1,4 +1,4 @@
-import { type NormalForm, nextDoubt, normalizeBytes } from "../unicode/normalize.ts";
+import { type NormalForm, nextUnstable, normalizeBytes } from "../unicode/normalize.ts";
 import type { Batch } from "./batch.ts";
 import { BatchEditor } from "./batch-editor.ts";
 import { Markers } from "./markers.ts";
@@ -46,16 +46,16 @@ function createNormalizer(form: NormalForm): Step {
   const editor = new BatchEditor();
   return (batch) => {
     const { bytes, ends } = batch;
-    let doubt = nextDoubt(bytes, 0, form);
-    if (doubt === bytes.length) return batch;
+    let unstable = nextUnstable(bytes, 0, form);
+    if (unstable === bytes.length) return batch;
     editor.open(batch);
     let start = 0;
     for (const end of ends) {
-      if (doubt < end) {
+      if (unstable < end) {
         const document = bytes.subarray(start, end);
         const normal = normalizeBytes(document, form);
         if (normal !== document) editor.replace(start, end, normal);
-        doubt = nextDoubt(bytes, end, form);
+        unstable = nextUnstable(bytes, end, form);
       }
       editor.endDocument(end);
       start = end;

@@ -1,5 +1,5 @@
-// GPT-2 writes each byte as a visible character: itself where Latin-1 prints one, and U+0100
-// onwards for the rest. So a space is "Ġ" and a line feed is "Ċ".
+// ByteLevel writes each byte as a visible character, its stand-in: itself where Latin-1 prints one,
+// and U+0100 onwards for the rest. So a space is "Ġ" and a line feed is "Ċ".
 
 const ALL_BYTES = Array.from({ length: 256 }, (_, byte) => byte);
 

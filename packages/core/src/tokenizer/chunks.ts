@@ -1,15 +1,15 @@
 import { OffsetList } from "../number-list.ts";
-import { nextDoubt, normalizeBytes, normalizeText } from "../unicode/normalize.ts";
+import { nextUnstable, normalizeBytes, normalizeText } from "../unicode/normalize.ts";
 import type { Batch } from "../words/batch.ts";
 import { BatchEditor } from "../words/batch-editor.ts";
 import { AddedTokenFinder, type Span } from "./added-tokens.ts";
 import type { Model } from "./model.ts";
 
 /** Text that is ready to be split into words. */
-export interface Pieces extends Batch {
-  /** For each piece, the id plus one of the added token after it, or 0. Absent if all are 0. */
+export interface Chunks extends Batch {
+  /** For each chunk, the id plus one of the added token after it, or 0. Absent if all are 0. */
   tokens?: Uint32Array;
-  /** For each document, how many pieces there are up to its end. Absent if each is one piece. */
+  /** For each document, how many chunks there are up to its end. Absent if each is one chunk. */
   documentEnds?: Uint32Array;
 }
 
@@ -24,7 +24,7 @@ export interface Segment extends Span {
 const SPACE = 0x20;
 
 /** Does all that comes before splitting: added tokens, normalization and the prefix space. */
-export class PieceCutter {
+export class Chunker {
   readonly #model: Model;
   readonly #inRawText: AddedTokenFinder;
   readonly #inNormalText: AddedTokenFinder;
@@ -39,7 +39,7 @@ export class PieceCutter {
     );
   }
 
-  cut(batch: Batch, allowSpecial: boolean): Pieces {
+  cut(batch: Batch, allowSpecial: boolean): Chunks {
     const { bytes, ends } = batch;
     const mayChange = this.#changeTest(bytes, allowSpecial);
     if (!mayChange(0, bytes.length)) return { bytes, ends };
@@ -47,7 +47,7 @@ export class PieceCutter {
     const tokens = new OffsetList();
     const documentEnds = new Uint32Array(ends.length);
     let count = 0;
-    const endPiece = (position: number, id?: number): void => {
+    const endChunk = (position: number, id?: number): void => {
       editor.endDocument(position);
       tokens.push(id === undefined ? 0 : id + 1);
       count++;
@@ -60,10 +60,10 @@ export class PieceCutter {
         for (const { normal, spans } of this.segments(bytes.subarray(from, to), allowSpecial)) {
           for (const { start, end, id } of spans) {
             if (id === undefined) editor.append(this.prefixed(normal.subarray(start, end)));
-            endPiece(to, id);
+            endChunk(to, id);
           }
         }
-      } else endPiece(to);
+      } else endChunk(to);
       documentEnds[i] = count;
     }
     return { ...(editor.close() ?? batch), tokens: tokens.view(), documentEnds };
@@ -93,12 +93,12 @@ export class PieceCutter {
   #changeTest(text: Uint8Array, allowSpecial: boolean): (from: number, to: number) => boolean {
     const { normalize, prefixSpace } = this.#model;
     if (prefixSpace) return () => true;
-    let doubt = normalize ? -1 : text.length;
+    let unstable = normalize ? -1 : text.length;
     let raw = -1;
     let normal = -1;
     return (from, to) => {
-      if (normalize && doubt < from) doubt = nextDoubt(text, from, normalize);
-      if (doubt < to) return true;
+      if (normalize && unstable < from) unstable = nextUnstable(text, from, normalize);
+      if (unstable < to) return true;
       if (raw < from) raw = this.#inRawText.find(text, from, allowSpecial);
       if (normal < from) normal = this.#inNormalText.find(text, from, allowSpecial);
       return raw < to || normal < to;
