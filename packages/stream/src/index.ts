@@ -45,6 +45,7 @@ export type { FileDescription } from "./inspect/describe-file.ts";
 export type { TokenizerDescription } from "./inspect/describe-tokenizer.ts";
 export { type InspectPathOptions, inspectPath, type PathDescription } from "./inspect-path.ts";
 export { type PlacedDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
+export type { NodeBase, NodeResult, RecipeSettings } from "./recipes/node.ts";
 export type { CountNode } from "./recipes/operators/count.ts";
 export type { EvalNode } from "./recipes/operators/eval.ts";
 export type { ExportNode } from "./recipes/operators/export.ts";
@@ -59,13 +60,7 @@ export type { SourceNode } from "./recipes/operators/source.ts";
 export type { TrainNode } from "./recipes/operators/train.ts";
 export type { WriteNode } from "./recipes/operators/write.ts";
 export type { RecipeNode } from "./recipes/operators.ts";
-export type {
-  NodeBase,
-  NodeResult,
-  Recipe,
-  RecipeResult,
-  RecipeSettings,
-} from "./recipes/recipe.ts";
+export type { Recipe, RecipeResult } from "./recipes/recipe.ts";
 export type { UserCode } from "./recipes/user-code.ts";
 export { planRecipe, type RecipePlan, runRecipe } from "./run-recipe.ts";
 export {

@@ -61,7 +61,7 @@ export async function planRecipe(
         inputs: inputsOf(node),
         ...outputs.get(node.id),
       })),
-      counts: context.countJobs.all.map(({ branch, opened: { plan, given } }) => ({
+      counts: context.countJobs.all.map(({ branch, planned: { plan, given } }) => ({
         nodes: branch.nodes,
         fileCount: plan.files.length + given.binary.length + given.tsv.length,
         storedBytes: planBytes(plan),

@@ -6,8 +6,8 @@ import { checkNotAnInput } from "../engine/count/plan-inputs.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
 import { CountJobs } from "./count-jobs.ts";
+import type { RecipeSettings } from "./node.ts";
 import type { Branch, CorpusSource } from "./operator.ts";
-import type { RecipeSettings } from "./recipe.ts";
 import { TrainingJobs } from "./training-jobs.ts";
 
 /** What the operators of one run share. */
@@ -28,7 +28,7 @@ export class Context {
     return this.#pipeReaders.size > 0;
   }
 
-  /** Where a node reports what it does and finds. */
+  /** The run with a reporter of the node's own. */
   runOf(id: string): ClusterRun {
     const run = this.#runs.get(id) ?? { ...this.run, reporter: this.run.reporter.forNode(id) };
     this.#runs.set(id, run);
@@ -55,7 +55,7 @@ export class Context {
     for (const { source } of branches) checkNotAnInput(output, await source.open());
   }
 
-  /** Notes that something will read a source through, which a pipe allows once. */
+  /** Records a full read of a source, and refuses a second read of a pipe. */
   async willRead(source: CorpusSource, reader: string): Promise<void> {
     for (const { location } of (await source.open()).plan.files.filter(isPipe)) {
       if ((this.#pipeReaders.get(location) ?? reader) !== reader) {

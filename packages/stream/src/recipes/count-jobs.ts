@@ -13,15 +13,15 @@ import type { Branch, Lazy } from "./operator.ts";
 export interface CountJob {
   branch: Branch;
   words: WordSettings;
-  opened: PlannedInputs;
+  planned: PlannedInputs;
   counted: Lazy<Counted>;
 }
 
-/** All the counting that a recipe's results request for. What two request for is counted once. */
+/** The counting that a recipe's results need. A job that several of them need runs once. */
 export class CountJobs {
   readonly #context: Context;
-  readonly #countJobs = new Map<string, CountJob>();
-  /** A cluster that has fallen silent is not waited for again with each source. */
+  readonly #jobs = new Map<string, CountJob>();
+  /** After one job times out on a cluster, the others fail at once rather than wait as long. */
   #timeout: PairmillError | undefined;
 
   constructor(context: Context) {
@@ -29,30 +29,30 @@ export class CountJobs {
   }
 
   get all(): CountJob[] {
-    return [...this.#countJobs.values()];
+    return [...this.#jobs.values()];
   }
 
   async request(branch: Branch, words: WordSettings): Promise<Lazy<Counted>> {
     const { source, stages } = branch;
     const key = keyOf([source.id, stages, words]);
-    const known = this.#countJobs.get(key);
+    const known = this.#jobs.get(key);
     if (known) return known.counted;
 
-    const opened = await source.open();
+    const planned = await source.open();
     const run = this.#context.runOf(branch.nodes.join(" > "));
-    checkGiven(opened, words, stages.length > 0, run);
+    checkGiven(planned, words, stages.length > 0, run);
     await this.#context.willRead(source, key);
-    const scope = this.#sharesFiles(branch, words, opened) ? { scope: source.id } : {};
+    const scope = this.#sharesFiles(branch, words, planned) ? { scope: source.id } : {};
     const counted = once(async () => {
-      if (this.#timeout && opened.plan.files.length > 0) throw this.#timeout;
+      if (this.#timeout && planned.plan.files.length > 0) throw this.#timeout;
       const job = { reading: source.reading, steps: await stepsFor(branch), words, ...scope };
-      return countInputs(opened, job, run);
+      return countInputs(planned, job, run);
     });
-    this.#countJobs.set(key, { branch, words, opened, counted });
+    this.#jobs.set(key, { branch, words, planned, counted });
     return counted;
   }
 
-  /** One at a time, each on all the threads. A failure is kept for those who requested. */
+  /** Runs the jobs one at a time, each on all threads. A failure is thrown to its requesters. */
   async countAll(): Promise<void> {
     const { run } = this.#context;
     const parts: Counted[] = [];
@@ -68,14 +68,14 @@ export class CountJobs {
     Object.assign(run.reporter.stats, totalsOf(sumCounted(parts)));
   }
 
-  /** Two corpora of one job that overlap would each tidy the other's saved counts away. */
+  /** Sources that overlap need a checkpoint folder each, or each would delete the other's counts. */
   #sharesFiles({ source, stages }: Branch, words: WordSettings, { plan }: PlannedInputs): boolean {
     const job = keyOf([source.reading, stages, words]);
     const alike = this.all.filter(
       (other) => keyOf([other.branch.source.reading, other.branch.stages, other.words]) === job,
     );
     const theirs = new Set(
-      alike.flatMap(({ opened }) => opened.plan.files.map((file) => file.location)),
+      alike.flatMap(({ planned }) => planned.plan.files.map((file) => file.location)),
     );
     return plan.files.some((file) => theirs.has(file.location));
   }

@@ -85,7 +85,7 @@ export async function inTurn<Item, Result>(
   return results;
 }
 
-/** Adds a node's word options to those fixed before it, which it may not contradict. */
+/** Adds a node's word options to those set upstream, which it may not contradict. */
 export function withWords(fixed: WordOptions, node: WordOptions): WordOptions {
   const names = (Object.keys(WORDS) as (keyof WordOptions)[]).filter(
     (name) => node[name] !== undefined,
@@ -101,8 +101,8 @@ export function withWords(fixed: WordOptions, node: WordOptions): WordOptions {
   return { ...fixed, ...Object.fromEntries(names.map((name) => [name, node[name]])) };
 }
 
-/** The recipe's settings below a node's own. Of two that exclude each other, the node's stands. */
-export function overSettings<Own extends object>(
+/** A node's options, with the recipe's settings as defaults. Where two conflict, the node's wins. */
+export function withDefaults<Own extends object>(
   { settings }: Context,
   own: Own,
 ): Context["settings"] & Own {
@@ -114,7 +114,7 @@ export function overSettings<Own extends object>(
   };
 }
 
-/** The options, with the word settings of the counts files among the sources where they give none. */
+/** The options, with the word settings of any counts files among the sources as defaults. */
 export async function withGivenWords<Options extends WordOptions>(
   { branches }: CountsFlow,
   options: Options,

@@ -1,5 +1,5 @@
-// What an operator is, and what passes along a recipe's edges. Nothing that passes is data yet: it
-// is a way to request for it, so that only what a result needs is ever read, and read once.
+// What an operator is, and what passes along a recipe's edges. An edge carries no data, only a way
+// to request it, so that only what a result needs is ever read, and read once.
 import type { Tokenizer, WordOptions } from "@pairmill/core";
 import type { WordSettings } from "@pairmill/core/internal";
 import type { ReadSettings } from "../corpus/documents/options.ts";
@@ -7,13 +7,13 @@ import type { Step } from "../corpus/steps/step.ts";
 import type { PlannedInputs } from "../engine/count/plan-inputs.ts";
 import type { Counted } from "../engine/counts/counted.ts";
 import type { Context } from "./context.ts";
+import type { NodeResult } from "./node.ts";
 import type { Params } from "./params.ts";
-import type { NodeResult } from "./recipe.ts";
 
 export interface Operator<Node, Takes extends Kind = Kind> {
   /** One line, for editors. */
   summary: string;
-  /** Where counts are taken, documents are too, and are counted. A source takes nothing. */
+  /** The kind of its inputs; null for a source. Documents given in place of counts are counted. */
   takes: Takes | null;
   params: Params<Omit<Node, "id" | "op" | "inputs">>;
   required?: (keyof Node & string)[];
@@ -24,7 +24,7 @@ export interface Operator<Node, Takes extends Kind = Kind> {
 export interface Prepared {
   gives?: Flow;
   /**
-   * Makes the node a result. It is called before any counting, to find the sources and to request for
+   * Makes the node a result. It is called before any counting, to find the sources and to request
    * counts; what it returns is called once they are counted.
    */
   open?(): Promise<Lazy<NodeResult>>;
@@ -53,9 +53,9 @@ export interface DocumentFlow extends FlowBase {
 
 export interface CountsFlow extends FlowBase {
   kind: "counts";
-  /** All that it is made of. */
+  /** The branches whose counts it adds up. */
   branches: Branch[];
-  /** The word options that nodes on its way have fixed. */
+  /** The word options that upstream nodes have set. */
   words: WordOptions;
   request(words: WordSettings): Promise<Lazy<Counted>>;
 }
@@ -65,7 +65,7 @@ export interface TokenizerFlow extends FlowBase {
   request(): Promise<Lazy<Tokenizer>>;
 }
 
-/** One way from a source through document operators: one job, with counts of its own. */
+/** A path from one source through document operators. It is counted as one job. */
 export interface Branch {
   source: CorpusSource;
   stages: Stage[];
@@ -79,5 +79,5 @@ export interface CorpusSource {
   open: Lazy<PlannedInputs>;
 }
 
-/** A step, or one that takes a pass over the documents to find. */
+/** A step, or a step that is known only after a pass over the documents. */
 export type Stage = Step | { op: "pending"; id: string; find: Lazy<Step> };

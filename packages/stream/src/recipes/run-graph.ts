@@ -7,9 +7,10 @@ import type { ClusterRun } from "../engine/count/cluster.ts";
 import { isRetryable } from "../engine/count/retry.ts";
 import { Context } from "./context.ts";
 import { countsOf } from "./flows.ts";
+import type { NodeResult, RecipeSettings } from "./node.ts";
 import type { Flow, Kind, Lazy, Prepared } from "./operator.ts";
 import { loadOperator, type RecipeNode } from "./operators.ts";
-import type { NodeResult, RecipeResult, RecipeSettings } from "./recipe.ts";
+import type { RecipeResult } from "./recipe.ts";
 
 /** A recipe that is known to be well formed. */
 export interface Graph {

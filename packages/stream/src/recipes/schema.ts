@@ -1,6 +1,7 @@
+import type { RecipeSettings } from "./node.ts";
 import { loadOperator, OPERATOR_NAMES, type OperatorName } from "./operators.ts";
 import { CHOOSING, LEARNING, type Param, type Params, READING, texts, WORDS } from "./params.ts";
-import { RECIPE_VERSION, type RecipeSettings } from "./recipe.ts";
+import { RECIPE_VERSION } from "./recipe.ts";
 
 /** The members that a mapping may have, and those that it must. */
 export interface Shape {

@@ -8,16 +8,16 @@ import type { Context } from "./context.ts";
 import { once } from "./once.ts";
 import type { Lazy } from "./operator.ts";
 
-interface Request {
+interface PendingJob {
   counted: Lazy<Counted>;
   settings: TrainSettings;
   run: ClusterRun;
 }
 
-/** All the tokenizers that a recipe's results request for, so that they can be learned side by side. */
+/** The tokenizers that a recipe's results need, gathered so that they are learned side by side. */
 export class TrainingJobs {
   readonly #context: Context;
-  readonly #requested: Request[] = [];
+  readonly #jobs: PendingJob[] = [];
   readonly #started = once(() => this.#start());
 
   constructor(context: Context) {
@@ -25,27 +25,27 @@ export class TrainingJobs {
   }
 
   request(id: string, counted: Lazy<Counted>, settings: TrainSettings): Lazy<Tokenizer> {
-    const requested = { counted, settings, run: this.#context.runOf(id) };
-    this.#requested.push(requested);
+    const job = { counted, settings, run: this.#context.runOf(id) };
+    this.#jobs.push(job);
     return async () => {
-      // Counts that failed throw here.
-      const learned = (await this.#started()).get(requested);
-      return learned ?? learnCounted(await counted(), settings, requested.run);
+      // A job whose counting failed was not started, and `counted` throws that failure.
+      const learned = (await this.#started()).get(job);
+      return learned ?? learnCounted(await counted(), settings, job.run);
     };
   }
 
-  /** Starts none if there is only one: that is learned on this thread, when it is wanted. */
-  async #start(): Promise<Map<Request, Promise<Tokenizer>>> {
-    const ready = new Map<Request, TrainingJob>();
-    for (const requested of this.#requested) {
-      const counted = await requested.counted().catch(() => undefined);
+  /** A lone job is not started here: it is learned on this thread when its result is wanted. */
+  async #start(): Promise<Map<PendingJob, Promise<Tokenizer>>> {
+    const ready = new Map<PendingJob, TrainingJob>();
+    for (const job of this.#jobs) {
+      const counted = await job.counted().catch(() => undefined);
       if (!counted) continue;
-      Object.assign(requested.run.reporter.stats, totalsOf(counted));
-      ready.set(requested, { ...requested, counted });
+      Object.assign(job.run.reporter.stats, totalsOf(counted));
+      ready.set(job, { ...job, counted });
     }
     if (ready.size < 2) return new Map();
     const { learnMany } = await import("../engine/learn/learn-many.ts");
     const learned = learnMany([...ready.values()], this.#context.run);
-    return new Map([...ready.keys()].map((requested, index) => [requested, learned[index]]));
+    return new Map([...ready.keys()].map((job, index) => [job, learned[index]]));
   }
 }

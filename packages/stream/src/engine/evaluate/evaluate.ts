@@ -12,7 +12,7 @@ import { type LocalRun, readContextOf } from "../run/run.ts";
 import type { LocalRunOptions } from "../run-options.ts";
 import { withRun } from "../with-run.ts";
 import type { CorpusResult, Evaluation } from "./evaluation.ts";
-import { Survey } from "./survey.ts";
+import { TextStats } from "./text-stats.ts";
 
 /** The options of {@link evaluate}. */
 export interface EvaluateOptions
@@ -82,20 +82,20 @@ export async function evaluateOpened(
     const results: CorpusResult[] = [];
     for (const [index, [corpusName, corpus]] of corpora.entries()) {
       const uses = new Float64Array(tokenizer.vocabSize);
-      const survey = new Survey();
+      const textStats = new TextStats();
       for await (const part of encodeCorpus(corpus, encoding, run)) {
-        tally(part.ids, uses);
-        for (const text of part.texts) survey.add(text, text.open);
+        countUses(part.ids, uses);
+        for (const text of part.texts) textStats.add(text, text.open);
         if (keepsText) run.reporter.addTotals(part.totals);
         done += part.storedBytes;
         run.reporter.progress("encode", done, total);
       }
       if (!uses.some(Boolean)) {
         throw new PairmillError("EMPTY_INPUT", `${corpusName} gave no tokens`, {
-          hint: "check the input, and the flags that say how to read it and what to keep",
+          hint: "check the input, and the options that say how to read it and what to keep",
         });
       }
-      evaluation.corpora[index] ??= survey.describe(corpusName);
+      evaluation.corpora[index] ??= textStats.describe(corpusName);
       const text = evaluation.corpora[index];
       const sample = piecesOf(tokenizer, text.sample, allowSpecial);
       results.push({ corpus: corpusName, ...metricsOf(model, uses, text), sample });
@@ -129,7 +129,7 @@ function checkComparison(tokenizers: number, corpora: number, hasPipe: boolean):
   }
 }
 
-function tally(ids: ArrayLike<number>, uses: Float64Array): void {
+function countUses(ids: ArrayLike<number>, uses: Float64Array): void {
   for (let i = 0; i < ids.length; i++) uses[ids[i]]++;
 }
 

@@ -23,7 +23,7 @@ export interface EvaluatedTokenizer extends TokenLists {
   vocabSize: number;
   /** In the order of the corpora. */
   results: CorpusResult[];
-  /** Tokens per byte on its dearest corpus, over the same on its cheapest. 1 is an even cost. */
+  /** Its most tokens per byte on any corpus, divided by its fewest. 1 means that all cost the same. */
   costSpread: number;
   /** Its compression if it were cut down to smaller vocabularies. */
   curve: CurvePoint[];

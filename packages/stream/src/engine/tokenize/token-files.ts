@@ -49,7 +49,7 @@ export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | undefined): D
   if (wide.includes(dtype)) return dtype;
   throw new PairmillError(
     "INVALID_OPTION",
-    `--dtype ${dtype} cannot hold the id ${formatCount(vocabSize - 1)}`,
+    `\`dtype: "${dtype}"\` cannot hold the id ${formatCount(vocabSize - 1)}`,
     { hint: `pass \`dtype: "${wide[0]}"\`, or leave it out` },
   );
 }

@@ -71,7 +71,7 @@ export async function tokenizeCorpus(
     const clash = corpus.plan.files.find(({ location }) => outputs.includes(location));
     if (clash) {
       const message = `${showLocation(clash.location)} is both an input and an output`;
-      throw new PairmillError("INVALID_OPTION", message, { hint: "give -o another name" });
+      throw new PairmillError("INVALID_OPTION", message, { hint: "give the output another name" });
     }
     for (const file of outputs) await checkWritable(file, "file");
     const finish = run.reporter.begin("encode");

@@ -33,7 +33,7 @@ export async function writeTokens(
     if (isNpy) yield header();
     let done = 0;
     for await (const part of encodeCorpus(corpus, encoding, run)) {
-      // Now, while the threads are busy.
+      // Hashing here overlaps with the threads' work.
       tokenizerSha256 ||= createHash("sha256")
         .update(tokenizer.toFiles()["tokenizer.json"])
         .digest("hex");
@@ -46,7 +46,7 @@ export async function writeTokens(
     }
     if (stats.bytes > 0) return;
     throw new PairmillError("EMPTY_INPUT", "the inputs gave no text", {
-      hint: "check the input, and the flags that say how to read it and what to keep",
+      hint: "check the input, and the options that say how to read it and what to keep",
     });
   }
   async function* offsets(): AsyncGenerator<Uint8Array> {

@@ -3,10 +3,10 @@ import { trainSettings } from "@pairmill/core/internal";
 import { knowsWordSettings } from "../../engine/count/plan-inputs.ts";
 import { totalsOf } from "../../engine/counts/counted.ts";
 import { checkTop, saveCounts } from "../../engine/counts/save-counts.ts";
-import { inTurn, overSettings, sumOf, withGivenWords, withWords } from "../flows.ts";
+import { inTurn, sumOf, withDefaults, withGivenWords, withWords } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { path, WORDS, whole } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Adds up the words of its inputs. Its word options hold for all that is made of them. */
 export interface CountNode extends NodeBase, WordOptions {
@@ -29,7 +29,7 @@ export const operator: Operator<CountNode, "counts"> = {
     const { id, top } = node;
     const sum = sumOf(id, inputs);
     const gives = { ...sum, words: withWords(sum.words, node) };
-    const options = overSettings(context, gives.words);
+    const options = withDefaults(context, gives.words);
     trainSettings(options);
     checkTop(top, node.output ?? "");
     if (node.output === undefined) return { gives };

@@ -6,10 +6,10 @@ import { readContextOf } from "../../engine/run/run.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
-import { inTurn, overSettings } from "../flows.ts";
+import { inTurn, withDefaults } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { path, READING, texts } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Compares the tokenizers that it takes, and others from files, on some corpora. */
 export interface EvalNode extends NodeBase, ReadOptions {
@@ -46,7 +46,7 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
           [node.on].flat(),
           async (input): Promise<[string, Corpus]> => [
             showLocation(input),
-            await openCorpus([input], overSettings(context, node), readContextOf(run)),
+            await openCorpus([input], withDefaults(context, node), readContextOf(run)),
           ],
         );
         const others = await inTurn(

@@ -1,10 +1,10 @@
 import type { TokenizerFormat } from "@pairmill/core";
 import { invalidOption } from "@pairmill/core/internal";
 import { isTiktokenFile, saveTokenizer } from "../../engine/tokenizer-files/save-tokenizer.ts";
+import type { NodeBase } from "../node.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 import { choice, path, whole } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Writes a tokenizer in another format or size, and passes it on. */
 export interface ExportNode extends NodeBase {

@@ -1,9 +1,9 @@
 import { invalidOption } from "@pairmill/core/internal";
 import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import { withStages } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { CHOOSING } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Keeps the documents that meet conditions, or lie in a range of time. */
 export interface FilterNode extends NodeBase, Omit<ChooseOptions, "sample" | "seed"> {

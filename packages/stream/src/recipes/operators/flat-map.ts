@@ -1,7 +1,7 @@
 import { withStages } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { choice } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Splits each document into several, which all have its fields. */
 export interface FlatMapNode extends NodeBase {

@@ -1,9 +1,9 @@
 import type { Counted } from "../../engine/counts/counted.ts";
 import { mapCounted } from "../../engine/counts/map-counted.ts";
 import { sumOf } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import { oncePerKey } from "../once.ts";
 import type { CountsFlow, Operator } from "../operator.ts";
-import type { NodeBase } from "../recipe.ts";
 import { USER_CODE, type UserCode, userModuleOf } from "../user-code.ts";
 
 /**

@@ -2,9 +2,9 @@ import { invalidOption } from "@pairmill/core/internal";
 import { checkedFlags } from "../../corpus/steps/parse-condition.ts";
 import type { Step } from "../../corpus/steps/step.ts";
 import { onlyOne, withStages } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { text, whole } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Changes each document's text, in one of three ways. A document that ends up empty is dropped. */
 export interface MapNode extends NodeBase {

@@ -3,10 +3,10 @@ import { bytesBehind, type Counted } from "../../engine/counts/counted.ts";
 import { mixCounted, scaledWeights } from "../../engine/counts/mix.ts";
 import { keyOf } from "../../engine/run/job.ts";
 import { inTurn, onlyOne, sumOf } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import { oncePerKey } from "../once.ts";
 import type { CountsFlow, Lazy, Operator } from "../operator.ts";
 import type { Param } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** A weighted sum of its inputs' counts. The weights are given in one of three ways. */
 export interface MixNode extends NodeBase {

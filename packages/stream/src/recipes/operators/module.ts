@@ -1,7 +1,7 @@
 import { withStages } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { texts, whole } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 import { USER_CODE, type UserCode, userModuleOf } from "../user-code.ts";
 
 /**

@@ -4,16 +4,16 @@ import { timeBound } from "../../corpus/steps/time.ts";
 import { findLeastRank } from "../../engine/documents/latest.ts";
 import type { Context } from "../context.ts";
 import { corpusOf, inTurn, onlyOne, withStages } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Branch, DocumentFlow, Operator, Prepared } from "../operator.ts";
 import { CHOOSING, time, whole } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Keeps a fraction of the documents, or the latest of them. */
 export interface SampleNode extends NodeBase {
   op: "sample";
   /** Each document's chance to be kept. */
   fraction?: number;
-  /** Keeps this many documents of all its inputs: those with the latest times. Ties go by lot. */
+  /** Keeps this many documents of all its inputs: those with the latest times. Ties are broken at random. */
   latest?: number;
   /** For `latest`: the field that holds a record's time. */
   timeField?: string;
@@ -49,7 +49,7 @@ export const operator: Operator<SampleNode, "documents"> = {
   },
 };
 
-/** A second sample with the first one's seed would draw the same lots, and not thin them further. */
+/** A second sample with the first one's seed would pick the same documents, and so drop none. */
 function freshSeed(seed: number, { stages }: Branch): number {
   const used = stages.flatMap((stage) => (stage.op === "sample" ? [stage.seed] : []));
   let fresh = seed;
@@ -69,7 +69,7 @@ function latest(
     throw invalidOption("latest needs timeField", "name the field that holds each record's time");
   const until = timeBound("before", node.before);
   const branches = inputs.flatMap((input) => input.branches);
-  // Each branch draws its own lots, as two of them may have files of one name.
+  // Each branch breaks ties with its own seed, as two of them may have files of one name.
   const requested = branches.map((_, index) => ({ field, until, seed: seed + index }));
   const run = context.runOf(id);
   let least: Promise<Rank> | undefined;

@@ -1,7 +1,7 @@
 import { type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
 import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import { planInputs } from "../../engine/count/plan-inputs.ts";
-import { overSettings } from "../flows.ts";
+import { withDefaults } from "../flows.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 import { CHOOSING, READING, texts } from "../params.ts";
@@ -26,7 +26,7 @@ export const operator: Operator<SourceNode> = {
   required: ["paths"],
   prepare(node, _inputs, context) {
     const { id } = node;
-    const options = overSettings(context, node);
+    const options = withDefaults(context, node);
     const reading = readSettings(options);
     const stages = stepsOf(options) ?? [];
     const open = once(() => planInputs([node.paths].flat(), reading, context.runOf(id)));

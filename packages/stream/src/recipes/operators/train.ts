@@ -6,11 +6,11 @@ import {
   checkTokenizerOutput,
   saveTokenizer,
 } from "../../engine/tokenizer-files/save-tokenizer.ts";
-import { overSettings, sumOf, withGivenWords, withWords } from "../flows.ts";
+import { sumOf, withDefaults, withGivenWords, withWords } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 import { LEARNING, path, WORDS, whole } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Learns a tokenizer from the sum of its inputs. */
 export interface TrainNode extends NodeBase, WordOptions, LearnOptions {
@@ -38,7 +38,7 @@ export const operator: Operator<TrainNode, "counts"> = {
     checkCanLearn(context.run.cluster);
     const sum = sumOf(id, inputs);
     const { base: basePath, ...own } = node;
-    const shared = overSettings(context, { ...own, ...withWords(sum.words, node) });
+    const shared = withDefaults(context, { ...own, ...withWords(sum.words, node) });
     // A size that the recipe's other nodes share does not suit one that says how many to add.
     const options = basePath
       ? {

@@ -1,9 +1,9 @@
 import { invalidOption } from "@pairmill/core/internal";
 import { writeDocuments } from "../../engine/documents/write-documents.ts";
 import { corpusOf, inTurn, withStages } from "../flows.ts";
+import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 import { path } from "../params.ts";
-import type { NodeBase } from "../recipe.ts";
 
 /** Writes its documents as JSON Lines, in order: each record's fields, with the text as `text`. */
 export interface WriteNode extends NodeBase {

@@ -4,7 +4,7 @@ import type { EvaluatedCorpus } from "./evaluation.ts";
 const SAMPLE_BYTES = 480;
 
 /** What can be said of a corpus without a tokenizer. */
-export class Survey {
+export class TextStats {
   readonly #words = new WordTally();
   readonly #start: number[] = [];
   #documents = 0;
