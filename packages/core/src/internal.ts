@@ -9,12 +9,12 @@ export { messageOf, type PackedError, packError, unpackError } from "./error.ts"
 export { formatBytes, formatCount, formatPercent } from "./format.ts";
 export { instantiate } from "./kernel/instantiate.ts";
 export { type LearningBudget, minWordCountToFit } from "./learn/budget.ts";
-export { Lane, type RemoteLane } from "./learn/lane.ts";
+export { CountHistogram, type Group } from "./learn/histogram.ts";
 export { type LearnState, learn } from "./learn/learn.ts";
 export type { Learned } from "./learn/learned.ts";
+export { LearnerThread, type RemoteThread } from "./learn/learner-thread.ts";
 export { type LearningSize, learningBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
-export { type Group, Profile } from "./learn/profile.ts";
 export {
   type LearnSettings,
   startSize,

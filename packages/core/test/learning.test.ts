@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Lane } from "../src/learn/lane.ts";
 import { learn } from "../src/learn/learn.ts";
+import { LearnerThread } from "../src/learn/learner-thread.ts";
 import { learningBytes } from "../src/learn/memory.ts";
 import { trainSettings } from "../src/learn/settings.ts";
 import { blocksOf } from "./twin/blocks.ts";
@@ -41,13 +41,13 @@ const alphabet = fc.oneof(
   }),
 );
 
-/** A lane as another thread would serve it. */
-function inlineLane() {
-  const lane = new Lane();
+/** Serves requests as another thread would. */
+function inlineThread() {
+  const thread = new LearnerThread();
   let reply: Float64Array;
   return {
     send(request) {
-      const work = lane.handle(request.slice());
+      const work = thread.handle(request.slice());
       let step = work.next();
       while (!step.done) step = work.next();
       reply = step.value;
@@ -79,9 +79,9 @@ describe("learning", () => {
     );
   });
 
-  it("gives them with any lanes, segments and table size, and from any earlier merge", async () => {
+  it("gives them with any threads, segments and table size, and from any earlier merge", async () => {
     const shape = fc.record({
-      lanes: fc.nat(2),
+      threads: fc.nat(2),
       pairs: fc.constantFrom(2, 4, 38),
       done: fc.nat(120),
     });
@@ -91,13 +91,13 @@ describe("learning", () => {
         options,
         alphabet,
         shape,
-        async (entries, some, more, { lanes, pairs, done }) => {
+        async (entries, some, more, { threads, pairs, done }) => {
           const chosen = { ...some, ...more };
           const expected = twinLearn(entries, chosen).merges;
           const context = {
-            remotes: Array.from({ length: lanes }, inlineLane),
+            remotes: Array.from({ length: threads }, inlineThread),
             resume: expected.slice(0, done).flat(),
-            tuning: { lane: new Lane(200), pairs },
+            tuning: { thread: new LearnerThread(200), pairs },
           };
           expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
         },
@@ -115,12 +115,15 @@ describe("learning", () => {
     const expected = twinLearn(entries, chosen).merges.flat();
     for (const pairs of [6, 60, 20_000]) {
       expect(await mergesOf(entries, chosen, { tuning: { pairs } })).toEqual(expected);
-      const context = { remotes: [inlineLane()], tuning: { lane: new Lane(2 ** 15), pairs } };
+      const context = {
+        remotes: [inlineThread()],
+        tuning: { thread: new LearnerThread(2 ** 15), pairs },
+      };
       expect(await mergesOf(entries, chosen, context, 100)).toEqual(expected);
     }
   });
 
-  // The first fills the last narrow id and goes on; the last takes its census in two passes.
+  // The first fills the last narrow id and goes on; the last recounts its pairs in two passes.
   it.each([65_535 - 20, 65_535, 140_000])("gives them from %i tokens", async (tokens) => {
     const entries = randomCounts(300, [..."abc"], 9);
     const shift = tokens - 256;
@@ -164,8 +167,8 @@ describe("learning", () => {
 
   it("takes the memory that its model says", async () => {
     const entries = randomCounts(250_000, [..."abcdefghij"], 19);
-    const lane = new Lane();
-    await mergesOf(entries, { vocabSize: 2000 }, { tuning: { lane } });
+    const thread = new LearnerThread();
+    await mergesOf(entries, { vocabSize: 2000 }, { tuning: { thread } });
     const size = {
       distinctWords: entries.size,
       wordBytes: 19 * entries.size,
@@ -173,8 +176,8 @@ describe("learning", () => {
       startTokens: 256,
       threads: 1,
     };
-    expect(lane.memoryBytes / learningBytes(size)).toBeGreaterThan(0.7);
-    expect(lane.memoryBytes / learningBytes(size)).toBeLessThan(1.05);
+    expect(thread.memoryBytes / learningBytes(size)).toBeGreaterThan(0.7);
+    expect(thread.memoryBytes / learningBytes(size)).toBeLessThan(1.05);
   });
 
   describe("with one pair in nearly every place", () => {
@@ -184,18 +187,18 @@ describe("learning", () => {
         1 + (i % 3),
       ]);
 
-    it("gives the slow twin's merges, on one lane and on two", async () => {
+    it("gives the slow twin's merges, on one thread and on two", async () => {
       const [entries, chosen] = [longRuns(1500), { vocabSize: 276 }];
       const expected = twinLearn(entries, chosen).merges.flat();
       expect(await mergesOf(entries, chosen)).toEqual(expected);
-      expect(await mergesOf(entries, chosen, { remotes: [inlineLane()] })).toEqual(expected);
+      expect(await mergesOf(entries, chosen, { remotes: [inlineThread()] })).toEqual(expected);
     });
 
     it("takes little more than that pair's list and the words", async () => {
-      const [entries, lane] = [longRuns(10_000), new Lane()];
-      await mergesOf(entries, { vocabSize: 300 }, { tuning: { lane } });
+      const [entries, thread] = [longRuns(10_000), new LearnerThread()];
+      await mergesOf(entries, { vocabSize: 300 }, { tuning: { thread } });
       const wordBytes = entries.reduce((sum, [text]) => sum + text.length, 0);
-      expect(lane.memoryBytes / wordBytes).toBeLessThan(7.5);
+      expect(thread.memoryBytes / wordBytes).toBeLessThan(7.5);
     });
   });
 
@@ -207,7 +210,7 @@ describe("learning", () => {
     };
     await expect(mergesOf(entries, {}, { budget })).rejects.toMatchObject({
       code: "OUT_OF_MEMORY",
-      hint: "pass --memory 176MiB, or --min-word-count 2, which drops 2% of the text",
+      hint: "pass `memory: 184549376`, or `minWordCount: 2`, which drops 2% of the text",
     });
     expect(await mergesOf(entries, { minWordCount: 2 }, { budget })).not.toEqual([]);
   });

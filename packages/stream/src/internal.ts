@@ -33,7 +33,7 @@ export { FAN_IN, groupsOf, mergeGroups } from "./engine/counts/merge-groups.ts";
 export { matcher, pickCounts } from "./engine/counts/pick-counts.ts";
 export { type Launch, launchDifference, showRanks } from "./engine/counts/shares.ts";
 export { writeTemporary } from "./engine/counts/write-temporary.ts";
-export { learningThreads } from "./engine/learn/lend-threads.ts";
+export { learningThreads } from "./engine/learn/remote-threads.ts";
 export { type MergesIdentity, type SavedMerges, storedSettings } from "./engine/run/checkpoint.ts";
 export { type Job, keyOf } from "./engine/run/job.ts";
 export {

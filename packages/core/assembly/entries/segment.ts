@@ -1,24 +1,24 @@
-// A share of the words being learned from. Its host is src/learn/segment.ts. Functions named
+// A segment holds some of the distinct words. Its host is src/learn/segment.ts. Functions named
 // `…Some` do a slice of a long pass, so that the host's event loop can run in between.
 import { allocate } from "../heap";
-import * as births from "../learn/births";
 import * as cells from "../learn/cells";
-import * as census from "../learn/census";
 import * as layout from "../learn/layout";
 import * as listing from "../learn/listing";
 import { positionsIn, resetLists } from "../learn/lists";
 import { mergePair } from "../learn/merge";
+import * as mergeLog from "../learn/merge-log";
 import * as neighbours from "../learn/neighbours";
+import * as recount from "../learn/recount";
 import { keepTouches } from "../touch";
 
 export { addMerge, reserveMerges } from "../bpe";
 export { heapTop } from "../heap";
-export { stopLogging } from "../learn/births";
 export { indexPages, resetSpans, startCompacting } from "../learn/cells";
-export { mostFollowers, startCensus } from "../learn/census";
 export { measureSome, reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";
 export { choosePair, startListing } from "../learn/listing";
 export { usedPositions } from "../learn/lists";
+export { stopLogging } from "../learn/merge-log";
+export { maxSuccessors, startRecount } from "../learn/recount";
 
 let isWide = false;
 let listRoom: u32 = 0;
@@ -30,7 +30,7 @@ export function reserveTables(groups: u32, vocabSize: u32, lists: u32, rows: u32
   request = allocate(rows * 32 + 16);
   cells.reserveGroups(groups, vocabSize);
   neighbours.reserveNeighbours(vocabSize, rows);
-  census.reserveCensus(vocabSize);
+  recount.reserveRecount(vocabSize);
   listing.reserveListing(lists);
   return cells.groupWeights;
 }
@@ -70,16 +70,16 @@ export function widen(): void {
 
 /** Drops all lists, and returns how many positions fit in what the cells leave of this memory. */
 export function clearLists(bytes: u32): u32 {
-  births.dropLog();
+  mergeLog.dropLog();
   const cellBytes = cells.cellCount * (isWide ? 4 : 2);
   resetLists(layout.wordsStart, layout.wordsEnd, cells.cells + cellBytes);
   listRoom = positionsIn(max(bytes - min(bytes, cellBytes), bytes >> 2));
   return listRoom;
 }
 
-export function surveySome(start: u32, end: u32): void {
-  if (isWide) census.surveySome<u32>(start, end);
-  else census.surveySome<u16>(start, end);
+export function recountSome(start: u32, end: u32): void {
+  if (isWide) recount.recountSome<u32>(start, end);
+  else recount.recountSome<u16>(start, end);
 }
 
 export function listSome(start: u32, end: u32): void {
@@ -88,11 +88,11 @@ export function listSome(start: u32, end: u32): void {
 }
 
 /** Reports the tokens that follow each of a range of tokens. Returns the rows. */
-export function followers(start: u32, end: u32): u32 {
+export function successors(start: u32, end: u32): u32 {
   neighbours.clearReport();
   for (let token = start; token < end; token++) {
-    if (isWide) census.noteFollowers<u32>(token, listRoom);
-    else census.noteFollowers<u16>(token, listRoom);
+    if (isWide) recount.noteSuccessors<u32>(token, listRoom);
+    else recount.noteSuccessors<u16>(token, listRoom);
     neighbours.endSection();
   }
   return neighbours.rowCount;
@@ -100,7 +100,7 @@ export function followers(start: u32, end: u32): u32 {
 
 /** Lists the last merges' new pairs, by the request's numbers from this index on. */
 export function keepLists(index: u32): void {
-  births.keepBirths(request + (index << 3));
+  mergeLog.listNewPairs(request + (index << 3));
 }
 
 /** Makes the merges in the request's numbers `[start, end)`, and reports them. Returns the rows. */
@@ -119,7 +119,7 @@ export function merge(start: u32, end: u32): u32 {
   return neighbours.rowCount;
 }
 
-/** Late merges have a block or two each, so their misses overlap only across merges. */
+/** Late merges have a block or two each, so cache misses can overlap only across merges. */
 function touchLists(start: usize, end: usize): void {
   let touched: u32 = 0;
   for (let at = start; at < end; at += 32) {

@@ -5,7 +5,7 @@
 // Words with the same count lie together, in a group, so a position's weight is its group's.
 import { allocate, reserveUpTo } from "../heap";
 
-/** Positions on one page share a hint at their group. */
+/** `groupAt` starts from the first group of the position's page. */
 const PAGE_BITS: u32 = 9;
 
 export let cells: usize = 0;
@@ -18,7 +18,7 @@ export let groupWeights: usize = 0;
 let spans: usize = 0;
 let pageGroups: usize = 0;
 
-/** Also the filling of a merged token, so that it matches no id. */
+/** It also fills the inside of a merged token, since it matches no id. */
 // @inline
 export function gap<T>(): u32 {
   return sizeof<T>() === 2 ? 0xffff : 0xffffffff;

@@ -3,9 +3,9 @@
 //
 // The loops keep addresses in locals, since the compiler must reload a global after every store.
 import { keepTouches } from "../touch";
-import { BATCH, BIRTH, endBirths, endLog, startBirths } from "./births";
 import { cells, gap, groupAt, groupEnd, groupWeight, setSpan, spanOf } from "./cells";
 import { hasBlocks, openList, POSITIONS_PER_BLOCK, takeBlock } from "./lists";
+import { BATCH, endLog, endLogBatch, LOG_ENTRY, startLogBatch } from "./merge-log";
 import { entries, entryIn, foundEnd, noteAt, setFoundEnd } from "./neighbours";
 
 /** Up to this many tokens, the neighbours' entries stay in the cache. */
@@ -71,7 +71,7 @@ function replaceBatch<T>(end: usize, left: u32, merged: u32): void {
   const leftBytes = spanOf(left) * sizeof<T>();
   const bytes = spanOf(merged) * sizeof<T>();
   let found = foundEnd;
-  let birth = startBirths();
+  let logged = startLogBatch();
   let weight: f64 = 0;
   let weightEnd: u32 = 0;
   for (let at = batch; at < end; at += 4) {
@@ -91,11 +91,11 @@ function replaceBatch<T>(end: usize, left: u32, merged: u32): void {
     store<T>(cell + bytes - sizeof<T>(), merged);
     found = noteAt(entryIn(table, before), before, weight, 1, found);
     found = noteAt(entryIn(table, after), after, weight, 1, found);
-    store<u32>(birth, position);
-    store<u32>(birth, before, 4);
-    store<u32>(birth, after, 8);
-    birth += BIRTH;
+    store<u32>(logged, position);
+    store<u32>(logged, before, 4);
+    store<u32>(logged, after, 8);
+    logged += LOG_ENTRY;
   }
   setFoundEnd(found);
-  endBirths(birth);
+  endLogBatch(logged);
 }

@@ -1,6 +1,6 @@
-// What one merge, or one token's census, finds next to it, which goes to the host as a section of
-// the report. A neighbour's entry is like its row (see rows.ts). In place of the neighbour it has
-// the number of its new pair, while births.ts lists that.
+// Sums the neighbours of one merge, or of one token in a recount. They become a section of the
+// report. A neighbour's entry is like its row (see rows.ts). In place of the neighbour it has
+// the number of its new pair, while merge-log.ts lists that.
 //
 // The gap between words is noted like a token, since that costs less than a branch. Its entries (a
 // wide gap's lie before the first) always have occurrences, so they never look new.
@@ -42,7 +42,7 @@ export function entryIn(table: usize, neighbour: u32): usize {
   return table + neighbour * ROW;
 }
 
-export function noteFollower(token: u32, weight: f64, occurrences: u32): void {
+export function noteSuccessor(token: u32, weight: f64, occurrences: u32): void {
   const neighbour = (token << 1) | 1;
   foundEnd = noteAt(entryIn(entries, neighbour), neighbour, weight, occurrences, foundEnd);
 }

@@ -1,6 +1,6 @@
 import { PairmillError } from "../error.ts";
 import { formatBytes, formatPercent } from "../format.ts";
-import type { Group } from "./profile.ts";
+import type { Group } from "./histogram.ts";
 
 /** A limit on the memory of the whole process while it learns. */
 export interface LearningBudget {
@@ -44,11 +44,11 @@ export function tooLargeToLearn(
   });
   const fewer =
     fit &&
-    `, or --min-word-count ${fit.minWordCount}, which drops ${formatPercent(fit.droppedShare)} of the text`;
+    `, or \`minWordCount: ${fit.minWordCount}\`, which drops ${formatPercent(fit.droppedShare)} of the text`;
   const needed = Math.ceil((neededBytes + MARGIN_BYTES) / 2 ** 20);
   return new PairmillError(
     "OUT_OF_MEMORY",
     `learning needs about ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(budget.limitBytes)}`,
-    { hint: `pass --memory ${needed}MiB${fewer ?? ""}` },
+    { hint: `pass \`memory: ${needed * 2 ** 20}\`${fewer ?? ""}` },
   );
 }

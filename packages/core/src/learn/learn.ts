@@ -6,13 +6,13 @@ import { learningStart } from "../tokenizer/extend.ts";
 import { tokenizerOf } from "../tokenizer/tokenizer.ts";
 import { toStandIns } from "../words/stand-ins.ts";
 import { type LearningBudget, tooLargeToLearn } from "./budget.ts";
-import { Crew } from "./crew.ts";
-import { Lane, type RemoteLane } from "./lane.ts";
+import { CharCounts, CountHistogram, type Group } from "./histogram.ts";
 import type { Learned } from "./learned.ts";
 import { Learner } from "./learner.ts";
+import { LearnerPool } from "./learner-pool.ts";
+import { LearnerThread, type RemoteThread } from "./learner-thread.ts";
 import { pairCapacity } from "./memory.ts";
 import { packLayout } from "./messages.ts";
-import { CharCounts, type Group, Profile } from "./profile.ts";
 import { checkVocabSize, type TrainSettings } from "./settings.ts";
 import { freshStart, type Start, Vocabulary } from "./vocabulary.ts";
 
@@ -28,15 +28,15 @@ export interface LearnContext {
   base?: Start;
   /** Merges that an earlier run learned from the same counts and settings. */
   resume?: readonly number[];
-  /** Threads to share the words with. */
-  remotes?: readonly RemoteLane[];
+  /** Other threads, which hold some of the words. */
+  remotes?: readonly RemoteThread[];
   budget?: LearningBudget;
   signal?: AbortSignal;
   onLoad?(distinctWords: number): void;
   /** Called before the first merge, often, and after the last. `merges` is the live list: copy it to keep it. */
   onMerges?(state: LearnState): void | Promise<void>;
   /** Sizes for tests, which make rare paths common. They never change the result. */
-  tuning?: { lane?: Lane; pairs?: number };
+  tuning?: { thread?: LearnerThread; pairs?: number };
 }
 
 /** Learns merges from counts, reading them once. */
@@ -48,10 +48,14 @@ export async function learn(
   const { words, roles, learning } = settings;
   const base = context.base ?? (settings.base && learningStart(tokenizerOf(settings.base)));
   const pacer = new Pacer(context.signal);
-  const crew = new Crew(context.tuning?.lane ?? new Lane(), context.remotes ?? [], pacer);
+  const pool = new LearnerPool(
+    context.tuning?.thread ?? new LearnerThread(),
+    context.remotes ?? [],
+    pacer,
+  );
   const { distinctWords, groups, chars } = await load(
     counts,
-    crew,
+    pool,
     settings,
     { ...context, base },
     pacer,
@@ -81,7 +85,7 @@ export async function learn(
   await context.onMerges?.(state());
   if (vocabulary.size >= vocabSize) return state();
 
-  await crew.ask(
+  await pool.ask(
     packLayout({
       tokens: vocabulary.size,
       vocabSize,
@@ -92,11 +96,11 @@ export async function learn(
       merges,
     }),
   );
-  const learner = new Learner(crew, vocabulary, {
+  const learner = new Learner(pool, vocabulary, {
     vocabSize,
     minFrequency: learning.minFrequency,
     maxTokenBytes: learning.maxTokenBytes ?? Number.POSITIVE_INFINITY,
-    likelyLastCount: countAtRank(groups, vocabSize),
+    likelyLastCount: nthHighestCount(groups, vocabSize),
     pairs,
   });
   await learner.start();
@@ -109,40 +113,41 @@ export async function learn(
   return state();
 }
 
-/** Deals the words to the crew, for as long as they fit the budget. */
+/** Sends the words to the pool, for as long as they fit the budget. */
 async function load(
   counts: Counts,
-  crew: Crew,
+  pool: LearnerPool,
   { learning }: TrainSettings,
   { base, budget, onLoad }: LearnContext,
   pacer: Pacer,
 ): Promise<{ distinctWords: number; groups: Group[]; chars: number[] | null }> {
   const { minWordCount } = learning;
-  const profile = new Profile(minWordCount);
+  const histogram = new CountHistogram(minWordCount);
   const charCounts = learning.alphabet === "chars" && !base ? new CharCounts() : undefined;
   const writer = new BlockWriter();
   // A word that such a base has as a token never meets the merges, so its pairs would be unreachable.
   const whole = base?.ignoreMerges ? new Set(base.tokens.map(toStandIns)) : undefined;
   const keeps = (reader: BlockReader): boolean =>
     reader.count >= minWordCount && !whole?.has(toStandIns(reader.word));
-  const neededBytes = (): number => budget?.peakBytes(profile.keptWords, profile.keptBytes) ?? 0;
+  const neededBytes = (): number =>
+    budget?.peakBytes(histogram.keptWords, histogram.keptBytes) ?? 0;
   const limitBytes = budget?.limitBytes ?? 0;
   for await (const all of counts) {
-    profile.add(all);
+    histogram.add(all);
     const block = minWordCount > 1 || whole ? filterBlock(all, writer, keeps) : all;
     charCounts?.add(block);
-    if (block.length > 0 && neededBytes() <= limitBytes) crew.deal(block);
+    if (block.length > 0 && neededBytes() <= limitBytes) pool.addWords(block);
     if (pacer.isDue) {
-      onLoad?.(profile.distinctWords);
+      onLoad?.(histogram.distinctWords);
       await pacer.pause();
     }
   }
   if (budget && neededBytes() > limitBytes)
-    throw tooLargeToLearn(profile.groups(), neededBytes(), budget);
-  const groups = profile.groups().filter((group) => group.count >= minWordCount);
-  checkGroups(groups, profile.distinctWords, minWordCount);
+    throw tooLargeToLearn(histogram.groups(), neededBytes(), budget);
+  const groups = histogram.groups().filter((group) => group.count >= minWordCount);
+  checkGroups(groups, histogram.distinctWords, minWordCount);
   return {
-    distinctWords: profile.distinctWords,
+    distinctWords: histogram.distinctWords,
     groups,
     chars: charCounts?.atLeast(learning.minCharCount) ?? null,
   };
@@ -156,7 +161,7 @@ function checkGroups(groups: Group[], distinctWords: number, minWordCount: numbe
   }
   if (groups.length === 0) {
     throw new PairmillError("EMPTY_INPUT", `no word occurs ${minWordCount} times`, {
-      hint: "lower --min-word-count",
+      hint: "lower `minWordCount`",
     });
   }
 }
@@ -165,11 +170,11 @@ function checkGroups(groups: Group[], distinctWords: number, minWordCount: numbe
  * With n tokens, at most n words are whole. So one of the n + 1 commonest still holds a pair, and
  * the best pair's count is at least that word's, unless a limit rules its pairs out.
  */
-function countAtRank(groups: Group[], rank: number): number {
+function nthHighestCount(groups: Group[], n: number): number {
   let words = 0;
   for (let i = groups.length - 1; i >= 0; i--) {
     words += groups[i].words;
-    if (words > rank) return groups[i].count;
+    if (words > n) return groups[i].count;
   }
   return 1;
 }

@@ -1,20 +1,20 @@
-// Picks the merges. The words are in the crew's segments; the pairs' counts are in the ranking.
+// Picks the merges. The words are in the pool's segments; the pairs' counts are in the selector.
 //
 // Work goes in rounds. A round compacts the words and lists the positions of the best pairs, as many
 // as there is room for. Each merge then visits its own list alone, and the pairs that it creates get
-// lists if they rank with those. The round ends when an unlisted pair might be the best.
+// lists if their counts are as high. The round ends when an unlisted pair might be the best.
 import { countTooLarge } from "../counts/block.ts";
 import { NumberList } from "../number-list.ts";
-import type { Crew } from "./crew.ts";
+import type { LearnerPool } from "./learner-pool.ts";
 import { NARROW_TOKENS } from "./memory.ts";
 import { MergeBatch } from "./merge-batch.ts";
 import { BATCH_OCCURRENCES, Operation, reportRanges, reportRows } from "./messages.ts";
-import { keptLists, newRanking, receiveReports } from "./ranking.ts";
+import { keptLists, newSelector, receiveReports } from "./selector.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** The share of the room that a round's first lists fill; the rest is for pairs to come. */
 const FIRST_FILL = 0.85;
-/** A round lists more pairs than it has merges to make, since some will sink. Too few cost a round. */
+/** A round lists more pairs than it has merges to make, as some will fall. Too few cost a round. */
 const PAIRS_PER_MERGE = 1.5;
 const SPARE_PAIRS = 1000;
 /** A merge of more than this share of the room ends its round, as its log would not fit beside it. */
@@ -28,31 +28,31 @@ export interface LearnerLimits {
   maxTokenBytes: number;
   /** A count that the last merge will probably reach. A wrong guess costs only time. */
   likelyLastCount: number;
-  /** How many pairs are followed at most. */
+  /** How many pairs are tracked at most. */
   pairs: number;
 }
 
 export class Learner {
-  readonly #crew: Crew;
+  readonly #pool: LearnerPool;
   readonly #vocabulary: Vocabulary;
   readonly #limits: LearnerLimits;
-  readonly #ranking = newRanking();
+  readonly #selector = newSelector();
   /** The pairs that spell a token that exists: the right ids for each left id. */
-  readonly #refused = new Map<number, number[]>();
+  readonly #passedOver = new Map<number, number[]>();
   readonly #batch = new MergeBatch();
   readonly #request = new NumberList(Float64Array);
   #roundMerges = 0;
   /** The round ends here at the latest. Cells widen only between rounds. */
   #lastId = 0;
 
-  constructor(crew: Crew, vocabulary: Vocabulary, limits: LearnerLimits) {
-    this.#crew = crew;
+  constructor(pool: LearnerPool, vocabulary: Vocabulary, limits: LearnerLimits) {
+    this.#pool = pool;
     this.#vocabulary = vocabulary;
     this.#limits = limits;
     const { pairs, vocabSize, maxTokenBytes } = limits;
-    this.#ranking.reserve(pairs, vocabSize, maxTokenBytes, reportRows(vocabSize));
+    this.#selector.reserve(pairs, vocabSize, maxTokenBytes, reportRows(vocabSize));
     for (let id = 0; id < vocabulary.size; id++)
-      this.#ranking.setLength(id, vocabulary.lengthOf(id));
+      this.#selector.setLength(id, vocabulary.lengthOf(id));
   }
 
   async start(): Promise<void> {
@@ -63,46 +63,46 @@ export class Learner {
   /** Makes one merge or several. Returns false if no pair is frequent enough. */
   async step(): Promise<boolean> {
     const request = this.#request;
-    const ranking = this.#ranking;
+    const selector = this.#selector;
     while (!this.#fillBatch()) if (!(await this.#nextRound())) return false;
     const { merges, occurrences } = this.#batch;
-    if (occurrences > MAX_LOGGED_SHARE * this.#crew.room) {
+    if (occurrences > MAX_LOGGED_SHARE * this.#pool.room) {
       request.items[0] = Operation.LastMerge;
       this.#lastId = this.#vocabulary.size;
     }
     request.items[1] = request.length;
     request.append(merges);
-    receiveReports(ranking, await this.#crew.ask(request.view()));
+    receiveReports(selector, await this.#pool.ask(request.view()));
     for (let i = 0; i < merges.length; i += 4)
-      ranking.account(merges[i + 1], merges[i + 2], merges[i + 3]);
+      selector.updateCounts(merges[i + 1], merges[i + 2], merges[i + 3]);
     request.length = MERGE_HEAD;
-    request.append(keptLists(ranking));
+    request.append(keptLists(selector));
     return true;
   }
 
   /** Takes the next merges into the vocabulary and the batch. Returns false if the round is over. */
   #fillBatch(): boolean {
-    const ranking = this.#ranking;
+    const selector = this.#selector;
     const batch = this.#batch;
     const vocabulary = this.#vocabulary;
     // A merge frees its own list, and may list two new pairs for each position.
-    const room = this.#crew.room - this.#crew.usedPositions - batch.occurrences;
+    const room = this.#pool.room - this.#pool.usedPositions - batch.occurrences;
     const lastId = this.#lastId;
     batch.clear();
-    for (let pair = ranking.best(); pair && vocabulary.size < lastId; pair = ranking.best()) {
-      const left = ranking.leftOf(pair);
-      const right = ranking.rightOf(pair);
-      const own = ranking.occurrencesOf(pair);
+    for (let pair = selector.best(); pair && vocabulary.size < lastId; pair = selector.best()) {
+      const left = selector.leftOf(pair);
+      const right = selector.rightOf(pair);
+      const own = selector.occurrencesOf(pair);
       const occurrences = batch.occurrences + own;
       if (occurrences > room && this.#roundMerges > 0) break;
       if (batch.size > 0 && (occurrences > BATCH_OCCURRENCES || !batch.admits(left, right))) break;
-      if (ranking.countOf(pair) > Number.MAX_SAFE_INTEGER) throw countTooLarge("a pair");
-      ranking.retire(pair);
+      if (selector.countOf(pair) > Number.MAX_SAFE_INTEGER) throw countTooLarge("a pair");
+      selector.removeBest(pair);
       if (vocabulary.add(left, right)) {
         batch.add(pair, left, right, vocabulary.size - 1, own);
         this.#roundMerges++;
       } else {
-        this.#refused.set(left, [...(this.#refused.get(left) ?? []), right]);
+        this.#passedOver.set(left, [...(this.#passedOver.get(left) ?? []), right]);
         batch.passOver(left, right);
       }
     }
@@ -112,9 +112,9 @@ export class Learner {
   /** Returns false if no pair is left. */
   async #nextRound(): Promise<boolean> {
     const { minFrequency } = this.#limits;
-    while (this.#ranking.gatherCandidates() === 0) {
-      if (this.#ranking.follows(minFrequency)) return false;
-      // The best count has sunk below the table's floor, where pairs were not followed.
+    while (this.#selector.gatherCandidates() === 0) {
+      if (this.#selector.tracks(minFrequency)) return false;
+      // The best count has fallen below the table's floor, where pairs were not tracked.
       await this.#countPairs(minFrequency);
     }
     await this.#startRound();
@@ -122,28 +122,28 @@ export class Learner {
   }
 
   async #countPairs(minCount: number): Promise<void> {
-    const crew = this.#crew;
-    const ranking = this.#ranking;
+    const pool = this.#pool;
+    const selector = this.#selector;
     const tokens = this.#vocabulary.size;
-    ranking.reset(minCount);
-    await crew.ask(Float64Array.of(Operation.Compact, tokens));
-    const surveys = await crew.ask(Float64Array.of(Operation.Survey, tokens));
-    for (const [start, end] of reportRanges(surveys, this.#limits.vocabSize)) {
-      receiveReports(ranking, await crew.ask(Float64Array.of(Operation.Followers, start, end)));
+    selector.reset(minCount);
+    await pool.ask(Float64Array.of(Operation.Compact, tokens));
+    const bounds = await pool.ask(Float64Array.of(Operation.Recount, tokens));
+    for (const [start, end] of reportRanges(bounds, this.#limits.vocabSize)) {
+      receiveReports(selector, await pool.ask(Float64Array.of(Operation.Successors, start, end)));
       for (let left = start; left < end; left++) {
-        ranking.nextSection();
-        for (const right of this.#refused.get(left) ?? []) ranking.ignoreFollower(right);
-        ranking.addFollowers(left);
+        selector.nextSection();
+        for (const right of this.#passedOver.get(left) ?? []) selector.ignoreSuccessor(right);
+        selector.addSuccessors(left);
       }
     }
   }
 
   async #startRound(): Promise<void> {
-    const crew = this.#crew;
-    const ranking = this.#ranking;
+    const pool = this.#pool;
+    const selector = this.#selector;
     const request = this.#request;
     const { vocabSize } = this.#limits;
-    const { length: segments } = await crew.ask(
+    const { length: segments } = await pool.ask(
       Float64Array.of(Operation.Compact, this.#vocabulary.size),
     );
     const isWide = this.#vocabulary.size >= NARROW_TOKENS;
@@ -151,17 +151,17 @@ export class Learner {
 
     const mergesLeft = this.#lastId - this.#vocabulary.size;
     const pairs = Math.ceil(SPARE_PAIRS + PAIRS_PER_MERGE * mergesLeft);
-    ranking.startRound(pairs, crew.room * FIRST_FILL, segments);
+    selector.startRound(pairs, pool.room * FIRST_FILL, segments);
     this.#roundMerges = 0;
     this.#batch.clear();
     request.length = 0;
     request.push(Operation.List);
-    for (let pair = ranking.nextListed(0); pair; pair = ranking.nextListed(pair)) {
+    for (let pair = selector.nextListed(0); pair; pair = selector.nextListed(pair)) {
       request.push(pair);
-      request.push(ranking.leftOf(pair));
-      request.push(ranking.rightOf(pair));
+      request.push(selector.leftOf(pair));
+      request.push(selector.rightOf(pair));
     }
-    await crew.ask(request.view());
+    await pool.ask(request.view());
     request.items[0] = Operation.Merge;
     request.length = MERGE_HEAD;
   }

@@ -28,15 +28,15 @@ export interface LearningSize {
   threads: number;
 }
 
-/** For each token: the neighbour tables, spans and tallies of a segment. */
+/** For each token: the neighbour tables, spans and recount table of a segment. */
 const SEGMENT_TOKEN_BYTES = 2 * (16 + 4) + 4 + 8;
-/** For each token: the ranking's sums and length, and the vocabulary's strings and arrays. */
+/** For each token: the selector's sums and length, and the vocabulary's strings and arrays. */
 const LEARNER_TOKEN_BYTES = 2 * (16 + 4) + 8 + 100;
 /** For each pair that the table can hold: a segment's list, and its part of the index and filter. */
 const SEGMENT_PAIR_BYTES = 4 + 17 * 2;
-/** Likewise: the ranking's entry, index, heap and selection, and the request to list it. */
+/** Likewise: the selector's entry, index, heap and selection, and the request to list it. */
 const LEARNER_PAIR_BYTES = 24 + 4 * 2 + 16 + 4 + 24;
-/** The census matrix, and a batch's request, report and log. */
+/** The recount's matrix, and a batch's request, report and log. */
 const SEGMENT_FIXED_BYTES = 2 ** 23;
 
 /** The peak memory of the learner's own structures. */

@@ -1,14 +1,15 @@
 /**
  * Merges that can be made in one request, with the result of making them one at a time.
  *
- * Merging (a, b) lowers only the pairs (x, a) and (b, y), and what it creates in their place ranks
- * lower than they did. So the next best pair is still next, as long as it is not one of those. That
- * fails after (a, a), whose offspring descend from itself, and next to a pair that was passed over.
+ * Merging (a, b) lowers only the pairs (x, a) and (b, y), and the pairs that it creates in their
+ * place come later in the order than they did. So the next best pair is still next, as long as it is
+ * not one of those. That fails after (a, a), whose new pairs replace (a, a) itself, and next to a
+ * pair that was passed over.
  */
 export class MergeBatch {
   /** Pair number, left, right and new id of each merge. */
   readonly merges: number[] = [];
-  /** Of their pairs, in the distinct words. */
+  /** How often their pairs occur in the distinct words. */
   occurrences = 0;
   readonly #lefts = new Set<number>();
   readonly #rights = new Set<number>();

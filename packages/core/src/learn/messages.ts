@@ -6,14 +6,14 @@
 // neighbour, and takes two numbers a row (see assembly/learn/rows.ts).
 
 export const Operation = {
-  /** Byte length, then a block of counts packed into the numbers. Only one lane gets each block. */
+  /** Byte length, then a block of counts packed into the numbers. Only one thread gets each block. */
   Words: 0,
   /** The fields of `Layout`: four numbers, then three lists, each after its length. */
   LayOut: 1,
-  /** Number of tokens. Readies `Followers`, and reports the most rows that each token can have. */
-  Survey: 2,
+  /** Number of tokens. Readies `Successors`, and reports the most rows that each token can have. */
+  Recount: 2,
   /** Start and end of a range of tokens. Reports the tokens that follow each. */
-  Followers: 3,
+  Successors: 3,
   /** Number of tokens. Compacts the cells and drops all lists. */
   Compact: 4,
   /** Number, left id and right id of each pair to list. */
@@ -39,14 +39,14 @@ export function reportRows(vocabSize: number): number {
   return Math.max(3 * BATCH_OCCURRENCES, 2 * vocabSize + 1);
 }
 
-/** From the segments' surveys: ranges of tokens whose followers are sure to fit in one report. */
-export function reportRanges(surveys: Float64Array[], vocabSize: number): [number, number][] {
+/** From the segments' bounds: ranges of tokens whose successors are sure to fit in one report. */
+export function reportRanges(bounds: Float64Array[], vocabSize: number): [number, number][] {
   const ranges: [number, number][] = [];
   // No words make no segment.
-  const tokens = surveys.at(0)?.length ?? 0;
+  const tokens = bounds.at(0)?.length ?? 0;
   let rowsLeft = 0;
   for (let token = 0; token < tokens; token++) {
-    const rows = 1 + surveys.reduce((most, survey) => Math.max(most, survey[token]), 0);
+    const rows = 1 + bounds.reduce((most, bound) => Math.max(most, bound[token]), 0);
     if (rows > rowsLeft) {
       ranges.push([token, token]);
       rowsLeft = reportRows(vocabSize);

@@ -22,10 +22,10 @@ interface SegmentExports {
   widen(): void;
   clearLists(bytes: number): number;
   cellCount(): number;
-  startCensus(tokens: number): void;
-  surveySome(start: number, end: number): void;
-  mostFollowers(token: number): number;
-  followers(start: number, end: number): number;
+  startRecount(tokens: number): void;
+  recountSome(start: number, end: number): void;
+  maxSuccessors(token: number): number;
+  successors(start: number, end: number): number;
   startListing(pairs: number, tokens: number): void;
   choosePair(number: number, left: number, right: number): void;
   listSome(start: number, end: number): void;
@@ -106,10 +106,10 @@ export class Segment {
     this.room = kernel.clearLists(this.#workingBytes);
   }
 
-  *survey(tokens: number): Generator<void, number[]> {
-    this.#kernel.startCensus(tokens);
-    yield* this.#pass(this.#kernel.surveySome, this.#kernel.cellCount());
-    return Array.from({ length: tokens }, (_, token) => this.#kernel.mostFollowers(token));
+  *recount(tokens: number): Generator<void, number[]> {
+    this.#kernel.startRecount(tokens);
+    yield* this.#pass(this.#kernel.recountSome, this.#kernel.cellCount());
+    return Array.from({ length: tokens }, (_, token) => this.#kernel.maxSuccessors(token));
   }
 
   *list(pairs: Float64Array): Generator<void> {
@@ -122,8 +122,8 @@ export class Segment {
   }
 
   /** Returns rows that are valid until the next call. */
-  followers(start: number, end: number): Float64Array {
-    return this.#rows(this.#kernel.followers(start, end));
+  successors(start: number, end: number): Float64Array {
+    return this.#rows(this.#kernel.successors(start, end));
   }
 
   /** Takes a `Merge` or `LastMerge` request. Returns rows that are valid until the next call. */

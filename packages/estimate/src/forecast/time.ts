@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import {
   addCounts,
+  CountHistogram,
   type LearningSize,
   learn,
-  Profile,
   startSize,
   type TrainSettings,
 } from "@pairmill/core/internal";
@@ -34,7 +34,7 @@ export async function timeLearner(
   signal?: AbortSignal,
 ): Promise<Rates> {
   const loadStartMs = performance.now();
-  const profile = new Profile();
+  const profile = new CountHistogram();
   for await (const block of addCounts([kept, kept])) profile.add(block);
   const load = (performance.now() - loadStartMs) / 1000 / (2 * profile.distinctWords);
 

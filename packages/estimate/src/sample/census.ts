@@ -2,12 +2,12 @@ import {
   addCounts,
   BlockReader,
   BlockWriter,
+  CountHistogram,
   type Counts,
   charLength,
   codePointAt,
   type Group,
   type Pacer,
-  Profile,
 } from "@pairmill/core/internal";
 import { amountByRounds, MASKS } from "./rounds.ts";
 
@@ -47,7 +47,7 @@ export async function takeCensus(
 ): Promise<Census> {
   const [words, wordBytes, characters] = [0, 1, 2].map(() => new Float64Array(2 * GIVEN));
   const charMasks = new Int32Array(0x110000);
-  const profile = new Profile();
+  const profile = new CountHistogram();
   const [all, some] = [new BlockWriter(), new BlockWriter()];
   const kept: Uint8Array[] = [];
   const keepOneIn = Math.ceil(mostWords / KEPT.words);

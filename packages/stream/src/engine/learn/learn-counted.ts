@@ -12,8 +12,8 @@ import { type Counted, openSum } from "../counts/counted.ts";
 import { type MergesIdentity, type SavedMerges, storedSettings } from "../run/checkpoint.ts";
 import { keyOf } from "../run/job.ts";
 import type { ResumableRun } from "../run/run.ts";
-import { planLearning, withFateOfCounts } from "./learning-budget.ts";
-import { withLanes } from "./lend-threads.ts";
+import { planLearning, withCountsNote } from "./learning-budget.ts";
+import { withRemoteThreads } from "./remote-threads.ts";
 
 /** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
 export async function learnCounted(
@@ -121,7 +121,7 @@ async function learnAndSave(
   const { counts, bytes } = await openSum(counted, "load", run);
   const { threads, budget } = planLearning(counted, bytes, settings, run);
   try {
-    state = await withLanes(threads - 1, run.reporter.trace, (remotes) =>
+    state = await withRemoteThreads(threads - 1, run.reporter.trace, (remotes) =>
       learn(counts, settings, {
         resume,
         remotes,
@@ -146,7 +146,7 @@ async function learnAndSave(
     );
   } catch (error) {
     if (run.signal?.aborted) await save(false);
-    throw withFateOfCounts(error, counted, run);
+    throw withCountsNote(error, counted, run);
   }
   const isExhausted = state.vocabSize < vocabSize;
   await save(isExhausted);

@@ -30,7 +30,7 @@ export function learnMany(
   trainingJobs: readonly TrainingJob[],
   run: ResumableRun,
 ): Promise<Tokenizer>[] {
-  // TrainingJobs that differ only in size are one group: the largest is learned, and the rest are cut.
+  // Jobs that differ only in vocabulary size are learned once, at the largest size.
   const groups = new Map<unknown, TrainingJob[]>();
   for (const job of trainingJobs) {
     const key = identityOf(job.counted, job.settings)?.key ?? job;
@@ -68,7 +68,7 @@ export function learnMany(
   return trainingJobs.flatMap((job) => learned.get(job) ?? []);
 }
 
-/** An upper bound: it takes the files to have no word in common. */
+/** An upper bound: it assumes that the files have no word in common. */
 function mostBytes({ counted: { files }, settings }: TrainingJob, threads: number): number {
   return learningPeakBytes(THREAD_BYTES, {
     distinctWords: files.reduce((sum, file) => sum + file.distinctWords, 0),

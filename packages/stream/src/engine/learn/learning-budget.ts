@@ -3,7 +3,7 @@ import type { LearningBudget, TrainSettings } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
 import { learningPeakBytes } from "../run/memory.ts";
 import type { ResumableRun } from "../run/run.ts";
-import { learningThreads } from "./lend-threads.ts";
+import { learningThreads } from "./remote-threads.ts";
 
 /**
  * The threads to learn on, and the budget that they leave. A thread is added only if the words are
@@ -29,7 +29,7 @@ export function planLearning(
 }
 
 /** Adds to a refusal to learn whether the next try has to count again. */
-export function withFateOfCounts(error: unknown, { key }: Counted, run: ResumableRun): unknown {
+export function withCountsNote(error: unknown, { key }: Counted, run: ResumableRun): unknown {
   if (!(error instanceof PairmillError) || error.code !== "OUT_OF_MEMORY") return error;
   const fate =
     run.checkpoint && key !== null

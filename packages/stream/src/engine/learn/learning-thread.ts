@@ -1,4 +1,4 @@
-import { Lane, needsReply, packError } from "@pairmill/core/internal";
+import { LearnerThread, needsReply, packError } from "@pairmill/core/internal";
 import { Mailbox } from "../threads/mailbox.ts";
 import type { Service } from "../threads/thread.ts";
 
@@ -17,16 +17,16 @@ export const learningService: Service<LearningSetup, never, LearningThread> = {
   create,
 };
 
-/** A thread lent to the learner. A reply that starts with NaN spells a packed error. */
+/** Holds some of the words. A reply that starts with NaN holds a packed error. */
 function create(setup: LearningSetup): LearningThread {
-  const lane = new Lane();
+  const thread = new LearnerThread();
   const requests = new Mailbox(setup.requests);
   const replies = new Mailbox(setup.replies);
   let failure: Float64Array | undefined;
 
   function handle(request: Float64Array): Float64Array | undefined {
     try {
-      const work = lane.handle(request);
+      const work = thread.handle(request);
       for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
     } catch (error) {
       failure = Float64Array.from([Number.NaN, ...Buffer.from(JSON.stringify(packError(error)))]);

@@ -1,21 +1,21 @@
-// The counts of the pairs near the top, in fixed memory. Most pairs are born far too rare ever to be
+// The counts of the pairs near the top, in fixed memory. Most new pairs are far too rare ever to be
 // merged, and counts only fall, so the table has a floor: every pair that reaches it is in here.
 //
 // A pair has a number for as long as it is here, which also names its lists in the segments. Its
-// entry is its rank and then its occurrences in the distinct words (f64). Entry 0 is no pair's, and
+// entry is its priority, then its occurrences in the distinct words (f64). Entry 0 is a dummy, which
 // takes what is subtracted from those that are not here.
 //
 // The index is open-addressed. A slot (u32) holds a number, under a tag from the pair's hash:
 // most searches are for pairs that are not here, and those then never leave the index.
 import { allocate, allocateTouched } from "../heap";
-import { PAIR, RANK, rankReaches, setLastOf } from "./order";
+import { PAIR, PRIORITY, priorityReaches, setLastOf } from "./priority";
 
 const ENTRY: u32 = 24;
-export const PAIR_OCCURRENCES: u32 = RANK;
+export const PAIR_OCCURRENCES: u32 = PRIORITY;
 const NUMBER_MASK: u32 = 0xffffff;
 const ODD: u64 = 0x9e3779b97f4a7c15;
 
-export const tableFloor = memory.data(RANK, 16);
+export const tableFloor = memory.data(PRIORITY, 16);
 export let capacity: u32 = 0;
 /** The numbers given out so far are 1 to this. */
 export let lastNumber: u32 = 0;
@@ -121,7 +121,7 @@ export function sweep(): void {
   freeNumber = 0;
   for (let number = lastNumber; number > 0; number--) {
     const entry = entryOf(number);
-    if (rankReaches(entry, tableFloor)) {
+    if (priorityReaches(entry, tableFloor)) {
       addToIndex(load<u64>(entry, PAIR), number);
     } else {
       store<f64>(entry, 0);

@@ -9,11 +9,11 @@ export interface Group {
   bytes: number;
 }
 
-/** Counts below this are tallied in an array, as nearly all are. */
+/** Counts below this are summed in an array, as nearly all are. */
 const SMALL = 4096;
 
-/** What one pass over some counts learns about them, in little memory. */
-export class Profile {
+/** How many distinct words have each count, and their total length. */
+export class CountHistogram {
   distinctWords = 0;
   /** The distinct words with at least the minimum count, and their lengths summed. */
   keptWords = 0;

@@ -2,15 +2,15 @@
 import { allocate } from "../heap";
 import { END_OF_KEPT } from "../learn/rows";
 import { keepTouches } from "../touch";
-import { PAIR, pairOf, reaches } from "./order";
 import { entryOf, find, guess, hashOf, homeSlot, PAIR_OCCURRENCES, tableFloor } from "./pairs";
+import { PAIR, pairOf, reaches } from "./priority";
 import { addPair, listFloor } from "./round";
 import { neighbourAt, neighbourCount, nextSection, SUM_OCCURRENCES, sumOf } from "./sections";
 
 /** Neighbours whose pairs are fetched together. */
 const BATCH: u32 = 256;
 /** For each of them: the pair (u64), its hash and then its number (u32), and the address of its sum. */
-const losers = memory.data(BATCH * 16, 64);
+const lookups = memory.data(BATCH * 16, 64);
 
 /** The bytes of each token (f64). */
 let lengths: usize = 0;
@@ -19,7 +19,7 @@ let maxTokenBytes: f64 = 0;
 export let kept: usize = 0;
 export let keptEnd: usize = 0;
 
-export function reserveAccounts(vocabSize: u32, maxBytes: f64, keptNumbers: u32): void {
+export function reserveUpdates(vocabSize: u32, maxBytes: f64, keptNumbers: u32): void {
   lengths = allocate(vocabSize << 3);
   maxTokenBytes = maxBytes;
   kept = allocate(keptNumbers << 3);
@@ -44,20 +44,20 @@ export function clearKept(): void {
 }
 
 /** Adds the pairs of the current section, which holds what follows this token. */
-export function addFollowers(left: u32): void {
+export function addSuccessors(left: u32): void {
   for (let i: u32 = 0; i < neighbourCount; i++) offer(neighbourAt(i), left);
 }
 
 /** Moves the counts of the pairs beside a merge, in the next section, to those that take their place. */
-export function account(left: u32, right: u32, merged: u32): void {
+export function updateCounts(left: u32, right: u32, merged: u32): void {
   nextSection();
   setLength(merged, joinedLength(pairOf(left, right)));
   for (let start: u32 = 0; start < neighbourCount; start += BATCH) {
     subtract(start, min(start + BATCH, neighbourCount), left, right);
   }
-  // In `abab`, the pair (ab, a) is born at the first merge and gone at the second.
-  const fleeting = sumOf((left << 1) | 1);
-  v128.store(fleeting, f64x2.sub(v128.load(fleeting), v128.load(sumOf(merged << 1))));
+  // In `abab`, the pair (ab, a) appears at the first replacement and goes at the second.
+  const transient = sumOf((left << 1) | 1);
+  v128.store(transient, f64x2.sub(v128.load(transient), v128.load(sumOf(merged << 1))));
 
   const first = keptEnd;
   let end = first;
@@ -87,7 +87,7 @@ function pairWith(neighbour: u32, left: u32, right: u32): u64 {
 }
 
 function subtract(start: u32, end: u32, left: u32, right: u32): void {
-  let last = losers;
+  let last = lookups;
   for (let i = start; i < end; i++, last += 16) {
     const pair = pairWith(neighbourAt(i), left, right);
     store<u64>(last, pair);
@@ -95,14 +95,14 @@ function subtract(start: u32, end: u32, left: u32, right: u32): void {
     store<usize>(last, sumOf(neighbourAt(i)), 12);
   }
   let touched: u32 = 0;
-  for (let at = losers; at < last; at += 16) touched += load<u32>(homeSlot(load<u32>(at, 8)));
-  for (let at = losers; at < last; at += 16) store<u32>(at, guess(load<u32>(at, 8)), 8);
-  for (let at = losers; at < last; at += 16) {
+  for (let at = lookups; at < last; at += 16) touched += load<u32>(homeSlot(load<u32>(at, 8)));
+  for (let at = lookups; at < last; at += 16) store<u32>(at, guess(load<u32>(at, 8)), 8);
+  for (let at = lookups; at < last; at += 16) {
     const entry = entryOf(load<u32>(at, 8));
     touched += load<u32>(entry) + load<u32>(entry, PAIR_OCCURRENCES);
   }
   keepTouches(touched);
-  for (let at = losers; at < last; at += 16) {
+  for (let at = lookups; at < last; at += 16) {
     let entry = entryOf(load<u32>(at, 8));
     const isWrong = <u32>(load<u32>(at, 8) !== 0) & <u32>(load<u64>(entry, PAIR) !== load<u64>(at));
     if (isWrong) entry = entryOf(find(load<u64>(at)));

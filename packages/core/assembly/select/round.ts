@@ -1,12 +1,12 @@
 // Which pairs have lists in this round, and which of those is the best. The heap holds them all; a
 // count there may be too high, and is checked when it comes to the top.
 import { clearHeap, heapSize, pop, push, replaceTop, top } from "./heap";
-import { PAIR, RANK, rankReaches, reaches, setLastOf } from "./order";
 import { capacity, entryOf, find, insert, isFull, lastNumber, sweep, tableFloor } from "./pairs";
-import { selectFloor } from "./select";
+import { PAIR, PRIORITY, priorityReaches, reaches, setLastOf } from "./priority";
+import { selectFloor } from "./quickselect";
 
 /** Every pair that reaches this, and the table's floor, has lists. */
-export const listFloor = memory.data(RANK, 16);
+export const listFloor = memory.data(PRIORITY, 16);
 
 export function endRound(): void {
   setLastOf(listFloor, Infinity);
@@ -20,7 +20,7 @@ export function startRound(pairs: u32, positions: f64, segments: f64): void {
 
 // @inline
 export function isListed(entry: usize): bool {
-  return rankReaches(entry, listFloor) && rankReaches(entry, tableFloor);
+  return priorityReaches(entry, listFloor) && priorityReaches(entry, tableFloor);
 }
 
 function fillHeap(): void {
@@ -56,8 +56,8 @@ export function best(): u32 {
   return 0;
 }
 
-/** Takes the best pair out of the running. */
-export function retire(number: u32): void {
+/** Removes the best pair, once it is merged or passed over. */
+export function removeBest(number: u32): void {
   store<f64>(entryOf(number), 0);
   pop();
 }

@@ -1,13 +1,13 @@
-// Finds how far down the table a budget reaches, by quickselect.
+// Finds the lowest floor at which the pairs above it fit a budget, by quickselect.
 import { allocate } from "../heap";
-import { copyRank, PAIR, RANK, rankReaches } from "./order";
 import { entryOf, lastNumber, PAIR_OCCURRENCES, tableFloor } from "./pairs";
+import { copyPriority, PAIR, PRIORITY, priorityReaches } from "./priority";
 
 /** The most positions that a list leaves unused in its last block. */
 const LIST_SLACK: f64 = 14;
 
-const pivot = memory.data(RANK, 16);
-/** The addresses of the entries in the running. */
+const pivot = memory.data(PRIORITY, 16);
+/** The addresses of the entries to select from. */
 let candidates: usize = 0;
 
 export function reserveSelection(pairs: u32): void {
@@ -19,30 +19,30 @@ export function gatherCandidates(): u32 {
   let count: u32 = 0;
   for (let number: u32 = 1; number <= lastNumber; number++) {
     store<usize>(candidates + (count << 2), entryOf(number));
-    count += <u32>rankReaches(entryOf(number), tableFloor);
+    count += <u32>priorityReaches(entryOf(number), tableFloor);
   }
   return count;
 }
 
 /**
- * Sets `floor` so that the pairs that reach it are at most so many, and their lists in so many
- * segments hold at most so many positions. The best pair reaches it whatever it takes.
+ * Sets `floor` so that the pairs that reach it are at most `pairs`, and their lists in all
+ * segments hold at most `positions`. The best pair always reaches it.
  */
 export function selectFloor(floor: usize, pairs: u32, positions: f64, segments: f64): void {
   const all = gatherCandidates();
   if (all <= pairs && positionsOf(0, all, segments) <= positions) {
-    copyRank(floor, tableFloor);
+    copyPriority(floor, tableFloor);
     return;
   }
   // What is before `start` is taken, and what is from `end` on is not.
   for (let start: u32 = 0, end = all; start < end; ) {
-    copyRank(pivot, candidateAt(start + ((end - start) >> 1)));
+    copyPriority(pivot, candidateAt(start + ((end - start) >> 1)));
     const middle = partition(start, end);
     const cost = positionsOf(start, middle, segments);
     if ((middle <= pairs && cost <= positions) || middle === 1) {
       positions -= cost;
       start = middle;
-      copyRank(floor, pivot);
+      copyPriority(floor, pivot);
     } else {
       end = withoutPivot(start, middle);
     }
@@ -70,7 +70,7 @@ function partition(start: u32, end: u32): u32 {
     const entry = candidateAt(i);
     store<usize>(candidates + (i << 2), candidateAt(middle));
     store<usize>(candidates + (middle << 2), entry);
-    middle += <u32>rankReaches(entry, pivot);
+    middle += <u32>priorityReaches(entry, pivot);
   }
   return middle;
 }

@@ -1,5 +1,5 @@
-// Lists the pairs that merges create. Most are too rare to need a list, but only the host can tell,
-// so merges just log their replacements.
+// Lists the pairs that merges create. Most are too rare to need a list, but only the selector can
+// tell which, so a merge just logs its replacements.
 //
 // The log is a chain of chunks, each starting with the address of the next. It holds batches: the
 // address of the batch's end, then a position and its two neighbours (u32 each) for each
@@ -12,17 +12,17 @@ import { END_OF_KEPT } from "./rows";
 
 /** The most replacements in a batch. */
 export const BATCH: u32 = 240;
-export const BIRTH: u32 = 12;
+export const LOG_ENTRY: u32 = 12;
 const CHUNK: u32 = 1 << 16;
 
-/** Stands before the first chunk, as one that is full. */
+/** A dummy that points to the first chunk, and counts as full. */
 const origin = memory.data(4);
 let chunk: usize = 0;
 let cursor: usize = 0;
 let loggedMerges: u32 = 0;
 let isLogging = true;
 
-/** For when the lists' memory is handed out anew. */
+/** The log lives in the lists' memory, so it must be dropped with them. */
 export function dropLog(): void {
   store<usize>(origin, 0);
   loggedMerges = 0;
@@ -43,7 +43,7 @@ function rewind(): void {
 /** Writing and reading both call this before each batch, and so change chunks at the same places. */
 // @inline
 function makeRoom(): void {
-  if (cursor + 4 + BATCH * BIRTH > chunk + CHUNK) nextChunk();
+  if (cursor + 4 + BATCH * LOG_ENTRY > chunk + CHUNK) nextChunk();
 }
 
 function nextChunk(): void {
@@ -57,13 +57,13 @@ function nextChunk(): void {
 
 /** Returns where a batch's replacements go. */
 // @inline
-export function startBirths(): usize {
+export function startLogBatch(): usize {
   makeRoom();
   return cursor + 4;
 }
 
 // @inline
-export function endBirths(end: usize): void {
+export function endLogBatch(end: usize): void {
   if (!isLogging) return;
   store<usize>(cursor, end);
   cursor = end;
@@ -76,8 +76,8 @@ export function endLog(): void {
   loggedMerges++;
 }
 
-/** Uses up the log. For each merge, `keep` has pairs of f64, neighbour and number, then END_OF_KEPT. */
-export function keepBirths(keep: usize): void {
+/** Empties the log. For each merge, `keep` has (neighbour, pair number) as f64, then END_OF_KEPT. */
+export function listNewPairs(keep: usize): void {
   rewind();
   for (; loggedMerges > 0; loggedMerges--, keep += 8) {
     const first = keep;
@@ -87,7 +87,7 @@ export function keepBirths(keep: usize): void {
       // The number may have been another pair's.
       setList(number, 0);
     }
-    for (let start = startBirths(); load<usize>(cursor); start = startBirths()) {
+    for (let start = startLogBatch(); load<usize>(cursor); start = startLogBatch()) {
       cursor = load<usize>(cursor);
       if (keep > first) listBatch(start, cursor);
     }
@@ -102,7 +102,7 @@ export function keepBirths(keep: usize): void {
 function listBatch(start: usize, end: usize): void {
   const table = entries;
   let hit = hits;
-  for (let at = start; at < end; at += BIRTH) {
+  for (let at = start; at < end; at += LOG_ENTRY) {
     const before = load<u32>(at, 4);
     const number = load<u32>(entryIn(table, before), NUMBER);
     // Token 0 stands in for a neighbour that is not kept, which may be a gap.

@@ -1,30 +1,30 @@
 import { BLOCK_BYTES } from "../counts/block.ts";
 import type { Pacer } from "../pacer.ts";
-import type { Lane, RemoteLane } from "./lane.ts";
+import type { LearnerThread, RemoteThread } from "./learner-thread.ts";
 import { packWords } from "./messages.ts";
 
-/** All the lanes: this thread's and those lent. It sends each request to all. */
-export class Crew {
-  /** Positions in all lists, and how many there is room for. */
+/** The threads that hold the words: this one and any others. Each request goes to all of them. */
+export class LearnerPool {
+  /** The positions in all lists, and how many the lists may hold. */
   usedPositions = 0;
   room = 0;
 
-  readonly #local: Lane;
-  readonly #remotes: readonly RemoteLane[];
+  readonly #local: LearnerThread;
+  readonly #remotes: readonly RemoteThread[];
   readonly #pacer: Pacer;
   readonly #wordsBuffer = new Float64Array(BLOCK_BYTES / 4);
-  #blocksDealt = 0;
+  #blocksSent = 0;
 
-  constructor(local: Lane, remotes: readonly RemoteLane[], pacer: Pacer) {
+  constructor(local: LearnerThread, remotes: readonly RemoteThread[], pacer: Pacer) {
     this.#local = local;
     this.#remotes = remotes;
     this.#pacer = pacer;
   }
 
-  /** Dealing small blocks in turn gives each lane a like share of every pair. */
-  deal(block: Uint8Array): void {
+  /** Small blocks go round-robin, so each thread gets a similar share of every pair. */
+  addWords(block: Uint8Array): void {
     const request = packWords(block, this.#wordsBuffer);
-    const remote = this.#remotes[(this.#blocksDealt++ % (this.#remotes.length + 1)) - 1];
+    const remote = this.#remotes[(this.#blocksSent++ % (this.#remotes.length + 1)) - 1];
     if (remote) remote.send(request);
     else this.#local.handle(request).next();
   }

@@ -1,22 +1,22 @@
-import { type RemoteLane, unpackError } from "@pairmill/core/internal";
+import { type RemoteThread, unpackError } from "@pairmill/core/internal";
 import type { Trace } from "../run/trace.ts";
 import { Mailbox, newMailbox } from "../threads/mailbox.ts";
 import { startThread } from "../threads/thread.ts";
 import { learningService } from "./learning-thread.ts";
 
-/** Each merge waits for every lane and sums their replies, so more would not pay. */
-const MAX_LANES = 8;
+/** Each merge waits for every thread and sums their replies, so more would not pay. */
+const MAX_THREADS = 8;
 
 /** The threads that learning uses, this one included. */
 export function learningThreads(threads: number, countsBytes: number, shardSize: number): number {
-  return Math.max(1, Math.min(threads, MAX_LANES, Math.ceil(countsBytes / (shardSize / 2))));
+  return Math.max(1, Math.min(threads, MAX_THREADS, Math.ceil(countsBytes / (shardSize / 2))));
 }
 
-/** Runs some work with other threads as lanes of the learner. */
-export async function withLanes<Result>(
+/** Runs some work with this many other threads, each holding some of the learner's words. */
+export async function withRemoteThreads<Result>(
   count: number,
   trace: Trace,
-  work: (lanes: RemoteLane[]) => Promise<Result>,
+  work: (remotes: RemoteThread[]) => Promise<Result>,
 ): Promise<Result> {
   const setups = Array.from({ length: count }, () => ({
     requests: newMailbox(),
@@ -32,7 +32,7 @@ export async function withLanes<Result>(
     for (const thread of threads) thread.call("serve").catch(() => undefined);
     return await work(
       setups.map(({ requests, replies }) =>
-        remoteLane(new Mailbox(requests), new Mailbox(replies)),
+        remoteThread(new Mailbox(requests), new Mailbox(replies)),
       ),
     );
   } finally {
@@ -41,7 +41,7 @@ export async function withLanes<Result>(
   }
 }
 
-function remoteLane(requests: Mailbox, replies: Mailbox): RemoteLane {
+function remoteThread(requests: Mailbox, replies: Mailbox): RemoteThread {
   return {
     send: (request) => requests.write(request),
     receive() {

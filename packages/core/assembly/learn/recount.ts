@@ -6,7 +6,7 @@
 import { allocate } from "../heap";
 import { cellAt, cellCount, cells, gap, groupAt, groupEnd, groupWeight, lineOf } from "./cells";
 import { append, hasBlocks, openList, POSITIONS_PER_BLOCK, takeBlock } from "./lists";
-import { noteFollower } from "./neighbours";
+import { noteSuccessor } from "./neighbours";
 
 const MATRIX_TOKENS: u32 = 320;
 /** A weight and the occurrences (f64 each). */
@@ -17,30 +17,31 @@ const positions = memory.data(POSITIONS_PER_BLOCK << 2);
 
 let matrix: usize = 0;
 /** For each token: its occurrences (u32), and its list. */
-let tallies: usize = 0;
+let tokenTable: usize = 0;
 let tokenCount: u32 = 0;
 /** Tokens below this have been listed. */
 let listedEnd: u32 = 0;
 
-export function reserveCensus(vocabSize: u32): void {
+export function reserveRecount(vocabSize: u32): void {
   matrix = allocate(MATRIX_BYTES);
-  tallies = allocate(vocabSize << 3);
+  tokenTable = allocate(vocabSize << 3);
 }
 
-export function startCensus(tokens: u32): void {
+export function startRecount(tokens: u32): void {
   tokenCount = tokens;
   listedEnd = 0;
-  memory.fill(tallies, 0, tokens << 3);
+  memory.fill(tokenTable, 0, tokens << 3);
   if (tokens <= MATRIX_TOKENS) memory.fill(matrix, 0, MATRIX_BYTES);
 }
 
 /** The first pass, over the cells in `[start, end)`. */
-export function surveySome<T>(start: u32, end: u32): void {
+export function recountSome<T>(start: u32, end: u32): void {
   const tokens = tokenCount;
   if (tokens > MATRIX_TOKENS) {
     for (let position = start; position < end; position++) {
       const id = cellAt<T>(position);
-      if (id !== gap<T>()) store<u32>(tallies + (id << 3), load<u32>(tallies + (id << 3)) + 1);
+      if (id !== gap<T>())
+        store<u32>(tokenTable + (id << 3), load<u32>(tokenTable + (id << 3)) + 1);
     }
     return;
   }
@@ -62,26 +63,26 @@ function entryOffset(row: u32, column: u32): usize {
 }
 
 /** A bound on the distinct tokens that follow this one. */
-export function mostFollowers(token: u32): u32 {
+export function maxSuccessors(token: u32): u32 {
   if (tokenCount <= MATRIX_TOKENS) return tokenCount;
-  return min(tokenCount, load<u32>(tallies + (token << 3)));
+  return min(tokenCount, load<u32>(tokenTable + (token << 3)));
 }
 
 /** Notes the right neighbours of a token. Tokens must be asked for in rising order. */
-export function noteFollowers<T>(token: u32, roomForPositions: u32): void {
+export function noteSuccessors<T>(token: u32, roomForPositions: u32): void {
   if (tokenCount <= MATRIX_TOKENS) {
     for (let right: u32 = 0; right < tokenCount; right++) {
       const entry = matrix + entryOffset(token + 1, right + 1);
       const occurrences = <u32>load<f64>(entry, 8);
-      if (occurrences) noteFollower(right, load<f64>(entry), occurrences);
+      if (occurrences) noteSuccessor(right, load<f64>(entry), occurrences);
     }
     return;
   }
   if (token >= listedEnd) listTokens<T>(token, roomForPositions);
-  for (openList(load<usize>(tallies + (token << 3), 4)); hasBlocks(); ) {
+  for (openList(load<usize>(tokenTable + (token << 3), 4)); hasBlocks(); ) {
     for (let at = positions, end = takeBlock(positions); at < end; at += 4) {
       const position = load<u32>(at);
-      noteFollower(cellAt<T>(position + 1), groupWeight(groupAt(position)), 1);
+      noteSuccessor(cellAt<T>(position + 1), groupWeight(groupAt(position)), 1);
     }
   }
 }
@@ -89,11 +90,15 @@ export function noteFollowers<T>(token: u32, roomForPositions: u32): void {
 function listTokens<T>(first: u32, room: u32): void {
   listedEnd = first;
   let listed: u32 = 0;
-  do listed += load<u32>(tallies + (listedEnd++ << 3)) + POSITIONS_PER_BLOCK / 2;
-  while (listedEnd < tokenCount && listed + load<u32>(tallies + (listedEnd << 3)) <= room);
+  do listed += load<u32>(tokenTable + (listedEnd++ << 3)) + POSITIONS_PER_BLOCK / 2;
+  while (listedEnd < tokenCount && listed + load<u32>(tokenTable + (listedEnd << 3)) <= room);
   for (let position: u32 = 1; position < cellCount; position++) {
     const id = cellAt<T>(position);
     if (id - first >= listedEnd - first || cellAt<T>(position + 1) === gap<T>()) continue;
-    store<usize>(tallies + (id << 3), append(load<usize>(tallies + (id << 3), 4), position), 4);
+    store<usize>(
+      tokenTable + (id << 3),
+      append(load<usize>(tokenTable + (id << 3), 4), position),
+      4,
+    );
   }
 }

@@ -1,25 +1,26 @@
-// The pairs' counts, summed over all segments. Its host is src/learn/ranking.ts.
-import * as accounts from "../rank/account";
-import { reserveHeap } from "../rank/heap";
-import { PAIR, RANK, rankReaches, setLastOf } from "../rank/order";
-import * as pairs from "../rank/pairs";
-import { endRound, isListed } from "../rank/round";
-import * as sections from "../rank/sections";
-import { reserveSelection } from "../rank/select";
+// The pairs' counts, summed over all segments. Its host is src/learn/selector.ts.
+
+import { reserveHeap } from "../select/heap";
+import * as pairs from "../select/pairs";
+import { PAIR, PRIORITY, priorityReaches, setLastOf } from "../select/priority";
+import { reserveSelection } from "../select/quickselect";
+import { endRound, isListed } from "../select/round";
+import * as sections from "../select/sections";
+import * as updates from "../select/updates";
 
 export { heapTop } from "../heap";
-export { account, addFollowers, setLength } from "../rank/account";
-export { best, retire, startRound } from "../rank/round";
-export { nextSection, reserveReport } from "../rank/sections";
-export { gatherCandidates } from "../rank/select";
+export { gatherCandidates } from "../select/quickselect";
+export { best, removeBest, startRound } from "../select/round";
+export { nextSection, reserveReport } from "../select/sections";
+export { addSuccessors, setLength, updateCounts } from "../select/updates";
 
-const scratchRank = memory.data(RANK, 16);
+const scratch = memory.data(PRIORITY, 16);
 
 export function reserve(capacity: u32, vocabSize: u32, maxTokenBytes: f64, rows: u32): void {
   pairs.reservePairs(capacity);
   reserveHeap(capacity);
   reserveSelection(capacity);
-  accounts.reserveAccounts(vocabSize, maxTokenBytes, 2 * rows);
+  updates.reserveUpdates(vocabSize, maxTokenBytes, 2 * rows);
   sections.reserveSections(vocabSize);
 }
 
@@ -29,17 +30,17 @@ export function reset(minCount: f64): void {
 }
 
 /** Whether every pair of at least this count is in the table. */
-export function follows(count: f64): bool {
-  setLastOf(scratchRank, count);
-  return rankReaches(scratchRank, pairs.tableFloor);
+export function tracks(count: f64): bool {
+  setLastOf(scratch, count);
+  return priorityReaches(scratch, pairs.tableFloor);
 }
 
 export function startReports(): void {
   sections.clearInbox();
-  accounts.clearKept();
+  updates.clearKept();
 }
 
-export function ignoreFollower(token: u32): void {
+export function ignoreSuccessor(token: u32): void {
   sections.clearSum((token << 1) | 1);
 }
 
@@ -66,9 +67,9 @@ export function occurrencesOf(number: u32): f64 {
 }
 
 export function keptAddress(): usize {
-  return accounts.kept;
+  return updates.kept;
 }
 
 export function keptNumbers(): u32 {
-  return (accounts.keptEnd - accounts.kept) >> 3;
+  return (updates.keptEnd - updates.kept) >> 3;
 }

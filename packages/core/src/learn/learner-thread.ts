@@ -3,15 +3,15 @@ import { SEGMENT_BYTES } from "./memory.ts";
 import { Operation, unpackLayout, unpackWords } from "./messages.ts";
 import { Segment } from "./segment.ts";
 
-/** Another thread that runs a `Lane`. Every request but `Words` gets one reply. */
-export interface RemoteLane {
+/** A `LearnerThread` on another thread. Every request but `Words` gets one reply. */
+export interface RemoteThread {
   send(request: Float64Array): void;
   /** Blocks until the reply is there. It is valid until the next call. */
   receive(): Float64Array;
 }
 
 /** One thread's segments. */
-export class Lane {
+export class LearnerThread {
   readonly #segments: Segment[] = [];
   readonly #reply = new NumberList(Float64Array);
   readonly #segmentBytes: number;
@@ -34,11 +34,11 @@ export class Lane {
       let report: ArrayLike<number> = [];
       if (operation === Operation.Merge || operation === Operation.LastMerge)
         report = segment.merge(request);
-      else if (operation === Operation.Followers)
-        report = segment.followers(request[1], request[2]);
+      else if (operation === Operation.Successors)
+        report = segment.successors(request[1], request[2]);
       else if (operation === Operation.Compact) yield* segment.compact(request[1]);
       else if (operation === Operation.List) yield* segment.list(request.subarray(1));
-      else if (operation === Operation.Survey) report = yield* segment.survey(request[1]);
+      else if (operation === Operation.Recount) report = yield* segment.recount(request[1]);
       else yield* segment.layOut(unpackLayout(request));
       reply.append([segment.usedPositions, segment.room, report.length]);
       reply.append(report);

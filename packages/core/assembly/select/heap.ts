@@ -1,12 +1,12 @@
-// Ranks, best first. A node's four children share one cache line.
+// A 4-ary heap of priorities, best first. A node's four children share one cache line.
 import { allocate } from "../heap";
-import { copyRank, PAIR, RANK, rankReaches, reaches } from "./order";
+import { copyPriority, PAIR, PRIORITY, priorityReaches, reaches } from "./priority";
 
 export let top: usize = 0;
 export let heapSize: u32 = 0;
 
 export function reserveHeap(capacity: u32): void {
-  top = allocate((capacity + 3) * RANK) + 3 * RANK;
+  top = allocate((capacity + 3) * PRIORITY) + 3 * PRIORITY;
 }
 
 export function clearHeap(): void {
@@ -16,7 +16,7 @@ export function clearHeap(): void {
 export function push(count: f64, pair: u64): void {
   let hole = heapSize++;
   for (; hole > 0 && reaches(count, pair, nodeAt((hole - 1) >> 2)); hole = (hole - 1) >> 2) {
-    copyRank(nodeAt(hole), nodeAt((hole - 1) >> 2));
+    copyPriority(nodeAt(hole), nodeAt((hole - 1) >> 2));
   }
   fill(hole, count, pair);
 }
@@ -35,7 +35,7 @@ export function replaceTop(count: f64, pair: u64): void {
       better(min(first + 2, last), min(first + 3, last)),
     );
     if (reaches(count, pair, nodeAt(child))) break;
-    copyRank(nodeAt(hole), nodeAt(child));
+    copyPriority(nodeAt(hole), nodeAt(child));
     hole = child;
   }
   fill(hole, count, pair);
@@ -43,13 +43,13 @@ export function replaceTop(count: f64, pair: u64): void {
 
 // @inline
 function nodeAt(index: u32): usize {
-  return top + index * RANK;
+  return top + index * PRIORITY;
 }
 
 /** Arithmetic, since a branch here would be mispredicted half the time. */
 // @inline
 function better(a: u32, b: u32): u32 {
-  return b + ((a - b) & -(<u32>rankReaches(nodeAt(a), nodeAt(b))));
+  return b + ((a - b) & -(<u32>priorityReaches(nodeAt(a), nodeAt(b))));
 }
 
 // @inline
