@@ -15,7 +15,7 @@ importers:
         specifier: ^4.2.3
         version: 4.2.3
       '@uwdata/flechette':
-        specifier: ^2.8.1
+        specifier: 2.8.1
         version: 2.8.1
       aws4fetch:
         specifier: ^1.0.20
@@ -27,7 +27,7 @@ importers:
         specifier: ^14.0.0
         version: 14.0.3
       hyparquet:
-        specifier: ~1.35.0
+        specifier: 1.35.0
         version: 1.35.0
       ioredis:
         specifier: ^6.2.0
@@ -276,13 +276,13 @@ importers:
         specifier: ^4.2.3
         version: 4.2.3
       '@uwdata/flechette':
-        specifier: ^2.8.1
+        specifier: 2.8.1
         version: 2.8.1
       aws4fetch:
         specifier: ^1.0.20
         version: 1.0.20
       hyparquet:
-        specifier: ~1.35.0
+        specifier: 1.35.0
         version: 1.35.0
       picomatch:
         specifier: ^4.0.7

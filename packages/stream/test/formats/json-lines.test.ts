@@ -189,7 +189,7 @@ describe("the text field", () => {
     const path = saved("a.jsonl.gz", gzipSync(jsonLines([{ question: "q", answer: "a", n: 1 }])));
     await expect(planFile(path, options)).rejects.toMatchObject({
       ...failure("UNKNOWN_FIELD", `${problem}\n  fields here: question, answer, n`),
-      hint: "pass --field with one of question, answer",
+      hint: "pass `field` with one of question, answer",
     });
   });
 });

@@ -123,10 +123,10 @@ describe("before any long work", () => {
     ["mark.txt", "EMPTY_INPUT", "mark.txt is empty", "leave it out"],
     ["bare", "EMPTY_INPUT", "bare holds no text", "check the path"],
     ["saved", "EMPTY_INPUT", "Left out 1 counts file", "*.counts"],
-    ["packed.bin", "INVALID_TEXT", "packed.bin is binary", "--format text"],
-    ["latin.txt", "INVALID_TEXT", "latin.txt, line 2, byte 7", "--encoding"],
-    ["little.txt", "INVALID_TEXT", "UTF-16 without a byte-order mark", "--encoding utf-16le"],
-    ["big.txt", "INVALID_TEXT", "UTF-16 without a byte-order mark", "--encoding utf-16be"],
+    ["packed.bin", "INVALID_TEXT", "packed.bin is binary", '`format: "text"`'],
+    ["latin.txt", "INVALID_TEXT", "latin.txt, line 2, byte 7", "`encoding`"],
+    ["little.txt", "INVALID_TEXT", "UTF-16 without a byte-order mark", '`encoding: "utf-16le"`'],
+    ["big.txt", "INVALID_TEXT", "UTF-16 without a byte-order mark", '`encoding: "utf-16be"`'],
     ["wide.txt", "UNSUPPORTED", "UTF-32", "iconv"],
   ])("%s is refused as %s", async (input, code, message, hint) => {
     const folder = scratchFolder(FILES);

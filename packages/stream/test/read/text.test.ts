@@ -85,7 +85,7 @@ describe("bad bytes", () => {
     await expect(collect(file, {}, {}, [[9000, END]])).rejects.toMatchObject({
       code: "INVALID_TEXT",
       message: expect.stringMatching(/a\.txt, line 2,001, byte 14,003: 0xE9 is not valid UTF-8$/),
-      hint: expect.stringMatching(/--encoding.*--on-error/),
+      hint: expect.stringMatching(/`encoding`.*`onError/),
     });
   });
 
@@ -136,11 +136,11 @@ describe("shards", () => {
     ["a custom regex", "word ".repeat(20_000), {}, { cutFor: wordSettings({ regex: "\\w+" }) }],
     ["a line that may have to be skipped", "word ".repeat(20_000), { onError: "skip" }, {}],
   ])("refuse a stretch beyond the buffer: %s", async (_, text, options, needs) => {
-    const buffer = { bufferBytes: 9000, bufferFlag: "--buffer-size" };
+    const buffer = { bufferBytes: 9000, bufferOption: "bufferSize" };
     await expect(read(text, options, { ...needs, ...buffer })).rejects.toMatchObject({
       code: "LIMIT_EXCEEDED",
       message: expect.stringContaining("a.txt, byte 0"),
-      hint: expect.stringContaining("or raise --buffer-size"),
+      hint: expect.stringContaining("or raise `bufferSize`"),
     });
   });
 

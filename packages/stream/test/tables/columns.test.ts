@@ -14,7 +14,7 @@ import { collect, documentsOf, planFile, read } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const fixture = (name: string) => join(import.meta.dirname, "fixtures", name);
-const FILES = readdirSync(fixture(".")).filter((name) => !/^(rows|bad|no-)/.test(name));
+const FILES = readdirSync(fixture(".")).filter((name) => !/^(rows|bad|no-|damaged)/.test(name));
 const ROWS = String(readFileSync(fixture("rows.jsonl")))
   .trimEnd()
   .split("\n")
@@ -96,6 +96,10 @@ test("with any byte changed, a file with checksums gives its own texts or an err
     const result = await read(path, { field: "text" }).then(documentsOf, (error) => error.name);
     if (result !== "PairmillError") expect(result, `byte ${at}`).toEqual(TEXTS);
   }
+});
+
+test.each(["damaged-footer.arrow", "damaged-batch.arrow"])("%s is refused", async (name) => {
+  await expect(read(fixture(name))).rejects.toMatchObject({ code: "CORRUPT_FILE" });
 });
 
 test.each(["parquet", "arrow"])("bad bytes in %s follow --on-error", async (format) => {

@@ -1,7 +1,7 @@
 import type { FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 
-export interface Archive extends Pick<ReadNeeds, "bufferBytes" | "bufferFlag"> {
+export interface Archive extends Pick<ReadNeeds, "bufferBytes" | "bufferOption"> {
   location: string;
   chunks: AsyncIterable<Uint8Array>;
   /** The same bytes, if they can be seeked. */

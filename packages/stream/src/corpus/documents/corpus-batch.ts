@@ -4,7 +4,7 @@ import type { StreamBatch } from "./reader.ts";
 
 /** What readers yield. Its arrays are valid until the next batch is asked for. */
 export interface CorpusBatch extends Batch {
-  /** What it covers. The batches of a range tile that range, so some may hold no text. */
+  /** What it covers. The batches of a range cover it with no gap, so some may hold no text. */
   range: Range;
   /** Whether the last document goes on in the next batch, after a safe cut. */
   open: boolean;
@@ -16,7 +16,7 @@ export interface CorpusBatch extends Batch {
   filtered?: number;
   /** Stored bytes consumed for this batch, roughly, for progress. */
   storedBytes: number;
-  /** What the user should be told that the plan could not know, as of an archive's members. */
+  /** Notes for the user that planning could not give, such as those on an archive's members. */
   notes?: string[];
   /** When asked for: each document's place in its file, the same however the file is cut. */
   places?: Float64Array;
@@ -36,8 +36,8 @@ export interface ReadNeeds {
   chunkBytes: number;
   /** The most that one record, or one stretch of text without a cut, may take. */
   bufferBytes: number;
-  /** The flag that raises `bufferBytes`, if one does. */
-  bufferFlag?: "--memory" | "--buffer-size";
+  /** The option that raises `bufferBytes`, if one does. */
+  bufferOption?: "memory" | "bufferSize";
   /** Where a table that cannot be seeked is copied to. Default: the system's temporary folder. */
   tempDir?: string;
   /**
@@ -48,8 +48,8 @@ export interface ReadNeeds {
 }
 
 /** The hint for something that outgrew `bufferBytes`. */
-export function bufferHint({ bufferFlag }: Pick<ReadNeeds, "bufferFlag">, way: string): string {
-  return bufferFlag ? `${way}, or raise ${bufferFlag}` : way;
+export function bufferHint({ bufferOption }: Pick<ReadNeeds, "bufferOption">, way: string): string {
+  return bufferOption ? `${way}, or raise \`${bufferOption}\`` : way;
 }
 
 export function wantsRecords({ fields }: ReadNeeds): boolean {

@@ -4,7 +4,7 @@ import { showName } from "../files/show-names.ts";
 
 const MAX_NOTES = 10;
 
-/** What comes to light only as a stream is read, and the user should be told. */
+/** Collects what reading a stream finds out for the user: its text fields, and what it leaves out. */
 export class Findings {
   /** The path of each text field in use, by its dotted name. */
   readonly fields = new Map<string, string[]>();

@@ -33,7 +33,7 @@ export interface Reader {
     settings: ReadSettings,
     needs: ReadNeeds,
   ): AsyncIterable<StreamBatch>;
-  /** Reads part of a file to which `probe` gave a length, in batches that tile the range. */
+  /** Reads part of a file to which `probe` gave a length, in batches that cover the range. */
   readRange?(
     file: InputFile,
     range: Range,
@@ -45,9 +45,9 @@ export interface Reader {
 export interface Probe extends Pick<InputFile, "length" | "details" | "readerBytes"> {
   /** Whether it is known to hold no text. */
   isEmpty: boolean;
-  /** Its own divisions, in order, at which it is cheapest to cut. Their rows are its positions. */
+  /** Its row groups, between which it is cheapest to cut. Its positions are then rows. */
   groups?: RowGroup[];
-  /** In place of the storage's, if its content depends on another file too. */
+  /** Replaces the storage's version, if the content depends on another file too. */
   version?: string;
 }
 

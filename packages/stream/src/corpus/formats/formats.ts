@@ -36,11 +36,17 @@ const FORMATS: Record<FormatName, Format> = {
     names: /\.json$/i,
     load: () => import("./json/json.ts"),
   },
-  csv: { names: /\.csv$/i, load: () => import("./csv/csv.ts") },
-  tsv: { names: /\.(tsv|tab)$/i, load: () => import("./csv/tsv.ts") },
+  csv: {
+    names: /\.csv$/i,
+    load: async () => ({ reader: (await import("./csv/csv.ts")).readerFor(",") }),
+  },
+  tsv: {
+    names: /\.(tsv|tab)$/i,
+    load: async () => ({ reader: (await import("./csv/csv.ts")).readerFor("\t") }),
+  },
 };
 
-/** By content first, then by name. What nothing claims is text. */
+/** By content first, then by name. Anything else is text. */
 export function detectFormat(head: Uint8Array, location: string): FormatName {
   const bare = withoutCompressionSuffix(location);
   return (
@@ -54,15 +60,12 @@ function startsWith(head: Uint8Array, magic: string): boolean {
   return Buffer.from(magic, "latin1").equals(head.subarray(0, magic.length));
 }
 
-const readers = new Map<string, Reader>();
+const readers: Partial<Record<FormatName, Reader>> = {};
 
 /** Imports a reader on first use, so that a job pays only for the formats that it has. */
 export async function loadReader(format: string): Promise<Reader> {
-  let reader = readers.get(format);
-  if (reader) return reader;
   const name = FORMAT_NAMES.find((known) => known === format);
   if (!name) throw new PairmillError("UNSUPPORTED", `${format} files hold no documents to read`);
-  reader = (await FORMATS[name].load()).reader;
-  readers.set(name, reader);
-  return reader;
+  readers[name] ??= (await FORMATS[name].load()).reader;
+  return readers[name];
 }

@@ -1,17 +1,35 @@
 import { isUtf8 } from "node:buffer";
-import { PairmillError } from "@pairmill/core";
+import { type ErrorCode, PairmillError } from "@pairmill/core";
 import { formatBytes, OffsetList } from "@pairmill/core/internal";
+import { bufferOf } from "../../storage/buffer-of.ts";
+import { DAMAGE_HINT } from "../bytes/corrupt-file.ts";
 import { bufferHint, type ReadNeeds, wantsRecords } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { StreamBatch } from "../documents/reader.ts";
 import { kindOf } from "../documents/record-values.ts";
 
 /** So that a run of tiny or dropped records still comes in batches of a bounded size. */
-export const LEAST_BYTES_OF_A_RECORD = 16;
+export const MIN_RECORD_BYTES = 16;
+
+/** A fault in one record. The reader that catches it names the place, by line or by row. */
+export class RecordError extends PairmillError {
+  constructor(
+    readonly place: number,
+    code: ErrorCode,
+    problem: string,
+    hint: string,
+  ) {
+    super(code, problem, { hint });
+  }
+
+  at(placeName: string): PairmillError {
+    return new PairmillError(this.code, `${placeName}: ${this.message}`, { hint: this.hint });
+  }
+}
 
 /**
- * Turns records into batches: `add` each one, and `take` when it `isFull` and at the end. It holds
- * the rules that all record formats share. A batch is valid until the next `add`.
+ * Turns records into batches: `add` each one, and `take` when it `isFull` and at the end. It applies
+ * `onError` for all record formats. A batch is valid until the next `add`.
  */
 export class RecordBatches {
   #memory: Buffer = Buffer.alloc(0);
@@ -23,17 +41,10 @@ export class RecordBatches {
   #repairedAt: number[] = [];
   readonly #settings: Pick<ReadSettings, "onError">;
   readonly #needs: ReadNeeds;
-  readonly #describe: (place: number) => string;
 
-  /** `describe` names a place in a message, as in `data/a.parquet, row 12`. */
-  constructor(
-    settings: Pick<ReadSettings, "onError">,
-    needs: ReadNeeds,
-    describe: (place: number) => string,
-  ) {
+  constructor(settings: Pick<ReadSettings, "onError">, needs: ReadNeeds) {
     this.#settings = settings;
     this.#needs = needs;
-    this.#describe = describe;
   }
 
   get wantsAllFields(): boolean {
@@ -42,7 +53,7 @@ export class RecordBatches {
 
   get isFull(): boolean {
     const count = this.#ends.length + this.#skippedAt.length;
-    return Math.max(this.#length, count * LEAST_BYTES_OF_A_RECORD) >= this.#needs.chunkBytes;
+    return Math.max(this.#length, count * MIN_RECORD_BYTES) >= this.#needs.chunkBytes;
   }
 
   /**
@@ -56,7 +67,8 @@ export class RecordBatches {
     } else if (text.length === 0) this.skip();
     else if (typeof text === "string" || isUtf8(text))
       this.#append(text, place, record, wasRepaired);
-    else if (this.acceptsBadBytes(place)) this.#append(mend(text), place, record, true);
+    else if (this.acceptsBadBytes(place))
+      this.#append(bufferOf(text).toString(), place, record, true);
   }
 
   /**
@@ -84,12 +96,11 @@ export class RecordBatches {
     this.#skippedAt.push(this.#length);
   }
 
-  /** A record that cannot be repaired: the run fails, unless `--on-error` lets it be skipped. */
+  /** A record that cannot be repaired: the run fails, unless `onError` lets it be skipped. */
   reject(place: number, problem: string, hint = "fix the record"): void {
     if (this.#settings.onError === "fail") {
-      throw new PairmillError("INVALID_RECORD", `${this.#describe(place)}: ${problem}`, {
-        hint: `${hint}, or pass --on-error skip to drop bad records`,
-      });
+      const ways = `${hint}, or pass \`onError: "skip"\` to drop bad records`;
+      throw new RecordError(place, "INVALID_RECORD", problem, ways);
     }
     this.skip();
   }
@@ -99,10 +110,9 @@ export class RecordBatches {
     if (this.#settings.onError === "replace") return true;
     if (this.#settings.onError === "fail") {
       const problem = `some bytes are not valid ${(encoding ?? "utf-8").toUpperCase()}`;
-      const first = encoding ? "pass the file's --encoding, such as windows-1252; or" : "pass";
-      throw new PairmillError("INVALID_TEXT", `${this.#describe(place)}: ${problem}`, {
-        hint: `${first} --on-error skip to drop bad records, or --on-error replace to mend them`,
-      });
+      const first = encoding ? "pass the file's `encoding`, such as windows-1252; or" : "pass";
+      const ways = `${first} \`onError: "skip"\` to drop bad records, or \`onError: "replace"\` to put U+FFFD for bad bytes`;
+      throw new RecordError(place, "INVALID_TEXT", problem, ways);
     }
     this.skip();
     return false;
@@ -136,7 +146,7 @@ export class RecordBatches {
     // A UTF-16 unit takes at most three bytes, so most strings need not be measured.
     const isShort = isString && 3 * text.length <= this.#needs.chunkBytes;
     const room = isShort ? 3 * text.length : Buffer.byteLength(text);
-    if (room > this.#needs.bufferBytes) throw recordTooLong(this.#describe(place), this.#needs);
+    if (room > this.#needs.bufferBytes) throw recordTooLong(place, this.#needs);
     this.#reserve(room);
     if (wasRepaired) this.#repairedAt.push(this.#length);
     if (!isString) this.#memory.set(text, this.#length);
@@ -155,13 +165,12 @@ export class RecordBatches {
   }
 }
 
-export function recordTooLong(place: string, needs: ReadNeeds): PairmillError {
-  const message = `${place}: the record is larger than the limit of ${formatBytes(needs.bufferBytes)}`;
-  return new PairmillError("LIMIT_EXCEEDED", message, {
-    hint: bufferHint(needs, "check the file's --format; if it is right, divide the record"),
-  });
+export function recordTooLong(place: number, needs: ReadNeeds): RecordError {
+  const problem = `the record is larger than the limit of ${formatBytes(needs.bufferBytes)}`;
+  const hint = bufferHint(needs, "check the file's `format`; if it is right, divide the record");
+  return new RecordError(place, "LIMIT_EXCEEDED", problem, hint);
 }
 
-function mend(bytes: Uint8Array): string {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+export function cutShort(place: number, inside: string): RecordError {
+  return new RecordError(place, "CORRUPT_FILE", `the file ends inside ${inside}`, DAMAGE_HINT);
 }

@@ -21,14 +21,14 @@ export class FieldError extends PairmillError {
 }
 
 /**
- * The path of the field that `wanted` names or, if that is null, of the one field that is the
- * plain choice. `place` starts the message that lists the fields if there is no such field.
+ * The path of the field that `wanted` names or, if that is null, of the field that is
+ * detected. `place` starts the message that lists the fields if there is no such field.
  */
 export function chooseTextField(fields: Field[], wanted: string | null, place: string): string[] {
   const texts = fields.filter((field) => field.holdsText);
   const refuse = (problem: string): PairmillError => new FieldError(`${place}: ${problem}`, fields);
   if (wanted === null) {
-    const choice = plainChoice(texts);
+    const choice = detectTextField(texts);
     if (choice) return choice.path;
     throw refuse(texts.length > 0 ? "cannot tell which field is the text" : "no field holds text");
   }
@@ -49,7 +49,7 @@ export function isUsualName(name: string): boolean {
   return folded(name) === "text" || USUAL_NAME.test(name.trim());
 }
 
-export function plainChoice(texts: Field[]): Field | undefined {
+export function detectTextField(texts: Field[]): Field | undefined {
   const named = findField(texts, "text");
   if (named) return named;
   const usual = texts.filter((field) => USUAL_NAME.test(nameOfField(field).trim()));
@@ -62,14 +62,14 @@ export function nameOfField({ path }: Field): string {
 }
 
 function hintAt(texts: Field[]): string {
-  if (texts.length === 0) return "leave the file out, or pass --format text to read it as it is";
-  const choice = plainChoice(texts);
+  if (texts.length === 0) return 'leave the file out, or pass `format: "text"` to read it as it is';
+  const choice = detectTextField(texts);
   if (!choice && findField(texts, "blob_id") && findField(texts, "src_encoding")) {
     return "like The Stack 2, this holds only the ids of files; download their contents, and train on those";
   }
   return choice
-    ? `pass --field ${listFields([choice])}`
-    : `pass --field with one of ${listFields(texts)}`;
+    ? `pass \`field: ${JSON.stringify(nameOfField(choice))}\``
+    : `pass \`field\` with one of ${listFields(texts)}`;
 }
 
 export function listFields(fields: Field[]): string {

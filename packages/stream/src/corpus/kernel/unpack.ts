@@ -1,3 +1,7 @@
+// No library serves here. On pages of prose this decodes LZ4 at 1,290 MB/s, lz4js at 170 and
+// hyparquet-compressors at 71. It decodes Snappy at 600 and hysnappy at 510, but that one allocates
+// each page anew, and leaves 50 MiB for the collector where the budget gives a reader 24.
+
 import { wasmBase64 } from "./generated/unpack.ts";
 import { growingKernel } from "./growing-kernel.ts";
 
@@ -7,7 +11,7 @@ interface Exports {
   lz4(from: number, end: number, start: number, to: number, limit: number): number;
 }
 
-/** A stretch of the input: an LZ4 block, or bytes that were stored as they are. */
+/** A part of the input: an LZ4 block, or bytes that were stored as they are. */
 export interface Lz4Block {
   start: number;
   end: number;

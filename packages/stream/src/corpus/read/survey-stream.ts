@@ -4,7 +4,7 @@ import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { Probe } from "../documents/reader.ts";
 import { loadReader } from "../formats/formats.ts";
-import { encodingOf } from "../formats/text/encoding.ts";
+import { checkedEncoding } from "../formats/text/invalid-text.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 const NEEDS: ReadNeeds = {
@@ -54,7 +54,7 @@ async function isEmpty(
 ): Promise<boolean> {
   const { format, head, location } = stream;
   // The first document of a text may be all of it.
-  if (format === "text") return head.length === encodingOf(head, location, settings).bomBytes;
+  if (format === "text") return head.length === checkedEncoding(head, location, settings).bomBytes;
   for await (const batch of (await loadReader(format)).readStream(stream, settings, needs)) {
     if (batch.bytes.length > 0 || batch.skippedAt.length > 0) return false;
   }

@@ -12,7 +12,7 @@ import type { ByteStream } from "../documents/reader.ts";
 import { isCardName, withoutCompressionSuffix } from "../files/file-kinds.ts";
 import type { LeftOutKind } from "../files/left-out.ts";
 import { detectFormat } from "../formats/formats.ts";
-import { isBinary } from "../formats/text/encoding.ts";
+import { isBinary } from "../formats/text/invalid-text.ts";
 import { detectWrapper } from "./wrappers.ts";
 
 /** OpenWebText, a compressed archive of compressed archives, has four. */
@@ -74,7 +74,7 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       file,
       onRead: source.onRead,
       bufferBytes: needs.bufferBytes,
-      bufferFlag: needs.bufferFlag,
+      bufferOption: needs.bufferOption,
     };
     for await (const member of layer.members(archive)) {
       const path = `${location}/${member.name.replace(/^(\.?\/)+/, "")}`;

@@ -42,8 +42,8 @@ export class Resources {
   /** What to ask of a reader for the text alone. */
   textNeeds(cutFor: ReadNeeds["cutFor"], bufferBytes: number): ReadNeeds {
     const { chunkSize: chunkBytes, tempDir } = this;
-    const bufferFlag = this.bufferSize === undefined ? "--memory" : "--buffer-size";
-    return { cutFor, places: false, fields: [], chunkBytes, bufferBytes, bufferFlag, tempDir };
+    const bufferOption = this.bufferSize === undefined ? "memory" : "bufferSize";
+    return { cutFor, places: false, fields: [], chunkBytes, bufferBytes, bufferOption, tempDir };
   }
 
   /** What to ask of a reader for whole documents, while nothing is being counted. */

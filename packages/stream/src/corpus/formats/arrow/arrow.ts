@@ -28,6 +28,8 @@ export const reader: Reader = tableReader("Arrow", async (file) => {
   const { schema, batches } = await readContents(file);
   const columns = columnsOf(schema.fields, [], []);
   const types = schema.fields.map((field) => field.type);
+  // A damaged batch may claim to have no rows, and would then never be looked at.
+  for (const batch of batches) if (batch.rows === 0) vectorsOf(types, batch);
 
   function locate(column: number, rows: Rows, needs: ReadNeeds): [Reading, Vector[], Rows] {
     const batch = batches[rows.group];

@@ -1,11 +1,21 @@
 import { PairmillError } from "@pairmill/core";
-import { type Schema, tableFromIPC } from "@uwdata/flechette";
+import type { Schema } from "@uwdata/flechette";
+import { decodeBlocks } from "@uwdata/flechette/src/decode/block.js";
+import { decodeDictionaryBatch } from "@uwdata/flechette/src/decode/dictionary-batch.js";
+import { decodeRecordBatch } from "@uwdata/flechette/src/decode/record-batch.js";
+import { decodeSchema } from "@uwdata/flechette/src/decode/schema.js";
+import {
+  readInt16,
+  readInt64,
+  readObject,
+  readOffset,
+  readUint8,
+} from "@uwdata/flechette/src/util/read.js";
 import { showLocation } from "../../../storage/location.ts";
 import { FileWindow } from "../table/file-window.ts";
 import type { TableFile } from "../table/table-file.ts";
-import { FlatTable, wordOf } from "./flatbuffer.ts";
 
-/** All that a file says of itself. No column's data is read for it. */
+/** A file's metadata. No column's data is read for it. */
 export interface Contents {
   schema: Schema;
   batches: StoredBatch[];
@@ -25,11 +35,9 @@ export interface StoredBatch {
   dictionaries: ReadonlyMap<number, StoredBatch[]>;
 }
 
-// The numbers of fields, in Arrow's Message.fbs and File.fbs.
-const MESSAGE = { kind: 1, header: 2, bodyLength: 3 };
-const BATCH = { length: 0, nodes: 1, buffers: 2, compression: 3, variadicCounts: 4 };
-const DICTIONARY = { id: 0, data: 1, isDelta: 2 };
-const FOOTER = { schema: 1, dictionaries: 2, batches: 3 };
+// The slots of fields, from Arrow's Message.fbs and File.fbs.
+const MESSAGE = { version: 4, kind: 6, header: 8, bodyLength: 10 };
+const FOOTER = { version: 4, schema: 6, dictionaries: 8, batches: 10 };
 const KIND = { schema: 1, dictionary: 2, batch: 3 };
 
 const FILE_MAGIC = Buffer.from("ARROW1");
@@ -37,9 +45,12 @@ const CONTINUATION = -1;
 const AHEAD_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 256 * 1024 * 1024;
 
+type Version = Parameters<typeof decodeSchema>[2];
+
 interface Message {
   kind: number;
-  header: FlatTable | undefined;
+  /** What flechette's decoders take. */
+  header: Parameters<typeof decodeSchema>;
   bodyStart: number;
   end: number;
 }
@@ -50,12 +61,12 @@ export async function readContents(file: TableFile): Promise<Contents> {
   let dictionaries = new Map<number, StoredBatch[]>();
 
   function add(message: Message | undefined): void {
-    const header = message?.header;
-    if (header && message.kind === KIND.batch) batches.push(batchOf(header, message, dictionaries));
-    else if (header && message.kind === KIND.dictionary) {
-      const id = header.long(DICTIONARY.id);
-      const before = header.byte(DICTIONARY.isDelta) ? (dictionaries.get(id) ?? []) : [];
-      const added = batchOf(header.table(DICTIONARY.data), message, dictionaries);
+    if (message?.kind === KIND.batch) {
+      batches.push(batchOf(decodeRecordBatch(...message.header), message, dictionaries));
+    } else if (message?.kind === KIND.dictionary) {
+      const { id, data, isDelta } = decodeDictionaryBatch(...message.header);
+      const before = isDelta ? (dictionaries.get(id) ?? []) : [];
+      const added = batchOf(data, message, dictionaries);
       dictionaries = new Map(dictionaries).set(id, [...before, added]);
     } else throw new Error("a message is not a batch");
   }
@@ -79,7 +90,7 @@ type Add = (message: Message | undefined) => void;
 async function walkStream(window: FileWindow, size: number, add: Add): Promise<Schema> {
   const first = await messageAt(window, 0, size);
   if (first?.kind !== KIND.schema) throw new Error("it does not start with a schema");
-  const { schema } = tableFromIPC([new Uint8Array(await window.read(0, first.end))]);
+  const schema = decodeSchema(...first.header);
   for (let at = first.end; ; ) {
     const message = await messageAt(window, at, size);
     if (!message && at + 8 < size) throw new Error("data follows the end of its stream");
@@ -92,16 +103,27 @@ async function walkStream(window: FileWindow, size: number, add: Add): Promise<S
 async function walkFile(window: FileWindow, size: number, add: Add): Promise<Schema> {
   const tail = await window.read(size - 10, size);
   if (!FILE_MAGIC.equals(tail.subarray(4))) throw new Error("it has no footer");
-  const bytes = Buffer.from(await window.read(size - 10 - tail.readUInt32LE(0), size));
-  const footer = new FlatTable(bytes);
-  for (const list of [FOOTER.dictionaries, FOOTER.batches]) {
-    for (const block of footer.structs(list, 3)) {
-      add(await messageAt(window, wordOf(block, 0), size));
-    }
-    footer.clear(list);
-  }
-  // With its lists emptied, the footer makes a file that has the schema and no data.
-  return tableFromIPC(Buffer.concat([FILE_MAGIC, bytes])).schema;
+  const bytes = bounded(await window.read(size - 10 - tail.readUInt32LE(0), size));
+  const get = readObject(bytes, 0);
+  const schema = decodeSchema(
+    bytes,
+    get(FOOTER.schema, readOffset),
+    get(FOOTER.version, readInt16, 0) as Version,
+  );
+  const lists = [FOOTER.dictionaries, FOOTER.batches].map((slot) => get(slot, decodeBlocks, []));
+  for (const { offset } of lists.flat()) add(await messageAt(window, offset, size));
+  return schema;
+}
+
+/** flechette reads past the end as zeros, so a damaged length would have it read for hours. */
+function bounded(bytes: Uint8Array): Uint8Array {
+  return new Proxy(bytes, {
+    get(target, key): unknown {
+      const value = Reflect.get(target, key);
+      if (value === undefined) throw new Error("its metadata points outside itself");
+      return typeof value === "function" ? value.bind(target) : value;
+    },
+  });
 }
 
 /** Undefined for the mark that ends a stream. Without the mark, batches may have been lost. */
@@ -117,36 +139,37 @@ async function messageAt(
   const length = (await window.read(start - 4, start)).readUInt32LE();
   if (length === 0) return undefined;
   if (length > MAX_HEADER_BYTES) throw new Error("a message has an impossible size");
-  const message = new FlatTable(await window.read(start, start + length));
+  const bytes = bounded(await window.read(start, start + length));
+  const get = readObject(bytes, 0);
   const bodyStart = start + length;
-  const end = bodyStart + message.long(MESSAGE.bodyLength);
+  const end = bodyStart + get(MESSAGE.bodyLength, readInt64, 0);
   if (end < bodyStart || end > size) throw new Error("it ends inside a batch");
   return {
-    kind: message.byte(MESSAGE.kind),
-    header: message.table(MESSAGE.header),
+    kind: get(MESSAGE.kind, readUint8, 0),
+    header: [bytes, get(MESSAGE.header, readOffset), get(MESSAGE.version, readInt16, 0) as Version],
     bodyStart,
     end,
   };
 }
 
 function batchOf(
-  header: FlatTable | undefined,
+  { length: rows = 0, nodes, regions, compression, variadic }: ReturnType<typeof decodeRecordBatch>,
   { bodyStart, end }: Message,
   dictionaries: StoredBatch["dictionaries"],
 ): StoredBatch {
-  if (!header) throw new Error("a dictionary has no data");
-  const buffers = header.structs(BATCH.buffers, 2).map((buffer) => {
-    const start = bodyStart + wordOf(buffer, 0);
-    return { start, end: start + wordOf(buffer, 1) };
+  const buffers = regions.map(({ offset, length }) => {
+    const start = bodyStart + offset;
+    if (offset < 0 || length < 0 || start + length > end) {
+      throw new Error("a buffer runs past its batch");
+    }
+    return { start, end: start + length };
   });
-  if (buffers.some((buffer) => buffer.end > end)) throw new Error("a buffer runs past its batch");
-  const nodes = header.structs(BATCH.nodes, 2).map((node) => {
-    return { length: wordOf(node, 0), nullCount: wordOf(node, 1) };
-  });
-  const rows = header.long(BATCH.length);
-  if (rows !== (nodes[0]?.length ?? 0)) throw new Error("a batch and its columns differ in length");
-  const compression = header.table(BATCH.compression);
-  const codec = compression && (["LZ4_FRAME", "ZSTD"][compression.byte(0)] ?? "an unknown codec");
-  const variadicCounts = header.structs(BATCH.variadicCounts, 1).map((count) => wordOf(count, 0));
+  if (rows < 0 || rows !== (nodes[0]?.length ?? 0)) {
+    throw new Error("a batch and its columns differ in length");
+  }
+  const codec = compression
+    ? (["LZ4_FRAME", "ZSTD"][compression.codec] ?? "an unknown codec")
+    : undefined;
+  const variadicCounts = variadic ?? [];
   return { rows, bytes: end - bodyStart, nodes, buffers, variadicCounts, codec, dictionaries };
 }

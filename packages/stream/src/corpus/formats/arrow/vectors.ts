@@ -25,13 +25,24 @@ export interface Reading {
   file: TableFile;
   batch: StoredBatch;
   needs: ReadNeeds;
+  /** Whether strings are left as bytes, so that bad ones can be found. */
+  isRaw?: boolean;
 }
 
 export const STRINGS: number[] = [Type.Utf8, Type.LargeUtf8, Type.Binary, Type.LargeBinary];
 export const VIEWS: number[] = [Type.Utf8View, Type.BinaryView];
 
-const NOT_PACKED = -1n;
+const NOT_COMPRESSED = -1n;
+const AS_BYTES: Record<number, number | undefined> = {
+  [Type.Utf8]: Type.Binary,
+  [Type.LargeUtf8]: Type.LargeBinary,
+  [Type.Utf8View]: Type.BinaryView,
+};
+const MAX_INLINE_BYTES = 12;
 const OPTIONS = { useDate: true, useBigInt: true, useMap: true };
+
+/** All the batches of a file usually share one dictionary of texts. */
+let lastDictionary: { key: StoredBatch[]; entries: Column<unknown> } | undefined;
 
 /** Finds the buffers of every field, which lie in the schema's order and carry no names. */
 export function vectorsOf(types: DataType[], batch: StoredBatch): Vector[] {
@@ -77,7 +88,7 @@ function rolesOf(type: DataType): Role[] {
   }
 }
 
-/** A buffer, unpacked, in memory of its own so that it is aligned for any array. */
+/** A buffer, decompressed, in memory of its own so that it is aligned for any array. */
 export async function loadBuffer(reading: Reading, span: Span | undefined): Promise<Uint8Array> {
   if (!span || span.start === span.end) return new Uint8Array(0);
   const { file, batch, needs } = reading;
@@ -85,7 +96,7 @@ export async function loadBuffer(reading: Reading, span: Span | undefined): Prom
   const stored = await copyBytes(file, span.start, span.end);
   if (batch.codec === undefined) return new Uint8Array(stored);
   const size = stored.readBigInt64LE();
-  if (size === NOT_PACKED) return new Uint8Array(stored.subarray(8));
+  if (size === NOT_COMPRESSED) return new Uint8Array(stored.subarray(8));
   checkBlockSize(file, Number(size), needs);
   const bytes = new Uint8Array(Number(size));
   if (size > 0) (await loadCodec(batch.codec, file))(stored.subarray(8), bytes);
@@ -100,45 +111,94 @@ export async function loadNulls(
   if (vector.nullCount === 0) return () => false;
   const bits = await loadBuffer(reading, vector.buffers.validity);
   if (8 * bits.length < vector.length) throw new Error("a column's nulls are cut short");
-  return (row) => (bits[row >> 3] & (1 << (row & 7))) === 0;
+  return (row) => !hasBit(bits, row);
 }
 
 /** A vector of any type, whole. */
 export async function loadValues(reading: Reading, vector: Vector): Promise<Values> {
   const { type, length, nullCount } = vector;
-  const parts: Record<string, unknown> = {
-    data: await Promise.all(vector.data.map((span) => loadBuffer(reading, span))),
-    children: await Promise.all(vector.children.map((child) => loadValues(reading, child))),
-  };
+  const data: Uint8Array[] = [];
+  for (const span of vector.data) {
+    data.push(await loadBuffer(reading, span));
+    checkBlockSize(
+      reading.file,
+      data.reduce((sum, part) => sum + part.length, 0),
+      reading.needs,
+    );
+  }
+  const children = await Promise.all(vector.children.map((child) => loadValues(reading, child)));
+  const arrays: Partial<Record<Role, Uint8Array>> = {};
   for (const [role, span] of Object.entries(vector.buffers)) {
     const { buffer, byteLength } = await loadBuffer(reading, span);
     const View = arrayTypeOf(type, role);
-    parts[role] = new View(
-      buffer as ArrayBuffer,
-      0,
-      Math.floor(byteLength / View.BYTES_PER_ELEMENT),
-    );
+    const count = Math.floor(byteLength / View.BYTES_PER_ELEMENT);
+    arrays[role as Role] = new View(buffer as ArrayBuffer, 0, count);
   }
-  const Batch = batchType(type, OPTIONS);
-  const values = new Batch({
-    type,
-    length,
-    nullCount: type.typeId === Type.Null ? length : nullCount,
-    ...parts,
-  });
+  checkBounds(vector, arrays, data);
+  const typeId = (reading.isRaw && AS_BYTES[type.typeId]) || type.typeId;
+  const Batch = batchType({ ...type, typeId } as DataType, OPTIONS);
+  const values = new Batch({ type, length, nullCount, data, children, ...arrays });
   if (type.typeId !== Type.Dictionary) return values;
-  const entries = dictionaryOf(reading, type).map((part) => loadValues(...part));
-  return values.setDictionary(new Column(await Promise.all(entries), type.dictionary));
+  const entries = await loadDictionary(reading, type);
+  // flechette's own look-up would make an object of every entry first.
+  values.value = (row: number): unknown => {
+    const key = Number(values.key(row));
+    if (!(key >= 0 && key < entries.length)) throw new Error("a key is not in its dictionary");
+    return entries.at(key);
+  };
+  return values;
 }
 
-export function dictionaryOf(
+async function loadDictionary(
   reading: Reading,
   { id, dictionary }: Extract<DataType, { typeId: -1 }>,
-): [Reading, Vector][] {
-  return (reading.batch.dictionaries.get(id) ?? []).map((batch) => [
-    { ...reading, batch },
-    vectorsOf([dictionary], batch)[0],
-  ]);
+): Promise<Column<unknown>> {
+  const key = reading.batch.dictionaries.get(id) ?? [];
+  if (reading.isRaw && lastDictionary?.key === key) return lastDictionary.entries;
+  const parts = key.map((batch) =>
+    loadValues({ ...reading, batch }, vectorsOf([dictionary], batch)[0]),
+  );
+  const entries = new Column(await Promise.all(parts), dictionary);
+  if (reading.isRaw) lastDictionary = { key, entries };
+  return entries;
+}
+
+/** flechette would cut short a value that lies outside its buffer, and say nothing. */
+function checkBounds(
+  { type, length, nullCount, children }: Vector,
+  { validity, offsets, sizes, values }: Partial<Record<Role, Uint8Array>>,
+  data: Uint8Array[],
+): void {
+  if (nullCount > 0 && validity && 8 * validity.length < length) throw outsideColumn();
+  if (offsets && !sizes && type.typeId !== Type.Union && length > 0) {
+    if (offsets.length <= length) throw outsideColumn();
+    checkOffsets(offsets.subarray(0, length + 1), values?.length ?? children[0].length);
+  }
+  if (!values || !VIEWS.includes(type.typeId)) return;
+  // A view is a length, then a short text itself, or four bytes of a long one and where it lies.
+  const words = new Uint32Array(values.buffer, 0, 4 * length);
+  for (let row = 0; row < length; row++) {
+    if (words[4 * row] <= MAX_INLINE_BYTES || (nullCount > 0 && validity && !hasBit(validity, row)))
+      continue;
+    if (!(words[4 * row + 3] + words[4 * row] <= data[words[4 * row + 2]]?.length))
+      throw outsideColumn();
+  }
+}
+
+export function checkOffsets(offsets: Iterable<number>, limit: number): void {
+  let before = 0;
+  for (const offset of offsets) {
+    if (offset < before || offset > limit) throw outsideColumn();
+    before = offset;
+  }
+}
+
+function outsideColumn(): Error {
+  return new Error("a value lies outside its column");
+}
+
+function hasBit(bits: Uint8Array, index: number): boolean {
+  return (bits[index >> 3] & (1 << (index & 7))) !== 0;
 }
 
 export function arrayTypeOf(type: DataType, role: string): Uint8ArrayConstructor {

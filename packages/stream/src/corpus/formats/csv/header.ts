@@ -121,7 +121,7 @@ function noHeader(place: string, cells: string[]): PairmillError {
     "UNKNOWN_FIELD",
     `${place}: the first row is no header\n  it has: ${row}`,
     {
-      hint: "add a row of column names; or name the text's column with --field; or pass --format text",
+      hint: 'add a row of column names; or name the text\'s column with `field`; or pass `format: "text"`',
     },
   );
 }

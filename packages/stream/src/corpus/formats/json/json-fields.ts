@@ -3,10 +3,10 @@ import type { Field } from "../../documents/reader.ts";
 import { isObject, valueAt } from "../../documents/record-values.ts";
 import {
   chooseTextField,
+  detectTextField,
   findField,
   isUsualName,
   nameOfField,
-  plainChoice,
 } from "../text-field.ts";
 
 const MAX_DEPTH = 8;
@@ -45,7 +45,7 @@ export function textFieldOf(
     return isEnough && records.length > 0 ? [wanted ?? "text"] : undefined;
   }
   const texts = fields.filter((field) => field.holdsText);
-  const choice = wanted === null ? plainChoice(texts) : findField(texts, wanted);
+  const choice = wanted === null ? detectTextField(texts) : findField(texts, wanted);
   if (choice && (wanted !== null || isUsualName(nameOfField(choice)))) return choice.path;
   if (!isEnough) return undefined;
   // A file may start with any number of records whose text is null.

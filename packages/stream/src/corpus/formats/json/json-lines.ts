@@ -1,8 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
 import { showLocation } from "../../../storage/location.ts";
-import { corruptFile } from "../../bytes/corrupt-file.ts";
 import { bytesFrom, type FileToRead } from "../../bytes/stored-bytes.ts";
 import {
   type CorpusBatch,
@@ -15,14 +13,12 @@ import type { ByteStream, Probe, Reader, StreamBatch } from "../../documents/rea
 import type { InputFile } from "../../files/input-file.ts";
 import type { Range } from "../../files/ranges.ts";
 import { loadJsonLines } from "../../kernel/json-lines.ts";
-import { LineCounter } from "../line-counter.ts";
-import { RecordBatches } from "../record-batches.ts";
-import { learnFromStart, openRecordText, recordLimit, stretchesOf } from "../record-text.ts";
+import { cutShort, RecordBatches, RecordError } from "../record-batches.ts";
+import { type Block, blocksOf, readRecords } from "../record-text.ts";
 import { encodingOf } from "../text/encoding.ts";
-import { lineNumber } from "../text/line-number.ts";
-import { isBlank, isSpace, lineEnd, NEWLINE } from "../text/lines.ts";
-import { parseOrSkip, textFieldOf } from "./json-fields.ts";
-import { addJsonRecord, type JsonReading } from "./json-record.ts";
+import { isBlank, isSpace, lineEnd, lineNumber, NEWLINE } from "../text/lines.ts";
+import { parseOrSkip } from "./json-fields.ts";
+import { addJsonRecord, type JsonReading, openJson } from "./json-record.ts";
 
 /**
  * One JSON object on each line. In UTF-8 it is seekable: a position is a byte, and a line belongs
@@ -39,10 +35,7 @@ async function probe(
   readStart: () => Promise<Probe>,
 ): Promise<Probe> {
   const { isEmpty, details } = await readStart();
-  const { encoding, bomBytes } = encodingOf(head, file.location, {
-    ...settings,
-    onError: "skip",
-  });
+  const { encoding, bomBytes } = encodingOf(head, settings);
   if (encoding !== "utf-8") return { length: null, isEmpty, details };
   return { length: file.size, isEmpty, details: { ...details, ...(bomBytes > 0 && { bomBytes }) } };
 }
@@ -55,65 +48,41 @@ async function* readRange(
 ): AsyncGenerator<CorpusBatch> {
   const { location, size, details } = file;
   const bomBytes = details?.bomBytes ?? 0;
-  // Lines can be numbered only by reading from the start, so that waits for an error.
-  let culprit = 0;
-  const describe = (place: number): string => {
-    culprit = place + bomBytes;
-    return `${showLocation(location)}, byte ${formatCount(culprit)}`;
-  };
-  const batches = new RecordBatches(settings, needs, describe);
+  const batches = new RecordBatches(settings, needs);
   const reading = { batches, field: details?.field ?? ["text"], encoding: "utf-8" };
   const from = Math.min(size, Math.max(bomBytes, start - 1));
   const chunks = bytesFrom(file, from, Math.min(end, size), needs.chunkBytes);
-  const lines = start > bomBytes ? afterFirstLine(chunks, from, end) : { from, chunks };
   let covered = start;
   const take = (to: number): CorpusBatch => {
     const range: Range = [covered, to];
     covered = to;
     return toCorpusBatch(batches.take(), range, Math.min(to, size) - Math.min(range[0], size));
   };
-  const describeRead = (at: number): string => describe(lines.from + at - bomBytes);
+  // The first line belongs to the range before, so reading starts one byte early to find its end.
+  let isInFirstLine = start > bomBytes;
   try {
-    for await (const stretch of stretchesOf(lines.chunks, 0, needs, describeRead)) {
-      const { bytes, isLast } = stretch;
-      const offset = lines.from + stretch.start;
-      if (offset >= end) break;
+    for await (const block of blocksOf(chunks, from - bomBytes, needs)) {
+      const { bytes } = block;
+      const offset = block.start + bomBytes;
+      const first: number = isInFirstLine ? lineEnd(bytes, 0) : 0;
+      isInFirstLine &&= bytes[first - 1] !== NEWLINE;
+      if (offset + first >= end) break;
       const lastEnd =
         end - offset <= bytes.length ? bytes.indexOf(NEWLINE, end - offset - 1) + 1 : 0;
-      stretch.used = lastEnd || (isLast ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1);
-      addLines(bytes.subarray(0, stretch.used), offset - bomBytes, reading, needs, describe);
-      if (offset + stretch.used >= Math.min(end, size)) break;
-      if (stretch.used > 0) yield take(offset + stretch.used);
+      block.used = Math.max(first, lastEnd || wholeLinesEnd(block));
+      addLines(bytes.subarray(first, block.used), block.start + first, reading, needs);
+      if (offset + block.used >= Math.min(end, size)) break;
+      if (block.used > first) yield take(offset + block.used);
     }
   } catch (error) {
-    const place = describe(culprit - bomBytes);
-    if (!(error instanceof PairmillError) || !error.message.startsWith(place)) throw error;
-    const line = await lineNumber(file, culprit);
-    if (line === undefined) throw error;
-    const message = `${showLocation(location)}, line ${formatCount(line)}`;
-    throw new PairmillError(error.code, message + error.message.slice(place.length), error);
+    if (!(error instanceof RecordError)) throw error;
+    // Lines can be numbered only by reading from the start, so that waits for an error.
+    const byte = error.place + bomBytes;
+    const line = await lineNumber(file, byte);
+    const place = line === undefined ? `byte ${formatCount(byte)}` : `line ${formatCount(line)}`;
+    throw error.at(`${showLocation(location)}, ${place}`);
   }
   yield take(end);
-}
-
-/** Drops the bytes up to the first newline. `from` follows along, and stops once it passes `end`. */
-function afterFirstLine(
-  all: AsyncIterable<Uint8Array>,
-  from: number,
-  end: number,
-): { from: number; chunks: AsyncIterable<Uint8Array> } {
-  async function* rest(): AsyncGenerator<Uint8Array> {
-    let isFound = false;
-    for await (const chunk of all) {
-      const dropped: number = isFound ? 0 : chunk.indexOf(NEWLINE) + 1 || chunk.length;
-      isFound ||= chunk[dropped - 1] === NEWLINE;
-      lines.from += dropped;
-      if (lines.from >= end) return;
-      yield chunk.subarray(dropped);
-    }
-  }
-  const lines = { from, chunks: rest() };
-  return lines;
 }
 
 async function* readStream(
@@ -121,33 +90,22 @@ async function* readStream(
   settings: ReadSettings,
   needs: ReadNeeds,
 ): AsyncGenerator<StreamBatch> {
-  const { location } = stream;
-  const { text, encoding } = openRecordText(stream, settings);
-  const found = await learnFromStart(text, recordLimit(needs), (sample, isWhole, isEnough) =>
-    textFieldOf(recordsIn(sample, isWhole), settings.field, location, isEnough),
-  );
-  if (found) stream.findings.addField(found, location);
+  const reading = await openJson(stream, settings, needs, recordsIn);
+  yield* readRecords(reading.text, stream.location, reading.batches, needs, {
+    addRecords(block) {
+      const end = wholeLinesEnd(block);
+      addLines(block.bytes.subarray(0, end), block.start, reading, needs);
+      return end;
+    },
+  });
+}
 
-  const lines = new LineCounter(location);
-  const { describe } = lines;
-  const batches = new RecordBatches(settings, needs, describe);
-  const reading = { batches, field: found ?? [settings.field ?? "text"], encoding };
-  for await (const stretch of lines.follow(stretchesOf(text.rest(), 0, needs, describe))) {
-    const { bytes, start, isLast } = stretch;
-    stretch.used = isLast ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
-    addLines(bytes.subarray(0, stretch.used), start, reading, needs, describe);
-    yield batches.take();
-  }
+function wholeLinesEnd({ bytes, isLast }: Pick<Block, "bytes" | "isLast">): number {
+  return isLast ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
 }
 
 /** Adds whole lines, of which the first has the given place. */
-function addLines(
-  lines: Buffer,
-  place: number,
-  reading: JsonReading,
-  needs: ReadNeeds,
-  describe: (place: number) => string,
-): void {
+function addLines(lines: Buffer, place: number, reading: JsonReading, needs: ReadNeeds): void {
   const { batches, field } = reading;
   const isPlain = !wantsRecords(needs) && field.every((key) => key.isWellFormed()) && isUtf8(lines);
   const keys = field.map((key) => Buffer.from(key));
@@ -159,7 +117,7 @@ function addLines(
       at = end;
     }
     const line = lines.subarray(at, lineEnd(lines, at));
-    if (isCutShort(line)) throw corruptFile(describe(place + at), "the file ends inside a record");
+    if (isCutShort(line)) throw cutShort(place + at, "a record");
     if (!line.every(isSpace)) addJsonRecord(line, place + at, reading);
     at += line.length;
   }
@@ -172,7 +130,7 @@ function isCutShort(line: Buffer): boolean {
 
 function recordsIn(sample: Buffer, isWhole: boolean): unknown[] {
   const records: unknown[] = [];
-  const end = isWhole ? sample.length : sample.lastIndexOf(NEWLINE) + 1;
+  const end = wholeLinesEnd({ bytes: sample, isLast: isWhole });
   for (let at = 0; at < end; at = lineEnd(sample, at)) {
     const line = sample.subarray(at, lineEnd(sample, at));
     if (!line.every(isSpace)) records.push(parseOrSkip(line));

@@ -1,7 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { messageOf } from "@pairmill/core/internal";
+import type { ByteReader } from "../../bytes/byte-reader.ts";
+import type { ReadNeeds } from "../../documents/corpus-batch.ts";
+import type { ReadSettings } from "../../documents/options.ts";
+import type { ByteStream } from "../../documents/reader.ts";
 import { isObject, kindOf, valueAt } from "../../documents/record-values.ts";
-import type { RecordBatches } from "../record-batches.ts";
+import { RecordBatches } from "../record-batches.ts";
+import { inferFromStart, openRecordText, recordLimit } from "../record-text.ts";
+import { textFieldOf } from "./json-fields.ts";
 
 /** How the records of one file are read. */
 export interface JsonReading {
@@ -12,10 +18,26 @@ export interface JsonReading {
   toRecord?(value: unknown): unknown;
 }
 
-/** The text of each wholly wanted record that may hold an integer which JSON.parse has rounded. */
+/** The JSON of records in which JSON.parse may have rounded an integer, to write them unchanged. */
 export const originalJson: WeakMap<object, string> = new WeakMap();
 
-/** Adds one record by way of JSON.parse, which has the last word on what is valid. */
+/** Opens a stream, and chooses its text field from the records that `recordsIn` finds at its start. */
+export async function openJson(
+  stream: ByteStream,
+  settings: ReadSettings,
+  needs: ReadNeeds,
+  recordsIn: (sample: Buffer, isWhole: boolean) => unknown[],
+): Promise<JsonReading & { text: ByteReader }> {
+  const { text, encoding } = openRecordText(stream, settings);
+  const found = await inferFromStart(text, recordLimit(needs), (sample, isWhole, isEnough) =>
+    textFieldOf(recordsIn(sample, isWhole), settings.field, stream.location, isEnough),
+  );
+  if (found) stream.findings.addField(found, stream.location);
+  const field = found ?? [settings.field ?? "text"];
+  return { text, encoding, field, batches: new RecordBatches(settings, needs) };
+}
+
+/** Adds one record by way of JSON.parse, which decides what is valid. */
 export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading): void {
   const { batches, field, encoding, toRecord } = reading;
   const hasBadBytes = !isUtf8(bytes);
@@ -27,7 +49,7 @@ export function addJsonRecord(bytes: Buffer, place: number, reading: JsonReading
   } catch (error) {
     // The message quotes the record, which may hold anything.
     const reason = messageOf(error).replace(/\p{Cc}/gu, " ");
-    batches.reject(place, `not valid JSON (${reason})`, "fix the record or check --format");
+    batches.reject(place, `not valid JSON (${reason})`, "fix the record or check `format`");
     return;
   }
   const record = toRecord ? toRecord(value) : value;

@@ -1,3 +1,6 @@
+// hyparquet's own reader holds a whole column of a row group, so pages are read here, one at a time.
+// That takes its inner modules, which is why package.json pins its exact version.
+
 import { crc32 } from "node:zlib";
 import type { PageHeader } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
@@ -61,23 +64,23 @@ export class Pages {
     return first;
   }
 
-  /** A page's unpacked body, which is the caller's to change until the next is asked for. */
+  /** A page's decompressed body, which is the caller's to change until the next is asked for. */
   async bodyOf({ header, start }: Page): Promise<Buffer> {
-    const { compressed_page_size: packedBytes, uncompressed_page_size: size } = header;
-    checkBlockSize(this.#file, Math.max(packedBytes, size), this.#needs);
+    const { compressed_page_size: storedBytes, uncompressed_page_size: size } = header;
+    checkBlockSize(this.#file, Math.max(storedBytes, size), this.#needs);
     const unpack = await loadCodec(this.#chunk.codec, this.#file);
-    const packed = await this.#window.read(start, start + packedBytes, this.#likelyEnd());
-    if (header.crc !== undefined && crc32(packed) !== header.crc >>> 0) {
+    const stored = await this.#window.read(start, start + storedBytes, this.#likelyEnd());
+    if (header.crc !== undefined && crc32(stored) !== header.crc >>> 0) {
       throw new Error("a page fails its checksum");
     }
-    // In the second version of the format, the levels before the values are never packed.
+    // In the second version of the format, the levels before the values are never compressed.
     const v2 = header.data_page_header_v2;
     let plainBytes = v2 ? v2.definition_levels_byte_length + v2.repetition_levels_byte_length : 0;
     if (v2?.is_compressed === false) plainBytes = size;
-    if (plainBytes > Math.min(size, packedBytes)) throw new Error("a page is too short");
+    if (plainBytes > Math.min(size, storedBytes)) throw new Error("a page is too short");
     const body = this.#scratch.take(size);
-    packed.copy(body, 0, 0, plainBytes);
-    if (plainBytes < size) unpack(packed.subarray(plainBytes), body.subarray(plainBytes));
+    stored.copy(body, 0, 0, plainBytes);
+    if (plainBytes < size) unpack(stored.subarray(plainBytes), body.subarray(plainBytes));
     return body;
   }
 

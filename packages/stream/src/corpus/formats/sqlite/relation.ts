@@ -13,7 +13,7 @@ export interface Relation {
   hasRowids: boolean;
 }
 
-/** How to select a stretch of a table. A row's position is its rowid less the lowest. */
+/** How to select a range of a table. A row's position is its rowid less the lowest. */
 export interface Rowids {
   column: string;
   lowest: bigint;
@@ -49,7 +49,7 @@ export function chooseRelation(
     table === null ? "cannot tell which table to read" : `no table ${showName(table)}`;
   const names = listNames(fields.map(({ path }) => path[0]));
   throw new PairmillError("UNKNOWN_FIELD", `${place}: ${problem}\n  tables here: ${names}`, {
-    hint: "pass --table with one of them, or a SELECT as --query",
+    hint: "pass `table` with one of them, or a SELECT as `query`",
   });
 }
 
@@ -57,7 +57,7 @@ function withoutEnd(query: string): string {
   return query.replace(/;[\s;]*(--[^\n']*\s*)?$/, "");
 }
 
-/** A column's type binds nothing in SQLite, so its first values count for more. */
+/** SQLite does not enforce a column's type, so its first values decide whether it is text. */
 export function columnsOf(database: Database, { from }: Relation): Field[] {
   const columns = database.columns(`SELECT * FROM ${from}`);
   const kinds = columns.map(({ name }) => `typeof(${quoted(name)})`);

@@ -4,7 +4,7 @@ import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Field, StreamBatch } from "../../documents/reader.ts";
 import type { Range } from "../../files/ranges.ts";
-import { RecordBatches } from "../record-batches.ts";
+import { RecordBatches, RecordError } from "../record-batches.ts";
 import { isWanted, setField } from "../table/records.ts";
 import { type Database, quoted } from "./database.ts";
 import type { Relation, Rowids } from "./relation.ts";
@@ -46,7 +46,7 @@ export async function* select(
     rowids
       ? `${place}, rowid ${rowids.lowest + BigInt(at)}`
       : `${place}, row ${formatCount(at + 1)}`;
-  const batches = new RecordBatches(settings, needs, describe);
+  const batches = new RecordBatches(settings, needs);
   const strict = new TextDecoder(database.encoding, { fatal: true, ignoreBOM: true });
 
   function recordOf(row: unknown[]): Record<string, unknown> {
@@ -74,16 +74,20 @@ export async function* select(
   }
 
   let next = start;
-  for (const row of database.rows(sql)) {
-    if (batches.isFull) {
-      yield [batches.take(), next];
-      if (shouldYield()) await yieldToEventLoop();
+  try {
+    for (const row of database.rows(sql)) {
+      if (batches.isFull) {
+        yield [batches.take(), next];
+        if (shouldYield()) await yieldToEventLoop();
+      }
+      const at = rowids ? Number(row[row.length - 1]) : next;
+      const record = wantsRecords(needs) ? recordOf(row) : undefined;
+      if (row[1] && database.encoding !== "utf-8") addUtf16(row[0] as Uint8Array, at, record);
+      else batches.add(row[0], at, record);
+      next = at + 1;
     }
-    const at = rowids ? Number(row[row.length - 1]) : next;
-    const record = wantsRecords(needs) ? recordOf(row) : undefined;
-    if (row[1] && database.encoding !== "utf-8") addUtf16(row[0] as Uint8Array, at, record);
-    else batches.add(row[0], at, record);
-    next = at + 1;
+  } catch (error) {
+    throw error instanceof RecordError ? error.at(describe(error.place)) : error;
   }
   yield [batches.take(), end];
 }

@@ -127,7 +127,7 @@ function explain({ name }: TableFile, cause: unknown): PairmillError {
   const reason = messageOf(cause).replace(/\p{Cc}/gu, " ");
   if (isSqlError(cause)) {
     return new PairmillError("INVALID_OPTION", `${place}: SQLite says: ${reason}`, {
-      hint: "--query takes one SELECT; `pairmill inspect` lists the tables and their columns",
+      hint: "`query` takes one SELECT; `pairmill inspect` lists the tables and their columns",
       cause,
     });
   }

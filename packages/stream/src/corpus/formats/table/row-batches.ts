@@ -3,7 +3,7 @@ import { bufferOf } from "../../../storage/buffer-of.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { StreamBatch } from "../../documents/reader.ts";
-import { LEAST_BYTES_OF_A_RECORD, RecordBatches } from "../record-batches.ts";
+import { MIN_RECORD_BYTES, RecordBatches } from "../record-batches.ts";
 import { isWanted, setField } from "./records.ts";
 import type { Rows, Table, Texts } from "./table.ts";
 
@@ -13,17 +13,15 @@ interface RowTask {
   textColumn: number;
   settings: ReadSettings;
   needs: ReadNeeds;
-  /** Names a row of the file, counted from 0, in a message. */
-  describe(row: number): string;
 }
 
-/** Batches that tile `rows`, each with the number of rows it took. `firstRow` is the group's. */
+/** The batches of `rows`, each with the number of rows that it covers. `firstRow` is the group's. */
 export async function* rowBatches(
-  { table, textColumn, settings, needs, describe }: RowTask,
+  { table, textColumn, settings, needs }: RowTask,
   rows: Rows,
   firstRow: number,
 ): AsyncGenerator<[StreamBatch, number]> {
-  const builder = new RecordBatches(settings, needs, describe);
+  const builder = new RecordBatches(settings, needs);
   const wanted = table.columns.flatMap((column, i) => (isWanted(column, needs) ? [i] : []));
   const others = new Map(
     wanted
@@ -34,7 +32,9 @@ export async function* rowBatches(
   async function recordsOf(texts: Uint8Array[]): Promise<Record<string, unknown>[]> {
     const records = texts.map(() => ({}));
     for (const column of wanted) {
-      const values = (await others.get(column)?.take(texts.length)) ?? texts.map(decode);
+      const values =
+        (await others.get(column)?.take(texts.length)) ??
+        texts.map((text) => bufferOf(text).toString());
       for (const [i, record] of records.entries()) {
         setField(record, table.columns[column].path, values[i]);
       }
@@ -48,7 +48,7 @@ export async function* rowBatches(
       for (const piece of piecesOf(run, needs.chunkBytes)) {
         const { bytes, offsets } = piece;
         const count = offsets.length - 1;
-        let batch = wantsRecords(needs) ? undefined : asItLies(piece, row, needs);
+        let batch = wantsRecords(needs) ? undefined : withoutCopying(piece, row, needs);
         if (!batch) {
           const texts = Array.from(offsets.subarray(1), (end, i) =>
             bytes.subarray(offsets[i], end),
@@ -71,14 +71,14 @@ export async function* rowBatches(
 function* piecesOf({ bytes, offsets }: Texts, chunkBytes: number): Generator<Texts> {
   const rows = offsets.length - 1;
   for (let first = 0, end = 1; first < rows; first = end++) {
-    const last = Math.min(rows, first + chunkBytes / LEAST_BYTES_OF_A_RECORD);
+    const last = Math.min(rows, first + chunkBytes / MIN_RECORD_BYTES);
     while (end < last && offsets[end + 1] - offsets[first] <= chunkBytes) end++;
     yield { bytes, offsets: offsets.subarray(first, end + 1) };
   }
 }
 
 /** Text that lies back to back is a batch already, unless some row of it is bad. */
-function asItLies(texts: Texts, firstRow: number, needs: ReadNeeds): StreamBatch | undefined {
+function withoutCopying(texts: Texts, firstRow: number, needs: ReadNeeds): StreamBatch | undefined {
   const { offsets } = texts;
   const rows = offsets.length - 1;
   const bytes = texts.bytes.subarray(offsets[0], offsets[rows]);
@@ -127,10 +127,6 @@ class Values {
   async close(): Promise<void> {
     await this.#runs.return?.();
   }
-}
-
-function decode(text: Uint8Array): string {
-  return bufferOf(text).toString();
 }
 
 function tooFewRows(): Error {

@@ -6,6 +6,7 @@ import type { Findings } from "../../documents/findings.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Reader, StreamBatch } from "../../documents/reader.ts";
 import { END, type Range } from "../../files/ranges.ts";
+import { RecordError } from "../record-batches.ts";
 import { chooseTextField } from "../text-field.ts";
 import { rowBatches } from "./row-batches.ts";
 import type { Table } from "./table.ts";
@@ -13,7 +14,7 @@ import { asDamage, type TableFile, tableFileOf } from "./table-file.ts";
 import { withTemporaryCopy } from "./temporary-copy.ts";
 
 const MAX_OPEN_TABLES = 4;
-/** The window on the file, and a page of a usual size, packed and unpacked. */
+/** The window on the file, and a page of a usual size, compressed and not. */
 const READER_BYTES = 24 * 1024 * 1024;
 
 /** The reader of a format that stores rows by column. Its positions and places are rows. */
@@ -52,7 +53,7 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
         if (from < to) {
           const textColumn = textColumnOf(table, file, settings);
           findings?.addField(table.columns[textColumn].path, file.name);
-          const task = { table, textColumn, settings, needs, describe };
+          const task = { table, textColumn, settings, needs };
           for await (const [batch, count] of rowBatches(task, { group, from, to }, firstRow)) {
             yield [batch, count, Math.round((scale * bytes * count) / rows)];
             row += count;
@@ -62,6 +63,7 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
         firstRow += rows;
       }
     } catch (error) {
+      if (error instanceof RecordError) throw error.at(describe(error.place));
       throw asDamage(describe(row), format, error);
     }
   }

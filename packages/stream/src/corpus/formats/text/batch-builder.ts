@@ -1,14 +1,14 @@
+import { isUtf8 } from "node:buffer";
 import { OffsetList } from "@pairmill/core/internal";
+import { bufferOf } from "../../../storage/buffer-of.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { StreamBatch } from "../../documents/reader.ts";
-import { sequenceLength } from "./bad-bytes.ts";
 import { ADD_ENDS } from "./document-ends.ts";
-import { lineEnd, lineStart } from "./lines.ts";
+import { firstBadByte } from "./invalid-text.ts";
+import { badLines } from "./lines.ts";
 import type { Piece } from "./pieces.ts";
 import { findSeparators } from "./separators.ts";
-
-const REPLACEMENT = Buffer.from("\uFFFD");
 
 /** Turns pieces of raw text into batches. Each batch takes over the memory of the one before. */
 export class BatchBuilder {
@@ -16,121 +16,85 @@ export class BatchBuilder {
   readonly #separators = new OffsetList();
   #memory: Uint8Array = new Uint8Array(0);
 
-  /**
-   * `bad` lists the piece's bad bytes. A document's place is the offset of its first byte from
-   * `textStart`, before anything is dropped or repaired.
-   */
-  build(
-    piece: Piece,
-    bad: number[],
-    textStart: number,
-    settings: ReadSettings,
-    needs: ReadNeeds,
-  ): StreamBatch {
+  /** A document's place is its offset from `textStart`, before anything is dropped or repaired. */
+  build(piece: Piece, textStart: number, settings: ReadSettings, needs: ReadNeeds): StreamBatch {
     const ends = this.#ends;
     const raw = piece.bytes;
-    const skips = settings.onError === "skip";
+    const dropped = settings.onError === "skip" ? badLines(raw) : [];
     const separator = settings.separator === null ? null : Buffer.from(settings.separator);
-    const addEnds = ADD_ENDS[settings.documents];
-    // Most text needs no change, and is passed on where it lies.
-    const copy = separator || bad.length > 0 ? this.#startCopy(raw, skips ? [] : bad) : null;
+    // Most text loses nothing, and is passed on where it lies.
+    const copy = separator || dropped.length > 0 ? this.#copyOf(raw) : null;
     const places: number[] = [];
     const skippedAt: number[] = [];
+    let length = 0;
 
     const addDocuments = (from: number, to: number): void => {
       if (from === to) return;
       const first = ends.length;
-      addEnds(raw, from, to, ends, from === 0 && piece.continues);
-      if (!copy && !needs.places) return;
-      for (let index = first, start = from; index < ends.length; index++) {
-        const end = ends.items[index];
+      ADD_ENDS[settings.documents](raw, from, to, ends, from === 0 && piece.continues);
+      for (
+        let index = first, start = from;
+        index < ends.length && (copy || needs.places);
+        index++
+      ) {
         if (needs.places) places.push(piece.start - textStart + start);
-        if (copy) ends.items[index] = copy.keep(start, end);
-        start = end;
+        start = ends.items[index];
+        ends.items[index] += length - from;
       }
-    };
-    const addBetweenSeparators = (from: number, to: number): void => {
-      let start = from;
-      if (separator) {
-        for (const at of findSeparators(separator, raw, from, to, this.#separators)) {
-          addDocuments(start, at);
-          start = at + separator.length;
-        }
-      }
-      addDocuments(start, to);
+      copy?.copyWithin(length, from, to);
+      length += to - from;
     };
 
     ends.length = 0;
     let from = 0;
-    for (const at of skips ? bad : []) {
-      if (at < from) continue;
-      addBetweenSeparators(from, lineStart(raw, at));
-      skippedAt.push(copy?.length ?? 0);
-      from = lineEnd(raw, at);
+    for (const [to, next] of [...dropped, [raw.length, raw.length]]) {
+      if (separator) {
+        for (const at of findSeparators(separator, raw, from, to, this.#separators)) {
+          addDocuments(from, at);
+          from = at + separator.length;
+        }
+      }
+      addDocuments(from, to);
+      if (next > to) skippedAt.push(length);
+      from = next;
     }
-    addBetweenSeparators(from, raw.length);
-    return {
-      bytes: copy ? this.#memory.subarray(0, copy.length) : raw,
+    const batch = {
+      bytes: copy?.subarray(0, length) ?? raw,
       ends: ends.view(),
       open: piece.open,
       skippedAt,
-      repairedAt: copy?.repairedAt ?? [],
+      repairedAt: [],
       places: needs.places ? Float64Array.from(places) : undefined,
       records: wantsRecords(needs) ? Array.from({ length: ends.length }, () => ({})) : undefined,
     };
+    return settings.onError === "replace" && !isUtf8(raw) ? repaired(batch) : batch;
   }
 
-  #startCopy(raw: Buffer, toMend: number[]): MendingCopy {
-    const room = raw.length + (REPLACEMENT.length - 1) * toMend.length;
-    if (this.#memory.length < room) this.#memory = new Uint8Array(room + (room >>> 2));
-    return new MendingCopy(raw, toMend, this.#memory);
+  #copyOf(raw: Buffer): Uint8Array {
+    if (this.#memory.length < raw.length) this.#memory = new Uint8Array(1.25 * raw.length);
+    this.#memory.set(raw);
+    return this.#memory;
   }
 }
 
-/**
- * Keeps parts of a text, in order, with U+FFFD for bad bytes. The text is first put at the far end
- * of the memory and then moved forward, since `copyWithin` needs no view to be made for each part.
- */
-class MendingCopy {
-  length = 0;
-  readonly repairedAt: number[] = [];
-  readonly #shift: number;
-  #nextBad = 0;
-  #mendedLineEnd = 0;
-  readonly #raw: Buffer;
-  readonly #bad: number[];
-  readonly #memory: Uint8Array;
-
-  constructor(raw: Buffer, bad: number[], memory: Uint8Array) {
-    this.#raw = raw;
-    this.#bad = bad;
-    this.#memory = memory;
-    this.#shift = memory.length - raw.length;
-    memory.set(raw, this.#shift);
-  }
-
-  /** Adds `raw[from, to)`, and returns the length so far. */
-  keep(from: number, to: number): number {
-    const raw = this.#raw;
-    const bad = this.#bad;
-    let start = from;
-    while (this.#nextBad < bad.length && bad[this.#nextBad] < to) {
-      const at = bad[this.#nextBad++];
-      this.#move(start, at);
-      if (at >= this.#mendedLineEnd) {
-        this.repairedAt.push(this.length);
-        this.#mendedLineEnd = lineEnd(raw, at);
-      }
-      this.#memory.set(REPLACEMENT, this.length);
-      this.length += REPLACEMENT.length;
-      start = at + sequenceLength(raw, at);
+/** The same documents with U+FFFD in place of bad bytes. */
+function repaired(batch: StreamBatch): StreamBatch {
+  const parts: Uint8Array[] = [];
+  const repairedAt: number[] = [];
+  let length = 0;
+  const ends = batch.ends.map((end, index) => {
+    const text = bufferOf(batch.bytes.subarray(batch.ends[index - 1], end));
+    let from = 0;
+    for (const [start, next] of badLines(text)) {
+      const line = Buffer.from(text.toString("utf8", start, next));
+      parts.push(text.subarray(from, start), line);
+      repairedAt.push(length + start - from + firstBadByte(text.subarray(start, next)));
+      length += start - from + line.length;
+      from = next;
     }
-    this.#move(start, to);
-    return this.length;
-  }
-
-  #move(from: number, to: number): void {
-    this.#memory.copyWithin(this.length, this.#shift + from, this.#shift + to);
-    this.length += to - from;
-  }
+    parts.push(text.subarray(from));
+    length += text.length - from;
+    return length;
+  });
+  return { ...batch, bytes: Buffer.concat(parts), ends, repairedAt };
 }

@@ -10,13 +10,16 @@ export interface Cut {
   open: boolean;
 }
 
+/** A boundary lies between two documents, and an inner cut between two words of one. */
 type Kind = "none" | "boundary" | "inner";
 
 /**
  * Says where text may be cut so that the pieces, each read on its own, give the documents and
- * words of the whole. The answer depends only on a position's context: `margin` bytes, the run of
- * sticky bytes in which those end, and `margin` bytes more, on each side. So two readers that
- * start in different places agree on every cut.
+ * words of the whole. The answer depends only on the bytes around a position, its context, so two
+ * readers that start in different places agree on every cut.
+ *
+ * On each side, the context is twice `margin` bytes. Under `onError: "skip"` it stretches in the
+ * middle to the end of the line, and for paragraphs past any blanks.
  */
 export class Cuts {
   /** Whether the whole text is one piece. */
@@ -32,30 +35,30 @@ export class Cuts {
   readonly #line = { start: 0, end: 0, isValid: true };
 
   constructor({ documents, separator, onError }: ReadSettings, words: WordSettings | null) {
-    // Mending could complete a special token that is not there when the cut is chosen.
-    const mendsSpecials =
+    // A repair could complete a special token that is not there when the cut is chosen.
+    const mayRepairSpecials =
       onError === "replace" && words?.specials.some((text) => text.includes("\uFFFD"));
     this.#documents = documents;
     this.skipsBadLines = onError === "skip";
     this.#separator = separator === null ? null : new Markers([separator]);
     this.#separatorStart = separator === null ? -1 : Buffer.from(separator)[0];
-    this.#isSafe = mendsSpecials ? null : cutTestFor(words);
+    this.#isSafe = mayRepairSpecials ? null : cutTestFor(words);
     this.#margin = 1 + Math.max(words ? cutContextBytes(words) : 1, this.#separator?.longest ?? 0);
     this.hasNone = documents === "file" && !this.skipsBadLines && !this.#separator && !this.#isSafe;
   }
 
-  /** The size of a context that has no sticky bytes, on one side. */
+  /** The size of one side of a context that is not stretched. */
   get leastContext(): number {
     return 2 * this.#margin;
   }
 
-  get hasStickyBytes(): boolean {
+  get hasOpenEndedContext(): boolean {
     return this.skipsBadLines || this.#documents === "paragraphs";
   }
 
   /** Where the context of `at` and of all later positions starts; negative if before `bytes`. */
   contextStart(bytes: Buffer, at: number): number {
-    return this.#lastUnsticky(bytes, 0, at - this.#margin) - this.#margin;
+    return this.#lastStop(bytes, 0, at - this.#margin) - this.#margin;
   }
 
   /**
@@ -64,7 +67,7 @@ export class Cuts {
    */
   decidableEnd(bytes: Buffer, earlierLength: number): number {
     const floor = Math.max(0, earlierLength - this.#margin);
-    const last = this.#lastUnsticky(bytes, floor, bytes.length - 1 - this.#margin);
+    const last = this.#lastStop(bytes, floor, bytes.length - 1 - this.#margin);
     return last < floor ? 0 : Math.max(0, last - this.#margin + 1);
   }
 
@@ -86,7 +89,7 @@ export class Cuts {
     for (let at = start, left = count; left > 0; at += step, left--) {
       const before = bytes[at - 1];
       const after = bytes[at];
-      // Megabytes of DNA have no cut, and must be ruled out at a glance.
+      // Megabytes of DNA have no cut, and must be passed over quickly.
       const mayBeInner = hasInnerCuts && !(isAsciiLetter(before) && isAsciiLetter(after));
       if (!mayBeInner && before !== NEWLINE && after !== separatorStart) continue;
       const kind = this.skipsBadLines
@@ -158,11 +161,11 @@ export class Cuts {
     return true;
   }
 
-  /** The last byte in `[floor, from]` that ends a context; below `floor` if there is none. */
-  #lastUnsticky(bytes: Buffer, floor: number, from: number): number {
+  /** The last byte in `[floor, from]` at which a context stops stretching; below `floor` if there is none. */
+  #lastStop(bytes: Buffer, floor: number, from: number): number {
     let at = from;
     if (this.skipsBadLines) while (at >= floor && bytes[at] !== NEWLINE) at--;
-    else if (this.hasStickyBytes) while (at >= floor && isBlank(bytes[at])) at--;
+    else if (this.hasOpenEndedContext) while (at >= floor && isBlank(bytes[at])) at--;
     return at;
   }
 }

@@ -1,97 +1,78 @@
-import { PairmillError } from "@pairmill/core";
-import { showLocation } from "../../../storage/location.ts";
-import { HEAD_BYTES } from "../../bytes/head.ts";
 import type { ReadSettings } from "../../documents/options.ts";
-import { scanLines } from "../../kernel/find-byte.ts";
-import { findBadBytes } from "./bad-bytes.ts";
-import { invalidText } from "./invalid-text.ts";
 
 export interface TextEncoding {
   encoding: string;
   bomBytes: number;
 }
 
-/** UTF-32LE's mark starts with UTF-16LE's, so it comes first. */
-const BYTE_ORDER_MARKS: [encoding: string, mark: number[]][] = [
-  ["utf-8", [0xef, 0xbb, 0xbf]],
-  ["utf-32", [0xff, 0xfe, 0, 0]],
-  ["utf-32", [0, 0, 0xfe, 0xff]],
-  ["utf-16le", [0xff, 0xfe]],
-  ["utf-16be", [0xfe, 0xff]],
-];
+const BYTE_ORDER_MARKS = { "utf-8": "efbbbf", "utf-16le": "fffe", "utf-16be": "feff" };
 
-/** Tells a file's encoding from its head, and refuses one that is plainly not text in it. */
-export function encodingOf(
-  head: Uint8Array,
-  location: string,
-  settings: ReadSettings,
-): TextEncoding {
-  const marked = BYTE_ORDER_MARKS.find(
-    ([name, mark]) =>
-      mark.every((byte, i) => head[i] === byte) &&
-      !(name === "utf-32" && settings.encoding?.startsWith("utf-16")),
-  );
-  const encoding = marked?.[0] ?? settings.encoding ?? "utf-8";
-  const found = { encoding, bomBytes: marked?.[1].length ?? 0 };
-  if (encoding === "utf-32") {
-    throw new PairmillError("UNSUPPORTED", `${showLocation(location)} is in UTF-32`, {
-      hint: "convert it with `iconv -f UTF-32 -t UTF-8`",
-    });
+const REPLACEMENT = "\uFFFD";
+/** How the encodings that have a U+FFFD spell it. In any other, it can only stand for an error. */
+const REPLACEMENT_SPELLINGS: Record<string, Uint8Array | undefined> = {
+  "utf-16le": Uint8Array.of(0xfd, 0xff),
+  "utf-16be": Uint8Array.of(0xff, 0xfd),
+  gb18030: Uint8Array.of(0x84, 0x31, 0xa4, 0x37),
+  gbk: Uint8Array.of(0x84, 0x31, 0xa4, 0x37),
+};
+const NEVER_UTF8 = Uint8Array.of(0xff);
+
+/** The encoding that a byte-order mark or else the user declares. */
+export function encodingOf(head: Uint8Array, settings: ReadSettings): TextEncoding {
+  const start = Buffer.from(head.subarray(0, 3)).toString("hex");
+  for (const [encoding, mark] of Object.entries(BYTE_ORDER_MARKS)) {
+    if (start.startsWith(mark)) return { encoding, bomBytes: mark.length / 2 };
   }
-  if (encoding.startsWith("utf-16")) return found;
-
-  // The head may end in the middle of a character.
-  const checked = head.length < HEAD_BYTES ? head.length : head.length - 3;
-  const bad = findBadBytes(head).find((at) => at < checked);
-  if (!marked && settings.encoding === null) refuseUtf16(head, location, bad !== undefined);
-  if (bad === undefined) return found;
-  if (settings.format === null) refuseBinary(head, location);
-  if (encoding !== "utf-8" || settings.onError !== "fail") return found;
-  const byte = { offset: bad, value: head[bad] };
-  throw invalidText({ location, encoding, line: scanLines(head, 0, bad) + 1, byte });
+  return { encoding: settings.encoding ?? "utf-8", bomBytes: 0 };
 }
 
 /**
- * In UTF-16, the high byte of ASCII is NUL, and that of Greek, Cyrillic, Hebrew or Arabic is below
- * a tab. NUL is also an ordinary character, so valid UTF-8 is doubted only on strong evidence.
+ * A stream as UTF-8, without its byte-order mark. What cannot be decoded becomes a byte that is
+ * not UTF-8 either, so that `onError` works in one way for every encoding.
  */
-function refuseUtf16(head: Uint8Array, location: string, hasBadBytes: boolean): void {
-  const units = head.length >> 1;
-  if (units < 4 || !head.includes(0)) return;
-  for (const [high, encoding] of ["utf-16be", "utf-16le"].entries()) {
-    const highs = head.filter((_, i) => i % 2 === high);
-    const nuls = count(highs, (byte) => byte === 0);
-    const lowNuls = count(head, (byte) => byte === 0) - nuls;
-    const isAlphabetic = count(highs, (byte) => byte < 0x09) >= 0.8 * units;
-    const isLopsided = nuls >= 4 && nuls > 8 * lowNuls;
-    if (!isLopsided || !(isAlphabetic || (hasBadBytes && nuls >= units / 50))) continue;
-    const message = `${showLocation(location)} looks like UTF-16 without a byte-order mark`;
-    throw new PairmillError("INVALID_TEXT", message, {
-      hint: `pass --encoding ${encoding}; if it is UTF-8 after all, pass --encoding utf-8`,
-    });
+export async function* toUtf8(
+  chunks: AsyncIterable<Uint8Array>,
+  { encoding, bomBytes }: TextEncoding,
+): AsyncGenerator<Uint8Array> {
+  if (encoding !== "utf-8") return yield* decode(chunks, encoding);
+  let toDrop = bomBytes;
+  for await (const chunk of chunks) {
+    yield chunk.subarray(toDrop);
+    toDrop = Math.max(0, toDrop - chunk.length);
   }
 }
 
-/** Whether `encodingOf` would refuse it as binary, were its format left to detection. */
-export function isBinary(head: Uint8Array, settings: ReadSettings): boolean {
-  const isMarked = BYTE_ORDER_MARKS.some(([, mark]) => mark.every((byte, i) => head[i] === byte));
-  if (isMarked || settings.encoding?.startsWith("utf-16")) return false;
-  return findBadBytes(head).some((at) => at < HEAD_BYTES - 3) && hasManyControls(head);
+async function* decode(
+  chunks: AsyncIterable<Uint8Array>,
+  encoding: string,
+): AsyncGenerator<Uint8Array> {
+  const decoder = new TextDecoder(encoding);
+  const spelling = REPLACEMENT_SPELLINGS[encoding];
+  // A spelling may have begun in the chunk before.
+  let tail = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    const bytes = Buffer.concat([tail, chunk]);
+    let done = tail.length;
+    const decodeTo = (end: number): string => {
+      const text = decoder.decode(bytes.subarray(done, end), { stream: true });
+      done = end;
+      return text;
+    };
+    let at = spelling ? bytes.indexOf(spelling) : -1;
+    for (; spelling && at >= 0; at = bytes.indexOf(spelling, at + 1)) {
+      // The file's own U+FFFD is one that comes out with the last byte of its spelling.
+      yield withErrorsMarked(decodeTo(at + spelling.length - 1));
+      const text = decodeTo(done + 1);
+      yield withErrorsMarked(text.replace(/\uFFFD$/, ""));
+      if (text.endsWith(REPLACEMENT)) yield Buffer.from(REPLACEMENT);
+    }
+    yield withErrorsMarked(decodeTo(bytes.length));
+    if (spelling) tail = bytes.subarray(1 - spelling.length);
+  }
+  yield withErrorsMarked(decoder.decode());
 }
 
-/** A tenth of compressed or random bytes are control characters that text has no use for. */
-function hasManyControls(head: Uint8Array): boolean {
-  const controls = count(head, (byte) => byte < 0x09 || (byte > 0x0d && byte < 0x1b));
-  return controls >= 3 && controls >= head.length / 32;
-}
-
-function refuseBinary(head: Uint8Array, location: string): void {
-  if (!hasManyControls(head)) return;
-  throw new PairmillError("INVALID_TEXT", `${showLocation(location)} is binary, not text`, {
-    hint: "leave it out, with a glob such as 'data/**/*.txt'; to read it anyway, pass --format text with --on-error skip or replace",
-  });
-}
-
-function count(bytes: Uint8Array, test: (byte: number) => boolean): number {
-  return bytes.reduce((total, byte) => total + Number(test(byte)), 0);
+function withErrorsMarked(text: string): Uint8Array {
+  const parts = text.split(REPLACEMENT).flatMap((part) => [NEVER_UTF8, Buffer.from(part)]);
+  return parts.length === 2 ? parts[1] : Buffer.concat(parts.slice(1));
 }

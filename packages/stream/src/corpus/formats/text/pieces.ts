@@ -13,11 +13,12 @@ export interface Piece {
   start: number;
   /** Whether its first document began in an earlier piece. */
   continues: boolean;
+  /** Whether its last document goes on in the next piece. */
   open: boolean;
   range: Range;
 }
 
-interface TextSource {
+export interface TextChunks {
   location: string;
   /** The offset of the text's first byte, after any byte-order mark. */
   textStart: number;
@@ -32,17 +33,17 @@ interface TextSource {
  * pieces of about `chunkBytes` whose ranges tile it. The text's two ends are cuts as well.
  */
 export async function* readPieces(
-  source: TextSource,
+  text: TextChunks,
   [start, end]: Range,
   cuts: Cuts,
   window: ByteWindow,
   needs: ReadNeeds,
 ): AsyncGenerator<Piece> {
-  const { textStart } = source;
+  const { textStart } = text;
   /** The cut where the next piece starts, once the range's first one is found. */
   let from: Cut | undefined = start <= textStart ? { at: textStart, open: false } : undefined;
   let rangeStart = start;
-  /** Positions before `searched` need no second look, and those before `decided` can have one. */
+  /** No cut is wanted before `searched`. The window holds the context of all before `decided`. */
   let searched = Math.max(start, textStart + 1);
   let decided = 0;
 
@@ -57,7 +58,7 @@ export async function* readPieces(
     [from, rangeStart] = [to, rangeEnd];
     return { bytes, start: first.at, continues: first.open, open: to.open, range };
   };
-  /** The range's last piece, if its end is in sight. A range with no cut of its own is empty. */
+  /** The range's last piece, if the window holds its end. A range with no cut of its own is empty. */
   const takeLast = (): Piece | undefined => {
     if (!from) {
       from = find("first", searched, Math.min(decided, end));
@@ -72,11 +73,11 @@ export async function* readPieces(
     window.dropFirst(Math.max(0, cuts.contextStart(window.bytes, at)));
   };
 
-  window.moveTo(source.chunksStart);
+  window.moveTo(text.chunksStart);
   if (end <= textStart || (!from && cuts.hasNone)) {
     return yield take({ at: textStart, open: false }, end);
   }
-  for await (const chunk of source.chunks) {
+  for await (const chunk of text.chunks) {
     const earlierLength = window.bytes.length;
     window.append(chunk);
     const earlier = decided;
@@ -95,14 +96,14 @@ export async function* readPieces(
     }
     const heldFrom = from?.at ?? searched;
     if (window.end - heldFrom > needs.bufferBytes + cuts.leastContext) {
-      throw stretchTooLong(source.location, heldFrom, cuts, needs);
+      throw noPlaceToCut(text.location, heldFrom, cuts, needs);
     }
   }
   decided = window.end;
   yield takeLast() ?? take({ at: window.end, open: false }, end);
 }
 
-export function stretchTooLong(
+export function noPlaceToCut(
   location: string,
   byteOffset: number,
   cuts: Cuts,
@@ -111,8 +112,8 @@ export function stretchTooLong(
   const place = `${showLocation(location)}, byte ${formatCount(byteOffset)}`;
   const problem = `more than ${formatCount(needs.bufferBytes)} bytes of text have no place to cut`;
   const way = cuts.skipsBadLines
-    ? "--on-error skip must hold whole lines, so pass --on-error replace"
-    : "split the text into documents with --documents lines or --separator";
+    ? '`onError: "skip"` must hold whole lines, so pass `onError: "replace"`'
+    : 'split the text into documents with `documents: "lines"` or `separator`';
   return new PairmillError("LIMIT_EXCEEDED", `${place}: ${problem}`, {
     hint: bufferHint(needs, way),
   });

@@ -6,41 +6,23 @@ import type { ByteStream, Probe, Reader, StreamBatch } from "../../documents/rea
 import type { InputFile } from "../../files/input-file.ts";
 import { END, type Range } from "../../files/ranges.ts";
 import { scanLines } from "../../kernel/find-byte.ts";
-import { findBadBytes } from "./bad-bytes.ts";
 import { BatchBuilder } from "./batch-builder.ts";
 import { Cuts } from "./cuts.ts";
-import { encodingOf } from "./encoding.ts";
-import { invalidText } from "./invalid-text.ts";
-import { lineNumber } from "./line-number.ts";
-import { readPieces, stretchTooLong } from "./pieces.ts";
-import { toUtf8 } from "./to-utf8.ts";
+import { toUtf8 } from "./encoding.ts";
+import { checkedEncoding, firstBadByte, invalidText } from "./invalid-text.ts";
+import { lineNumber } from "./lines.ts";
+import { noPlaceToCut, type Piece, readPieces, type TextChunks } from "./pieces.ts";
 
 /** Plain text. In UTF-8 it is seekable, and a position is a byte of the file. */
 export const reader: Reader = { probe, readRange, readStream };
 
 const FIRST_LOOK_BACK_BYTES = 1024;
 
-interface Buffers {
-  window: ByteWindow;
-  builder: BatchBuilder;
-}
-
-/** Those of the last finished read, so that reading many ranges allocates once. */
-let spare: Buffers | undefined;
-
-function takeBuffers(): Buffers {
-  const buffers = spare ?? { window: new ByteWindow(), builder: new BatchBuilder() };
-  spare = undefined;
-  return buffers;
-}
-
-function release(buffers: Buffers, { chunkBytes }: ReadNeeds): void {
-  // One long stretch must not hold its memory for the rest of the run.
-  if (buffers.window.capacity <= 8 * chunkBytes) spare = buffers;
-}
+/** The memory of the last finished read, so that reading many ranges allocates once. */
+let spare: [ByteWindow, BatchBuilder] | undefined;
 
 function probe(file: FileToRead, head: Uint8Array, settings: ReadSettings): Probe {
-  const { encoding, bomBytes } = encodingOf(head, file.location, settings);
+  const { encoding, bomBytes } = checkedEncoding(head, file.location, settings);
   const isEmpty = file.size === bomBytes;
   if (encoding !== "utf-8") return { length: null, isEmpty };
   return { length: file.size, isEmpty, ...(bomBytes > 0 && { details: { bomBytes } }) };
@@ -57,22 +39,15 @@ async function* readRange(
   const textStart = file.details?.bomBytes ?? 0;
   const chunksStart = await contextStart(file, Math.min(range[0], size), textStart, cuts, needs);
   const chunks = bytesFrom(file, chunksStart, range[1], needs.chunkBytes);
-  const source = { location, textStart, chunksStart, chunks };
-  const buffers = takeBuffers();
-  try {
-    for await (const piece of readPieces(source, range, cuts, buffers.window, needs)) {
-      const bad = findBadBytes(piece.bytes);
-      if (bad.length > 0 && settings.onError === "fail") {
-        const byte = { offset: piece.start + bad[0], value: piece.bytes[bad[0]] };
-        const line = await lineNumber(file, byte.offset);
-        throw invalidText({ location, encoding: "utf-8", line, byte });
-      }
-      const batch = buffers.builder.build(piece, bad, textStart, settings, needs);
-      const storedBytes = Math.min(piece.range[1], size) - Math.min(piece.range[0], size);
-      yield toCorpusBatch(batch, piece.range, storedBytes);
+  const text = { location, textStart, chunksStart, chunks };
+  for await (const [piece, batch] of batchesOf(text, range, cuts, settings, needs)) {
+    const bad = settings.onError === "fail" ? firstBadByte(piece.bytes) : -1;
+    if (bad >= 0) {
+      const line = await lineNumber(file, piece.start + bad);
+      throw invalidText(location, "utf-8", line, [piece.start + bad, piece.bytes[bad]]);
     }
-  } finally {
-    release(buffers, needs);
+    const storedBytes = Math.min(piece.range[1], size) - Math.min(piece.range[0], size);
+    yield toCorpusBatch(batch, piece.range, storedBytes);
   }
 }
 
@@ -81,28 +56,36 @@ async function* readStream(
   settings: ReadSettings,
   needs: ReadNeeds,
 ): AsyncGenerator<StreamBatch> {
-  const sniffed = encodingOf(head, location, settings);
-  const { encoding, bomBytes: textStart } = sniffed;
-  const source = { location, textStart, chunksStart: textStart, chunks: toUtf8(chunks, sniffed) };
+  const found = checkedEncoding(head, location, settings);
+  const { encoding, bomBytes: textStart } = found;
+  const text = { location, textStart, chunksStart: textStart, chunks: toUtf8(chunks, found) };
   const cuts = new Cuts(settings, needs.cutFor);
-  const buffers = takeBuffers();
   let line = 1;
-  try {
-    for await (const piece of readPieces(source, [0, END], cuts, buffers.window, needs)) {
-      const bad = findBadBytes(piece.bytes);
-      if (settings.onError === "fail") {
-        // A stream cannot be read again, so its lines are counted in case they are needed.
-        line += scanLines(piece.bytes, 0, bad[0] ?? piece.bytes.length);
-        if (bad.length > 0) {
-          const byte = { offset: piece.start + bad[0], value: piece.bytes[bad[0]] };
-          throw invalidText({ location, encoding, line, ...(encoding === "utf-8" && { byte }) });
-        }
-      }
-      yield buffers.builder.build(piece, bad, textStart, settings, needs);
+  for await (const [{ bytes, start }, batch] of batchesOf(text, [0, END], cuts, settings, needs)) {
+    if (settings.onError === "fail") {
+      const bad = firstBadByte(bytes);
+      // A stream cannot be read again, so its lines are counted in case they are needed.
+      line += scanLines(bytes, 0, bad < 0 ? bytes.length : bad);
+      if (bad >= 0) throw invalidText(location, encoding, line, [start + bad, bytes[bad]]);
     }
-  } finally {
-    release(buffers, needs);
+    yield batch;
   }
+}
+
+async function* batchesOf(
+  text: TextChunks,
+  range: Range,
+  cuts: Cuts,
+  settings: ReadSettings,
+  needs: ReadNeeds,
+): AsyncGenerator<[Piece, StreamBatch]> {
+  const [window, builder] = spare ?? [new ByteWindow(), new BatchBuilder()];
+  spare = undefined;
+  for await (const piece of readPieces(text, range, cuts, window, needs)) {
+    yield [piece, builder.build(piece, text.textStart, settings, needs)];
+  }
+  // One long document must not hold its memory for the rest of the run.
+  if (window.capacity <= 8 * needs.chunkBytes) spare = [window, builder];
 }
 
 /** Where to start reading so that the cuts from `position` on can be found. */
@@ -113,7 +96,7 @@ async function contextStart(
   cuts: Cuts,
   needs: ReadNeeds,
 ): Promise<number> {
-  if (position <= textStart || !cuts.hasStickyBytes) {
+  if (position <= textStart || !cuts.hasOpenEndedContext) {
     return Math.max(textStart, position - cuts.leastContext);
   }
   const mostBytes = needs.bufferBytes + cuts.leastContext;
@@ -121,6 +104,6 @@ async function contextStart(
     const from = Math.max(textStart, position - reach);
     const at = cuts.contextStart(await copyBytes(file, from, position), position - from);
     if (at >= 0 || from === textStart) return from + Math.max(0, at);
-    if (reach >= mostBytes) throw stretchTooLong(file.location, from, cuts, needs);
+    if (reach >= mostBytes) throw noPlaceToCut(file.location, from, cuts, needs);
   }
 }

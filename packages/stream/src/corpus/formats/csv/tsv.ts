@@ -1,4 +1,0 @@
-import type { Reader } from "../../documents/reader.ts";
-import { readerFor } from "./delimited.ts";
-
-export const reader: Reader = readerFor("\t");
