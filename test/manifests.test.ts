@@ -23,10 +23,10 @@ test("the command brings every optional peer of the libraries", () => {
 
 test("the packed exports are the workspace's, without their sources", () => {
   for (const { exports = {}, publishConfig } of PUBLISHED.map(({ manifest }) => manifest)) {
-    const built = Object.entries(exports).map(([path, target]) => [
-      path,
-      typeof target === "string" ? target : target.default,
-    ]);
+    const built = Object.entries(exports)
+      // The CLI compiles these into itself.
+      .filter(([path]) => path !== "./options")
+      .map(([path, target]) => [path, typeof target === "string" ? target : target.default]);
     expect(publishConfig?.exports ?? exports).toEqual(Object.fromEntries(built));
   }
 });

@@ -1,6 +1,6 @@
 import type { CheckpointFolder } from "@pairmill/checkpoint";
 import { formatBytes, PairmillError } from "@pairmill/core";
-import type { CheckpointingOptions } from "./flags/checkpointing.ts";
+import type { CheckpointingOptions } from "./flags/groups.ts";
 import type { Reporter } from "./output/reporter.ts";
 import { showPath } from "./output/text.ts";
 

@@ -1,6 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import type { Cluster } from "@pairmill/stream";
-import type { ClusterOptions } from "./flags/cluster.ts";
+import type { ClusterOptions } from "./flags/groups.ts";
 
 /** In a file's name, this stands for the rank. */
 const RANK = "{rank}";

@@ -3,8 +3,9 @@ import { Command as Commander, CommanderError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import type { Command } from "./commands/command.ts";
 import { COMMANDS } from "./commands/commands.ts";
-import { describeFlag, type Flag, flagSyntax } from "./flags/flag.ts";
-import type { ReportOptions } from "./flags/reporting.ts";
+import { describeFlag, flagSyntax } from "./flags/flag.ts";
+import type { ReportOptions } from "./flags/groups.ts";
+import { parseValue } from "./flags/values.ts";
 
 /** A command line, understood. `options` holds only what the user gave, by the library's names. */
 export interface Call {
@@ -53,11 +54,11 @@ function addCommand(
   for (const [syntax, help] of Object.entries(command.operands)) parser.argument(syntax, help);
   const options: Record<string, unknown> = {};
   for (const { title, flags } of command.groups) {
-    for (const [key, flag] of Object.entries<Flag>(flags)) {
+    for (const [key, flag] of Object.entries(flags)) {
       const option = new Option(flagSyntax(flag), describeFlag(flag)).helpGroup(`${title}:`);
       parser.addOption(option.makeOptionMandatory(flag.isRequired ?? false));
       parser.on(`option:${option.name()}`, (text: string) => {
-        const value = flag.value ? flag.value.parse(text, flag.name) : true;
+        const value = parseValue(flag, text);
         options[key] = flag.repeats ? [...((options[key] as unknown[]) ?? []), value] : value;
       });
     }

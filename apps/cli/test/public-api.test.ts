@@ -32,10 +32,10 @@ function listCommand({ name, operands, groups }: Command): string {
 function listFlag(flag: Flag): string {
   const facts = [
     flagSyntax(flag),
-    flag.value?.choices?.join("|"),
+    flag.schema.enum?.join("|"),
     flag.isRequired && "required",
     flag.repeats && "repeats",
-    flag.default && `(${flag.default})`,
+    flag.defaultText && `(${flag.defaultText})`,
   ];
   return `  ${facts.filter(Boolean).join(" ")}\n`;
 }

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { size } from "../src/flags/values.ts";
+import { RUNNING } from "../src/flags/groups.ts";
+import { parseValue } from "../src/flags/values.ts";
 import { formatRoughly, formatSeconds } from "../src/output/amounts.ts";
 import { Reporter } from "../src/output/reporter.ts";
 
@@ -80,7 +81,7 @@ test("amounts round into the next unit", () => {
 
 test("sizes are decimal with a B, and binary with an i or with no B", () => {
   const sizes = ["512MiB", "2GB", "1.5 kb", "2G", "4096", "7B"].map((text) =>
-    size.parse(text, "--x"),
+    parseValue(RUNNING.flags.memory, text),
   );
   expect(sizes).toEqual([512 * 2 ** 20, 2e9, 1500, 2 ** 31, 4096, 7]);
 });

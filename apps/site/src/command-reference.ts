@@ -25,7 +25,7 @@ export function commandReference(): string {
     "## Shared flags",
     ...shared.flatMap(({ title, flags }) => [
       `### ${title}`,
-      table(["Flag", "Meaning"], Object.values<Flag>(flags).map(flagRow)),
+      table(["Flag", "Meaning"], Object.values(flags).map(flagRow)),
     ]),
   ];
   return `${sections.join("\n\n")}\n`;
@@ -36,12 +36,12 @@ function sharedGroups(): FlagGroup[] {
   const everyFlag = COMMANDS.flatMap(flagsOf);
   const groups = new Map<string, FlagGroup>();
   for (const { title, flags } of COMMANDS.flatMap((command) => command.groups)) {
-    for (const [key, flag] of Object.entries<Flag>(flags)) {
+    for (const [key, flag] of Object.entries(flags)) {
       if (everyFlag.indexOf(flag) === everyFlag.lastIndexOf(flag)) continue;
       if (flagsOf({ groups: [...groups.values()] }).includes(flag)) continue;
       groups.set(title, {
         title,
-        flags: { ...groups.get(title)?.flags, [key]: flag } as FlagGroup["flags"],
+        flags: { ...groups.get(title)?.flags, [key]: flag },
       });
     }
   }
@@ -90,11 +90,11 @@ function linkTo(group: FlagGroup, flags: Flag[]): string[] {
 }
 
 function flagsOf({ groups }: Pick<Command, "groups">): Flag[] {
-  return groups.flatMap(({ flags }) => Object.values<Flag>(flags));
+  return groups.flatMap(({ flags }) => Object.values(flags));
 }
 
 function shortSyntax(flag: Flag): string {
-  return `${flag.short ?? flag.name} <${flag.value?.label}>`;
+  return `${flag.short ?? flag.name} <${flag.label}>`;
 }
 
 function flagRow(flag: Flag): string[] {

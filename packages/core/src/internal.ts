@@ -8,6 +8,7 @@ export { MAX_BATCH_BYTES, MAX_COUNTER_BYTES, WordCounter } from "./counts/word-c
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
 export { formatBytes, formatCount, formatPercent } from "./format.ts";
 export { instantiate } from "./kernel/instantiate.ts";
+export { EXTEND_OPTIONS } from "./learn/base.ts";
 export { type LearningBudget, minWordCountToFit } from "./learn/budget.ts";
 export { CountHistogram, type Group } from "./learn/histogram.ts";
 export { type LearnState, learn } from "./learn/learn.ts";
@@ -16,6 +17,7 @@ export { LearnerThread, type RemoteThread } from "./learn/learner-thread.ts";
 export { type LearningSize, learningBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
 export {
+  LEARN_OPTIONS,
   type LearnSettings,
   startSize,
   type TrainSettings,
@@ -27,6 +29,13 @@ export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-l
 export { WordTally } from "./metrics/word-tally.ts";
 export { OffsetList } from "./number-list.ts";
 export { invalidOption, invalidValue, oneOf, wholeNumber } from "./option.ts";
+export {
+  type Checked,
+  checkOptions,
+  type Option,
+  type OptionTable,
+  option,
+} from "./option-table.ts";
 export { Pacer } from "./pacer.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
@@ -38,5 +47,4 @@ export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
-export { PATTERN_NAMES } from "./words/patterns.ts";
-export { type WordSettings, wordSettings } from "./words/settings.ts";
+export { WORD_OPTIONS, type WordSettings, wordSettings } from "./words/settings.ts";

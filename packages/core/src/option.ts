@@ -2,7 +2,7 @@
 import { PairmillError } from "./error.ts";
 
 /** `option` is the one at fault, which lets a recipe point at its line. */
-export function invalidOption(message: string, hint: string, option?: string): PairmillError {
+export function invalidOption(message: string, hint?: string, option?: string): PairmillError {
   return Object.assign(new PairmillError("INVALID_OPTION", message, { hint }), { option });
 }
 
@@ -11,15 +11,13 @@ export function invalidValue(option: string, value: unknown, hint: string): Pair
   return invalidOption(`\`${option}\` cannot be ${shown}`, hint, option);
 }
 
-export function wholeNumber(
-  option: string,
-  value: number,
-  min: number,
-  max: number = Number.MAX_SAFE_INTEGER,
-): number {
-  if (Number.isInteger(value) && value >= min && value <= max) return value;
-  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
-  throw invalidValue(option, value, `give a whole number ${range}`);
+export function rangeOf(min: number, max?: number): string {
+  return `a whole number ${max === undefined ? `of at least ${min}` : `from ${min} to ${max}`}`;
+}
+
+export function wholeNumber(option: string, value: number, min: number, max?: number): number {
+  if (Number.isSafeInteger(value) && value >= min && value <= (max ?? value)) return value;
+  throw invalidValue(option, value, `give ${rangeOf(min, max)}`);
 }
 
 export function oneOf<T extends string>(option: string, value: string, choices: readonly T[]): T {

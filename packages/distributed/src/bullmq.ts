@@ -1,2 +1,3 @@
+export type { RunWorkerOptions } from "./options.ts";
 export { type QueueClusterOptions, queueCluster } from "./queue/queue-cluster.ts";
-export { type RunWorkerOptions, runWorker } from "./queue/worker.ts";
+export { runWorker } from "./queue/worker.ts";

@@ -1,11 +1,12 @@
 import type { WordOptions } from "@pairmill/core";
-import { wholeNumber } from "@pairmill/core/internal";
+import { checkOptions, type OptionTable } from "@pairmill/core/internal";
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { listOf } from "./corpus/files/list-of.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
 import { countInputs } from "./engine/count/count-inputs.ts";
 import { checkNotAnInput, knowsWordSettings, planTraining } from "./engine/count/plan-inputs.ts";
 import { withRetries } from "./engine/count/retry.ts";
+import { MERGE_OPTIONS } from "./engine/counts/options.ts";
 import { checkTop, saveCounts } from "./engine/counts/save-counts.ts";
 import type { RunSummary } from "./engine/run/events.ts";
 import type { RunOptions } from "./engine/run-options.ts";
@@ -59,7 +60,8 @@ export async function mergeCounts(
   options: MergeCountsOptions = {},
 ): Promise<RunSummary> {
   const { top } = options;
-  if (top !== undefined) wholeNumber("top", top, 1);
+  MERGE_OPTIONS satisfies OptionTable<Omit<MergeCountsOptions, keyof RunOptions>>;
+  checkOptions(MERGE_OPTIONS, options);
   return countToFile(inputs, output, top, { ...options, format: "counts" });
 }
 

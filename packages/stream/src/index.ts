@@ -18,21 +18,22 @@ export {
 export type { Cluster } from "./engine/count/cluster.ts";
 export type { Guard } from "./engine/count/guard.ts";
 export type { Dtype } from "./engine/encode/id-writer.ts";
-export { type EvaluateOptions, evaluate } from "./engine/evaluate/evaluate.ts";
+export { evaluate } from "./engine/evaluate/evaluate.ts";
 export type {
   CorpusResult,
   EvaluatedCorpus,
   EvaluatedTokenizer,
   Evaluation,
 } from "./engine/evaluate/evaluation.ts";
+export type { EvaluateOptions } from "./engine/evaluate/options.ts";
 export { evaluationTable } from "./engine/evaluate/table.ts";
 export type { Checkpoint } from "./engine/run/checkpoint.ts";
 export type { Phase, RunEvent, RunSummary } from "./engine/run/events.ts";
 export type { LocalRunOptions, RunOptions } from "./engine/run-options.ts";
+export type { TokenizeOptions } from "./engine/tokenize/options.ts";
 export type { TokenFiles, TokensDescription } from "./engine/tokenize/token-files.ts";
 export {
   type TokenizeCorpusOptions,
-  type TokenizeOptions,
   type TokenizeSummary,
   tokenizeCorpus,
 } from "./engine/tokenize/tokenize-corpus.ts";

@@ -2,12 +2,17 @@ import type { WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { countingClusterFor, HANDED_OVER } from "../cluster.ts";
-import { CHOOSING } from "../flags/choosing.ts";
-import { COUNTING, type CountingOptions } from "../flags/counting.ts";
-import { outputFlag } from "../flags/output.ts";
-import { CORPUS_OPERAND, READING } from "../flags/reading.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { WORDS } from "../flags/words.ts";
+import { flagGroup } from "../flags/flag.ts";
+import {
+  CHOOSING,
+  COUNTING,
+  type CountingOptions,
+  outputOption,
+  READING,
+  REPORTING,
+  WORDS,
+} from "../flags/groups.ts";
+import { CORPUS_OPERAND } from "../flags/operands.ts";
 import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
@@ -19,10 +24,9 @@ export const count: Command<Options> = {
   details: "Counts add up with `merge`, and `train` takes them in place of the text.",
   operands: CORPUS_OPERAND,
   groups: [
-    {
-      title: "Output",
-      flags: { output: outputFlag("FILE", "NAME.counts, or NAME.counts.tsv for text") },
-    },
+    flagGroup("Output", {
+      output: outputOption("FILE", "NAME.counts, or NAME.counts.tsv for text"),
+    }),
     READING,
     CHOOSING,
     WORDS,

@@ -1,6 +1,6 @@
 import { escapeControls } from "@pairmill/core";
-import { JSON_ONLY } from "../flags/reporting.ts";
-import { BARE_TIKTOKEN, type BareTiktokenOptions, TOKENIZER_OPERAND } from "../flags/tokenizer.ts";
+import { BARE_TIKTOKEN, type BareTiktokenOptions, JSON_ONLY } from "../flags/groups.ts";
+import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { print } from "../output/streams.ts";
 import { jsonText } from "../output/text.ts";
 import type { Command } from "./command.ts";

@@ -1,11 +1,8 @@
 import { type EncodeOptions, PairmillError, quoteBytes } from "@pairmill/core";
-import { JSON_ONLY } from "../flags/reporting.ts";
-import {
-  ALLOW_SPECIAL,
-  BARE_TIKTOKEN,
-  type BareTiktokenOptions,
-  TOKENIZER_OPERAND,
-} from "../flags/tokenizer.ts";
+import { ENCODE_OPTIONS, option } from "@pairmill/stream/options";
+import { flagGroup } from "../flags/flag.ts";
+import { BARE_TIKTOKEN, type BareTiktokenOptions, JSON_ONLY } from "../flags/groups.ts";
+import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { print } from "../output/streams.ts";
 import { jsonText } from "../output/text.ts";
 import type { Command } from "./command.ts";
@@ -19,13 +16,10 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
   details: "They are printed on one line, with spaces between them.",
   operands: { ...TOKENIZER_OPERAND, "[FILE]": "UTF-8 text (default: stdin)" },
   groups: [
-    {
-      title: "Encoding",
-      flags: {
-        tokens: { name: "--tokens", help: "print a line for each token: its id and its text" },
-        allowSpecial: ALLOW_SPECIAL,
-      },
-    },
+    flagGroup("Encoding", {
+      tokens: option.switch("print a line for each token: its id and its text"),
+      ...ENCODE_OPTIONS,
+    }),
     BARE_TIKTOKEN,
     JSON_ONLY,
   ],

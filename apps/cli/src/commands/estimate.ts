@@ -1,9 +1,9 @@
 import type { EstimateOptions } from "@pairmill/estimate";
+import { ESTIMATE_OPTIONS } from "@pairmill/estimate/options";
+import { option } from "@pairmill/stream/options";
 import { baseAt } from "../base.ts";
-import type { CheckpointingOptions } from "../flags/checkpointing.ts";
-import type { ExtendingOptions } from "../flags/extending.ts";
-import type { FlagGroup } from "../flags/flag.ts";
-import { number, size, text } from "../flags/values.ts";
+import { flagGroup } from "../flags/flag.ts";
+import type { CheckpointingOptions, ExtendingOptions } from "../flags/groups.ts";
 import { forecastLines } from "../output/forecast.ts";
 import { refuseRecipe } from "../recipe-input.ts";
 import type { Command } from "./command.ts";
@@ -13,29 +13,13 @@ type Options = Omit<EstimateOptions, "checkpoint" | "base"> &
   ExtendingOptions &
   CheckpointingOptions & { output?: string; trace?: string };
 
-const ESTIMATING: FlagGroup<Pick<Options, "probeSize" | "worldSize" | "output">> = {
-  title: "Estimating",
-  flags: {
-    probeSize: {
-      name: "--probe-size",
-      value: size,
-      help: "the stored bytes to read",
-      default: "32MiB, or less if that takes over a few seconds",
-    },
-    worldSize: {
-      name: "--world-size",
-      value: number("N"),
-      help: "the machines, each like this one, that share the counting",
-      default: "1",
-    },
-    output: {
-      name: "--output",
-      short: "-o",
-      value: text("DIR"),
-      help: "the run's output, which is not part of the corpus; nothing is written",
-    },
-  },
-};
+const ESTIMATING = flagGroup("Estimating", {
+  ...ESTIMATE_OPTIONS,
+  output: option.path(
+    "the run's output, which is not part of the corpus; nothing is written",
+    "DIR",
+  ),
+});
 
 /** So that any command line of `train` can be estimated as it stands. */
 const TRAINING = train.groups.map(({ title, flags }) => ({

@@ -1,41 +1,30 @@
 import type { EncodeOptions, Tokenizer } from "@pairmill/core";
 import type { ChooseOptions, Evaluation, ReadOptions } from "@pairmill/stream";
-import { CHOOSING } from "../flags/choosing.ts";
-import type { FlagGroup } from "../flags/flag.ts";
-import { READING } from "../flags/reading.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING, type RunningOptions } from "../flags/running.ts";
+import { EVALUATE_OPTIONS, option } from "@pairmill/stream/options";
+import { flagGroup } from "../flags/flag.ts";
 import {
-  ALLOW_SPECIAL,
   BARE_TIKTOKEN,
   type BareTiktokenOptions,
-  TOKENIZER_OPERAND,
-} from "../flags/tokenizer.ts";
-import { text } from "../flags/values.ts";
+  CHOOSING,
+  READING,
+  REPORTING,
+  RUNNING,
+  type RunningOptions,
+} from "../flags/groups.ts";
+import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { jsonText } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 type Comparing = EncodeOptions & { on: string[]; html?: string };
 type Options = Comparing & ReadOptions & ChooseOptions & BareTiktokenOptions & RunningOptions;
 
-const COMPARING: FlagGroup<Comparing> = {
-  title: "Comparing",
-  flags: {
-    on: {
-      name: "--on",
-      value: text("INPUT"),
-      repeats: true,
-      isRequired: true,
-      help: "one corpus: a file, a folder or a quoted glob",
-    },
-    html: {
-      name: "--html",
-      value: text("FILE"),
-      help: "also write one offline page, with charts, tokens and sample text",
-    },
-    allowSpecial: ALLOW_SPECIAL,
+const COMPARING = flagGroup("Comparing", {
+  on: {
+    ...option.list("one corpus: a file, a folder or a quoted glob", "INPUT"),
+    isRequired: true,
   },
-};
+  ...EVALUATE_OPTIONS,
+});
 
 export const evalCommand: Command<Options> = {
   name: "eval",

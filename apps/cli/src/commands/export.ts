@@ -1,8 +1,13 @@
 import { formatCount, type TokenizerFormat } from "@pairmill/core";
-import { outputFlag } from "../flags/output.ts";
-import { JSON_ONLY } from "../flags/reporting.ts";
-import { BARE_TIKTOKEN, type BareTiktokenOptions, TOKENIZER_OPERAND } from "../flags/tokenizer.ts";
-import { choice, number } from "../flags/values.ts";
+import { EXPORT_OPTIONS } from "@pairmill/stream/options";
+import { flagGroup } from "../flags/flag.ts";
+import {
+  BARE_TIKTOKEN,
+  type BareTiktokenOptions,
+  JSON_ONLY,
+  outputOption,
+} from "../flags/groups.ts";
+import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
@@ -18,23 +23,10 @@ export const exportCommand: Command<Options> = {
   details: "A format that would change some ids is refused, with the reason.",
   operands: TOKENIZER_OPERAND,
   groups: [
-    {
-      title: "Output",
-      flags: {
-        format: {
-          name: "--to",
-          value: choice("FORMAT", ["hf", "tiktoken", "gpt2"]),
-          isRequired: true,
-          help: "the format to write",
-        },
-        output: outputFlag("PATH", "a folder, or for tiktoken NAME.tiktoken"),
-        vocabSize: {
-          name: "--vocab-size",
-          value: number("N"),
-          help: "keep this many tokens, exactly as if training had stopped there",
-        },
-      },
-    },
+    flagGroup("Output", {
+      ...EXPORT_OPTIONS,
+      output: outputOption("PATH", "a folder, or for tiktoken NAME.tiktoken"),
+    }),
     BARE_TIKTOKEN,
     JSON_ONLY,
   ],

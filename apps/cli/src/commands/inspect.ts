@@ -1,11 +1,14 @@
 import type { CheckpointFitOptions } from "@pairmill/checkpoint";
 import { baseAt } from "../base.ts";
-import { CHOOSING } from "../flags/choosing.ts";
-import { EXTENDING, type ExtendingOptions } from "../flags/extending.ts";
-import { LEARNING } from "../flags/learning.ts";
-import { READING } from "../flags/reading.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { WORDS } from "../flags/words.ts";
+import {
+  CHOOSING,
+  EXTENDING,
+  type ExtendingOptions,
+  LEARNING,
+  READING,
+  REPORTING,
+  WORDS,
+} from "../flags/groups.ts";
 import { checkpointLines, descriptionLines } from "../output/descriptions.ts";
 import type { Command } from "./command.ts";
 

@@ -1,9 +1,7 @@
 import type { MergeCountsOptions } from "@pairmill/stream";
-import { GATHERING } from "../flags/cluster.ts";
-import { outputFlag } from "../flags/output.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING } from "../flags/running.ts";
-import { number } from "../flags/values.ts";
+import { MERGE_OPTIONS } from "@pairmill/stream/options";
+import { flagGroup } from "../flags/flag.ts";
+import { outputOption, PARTIAL_COUNTS, REPORTING, RUNNING } from "../flags/groups.ts";
 import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
@@ -15,19 +13,12 @@ export const merge: Command<MergeCountsOptions & { output: string }> = {
   details: "Files with different settings, or that cover the same text, are refused.",
   operands: { "<COUNTS...>": ".counts files, or files of word, tab, count" },
   groups: [
-    {
-      title: "Output",
-      flags: {
-        output: outputFlag("FILE", "NAME.counts, or NAME.counts.tsv for text"),
-        top: {
-          name: "--top",
-          value: number("N"),
-          help: "keep only the commonest words, commonest first; for .counts.tsv",
-        },
-      },
-    },
+    flagGroup("Output", {
+      output: outputOption("FILE", "NAME.counts, or NAME.counts.tsv for text"),
+      ...MERGE_OPTIONS,
+    }),
     { title: RUNNING.title, flags: { threads, memory, tempDir, trace } },
-    GATHERING,
+    PARTIAL_COUNTS,
     REPORTING,
   ],
   examples: [

@@ -1,28 +1,23 @@
 import { formatBytes } from "@pairmill/core";
 import type { PartitionCorpusOptions } from "@pairmill/distributed";
-import { CHOOSING } from "../flags/choosing.ts";
-import { outputFlag } from "../flags/output.ts";
-import { CORPUS_OPERAND, READING } from "../flags/reading.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { number } from "../flags/values.ts";
+import { PARTITION_OPTIONS } from "@pairmill/distributed/options";
+import { flagGroup } from "../flags/flag.ts";
+import { CHOOSING, outputOption, READING, REPORTING } from "../flags/groups.ts";
+import { CORPUS_OPERAND } from "../flags/operands.ts";
 import { amountOf } from "../output/amounts.ts";
 import type { Command } from "./command.ts";
 
 export const partition: Command<PartitionCorpusOptions & { output: string }> = {
   name: "partition",
-  summary: "Deal a corpus's documents into even parts",
+  summary: "Split a corpus's documents into even parts",
   details:
     "The parts are JSON Lines with all fields kept, and have a manifest.json beside them. Ranks need no partition, unless the corpus is a pipe or a few compressed files.",
   operands: CORPUS_OPERAND,
   groups: [
-    {
-      title: "Output",
-      flags: {
-        output: outputFlag("DIR", "the folder for the parts"),
-        parts: { name: "--parts", value: number("N"), isRequired: true, help: "how many parts" },
-        rank: { name: "--rank", value: number("R"), help: "write only this part, from 0" },
-      },
-    },
+    flagGroup("Output", {
+      output: outputOption("DIR", "the folder for the parts"),
+      ...PARTITION_OPTIONS,
+    }),
     READING,
     CHOOSING,
     REPORTING,

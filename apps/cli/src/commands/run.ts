@@ -1,9 +1,10 @@
 import { formatBytes, formatCount } from "@pairmill/core";
 import type { NodeResult, RecipePlan } from "@pairmill/stream";
+import { option } from "@pairmill/stream/options";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, HANDED_OVER } from "../cluster.ts";
-import { COUNTING, type CountingOptions } from "../flags/counting.ts";
-import { REPORTING } from "../flags/reporting.ts";
+import { flagGroup } from "../flags/flag.ts";
+import { COUNTING, type CountingOptions, REPORTING } from "../flags/groups.ts";
 import { amountOf } from "../output/amounts.ts";
 import { describeFailure } from "../output/failure.ts";
 import { showPath } from "../output/text.ts";
@@ -18,12 +19,9 @@ export const run: Command<Options> = {
     "Counts are kept for each source, so a run with new weights reads no text. If one result fails, the others are still made.",
   operands: { "<RECIPE>": "a YAML or JSON file; the paths in it start at its folder" },
   groups: [
-    {
-      title: "Recipe",
-      flags: {
-        dryRun: { name: "--dry-run", help: "check the recipe, find its files and print the plan" },
-      },
-    },
+    flagGroup("Recipe", {
+      dryRun: option.switch("check the recipe, find its files and print the plan"),
+    }),
     ...COUNTING,
     REPORTING,
   ],

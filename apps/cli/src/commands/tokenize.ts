@@ -1,17 +1,17 @@
 import type { ChooseOptions, ReadOptions, TokenizeOptions } from "@pairmill/stream";
-import { CHOOSING } from "../flags/choosing.ts";
-import type { FlagGroup } from "../flags/flag.ts";
-import { outputFlag } from "../flags/output.ts";
-import { CORPUS_OPERAND, READING } from "../flags/reading.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING, type RunningOptions } from "../flags/running.ts";
+import { TOKENIZE_OPTIONS } from "@pairmill/stream/options";
+import { flagGroup } from "../flags/flag.ts";
 import {
-  ALLOW_SPECIAL,
   BARE_TIKTOKEN,
   type BareTiktokenOptions,
-  TOKENIZER_OPERAND,
-} from "../flags/tokenizer.ts";
-import { choice, text } from "../flags/values.ts";
+  CHOOSING,
+  outputOption,
+  READING,
+  REPORTING,
+  RUNNING,
+  type RunningOptions,
+} from "../flags/groups.ts";
+import { CORPUS_OPERAND, TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
@@ -19,26 +19,10 @@ import type { Command } from "./command.ts";
 type Output = TokenizeOptions & { output: string };
 type Options = Output & ReadOptions & ChooseOptions & BareTiktokenOptions & RunningOptions;
 
-const OUTPUT: FlagGroup<Output> = {
-  title: "Output",
-  flags: {
-    output: outputFlag("FILE", "NAME.bin for raw little-endian ids, or NAME.npy for numpy"),
-    appendEos: { name: "--append-eos", help: "put the end-of-sequence id after each document" },
-    eosToken: {
-      name: "--eos-token",
-      value: text("TOKEN"),
-      help: "the token that --append-eos appends",
-      default: "the tokenizer's own",
-    },
-    dtype: {
-      name: "--dtype",
-      value: choice("TYPE", ["uint8", "uint16", "uint32"]),
-      help: "the width of an id",
-      default: "the narrowest that holds the vocabulary",
-    },
-    allowSpecial: ALLOW_SPECIAL,
-  },
-};
+const OUTPUT = flagGroup("Output", {
+  output: outputOption("FILE", "NAME.bin for raw little-endian ids, or NAME.npy for numpy"),
+  ...TOKENIZE_OPTIONS,
+});
 
 export const tokenize: Command<Options> = {
   name: "tokenize",

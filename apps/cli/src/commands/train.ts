@@ -3,14 +3,19 @@ import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { baseAt } from "../base.ts";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, HANDED_OVER } from "../cluster.ts";
-import { CHOOSING } from "../flags/choosing.ts";
-import { COUNTING, type CountingOptions } from "../flags/counting.ts";
-import { EXTENDING, type ExtendingOptions } from "../flags/extending.ts";
-import { LEARNING } from "../flags/learning.ts";
-import { outputFlag } from "../flags/output.ts";
-import { READING } from "../flags/reading.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { WORDS } from "../flags/words.ts";
+import { flagGroup } from "../flags/flag.ts";
+import {
+  CHOOSING,
+  COUNTING,
+  type CountingOptions,
+  EXTENDING,
+  type ExtendingOptions,
+  LEARNING,
+  outputOption,
+  READING,
+  REPORTING,
+  WORDS,
+} from "../flags/groups.ts";
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
 import { refuseRecipe } from "../recipe-input.ts";
@@ -30,12 +35,9 @@ export const train: Command<Options> = {
     "The same corpus and settings always give the same tokenizer.json, byte for byte. If it is stopped, the same command resumes.",
   operands: { "<INPUT...>": "files, folders, globs, or - for stdin; a corpus, or counts files" },
   groups: [
-    {
-      title: "Output",
-      flags: {
-        output: outputFlag("DIR", "the folder for tokenizer.json and tokenizer_config.json"),
-      },
-    },
+    flagGroup("Output", {
+      output: outputOption("DIR", "the folder for tokenizer.json and tokenizer_config.json"),
+    }),
     READING,
     CHOOSING,
     WORDS,

@@ -1,9 +1,8 @@
 import type { RunWorkerOptions } from "@pairmill/distributed/bullmq";
-import { CHECKPOINTING } from "../flags/checkpointing.ts";
-import { CLUSTER } from "../flags/cluster.ts";
-import { REPORTING } from "../flags/reporting.ts";
-import { RUNNING } from "../flags/running.ts";
-import { number, text } from "../flags/values.ts";
+import { WORKER_OPTIONS } from "@pairmill/distributed/options";
+import { option } from "@pairmill/stream/options";
+import { flagGroup } from "../flags/flag.ts";
+import { CHECKPOINTING, REPORTING, RUNNING } from "../flags/groups.ts";
 import type { Command } from "./command.ts";
 
 const { threads, memory, chunkSize, bufferSize } = RUNNING.flags;
@@ -16,35 +15,16 @@ export const worker: Command<RunWorkerOptions & { queue: string }> = {
     "Workers may join and leave at any time. One that is stopped saves what it holds and hands the rest back.",
   operands: {},
   groups: [
-    {
-      title: "Queue",
-      flags: {
-        queue: {
-          ...CLUSTER.flags.queue,
-          isRequired: true,
-          help: "a redis:// or rediss:// server; its password may be in PAIRMILL_QUEUE_PASSWORD",
-        },
-        roots: {
-          name: "--root",
-          value: text("DIR"),
-          repeats: true,
-          help: "a folder or s3:// prefix that it may read and write",
-          default: "the current folder",
-        },
-        modules: {
-          name: "--module",
-          value: text("FILE"),
-          repeats: true,
-          help: "a JavaScript file that a recipe may have it run",
-        },
-        lease: {
-          name: "--lease",
-          value: number("SECONDS"),
-          help: "how long after it dies or freezes its work goes to another",
-          default: "15",
-        },
+    flagGroup("Queue", {
+      queue: {
+        ...option.text(
+          "a redis:// or rediss:// server; its password may be in PAIRMILL_QUEUE_PASSWORD",
+          "URL",
+        ),
+        isRequired: true,
       },
-    },
+      ...WORKER_OPTIONS,
+    }),
     { title: RUNNING.title, flags: { threads, memory, chunkSize, bufferSize, checkpointEvery } },
     REPORTING,
   ],

@@ -1,38 +1,58 @@
-import type { Value } from "./values.ts";
+import type { Option } from "@pairmill/stream/options";
+import { respell } from "../output/respell.ts";
+import { valueWord } from "./values.ts";
 
-/** One flag, as data: the parser and the help are both made from it. */
-export interface Flag<T = unknown> {
-  name: `--${string}`;
-  short?: `-${string}`;
-  /** What follows the flag. A flag without one sets its option to true. */
-  value?: Value<T>;
+/** An option as the command line has it. One that is not given is not passed to the library. */
+export interface Flag extends Option {
+  name: string;
+  short?: string;
   /** Whether its values are gathered into a list. */
-  repeats?: boolean;
-  isRequired?: boolean;
-  help: string;
-  /** For the reader only: a flag that is not given is not passed, and the library decides. */
-  default?: string;
+  repeats: boolean;
 }
 
 /** Flags that are listed together, keyed by the library's names for their options. */
-export interface FlagGroup<Options = Record<string, unknown>> {
+export interface FlagGroup<Name extends string = string> {
   title: string;
-  flags: { [Key in keyof Options]-?: Flag<ElementOf<NonNullable<Options[Key]>>> };
+  flags: Record<Name, Flag>;
 }
 
-type ElementOf<T> = T extends readonly (infer Element)[] ? Element : T;
+const SHORT_FLAGS: Record<string, string | undefined> = { output: "-o", quiet: "-q" };
+
+export function flagGroup<Name extends string>(
+  title: string,
+  table: Record<Name, Option>,
+): FlagGroup<Name> {
+  const flags: Record<string, Flag> = {};
+  for (const [key, option] of Object.entries<Option>(table)) {
+    flags[key] = {
+      ...option,
+      name: option.flag ?? `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`,
+      short: SHORT_FLAGS[key],
+      repeats: [option.schema.type].flat().includes("array"),
+    };
+  }
+  const group = { title, flags };
+  for (const flag of Object.values(flags)) {
+    flag.help = respell(flag.help, [group]);
+    flag.defaultText =
+      flag.default === undefined
+        ? flag.defaultText && respell(flag.defaultText, [group])
+        : valueWord(flag, flag.default);
+  }
+  return group;
+}
 
 /** Such as `-o, --output <DIR>`. */
-export function flagSyntax({ name, short, value }: Flag): string {
-  return `${short ? `${short}, ` : ""}${name}${value ? ` <${value.label}>` : ""}`;
+export function flagSyntax({ name, short, kind, label }: Flag): string {
+  return `${short ? `${short}, ` : ""}${name}${kind === "switch" ? "" : ` <${label}>`}`;
 }
 
 export function describeFlag(flag: Flag): string {
-  const choices = flag.value?.choices ? `: ${flag.value.choices.join(", ")}` : "";
+  const choices = flag.schema.enum ? `: ${flag.schema.enum.join(", ")}` : "";
   const notes = [
     flag.isRequired && "required",
     flag.repeats && "repeats",
-    flag.default && `default: ${flag.default}`,
+    flag.defaultText && `default: ${flag.defaultText}`,
   ].filter(Boolean);
   return `${flag.help}${choices}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
 }

@@ -1,49 +1,41 @@
+// A flag's text as an option's value, and back. Whether a value is in range is for the library to say.
 import { PairmillError } from "@pairmill/core";
-
-/** How a flag's text becomes an option. Whether the option is in range is for the library to say. */
-export interface Value<T> {
-  /** Stands for the value in the help. */
-  label: string;
-  choices?: readonly string[];
-  parse(text: string, flag: string): T;
-}
+import { shellWord } from "../output/text.ts";
+import type { Flag } from "./flag.ts";
 
 const DECIMAL = /^-?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const SIZE = /^(\d+\.?\d*|\.\d+) ?(?:([kmgt])(i?))?(b?)$/i;
 
-export function text(label: string): Value<string> {
-  return { label, parse: (given) => given };
+export function parseValue(flag: Flag, text: string): string | number | true {
+  switch (flag.kind) {
+    case "switch":
+      return true;
+    case "number":
+      if (!DECIMAL.test(text)) throw invalidText(flag, text, "give a number in plain digits");
+      return Number(text.replaceAll("_", ""));
+    case "size":
+      return parseSize(flag, text);
+    default:
+      return text;
+  }
 }
 
-/** The library refuses what is not among the choices, and lists them. */
-export function choice<const T extends string>(label: string, choices: readonly T[]): Value<T> {
-  return { label, choices, parse: (given) => given as T };
-}
-
-export function number(label: string): Value<number> {
-  return {
-    label,
-    parse(given, flag) {
-      if (DECIMAL.test(given)) return Number(given.replaceAll("_", ""));
-      throw refusal(flag, given, "give a number in plain digits");
-    },
-  };
+/** What to type in a shell. A size of over five digits gets the largest unit that is exact. */
+export function valueWord({ kind }: Flag, value: unknown): string {
+  const bytes = kind === "size" ? Number(value) : 0;
+  const power = [4, 3, 2, 1].find((each) => bytes >= 1e5 && bytes % 1024 ** each === 0);
+  return power ? `${bytes / 1024 ** power}${"KMGT"[power - 1]}iB` : shellWord(String(value));
 }
 
 /** `2GB` is decimal; `2GiB` is binary, and so is `2G`, as for Slurm and Docker. */
-export const size: Value<number> = {
-  label: "SIZE",
-  parse(given, flag) {
-    const match = SIZE.exec(given);
-    if (!match) throw refusal(flag, given, "give a size such as 512MiB or 2GB");
-    const [, amount, prefix, binary, byte] = match;
-    const power = prefix ? "kmgt".indexOf(prefix.toLowerCase()) + 1 : 0;
-    return Math.round(Number(amount) * (byte && !binary ? 1000 : 1024) ** power);
-  },
-};
+function parseSize(flag: Flag, text: string): number {
+  const match = SIZE.exec(text);
+  if (!match) throw invalidText(flag, text, "give a size such as 512MiB or 2GB");
+  const [, amount, prefix, binary, byte] = match;
+  const power = prefix ? "kmgt".indexOf(prefix.toLowerCase()) + 1 : 0;
+  return Math.round(Number(amount) * (byte && !binary ? 1000 : 1024) ** power);
+}
 
-function refusal(flag: string, given: string, hint: string): PairmillError {
-  return new PairmillError("INVALID_OPTION", `${flag} cannot be ${JSON.stringify(given)}`, {
-    hint,
-  });
+function invalidText({ name }: Flag, text: string, hint: string): PairmillError {
+  return new PairmillError("INVALID_OPTION", `${name} cannot be ${JSON.stringify(text)}`, { hint });
 }

@@ -1,7 +1,7 @@
 import { escapeControls } from "@pairmill/core";
 import type { RunEvent, RunSummary } from "@pairmill/stream";
 import type { FlagGroup } from "../flags/flag.ts";
-import type { ReportOptions } from "../flags/reporting.ts";
+import type { ReportOptions } from "../flags/groups.ts";
 import { formatSeconds } from "./amounts.ts";
 import type { Failure } from "./failure.ts";
 import { Pace } from "./pace.ts";

@@ -1,7 +1,6 @@
 // The libraries name an option as `vocabSize`, or with a JSON value as `onError: "skip"`.
 import type { Flag, FlagGroup } from "../flags/flag.ts";
-import { size } from "../flags/values.ts";
-import { shellWord } from "./text.ts";
+import { valueWord } from "../flags/values.ts";
 
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"`;
 /** Quoted text is a user's. It is matched too, so that nothing inside it can be. */
@@ -27,11 +26,5 @@ export function respell(message: string, groups: readonly FlagGroup[]): string {
 function spell(flag: Flag, value: unknown): string {
   if (Array.isArray(value)) return value.map((each) => spell(flag, each)).join(" ");
   if (typeof value === "boolean") return value ? flag.name : `no ${flag.name}`;
-  return `${flag.name} ${flag.value === size ? sizeWord(Number(value)) : shellWord(String(value))}`;
-}
-
-/** In the largest unit that is exact. */
-function sizeWord(bytes: number): string {
-  const power = [4, 3, 2, 1].find((each) => bytes > 0 && bytes % 1024 ** each === 0);
-  return power ? `${bytes / 1024 ** power}${"KMGT"[power - 1]}iB` : String(bytes);
+  return `${flag.name} ${valueWord(flag, value)}`;
 }

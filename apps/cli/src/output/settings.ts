@@ -1,6 +1,5 @@
 import type { Flag } from "../flags/flag.ts";
-import { LEARNING } from "../flags/learning.ts";
-import { WORDS } from "../flags/words.ts";
+import { LEARNING, WORDS } from "../flags/groups.ts";
 import { listOf } from "./amounts.ts";
 import { shellWord } from "./text.ts";
 
@@ -9,7 +8,7 @@ export function flagsOf(settings: object): string {
   const flags: Record<string, Flag | undefined> = { ...WORDS.flags, ...LEARNING.flags };
   const parts = Object.entries(settings).map(([key, value]) => {
     const flag = flags[key];
-    if (!flag || (key !== "pattern" && String(value) === flag.default)) return "";
+    if (!flag || (key !== "pattern" && value === flag.default)) return "";
     return listOf(
       [value].flat().map((each) => `${flag.name} ${shellWord(String(each))}`),
       " ",

@@ -2,6 +2,7 @@
 import { formatCount } from "../format.ts";
 import { patternSpelledBy } from "../formats/spellings.ts";
 import { invalidOption, wholeNumber } from "../option.ts";
+import { type OptionTable, option } from "../option-table.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
@@ -20,6 +21,15 @@ export interface ExtendOptions {
   add?: number;
 }
 
+/** A command line or a recipe gives the base as a path. */
+export const EXTEND_OPTIONS = {
+  base: option.path(
+    "continue this tokenizer's merges, keeping all its ids and settings",
+    "TOKENIZER",
+  ),
+  add: option.integer("the tokens to add to `base`", 1),
+} satisfies OptionTable<Omit<ExtendOptions, "base"> & { base?: string }>;
+
 type Options = WordOptions & LearnOptions & ExtendOptions;
 
 /** Undefined if there is no base. */
@@ -29,21 +39,27 @@ export function baseSettings(
   const { base, add, maxWordBytes } = options;
   if (base === undefined) {
     if (add === undefined) return undefined;
-    throw invalidOption("`add` needs `base`", "name the tokenizer to extend, or pass `vocabSize`");
+    throw invalidOption(
+      "`add` needs `base`",
+      "name the tokenizer to extend, or pass `vocabSize`",
+      "add",
+    );
   }
   if (!(base instanceof Tokenizer)) {
     throw invalidOption(
-      "base must be a Tokenizer",
+      "`base` must be a Tokenizer",
       "load it with Tokenizer.fromJSON or loadTokenizer",
     );
   }
-  if (add === undefined) throw invalidOption("`base` needs `add`", "say how many tokens to add");
+  if (add === undefined)
+    throw invalidOption("`base` needs `add`", "say how many tokens to add", "base");
   const vocabSize =
     base.vocabSize + wholeNumber("add", add, 1, MAX_LEARNED_TOKENS - base.vocabSize);
   if ((options.vocabSize ?? vocabSize) !== vocabSize) {
     throw invalidOption(
       `--vocab-size is ${options.vocabSize}, but \`base\` and \`add\` make ${formatCount(vocabSize)}`,
       "leave `vocabSize` out",
+      "vocabSize",
     );
   }
   checkAgreement(base, options);
@@ -56,7 +72,7 @@ function checkAgreement(base: Tokenizer, options: Options): void {
   const model = modelOf(base);
   const added = new Set(model.added.map(({ content }) => content));
   const spellsPattern = options.regex && patternSpelledBy(options.regex) === (model.pattern ?? "");
-  const claims: [option: string, given: unknown, had: unknown][] = [
+  const claims: [name: string, given: unknown, had: unknown][] = [
     ["pattern", options.pattern, model.pattern],
     ["regex", options.regex, spellsPattern ? options.regex : model.regex],
     ["normalize", options.normalize, model.normalize],
@@ -66,13 +82,13 @@ function checkAgreement(base: Tokenizer, options: Options): void {
   for (const token of options.specials ?? []) {
     if (!added.has(token)) claims.push(["specials", token, undefined]);
   }
-  for (const [option, given, had] of claims) {
+  for (const [name, given, had] of claims) {
     if (given === undefined || given === had) continue;
     const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
     throw invalidOption(
-      `\`${option}\` ${JSON.stringify(given)} does not suit \`base\`, which ${instead}`,
+      `\`${name}\` ${JSON.stringify(given)} does not suit \`base\`, which ${instead}`,
       "a base keeps its own settings: leave that option out, here and when making counts files",
-      option,
+      name,
     );
   }
 }

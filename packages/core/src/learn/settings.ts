@@ -1,5 +1,5 @@
-import { PairmillError } from "../error.ts";
-import { oneOf, wholeNumber } from "../option.ts";
+import { invalidOption } from "../option.ts";
+import { type Checked, checkOptions, type OptionTable, option } from "../option-table.ts";
 import type { Model } from "../tokenizer/model.ts";
 import {
   type Roles,
@@ -27,14 +27,26 @@ export interface LearnOptions {
   minWordCount?: number;
 }
 
+export const LEARN_OPTIONS = {
+  vocabSize: {
+    ...option.integer("the tokens wanted, specials and alphabet included", 1, MAX_LEARNED_TOKENS),
+    default: 32768,
+  },
+  minFrequency: { ...option.integer("stop when no pair occurs this often", 0), default: 2 },
+  alphabet: { ...option.choice("what the first tokens are", ["bytes", "chars"]), default: "bytes" },
+  minCharCount: {
+    ...option.integer("leave rarer characters out of the chars alphabet", 1),
+    default: 1,
+  },
+  maxTokenBytes: option.integer("make no token longer than this", 1),
+  minWordCount: {
+    ...option.integer("ignore rarer words, which saves memory and changes the result", 1),
+    default: 1,
+  },
+} satisfies OptionTable<LearnOptions>;
+
 /** `LearnOptions`, checked and complete. Plain JSON. */
-export interface LearnSettings {
-  vocabSize: number;
-  minFrequency: number;
-  alphabet: "bytes" | "chars";
-  minCharCount: number;
-  maxTokenBytes: number | null;
-  minWordCount: number;
+export interface LearnSettings extends Checked<typeof LEARN_OPTIONS> {
   /** When extending: the base's size, and in a checkpoint a hash of it. */
   baseSize?: number;
   base?: string;
@@ -58,17 +70,9 @@ export function startSize(
 
 /** Checks all that can be checked before any text is read. */
 export function trainSettings(options: WordOptions & LearnOptions & ExtendOptions): TrainSettings {
-  const { maxTokenBytes } = options;
-  const learning: LearnSettings = {
-    vocabSize: wholeNumber("vocabSize", options.vocabSize ?? 32768, 1, MAX_LEARNED_TOKENS),
-    // Hugging Face's default is 0, which means the same as 1.
-    minFrequency: Math.max(1, wholeNumber("minFrequency", options.minFrequency ?? 2, 0)),
-    alphabet: oneOf("alphabet", options.alphabet ?? "bytes", ["bytes", "chars"]),
-    minCharCount: wholeNumber("minCharCount", options.minCharCount ?? 1, 1),
-    maxTokenBytes:
-      maxTokenBytes === undefined ? null : wholeNumber("maxTokenBytes", maxTokenBytes, 1),
-    minWordCount: wholeNumber("minWordCount", options.minWordCount ?? 1, 1),
-  };
+  const learning = checkOptions(LEARN_OPTIONS, options);
+  // Hugging Face's default is 0, which means the same as 1.
+  learning.minFrequency ||= 1;
   const extending = baseSettings(options);
   if (extending) {
     const { model: base, words, vocabSize } = extending;
@@ -77,20 +81,19 @@ export function trainSettings(options: WordOptions & LearnOptions & ExtendOption
   }
   const isChars = learning.alphabet === "chars";
   if (!isChars && learning.minCharCount > 1) {
-    throw new PairmillError("INVALID_OPTION", "`minCharCount` is for the chars alphabet", {
-      hint: 'pass `alphabet: "chars"`, or leave it out',
-    });
+    throw invalidOption(
+      "`minCharCount` is for the chars alphabet",
+      'pass `alphabet: "chars"`, or leave it out',
+      "minCharCount",
+    );
   }
   const complete = isChars ? { ...options, unkToken: options.unkToken ?? "<unk>" } : options;
   const words = wordSettings(complete);
   const single = words.specials.find((special) => isChars && [...special].length === 1);
   if (single !== undefined) {
-    throw new PairmillError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `the special token ${JSON.stringify(single)} is one character, so it would be in the alphabet too`,
-      {
-        hint: "choose a longer one, such as <|sep|>",
-      },
+      "choose a longer one, such as <|sep|>",
     );
   }
   checkVocabSize(learning.vocabSize, words.specials.length, isChars ? 1 : 256, learning.alphabet);
@@ -106,11 +109,9 @@ export function checkVocabSize(
   if (vocabSize >= specials + symbols) return;
   const unit = alphabet === "bytes" ? "bytes" : symbols === 1 ? "character" : "characters";
   const others = specials === 0 ? "" : ` and ${specials} special token${specials === 1 ? "" : "s"}`;
-  throw new PairmillError(
-    "INVALID_OPTION",
+  throw invalidOption(
     `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${others}`,
-    {
-      hint: `pass \`vocabSize: ${specials + symbols}\` or more${alphabet === "chars" ? ", or raise `minCharCount`" : ""}`,
-    },
+    `pass \`vocabSize: ${specials + symbols}\` or more${alphabet === "chars" ? ", or raise `minCharCount`" : ""}`,
+    "vocabSize",
   );
 }

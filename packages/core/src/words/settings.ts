@@ -1,5 +1,6 @@
 import { PairmillError } from "../error.ts";
-import { invalidOption, oneOf, wholeNumber } from "../option.ts";
+import { invalidOption } from "../option.ts";
+import { checkOptions, type Option, type OptionTable, option } from "../option-table.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
@@ -44,87 +45,100 @@ export type Roles = Pick<WordOptions, "bosToken" | "eosToken" | "padToken" | "un
 /** In the order in which their tokens are added to the specials. */
 export const ROLES = ["bosToken", "eosToken", "padToken", "unkToken"] as const;
 
+const roleOption = (purpose: string): Option<string> => ({
+  ...option.text(`the special token that ${purpose}`, "TOKEN"),
+  check: checkSpecial,
+});
+
+export const WORD_OPTIONS = {
+  pattern: { ...option.choice("how text is split into words", PATTERN_NAMES), default: "o200k" },
+  regex: {
+    ...option.text("your own pattern, in Hugging Face's dialect", "REGEX"),
+    check: checkRegex,
+  },
+  normalize: option.choice("Unicode normalization", ["nfc", "nfkc"], "FORM"),
+  specials: {
+    ...option.list("special tokens, which take the first ids and are cut out of the text", "TOKEN"),
+    flag: "--special",
+    check: checkSpecials,
+  },
+  bosToken: roleOption("begins a sequence"),
+  eosToken: roleOption("ends a sequence"),
+  padToken: roleOption("pads a batch"),
+  unkToken: roleOption("stands for an unknown character"),
+  maxWordBytes: {
+    ...option.size("longer words are counted in pieces", 4, 2 ** 24),
+    default: 65536,
+  },
+} satisfies OptionTable<WordOptions>;
+
 /** Checks the options and fills in their defaults. */
 export function wordSettings(options: WordOptions): WordSettings {
-  const { pattern, regex, normalize, maxWordBytes = 65536 } = options;
-  if (regex !== undefined) checkRegex(regex, pattern);
+  const { pattern, regex, normalize, specials, maxWordBytes } = checkOptions(WORD_OPTIONS, options);
+  if (regex && options.pattern) {
+    throw invalidOption(
+      "`pattern` and `regex` cannot be used together",
+      "give one of them",
+      "regex",
+    );
+  }
   return {
-    pattern: regex === undefined ? oneOf("pattern", pattern ?? "o200k", PATTERN_NAMES) : null,
-    regex: regex ?? null,
-    normalize:
-      normalize === undefined ? null : oneOf("normalize", normalize, ["nfc", "nfkc"] as const),
-    specials: specialsOf(options),
-    maxWordBytes: wholeNumber("maxWordBytes", maxWordBytes, 4, 16 * 1024 * 1024),
+    pattern: regex ? null : pattern,
+    regex,
+    normalize,
+    specials: [...new Set([...(specials ?? []), ...Object.values(rolesOf(options))])],
+    maxWordBytes,
   };
 }
 
-/** The roles that the options give, checked. */
 export function rolesOf(options: WordOptions): Roles {
-  const roles: Roles = {};
-  for (const role of ROLES) {
-    const token = options[role];
-    if (token === undefined) continue;
-    checkSpecial(role, token);
-    roles[role] = token;
-  }
-  return roles;
+  return Object.fromEntries(
+    ROLES.flatMap((role) => (options[role] ? [[role, options[role]]] : [])),
+  );
 }
 
-function checkRegex(regex: string, pattern: PatternName | undefined): void {
-  if (pattern !== undefined) {
-    throw invalidOption("`pattern` and `regex` cannot be used together", "give one of them");
-  }
+function checkRegex(regex: string, name: string): string {
   if (typeof regex !== "string" || regex === "") {
-    throw invalidOption(
-      "`regex` must be a string that is not empty",
-      "give one such as \\p{L}+|\\p{N}",
-    );
+    const hint = "give one such as \\p{L}+|\\p{N}";
+    throw invalidOption("`regex` must be a string that is not empty", hint, name);
   }
   try {
     compileRegex(regex);
+    return regex;
   } catch (cause) {
     if (!(cause instanceof PairmillError)) throw cause;
-    const { message, hint } = cause;
-    throw new PairmillError("INVALID_OPTION", `\`regex\`: ${message}`, { hint, cause });
+    throw Object.assign(invalidOption(`\`regex\`: ${cause.message}`, cause.hint, name), { cause });
   }
 }
 
-function specialsOf(options: WordOptions): string[] {
-  const { specials = [] } = options;
-  if (!Array.isArray(specials)) {
-    throw invalidOption("specials must be a list", 'write it as ["<|endoftext|>"]');
+function checkSpecials(tokens: readonly string[], name: string): readonly string[] {
+  if (!Array.isArray(tokens)) {
+    throw invalidOption("`specials` must be a list", 'write it as ["<|endoftext|>"]', name);
   }
-  const tokens = new Set<string>();
-  for (const token of specials) {
-    checkSpecial("specials", token);
-    if (tokens.has(token)) {
-      throw invalidOption(
-        `--special ${JSON.stringify(token)} is given twice`,
-        "give each token once",
-      );
+  const seen = new Set<string>();
+  for (const token of tokens) {
+    if (seen.has(checkSpecial(token, name))) {
+      const problem = `\`specials\` ${JSON.stringify(token)} is given twice`;
+      throw invalidOption(problem, "give each token once", name);
     }
-    tokens.add(token);
+    seen.add(token);
   }
-  for (const token of Object.values(rolesOf(options))) tokens.add(token);
-  return [...tokens];
+  return tokens;
 }
 
-function checkSpecial(option: string, token: string): void {
-  const example = "give a marker such as <|endoftext|>";
-  if (typeof token !== "string") throw invalidOption(`\`${option}\` must be a string`, example);
-  if (token === "") throw invalidOption(`\`${option}\` cannot be empty`, example);
-  const named = `\`${option}\` ${JSON.stringify(token)}`;
-  if (!token.isWellFormed()) {
-    throw invalidOption(`${named} holds half a surrogate pair`, "use whole characters");
-  }
+function checkSpecial(token: string, name: string): string {
+  const refuse = (problem: string, hint = "give a marker such as <|endoftext|>"): PairmillError =>
+    invalidOption(`\`${name}\` ${problem}`, hint, name);
+  if (typeof token !== "string") throw refuse("must be a string");
+  if (token === "") throw refuse("cannot be empty");
+  const shown = JSON.stringify(token);
+  if (!token.isWellFormed())
+    throw refuse(`${shown} holds half a surrogate pair`, "use whole characters");
   const byteLength = encodeUtf8(token).length;
-  if (byteLength === 1) {
-    throw invalidOption(`${named} is a single byte, which is a token already`, example);
-  }
+  if (byteLength === 1) throw refuse(`${shown} is a single byte, which is a token already`);
   if (byteLength > token.length && fromStandIns(token) !== undefined) {
-    throw invalidOption(
-      `${named} would be misread by Hugging Face, where each of its characters stands for a byte`,
-      "spell it in ASCII",
-    );
+    const reason = "where each of its characters stands for a byte";
+    throw refuse(`${shown} would be misread by Hugging Face, ${reason}`, "spell it in ASCII");
   }
+  return token;
 }

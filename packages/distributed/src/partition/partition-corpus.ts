@@ -1,6 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import { wholeNumber } from "@pairmill/core/internal";
-import type { ChooseOptions, ReadOptions, RunOptions } from "@pairmill/stream";
+import { checkOptions, wholeNumber } from "@pairmill/core/internal";
 import {
   checkChoice,
   checkWritable,
@@ -17,23 +16,10 @@ import {
   stepsOf,
   withRun,
 } from "@pairmill/stream/internal";
+import { PARTITION_OPTIONS, type PartitionCorpusOptions } from "../options.ts";
 import { deal, oneDocument } from "./deal.ts";
 import { type PartitionManifest, partName, refuseOtherParts, writeManifest } from "./manifest.ts";
 import { PartWriter } from "./part-writer.ts";
-
-/** The options of {@link partitionCorpus}. */
-export interface PartitionCorpusOptions
-  extends ReadOptions,
-    ChooseOptions,
-    Pick<RunOptions, "signal" | "onProgress"> {
-  /** How many files to deal the documents into. */
-  parts: number;
-  /** Writes only this part, from 0. The whole corpus is still read. */
-  rank?: number;
-}
-
-/** They are all open at once. */
-const MAX_PARTS = 4096;
 
 /**
  * Deals a corpus's documents round-robin into JSON Lines files, with all their fields, and writes a
@@ -49,7 +35,7 @@ export async function partitionCorpus(
   output: string,
   options: PartitionCorpusOptions,
 ): Promise<PartitionManifest> {
-  const parts = wholeNumber("parts", options.parts, 1, MAX_PARTS);
+  const { parts } = checkOptions(PARTITION_OPTIONS, options);
   const rank =
     options.rank === undefined ? undefined : wholeNumber("rank", options.rank, 0, parts - 1);
   const job = { reading: readSettings(options), steps: stepsOf(options) };

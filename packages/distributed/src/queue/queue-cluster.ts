@@ -11,8 +11,9 @@ import {
   showLocation,
 } from "@pairmill/stream/internal";
 import { finishCounting } from "../finish-counting.ts";
+import type { WaitOptions } from "../options.ts";
 import { portablePlan, sharedCheckpoint } from "../portable-plan.ts";
-import { timeoutMsOf, type WaitOptions } from "../waiting.ts";
+import { timeoutMsOf } from "../waiting.ts";
 import { countParcels, type Heading, mergeParcels } from "./parcels.ts";
 import { Pool } from "./pool.ts";
 import { Server } from "./server.ts";

@@ -1,28 +1,15 @@
 import { once } from "node:events";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunOptions } from "@pairmill/stream";
+import { checkOptions } from "@pairmill/core/internal";
 import { withRun } from "@pairmill/stream/internal";
 import type { Job as QueueJob } from "bullmq";
+import { type RunWorkerOptions, WORKER_OPTIONS } from "../options.ts";
 import { failureOf, type Outcome } from "../outcome.ts";
 import { millisecondsOf } from "../waiting.ts";
 import { attend } from "./attend.ts";
 import { Permits } from "./permits.ts";
 import { loadBullmq, QUEUE_NAME, Server } from "./server.ts";
-
-/** The options of {@link runWorker}. */
-export interface RunWorkerOptions
-  extends Pick<
-    RunOptions,
-    "threads" | "memory" | "chunkSize" | "bufferSize" | "checkpointEvery" | "signal" | "onProgress"
-  > {
-  /** The folders and `s3://` prefixes that it may read and write. Default: the current folder. */
-  roots?: readonly string[];
-  /** The JavaScript files that a recipe may have it run. Default: none. */
-  modules?: readonly string[];
-  /** The seconds after which the work of a dead or frozen worker goes to another. Default: 15. */
-  lease?: number;
-}
 
 /** What one thread needs to count at a good speed. */
 const SLOT_BYTES = 128 * 2 ** 20;
@@ -44,17 +31,12 @@ const LEAVING_MS = 3000;
  * ```
  */
 export async function runWorker(url: string, options: RunWorkerOptions = {}): Promise<void> {
-  const {
-    roots = ["."],
-    modules = [],
-    lease = 15,
-    signal = new AbortController().signal,
-    onProgress,
-  } = options;
+  const { signal = new AbortController().signal, onProgress } = options;
+  const { roots, modules, lease } = checkOptions(WORKER_OPTIONS, options);
   const server = new Server(url);
-  const leaseMs = millisecondsOf("--lease", lease);
+  const leaseMs = millisecondsOf(lease);
   const { threads, memory } = await withRun(options, async (run) => run.resources);
-  const permits = await Permits.open(roots, modules);
+  const permits = await Permits.open(roots ?? ["."], modules ?? []);
   const { Worker, WaitingError } = await loadBullmq();
   const redis = await server.connect(true, signal);
 

@@ -1,13 +1,6 @@
 import { PairmillError } from "@pairmill/core";
-import { wholeNumber } from "@pairmill/core/internal";
-
-/** A process's place among those of a launch. What is not given comes from the scheduler. */
-export interface RankOptions {
-  /** From 0 to `worldSize - 1`. */
-  rank?: number;
-  /** How many ranks there are. */
-  worldSize?: number;
-}
+import { checkOptions, wholeNumber } from "@pairmill/core/internal";
+import { RANK_OPTIONS, type RankOptions } from "../options.ts";
 
 /** A process's place among those of a launch. */
 export interface RankIdentity {
@@ -18,8 +11,6 @@ export interface RankIdentity {
   /** Whether it is rank 0, which waits for the others and goes on. */
   leads: boolean;
 }
-
-export const MAX_WORLD_SIZE: number = 2 ** 16;
 
 /** The innermost launcher first: torchrun or mpirun may themselves run under Slurm or Kubernetes. */
 const LAUNCHERS: [rank: string, ...worldSize: string[]][] = [
@@ -54,7 +45,7 @@ export function identifyRank(
       { hint: "pass --world-size" },
     );
   }
-  wholeNumber("worldSize", worldSize, 1, MAX_WORLD_SIZE);
+  checkOptions(RANK_OPTIONS, { worldSize });
   wholeNumber("rank", rank, 0, worldSize - 1);
   return { rank, worldSize, leads: rank === 0 };
 }

@@ -1,8 +1,7 @@
-import { wholeNumber } from "@pairmill/core/internal";
 import type { ReadOptions, RunOptions } from "@pairmill/stream";
 import { planBytes, planCorpus, readSettings } from "@pairmill/stream/internal";
+import { RANK_OPTIONS } from "../options.ts";
 import { refusePipes } from "../portable-plan.ts";
-import { MAX_WORLD_SIZE } from "./identity.ts";
 import { sharesOf } from "./shares.ts";
 
 /** The options of {@link planShares}. */
@@ -28,7 +27,7 @@ export async function planShares(
   worldSize: number,
   options: PlanSharesOptions = {},
 ): Promise<ShareSummary[]> {
-  wholeNumber("worldSize", worldSize, 1, MAX_WORLD_SIZE);
+  RANK_OPTIONS.worldSize.check(worldSize, "worldSize");
   const plan = await planCorpus(inputs, readSettings(options), options);
   refusePipes(plan);
   const total = Math.max(1, planBytes(plan));

@@ -1,7 +1,8 @@
 import type { Cluster } from "@pairmill/stream";
+import type { RankOptions, WaitOptions } from "../options.ts";
 import { portablePlan, sharedCheckpoint } from "../portable-plan.ts";
-import { timeoutMsOf, type WaitOptions } from "../waiting.ts";
-import { identifyRank, type RankIdentity, type RankOptions } from "./identity.ts";
+import { timeoutMsOf } from "../waiting.ts";
+import { identifyRank, type RankIdentity } from "./identity.ts";
 import { Rank, type Seat } from "./rank.ts";
 
 /** The options of {@link rankCluster}. */

@@ -7,8 +7,9 @@ import {
   subtract,
   writeTemporary,
 } from "@pairmill/stream/internal";
+import type { RankOptions } from "../options.ts";
 import { launchOf, portablePlan } from "../portable-plan.ts";
-import { identifyRank, type RankIdentity, type RankOptions } from "./identity.ts";
+import { identifyRank, type RankIdentity } from "./identity.ts";
 import { rangesIn, takeShare } from "./shares.ts";
 
 /**

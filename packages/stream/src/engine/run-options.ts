@@ -1,3 +1,5 @@
+import { MAX_BATCH_BYTES, type OptionTable, option } from "@pairmill/core/internal";
+import { PLAN_OPTIONS } from "../corpus/plan/options.ts";
 import type { Cluster } from "./count/cluster.ts";
 import type { Checkpoint } from "./run/checkpoint.ts";
 import type { RunEvent } from "./run/events.ts";
@@ -45,3 +47,37 @@ export type LocalRunOptions = Omit<
   RunOptions,
   "checkpoint" | "checkpointEvery" | "cluster" | "allowPartial"
 >;
+
+/** The members that only a program can give. */
+type Undeclared = "checkpoint" | "cluster" | "exclude" | "signal" | "onProgress";
+
+export const RUN_OPTIONS = {
+  threads: { ...option.integer("threads to work on", 1, 1024), defaultText: "all" },
+  memory: {
+    ...option.size("the most that the whole process may hold, such as 512MiB or 2GB", 1),
+    defaultText: "from the cgroup or free memory",
+  },
+  ...PLAN_OPTIONS,
+  chunkSize: {
+    ...option.size("what a thread reads at a time", 1, MAX_BATCH_BYTES),
+    default: 2 ** 18,
+  },
+  bufferSize: {
+    ...option.size(
+      "the most that one record, or text with no place to cut, may take",
+      1,
+      MAX_BATCH_BYTES,
+    ),
+    defaultText: "a share of `memory`",
+  },
+  tempDir: {
+    ...option.path(
+      "where counts spill without a checkpoint, and compressed tables are unpacked",
+      "DIR",
+    ),
+    defaultText: "the system's temporary folder",
+  },
+  trace: option.path("write a Chrome trace of every thread and node, for Perfetto", "FILE"),
+  checkpointEvery: { ...option.positive("the time between saves", "SECONDS"), default: 60 },
+  allowPartial: option.switch("go on though the counts files of some ranks are missing"),
+} satisfies OptionTable<Omit<RunOptions, Undeclared>>;

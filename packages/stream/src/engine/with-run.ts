@@ -1,24 +1,19 @@
-import { invalidOption, messageOf } from "@pairmill/core/internal";
+import { checkOptions, messageOf } from "@pairmill/core/internal";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
 import type { ClusterRun } from "./count/cluster.ts";
 import { Reporter } from "./run/reporter.ts";
 import { Resources } from "./run/resources.ts";
-import type { RunOptions } from "./run-options.ts";
+import { RUN_OPTIONS, type RunOptions } from "./run-options.ts";
 
 /** Checks the options and runs some work. Then writes the trace and removes temporary files. */
 export async function withRun<Result>(
   options: RunOptions,
   work: (run: ClusterRun) => Promise<Result>,
 ): Promise<Result> {
-  const { checkpoint, checkpointEvery = 60, cluster, allowPartial = false, signal } = options;
-  if (!(checkpointEvery > 0)) {
-    throw invalidOption(
-      `\`checkpointEvery\` cannot be ${checkpointEvery}`,
-      "give a number of seconds above 0",
-    );
-  }
-  const resources = new Resources(options);
+  const { checkpoint, cluster, allowPartial = false, signal } = options;
+  const checked = checkOptions(RUN_OPTIONS, options);
+  const resources = new Resources(checked);
   const reporter = new Reporter((event) => options.onProgress?.(event));
   const outputs = [checkpoint?.location, options.trace].filter((output) => output !== undefined);
   const exclude = [...(options.exclude ?? []), ...outputs];
@@ -28,7 +23,7 @@ export async function withRun<Result>(
   const traceFile = cluster?.leads === false ? undefined : options.trace;
   if (traceFile !== undefined) await checkWritable(traceFile, "file");
   try {
-    const checkpointMs = 1000 * checkpointEvery;
+    const checkpointMs = 1000 * checked.checkpointEvery;
     return await work({ ...local, checkpoint, checkpointMs, cluster, allowPartial });
   } finally {
     // A failed run gets its trace too, and a trace that cannot be written does not fail the run.

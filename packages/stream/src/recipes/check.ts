@@ -100,22 +100,21 @@ function checked(
     }
     // As a file would hold it: a Date or a URL is text.
     const json = JSON.stringify(member) ?? "null";
-    const { format: _, ...schema } = properties[name];
-    if (validate(JSON.parse(json), schema as Schema, "7").valid) continue;
-    const choices =
-      Array.isArray(schema.enum) && typeof member === "string" ? schema.enum : undefined;
+    const { schema, expected } = properties[name];
+    if (validate(JSON.parse(json), { ...schema } as Schema, "7").valid) continue;
+    const choices = typeof member === "string" && schema.enum;
     const shown = json.length > 60 ? `${json.slice(0, 60)}…` : json;
     const problem =
       name === "op" ? `there is no operator ${shown}` : `${name} of ${subject} cannot be ${shown}`;
     throw refuse(
       [...keys, name],
       problem,
-      choices ? suggest(String(member), choices) : `give ${schema.title}`,
+      choices ? suggest(String(member), choices) : `give ${expected}`,
     );
   }
   const missing = required.find((name) => value[name] === undefined);
   if (missing)
-    throw refuse(keys, `${subject} needs ${missing}`, `give ${properties[missing].title}`);
+    throw refuse(keys, `${subject} needs ${missing}`, `give ${properties[missing].expected}`);
   return Object.fromEntries(members);
 }
 
@@ -124,7 +123,7 @@ function anchor(node: Mapping, { properties }: Shape, folder: string): void {
   const from = (path: string): string =>
     path === STDIN || isAbsolute(path) || schemeOf(path) ? path : join(folder, path);
   for (const [name, member] of Object.entries(node)) {
-    if (properties[name].format !== "path") continue;
+    if (properties[name].kind !== "path") continue;
     node[name] = Array.isArray(member) ? member.map(from) : from(String(member));
   }
 }

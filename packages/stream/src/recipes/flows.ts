@@ -1,7 +1,7 @@
 // What operators do with their inputs.
 
 import type { WordOptions } from "@pairmill/core";
-import { invalidOption } from "@pairmill/core/internal";
+import { invalidOption, WORD_OPTIONS } from "@pairmill/core/internal";
 import type { Corpus } from "../corpus/open-corpus.ts";
 import type { Step } from "../corpus/steps/step.ts";
 import { adoptSettings } from "../engine/counts/agreement.ts";
@@ -9,7 +9,6 @@ import { sumCounted } from "../engine/counts/counted.ts";
 import { keyOf } from "../engine/run/job.ts";
 import type { Context } from "./context.ts";
 import type { Branch, CountsFlow, DocumentFlow, Prepared, Stage } from "./operator.ts";
-import { WORDS } from "./params.ts";
 
 /** The one parameter that a node gives of several that exclude each other. */
 export function onlyOne<Node, Name extends keyof Node & string>(node: Node, names: Name[]): Name {
@@ -87,7 +86,7 @@ export async function inTurn<Item, Result>(
 
 /** Adds a node's word options to those set upstream, which it may not contradict. */
 export function withWords(fixed: WordOptions, node: WordOptions): WordOptions {
-  const names = (Object.keys(WORDS) as (keyof WordOptions)[]).filter(
+  const names = (Object.keys(WORD_OPTIONS) as (keyof WordOptions)[]).filter(
     (name) => node[name] !== undefined,
   );
   const clash = names.find((name) => name in fixed && keyOf(fixed[name]) !== keyOf(node[name]));

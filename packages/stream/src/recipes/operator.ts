@@ -1,14 +1,17 @@
 // What an operator is, and what passes along a recipe's edges. An edge carries no data, only a way
 // to request it, so that only what a result needs is ever read, and read once.
 import type { Tokenizer, WordOptions } from "@pairmill/core";
-import type { WordSettings } from "@pairmill/core/internal";
+import type { Option, WordSettings } from "@pairmill/core/internal";
 import type { ReadSettings } from "../corpus/documents/options.ts";
 import type { Step } from "../corpus/steps/step.ts";
 import type { PlannedInputs } from "../engine/count/plan-inputs.ts";
 import type { Counted } from "../engine/counts/counted.ts";
 import type { Context } from "./context.ts";
 import type { NodeResult } from "./node.ts";
-import type { Params } from "./params.ts";
+
+/** A recipe is checked against the JSON Schema that editors get, so a parameter needs no `check`. */
+export type Param = Pick<Option, "help" | "expected" | "schema"> & Partial<Option>;
+export type Params<Options> = Record<keyof Options, Param>;
 
 export interface Operator<Node, Takes extends Kind = Kind> {
   /** One line, for editors. */

@@ -1,6 +1,9 @@
+import { LEARN_OPTIONS, option, WORD_OPTIONS } from "@pairmill/core/internal";
+import { READ_OPTIONS } from "../corpus/documents/options.ts";
+import { CHOOSE_OPTIONS } from "../corpus/steps/options.ts";
 import type { RecipeSettings } from "./node.ts";
+import type { Param, Params } from "./operator.ts";
 import { loadOperator, OPERATOR_NAMES, type OperatorName } from "./operators.ts";
-import { CHOOSING, LEARNING, type Param, type Params, READING, texts, WORDS } from "./params.ts";
 import { RECIPE_VERSION } from "./recipe.ts";
 
 /** The members that a mapping may have, and those that it must. */
@@ -9,20 +12,33 @@ export interface Shape {
   required: string[];
 }
 
-const SHARED: Params<RecipeSettings> = { ...READING, seed: CHOOSING.seed, ...WORDS, ...LEARNING };
+const SHARED: Params<RecipeSettings> = {
+  ...READ_OPTIONS,
+  seed: CHOOSE_OPTIONS.seed,
+  ...WORD_OPTIONS,
+  ...LEARN_OPTIONS,
+};
 
 export const SETTINGS: Shape = { properties: SHARED, required: [] };
 
 export const TOP: Shape = {
   properties: {
-    $schema: { title: "text", description: "For editors: where this schema is.", type: "string" },
+    $schema: option.text("for editors: where this schema is"),
     version: {
-      title: `${RECIPE_VERSION}`,
-      description: "The version of the format.",
-      const: RECIPE_VERSION,
+      help: "the version of the format",
+      expected: `${RECIPE_VERSION}`,
+      schema: { const: RECIPE_VERSION },
     },
-    settings: { title: "a mapping", description: "Defaults for every node.", type: "object" },
-    nodes: { title: "a list of nodes", description: "In any order.", type: "array", minItems: 1 },
+    settings: {
+      help: "defaults for every node",
+      expected: "a mapping",
+      schema: { type: "object" },
+    },
+    nodes: {
+      help: "in any order",
+      expected: "a list of nodes",
+      schema: { type: "array", minItems: 1 },
+    },
   },
   required: ["nodes"],
 };
@@ -30,25 +46,19 @@ export const TOP: Shape = {
 export const NODE: Shape = {
   properties: {
     id: {
-      title: "a name of letters, digits, _, - and .",
-      description: "Unique in its recipe.",
-      type: "string",
-      pattern: "^[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*$",
+      help: "unique in its recipe",
+      expected: "a name of letters, digits, _, - and .",
+      schema: { type: "string", pattern: "^[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*$" },
     },
-    op: {
-      title: `one of ${OPERATOR_NAMES.join(", ")}`,
-      description: "The operator.",
-      enum: OPERATOR_NAMES,
-    },
+    op: option.choice("the operator", OPERATOR_NAMES),
   },
   required: ["id", "op"],
 };
 
 const INPUTS: Param = {
-  ...texts("The nodes that it takes. Of several it takes the union."),
-  title: "an id, or a list of different ids",
-  minItems: 1,
-  uniqueItems: true,
+  help: "the nodes that it takes; of several it takes the union",
+  expected: "an id, or a list of different ids",
+  schema: { type: ["string", "array"], items: { type: "string" }, minItems: 1, uniqueItems: true },
 };
 
 export async function shapeOf(name: OperatorName): Promise<Shape> {
@@ -60,30 +70,24 @@ export async function shapeOf(name: OperatorName): Promise<Shape> {
 }
 
 export async function wholeSchema(): Promise<Record<string, unknown>> {
-  const closed = ({ properties, required }: Shape): object => ({
-    type: "object",
-    properties: Object.fromEntries(
-      // Our own format would be unknown to a strict validator.
-      Object.entries(properties).map(([name, { format: _, title: __, ...rest }]) => [name, rest]),
-    ),
-    required,
-    additionalProperties: false,
-  });
   const cases = OPERATOR_NAMES.map(async (name) => ({
     if: { properties: { op: { const: name } }, required: ["op"] },
     // biome-ignore lint/suspicious/noThenProperty: JSON Schema's keyword, and no function.
-    then: { description: (await loadOperator(name)).summary, ...closed(await shapeOf(name)) },
+    then: { description: (await loadOperator(name)).summary, ...schemaOf(await shapeOf(name)) },
   }));
-  const items = { ...closed(NODE), additionalProperties: true, allOf: await Promise.all(cases) };
-  const { settings, nodes } = TOP.properties;
-  const properties = {
-    ...TOP.properties,
-    settings: { ...settings, ...closed(SETTINGS) },
-    nodes: { ...nodes, items },
-  };
-  return {
-    $schema: "http://json-schema.org/draft-07/schema#",
-    title: "Pairmill recipe",
-    ...closed({ ...TOP, properties }),
-  };
+  const items = { ...schemaOf(NODE), additionalProperties: true, allOf: await Promise.all(cases) };
+  const top = schemaOf(TOP);
+  Object.assign(top.properties.settings, schemaOf(SETTINGS));
+  Object.assign(top.properties.nodes, { items });
+  return { $schema: "http://json-schema.org/draft-07/schema#", title: "Pairmill recipe", ...top };
+}
+
+function schemaOf(shape: Shape): Param["schema"] & { properties: Record<string, object> } {
+  const members = Object.entries(shape.properties).map(([name, { help, schema, ...param }]) => {
+    const fallback = param.default ?? param.defaultText;
+    const note = fallback === undefined ? "" : ` (default: ${fallback})`;
+    return [name, { description: `${help[0].toUpperCase()}${help.slice(1)}${note}.`, ...schema }];
+  });
+  const properties = Object.fromEntries(members);
+  return { type: "object", properties, required: shape.required, additionalProperties: false };
 }

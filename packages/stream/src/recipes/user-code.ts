@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { option } from "@pairmill/core/internal";
 import type { UserModule } from "../corpus/steps/step.ts";
 import { hashModule, loadModule } from "../corpus/steps/user-module.ts";
-import { type Params, path, text } from "./params.ts";
+import type { Params } from "./operator.ts";
 
 /** Names a function or class of your own. */
 export interface UserCode {
@@ -15,12 +16,12 @@ export interface UserCode {
 }
 
 export const USER_CODE: Params<UserCode> = {
-  module: path("A JavaScript module."),
-  export: text("The function or class to use. Default: the default export."),
+  module: option.path("a JavaScript module"),
+  export: option.text("the function or class to use (default: the default export)"),
   params: {
-    title: "a mapping",
-    description: "For a function's second argument, or a class's constructor.",
-    type: "object",
+    help: "for a function's second argument, or a class's constructor",
+    expected: "a mapping",
+    schema: { type: "object" },
   },
 };
 

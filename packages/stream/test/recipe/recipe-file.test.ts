@@ -79,7 +79,7 @@ it.for([
   ],
   [
     "  - id: t\n    op: train\n    inputs: a\n    vocabSize: 9",
-    /line 3: "t": a vocabulary of 9 .*\n.*`vocabSize: 256`/,
+    /line 6: "t": a vocabulary of 9 .*\n.*`vocabSize: 256`/,
   ],
   [
     "  - { id: t, op: train, inputs: a, vocabSize: big }",

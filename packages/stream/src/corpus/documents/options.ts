@@ -1,5 +1,10 @@
-import { PairmillError } from "@pairmill/core";
-import { invalidValue, oneOf } from "@pairmill/core/internal";
+import {
+  type Checked,
+  checkOptions,
+  invalidOption,
+  type OptionTable,
+  option,
+} from "@pairmill/core/internal";
 
 export const FORMAT_NAMES = [
   "text",
@@ -45,64 +50,64 @@ export interface ReadOptions {
   split?: string;
 }
 
+export const READ_OPTIONS = {
+  format: {
+    ...option.choice("the format of every input", [...FORMAT_NAMES, "counts"]),
+    defaultText: "detected",
+  },
+  field: {
+    ...option.name(
+      "the field or column of a record that holds its text, such as meta.body",
+      "PATH",
+    ),
+    defaultText: "detected",
+  },
+  documents: {
+    ...option.choice("what a document of a text file is", ["file", "lines", "paragraphs"], "UNIT"),
+    default: "file",
+  },
+  separator: {
+    ...option.text("text that ends a document of a text file, and is dropped"),
+    expected: "the text that stands between documents, such as '<|endoftext|>'",
+    check: (text: string) => (typeof text === "string" && text ? text.toWellFormed() : undefined),
+  },
+  encoding: {
+    ...option.text("the inputs' encoding, unless a byte-order mark names one", "LABEL"),
+    expected:
+      "a label that TextDecoder knows, such as utf-8, utf-16le, windows-1252, shift_jis or gb18030",
+    check: standardName,
+    defaultText: "utf-8",
+  },
+  onError: {
+    ...option.choice(
+      "what to do about bad bytes and records",
+      ["fail", "skip", "replace"],
+      "ACTION",
+    ),
+    default: "fail",
+  },
+  table: option.name("the table of a SQLite file"),
+  query: option.name("a SELECT on a SQLite file, in place of a table", "SQL"),
+  subset: option.name("the subset of a Hugging Face dataset"),
+  // Unset, it is `train` in a dataset folder and asks nothing of any other input.
+  split: { ...option.name("the split of a Hugging Face dataset"), defaultText: "train" },
+} satisfies OptionTable<ReadOptions>;
+
 /** Everything that shapes the documents of a file, checked and complete. Plain JSON. */
-export interface ReadSettings {
-  format: FormatName | "counts" | null;
-  field: string | null;
-  documents: NonNullable<ReadOptions["documents"]>;
-  separator: string | null;
-  /** The encoding's standard name, so that all its labels make the same job. */
-  encoding: string | null;
-  onError: NonNullable<ReadOptions["onError"]>;
-  table: string | null;
-  query: string | null;
-  subset: string | null;
-  /** Null is `train` in a dataset folder, and asks nothing of any other input. */
-  split: string | null;
-}
+export type ReadSettings = Checked<typeof READ_OPTIONS>;
 
 export function readSettings(options: ReadOptions = {}): ReadSettings {
-  const { format, documents = "file", separator, encoding, onError = "fail" } = options;
-  const formats = [...FORMAT_NAMES, "counts"] as const;
-  if (options.table !== undefined && options.query !== undefined) {
-    throw new PairmillError("INVALID_OPTION", "`table` and `query` cannot be used together", {
-      hint: "name the table in the query",
-    });
-  }
-  return {
-    format: format === undefined ? null : oneOf("format", format, formats),
-    field: optionalText("field", options.field),
-    documents: oneOf("documents", documents, ["file", "lines", "paragraphs"]),
-    separator: separator === undefined ? null : checkedSeparator(separator),
-    encoding: encoding === undefined ? null : standardName(encoding),
-    onError: oneOf("onError", onError, ["fail", "skip", "replace"]),
-    table: optionalText("table", options.table),
-    query: optionalText("query", options.query),
-    subset: optionalText("subset", options.subset),
-    split: optionalText("split", options.split),
-  };
+  const settings = checkOptions(READ_OPTIONS, options);
+  if (!settings.table || !settings.query) return settings;
+  const hint = "name the table in the query";
+  throw invalidOption("`table` and `query` cannot be used together", hint, "table");
 }
 
-function optionalText(option: string, value: string | undefined): string | null {
-  if (value === undefined) return null;
-  if (typeof value === "string" && value.trim() !== "") return value.toWellFormed();
-  throw invalidValue(option, value, "give it a value, or leave it out");
-}
-
-function checkedSeparator(separator: string): string {
-  if (typeof separator === "string" && separator !== "") return separator.toWellFormed();
-  throw new PairmillError("INVALID_OPTION", `--separator cannot be ${JSON.stringify(separator)}`, {
-    hint: "give the text that stands between documents, such as '<|endoftext|>'",
-  });
-}
-
-function standardName(label: string): string {
+/** All the labels of an encoding make the same job. */
+function standardName(label: string): string | undefined {
   try {
     return new TextDecoder(label).encoding;
-  } catch (cause) {
-    throw new PairmillError("INVALID_OPTION", `--encoding cannot be ${JSON.stringify(label)}`, {
-      hint: "give a label that TextDecoder knows, such as utf-8, utf-16le, windows-1252, shift_jis or gb18030",
-      cause,
-    });
+  } catch {
+    return undefined;
   }
 }

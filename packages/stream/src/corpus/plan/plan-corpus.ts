@@ -1,5 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import { wholeNumber } from "@pairmill/core/internal";
+import { checkOptions } from "@pairmill/core/internal";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
@@ -8,11 +8,10 @@ import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes } from "./field-notes.ts";
+import { PLAN_OPTIONS } from "./options.ts";
 import type { Plan } from "./plan.ts";
 import { shardsOf } from "./shards.ts";
 import { type SurveyedFile, surveyFile } from "./survey-file.ts";
-
-export const DEFAULT_SHARD_SIZE: number = 8 * 1024 * 1024;
 
 /** Enough to hide the latency of a remote store. */
 const FILES_AT_ONCE = 32;
@@ -24,7 +23,7 @@ export async function planCorpus(
   options: ReadContext = {},
 ): Promise<Plan> {
   const { signal } = options;
-  const shardSize = wholeNumber("shardSize", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
+  const { shardSize } = checkOptions(PLAN_OPTIONS, options);
   if (inputs.length === 0) {
     throw new PairmillError("INVALID_OPTION", "no input was given", {
       hint: "name a file, a folder, a glob, or - for stdin",

@@ -1,5 +1,10 @@
-import { PairmillError } from "@pairmill/core";
-import { invalidOption, wholeNumber } from "@pairmill/core/internal";
+import {
+  checkOptions,
+  invalidOption,
+  type Option,
+  type OptionTable,
+  option,
+} from "@pairmill/core/internal";
 import { parseCondition } from "./parse-condition.ts";
 import type { Step } from "./step.ts";
 import { timeBound } from "./time.ts";
@@ -23,20 +28,42 @@ export interface ChooseOptions {
   seed?: number;
 }
 
+export const timeOption = (help: string): Option<string | number | Date> => ({
+  help,
+  label: "TIME",
+  kind: "text",
+  expected: "an ISO date or an epoch number",
+  schema: { type: ["string", "number"] },
+  check: (time, name) => timeBound(name, time) ?? undefined,
+});
+
+export const CHOOSE_OPTIONS = {
+  where: option.oneOrMore(
+    "keep the documents for which this holds, such as 'score>=0.9', 'lang in en,fr' or 'url~/wiki/'",
+    "CONDITION",
+  ),
+  timeField: option.text("the field that holds a record's time, for `since` and `until`", "PATH"),
+  since: timeOption("keep documents from this time on: an ISO date or an epoch number"),
+  until: timeOption("keep documents from before this time"),
+  sample: {
+    ...option.positive(
+      "keep this fraction of the documents, the same ones on any threads or machines",
+      "FRACTION",
+      1,
+    ),
+    expected: "a fraction above 0 and up to 1, such as 0.1",
+  },
+  seed: { ...option.integer("decides which documents `sample` keeps", 0), default: 0 },
+} satisfies OptionTable<ChooseOptions>;
+
 /** The options as checked steps; null if they keep everything. */
 export function stepsOf(options: ChooseOptions): Step[] | null {
-  const { where = [], sample = 1 } = options;
+  const { where, sample, seed } = checkOptions(CHOOSE_OPTIONS, options);
   const steps: Step[] = [];
-  const conditions = [where].flat().map(parseCondition);
+  const conditions = [where ?? []].flat().map(parseCondition);
   if (conditions.length > 0) steps.push({ op: "where", conditions });
   steps.push(...timeSteps(options));
-  const seed = wholeNumber("seed", options.seed ?? 0, 0);
-  if (typeof sample !== "number" || !(sample > 0 && sample <= 1)) {
-    throw new PairmillError("INVALID_OPTION", `--sample cannot be ${sample}`, {
-      hint: "give a fraction above 0 and up to 1, such as 0.1",
-    });
-  }
-  if (sample < 1) steps.push({ op: "sample", fraction: sample, seed });
+  if (sample && sample < 1) steps.push({ op: "sample", fraction: sample, seed });
   return steps.length > 0 ? steps : null;
 }
 

@@ -30,7 +30,7 @@ const QUOTE_IT = "give each condition its own `where`, and put text like this in
 
 export function parseCondition(text: string): Condition {
   const refuse = (problem: string, hint = EXAMPLES): PairmillError =>
-    invalidOption(`--where ${showName(String(text))} ${problem}`, hint, "where");
+    invalidOption(`\`where\` ${showName(String(text))} ${problem}`, hint, "where");
   const literal = (raw: string): Literal => {
     if (WHOLE_QUOTED.test(raw)) return { text: unquote(raw), isQuoted: true };
     if (JOINED.test(raw) || /^["'=<>~]/.test(raw)) throw refuse("has no single value", QUOTE_IT);

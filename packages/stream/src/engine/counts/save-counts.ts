@@ -14,6 +14,7 @@ export function checkTop(top: number | undefined, output: string): void {
   throw invalidOption(
     "`top` leaves words out, so it cannot write a .counts file",
     "name the output NAME.counts.tsv",
+    "top",
   );
 }
 

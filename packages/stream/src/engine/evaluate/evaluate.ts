@@ -1,28 +1,22 @@
 import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
-import { compressionCurve, metricsOf, modelOf, tokenLists } from "@pairmill/core/internal";
-import type { ReadOptions } from "../../corpus/documents/options.ts";
+import {
+  checkOptions,
+  compressionCurve,
+  metricsOf,
+  modelOf,
+  tokenLists,
+} from "@pairmill/core/internal";
 import { isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
-import type { ChooseOptions } from "../../corpus/steps/options.ts";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { resolveLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { encodeCorpus } from "../encode/encode-corpus.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
-import type { LocalRunOptions } from "../run-options.ts";
 import { withRun } from "../with-run.ts";
 import type { CorpusResult, Evaluation } from "./evaluation.ts";
+import { EVALUATE_OPTIONS, type EvaluateOptions } from "./options.ts";
 import { TextStats } from "./text-stats.ts";
-
-/** The options of {@link evaluate}. */
-export interface EvaluateOptions
-  extends EncodeOptions,
-    ReadOptions,
-    ChooseOptions,
-    LocalRunOptions {
-  /** A file for the result as one page, with charts, that needs no network and no script. */
-  html?: string;
-}
 
 type Named<Value> = readonly (readonly [name: string, value: Value])[];
 
@@ -42,6 +36,7 @@ export function evaluate(
   corpora: readonly (readonly [name: string, inputs: readonly string[]])[],
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
+  checkOptions(EVALUATE_OPTIONS, options);
   const { html } = options;
   const exclude = [...(options.exclude ?? []), ...(html === undefined ? [] : [html])];
   return withRun({ ...options, exclude }, async (run) => {

@@ -1,15 +1,15 @@
 import { availableParallelism, tmpdir } from "node:os";
 import { resolve } from "node:path";
-import { MAX_BATCH_BYTES, wholeNumber } from "@pairmill/core/internal";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
-import { DEFAULT_SHARD_SIZE } from "../../corpus/plan/plan-corpus.ts";
 import { makeTempFolder, removeTempFolder } from "../../storage/temp-folder.ts";
 import { availableMemory } from "./memory.ts";
 
 /** The most text that is safe to make one string of, with room for JSON's escapes. */
 const MAX_STRING_BYTES = 2 ** 27;
 
-type Limit = "threads" | "memory" | "shardSize" | "chunkSize" | "bufferSize" | "tempDir";
+/** The checked options. Null leaves the choice to this machine. */
+type Limits = Pick<Resources, "shardSize" | "chunkSize"> &
+  Record<"threads" | "memory" | "bufferSize", number | null> & { tempDir: string | null };
 
 /** What a run may use of this machine: threads, memory and a temporary folder. */
 export class Resources {
@@ -21,17 +21,13 @@ export class Resources {
   readonly tempDir: string | undefined;
   #tempFolder: Promise<string> | undefined;
 
-  constructor(options: Partial<Pick<Resources, Limit>>) {
-    const { bufferSize } = options;
-    this.threads = wholeNumber("threads", options.threads ?? availableParallelism(), 1, 1024);
-    this.memory = wholeNumber("memory", options.memory ?? availableMemory(), 1);
-    this.shardSize = wholeNumber("shardSize", options.shardSize ?? DEFAULT_SHARD_SIZE, 1);
-    this.chunkSize = wholeNumber("chunkSize", options.chunkSize ?? 2 ** 18, 1, MAX_BATCH_BYTES);
-    this.bufferSize =
-      bufferSize === undefined
-        ? undefined
-        : wholeNumber("bufferSize", bufferSize, 1, MAX_BATCH_BYTES);
-    this.tempDir = options.tempDir;
+  constructor(limits: Limits) {
+    this.threads = limits.threads ?? availableParallelism();
+    this.memory = limits.memory ?? availableMemory();
+    this.shardSize = limits.shardSize;
+    this.chunkSize = limits.chunkSize;
+    this.bufferSize = limits.bufferSize ?? undefined;
+    this.tempDir = limits.tempDir ?? undefined;
   }
 
   /** Whether this many bytes are worth the start of a thread. */

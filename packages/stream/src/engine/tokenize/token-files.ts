@@ -1,6 +1,6 @@
 // The three files of a tokenized corpus: NAME.EXT, NAME.offsets.EXT and NAME.EXT.json.
 import { PairmillError, type Tokenizer } from "@pairmill/core";
-import { formatCount, oneOf } from "@pairmill/core/internal";
+import { formatCount } from "@pairmill/core/internal";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
 import { type Dtype, ID_ARRAYS } from "../encode/id-writer.ts";
 
@@ -42,10 +42,10 @@ export function tokenFiles(output: string): TokenFiles {
   });
 }
 
-export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | undefined): Dtype {
+export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | null): Dtype {
   const all = Object.keys(ID_ARRAYS) as Dtype[];
   const wide = all.filter((dtype) => vocabSize <= 256 ** ID_ARRAYS[dtype].BYTES_PER_ELEMENT);
-  const dtype = oneOf("dtype", wanted ?? wide[0], all);
+  const dtype = wanted ?? wide[0];
   if (wide.includes(dtype)) return dtype;
   throw new PairmillError(
     "INVALID_OPTION",

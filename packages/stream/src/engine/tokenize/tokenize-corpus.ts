@@ -1,28 +1,18 @@
-import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
-import { invalidOption, modelOf } from "@pairmill/core/internal";
+import { PairmillError, type Tokenizer } from "@pairmill/core";
+import { checkOptions, invalidOption, modelOf } from "@pairmill/core/internal";
 import type { ReadOptions } from "../../corpus/documents/options.ts";
 import { openCorpus } from "../../corpus/open-corpus.ts";
 import type { ChooseOptions } from "../../corpus/steps/options.ts";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { Encoding } from "../encode/encoding-thread.ts";
-import type { Dtype } from "../encode/id-writer.ts";
 import type { RunSummary } from "../run/events.ts";
 import { readContextOf } from "../run/run.ts";
 import type { LocalRunOptions } from "../run-options.ts";
 import { withRun } from "../with-run.ts";
+import { TOKENIZE_OPTIONS, type TokenizeOptions } from "./options.ts";
 import { dtypeFor, type TokenFiles, type TokensDescription, tokenFiles } from "./token-files.ts";
 import { writeTokens } from "./write-tokens.ts";
-
-/** What a token file holds. */
-export interface TokenizeOptions extends EncodeOptions {
-  /** Puts the end-of-sequence id after each document. Default: false. */
-  appendEos?: boolean;
-  /** The token that `appendEos` appends. Default: the tokenizer's own. */
-  eosToken?: string;
-  /** The width of an id. Default: the narrowest that holds the vocabulary. */
-  dtype?: Dtype;
-}
 
 /** The options of {@link tokenizeCorpus}. */
 export interface TokenizeCorpusOptions
@@ -57,12 +47,13 @@ export async function tokenizeCorpus(
   output: string,
   options: TokenizeCorpusOptions = {},
 ): Promise<TokenizeSummary> {
+  const { allowSpecial, dtype } = checkOptions(TOKENIZE_OPTIONS, options);
   const files = tokenFiles(output);
   const outputs = [files.ids, files.offsets, files.description];
   const encoding: Encoding = {
     model: modelOf(tokenizer),
-    allowSpecial: options.allowSpecial ?? false,
-    dtype: dtypeFor(tokenizer, options.dtype),
+    allowSpecial: allowSpecial ?? false,
+    dtype: dtypeFor(tokenizer, dtype),
     eosId: eosIdFor(tokenizer, options),
     keepsText: false,
   };

@@ -1,12 +1,12 @@
 import type { WordOptions } from "@pairmill/core";
-import { trainSettings } from "@pairmill/core/internal";
+import { option, trainSettings, WORD_OPTIONS } from "@pairmill/core/internal";
 import { knowsWordSettings } from "../../engine/count/plan-inputs.ts";
 import { totalsOf } from "../../engine/counts/counted.ts";
+import { MERGE_OPTIONS } from "../../engine/counts/options.ts";
 import { checkTop, saveCounts } from "../../engine/counts/save-counts.ts";
 import { inTurn, sumOf, withDefaults, withGivenWords, withWords } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { path, WORDS, whole } from "../params.ts";
 
 /** Adds up the words of its inputs. Its word options hold for all that is made of them. */
 export interface CountNode extends NodeBase, WordOptions {
@@ -21,9 +21,9 @@ export const operator: Operator<CountNode, "counts"> = {
   summary: "Adds up the words of its inputs, and may write them to a file.",
   takes: "counts",
   params: {
-    output: path("A file for the counts: NAME.counts, or NAME.counts.tsv for text."),
-    top: whole(1, "Writes only this many of the commonest words. For .counts.tsv only."),
-    ...WORDS,
+    output: option.path("a file for the counts: NAME.counts, or NAME.counts.tsv for text"),
+    ...MERGE_OPTIONS,
+    ...WORD_OPTIONS,
   },
   async prepare(node, inputs, context) {
     const { id, top } = node;

@@ -1,7 +1,9 @@
 import type { Tokenizer } from "@pairmill/core";
-import type { ReadOptions } from "../../corpus/documents/options.ts";
+import { option } from "@pairmill/core/internal";
+import { READ_OPTIONS, type ReadOptions } from "../../corpus/documents/options.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
 import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
+import { EVALUATE_OPTIONS } from "../../engine/evaluate/options.ts";
 import { readContextOf } from "../../engine/run/run.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import { showLocation } from "../../storage/location.ts";
@@ -9,7 +11,6 @@ import { storageFor } from "../../storage/storage-for.ts";
 import { inTurn, withDefaults } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { path, READING, texts } from "../params.ts";
 
 /** Compares the tokenizers that it takes, and others from files, on some corpora. */
 export interface EvalNode extends NodeBase, ReadOptions {
@@ -28,11 +29,14 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
   summary: "Compares tokenizers on corpora.",
   takes: "tokenizer",
   params: {
-    on: { ...texts("The corpora: each is one file, folder or glob."), format: "path" },
-    against: { ...texts("Tokenizers to compare with, as folders or files."), format: "path" },
-    output: path("The JSON file."),
-    html: path("A file for one offline page with charts."),
-    ...READING,
+    on: { ...option.oneOrMore("the corpora: each is one file, folder or glob"), kind: "path" },
+    against: {
+      ...option.oneOrMore("tokenizers to compare with, as folders or files"),
+      kind: "path",
+    },
+    output: option.path("the JSON file"),
+    html: EVALUATE_OPTIONS.html,
+    ...READ_OPTIONS,
   },
   required: ["on", "output"],
   async prepare(node, inputs, context) {

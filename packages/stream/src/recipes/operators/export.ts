@@ -1,10 +1,10 @@
 import type { TokenizerFormat } from "@pairmill/core";
-import { invalidOption } from "@pairmill/core/internal";
+import { invalidOption, option } from "@pairmill/core/internal";
+import { EXPORT_OPTIONS } from "../../engine/tokenizer-files/options.ts";
 import { isTiktokenFile, saveTokenizer } from "../../engine/tokenizer-files/save-tokenizer.ts";
 import type { NodeBase } from "../node.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
-import { choice, path, whole } from "../params.ts";
 
 /** Writes a tokenizer in another format or size, and passes it on. */
 export interface ExportNode extends NodeBase {
@@ -21,9 +21,9 @@ export const operator: Operator<ExportNode, "tokenizer"> = {
   summary: "Converts a tokenizer, or cuts it down.",
   takes: "tokenizer",
   params: {
-    to: choice(["hf", "tiktoken", "gpt2"], "The format to write."),
-    output: path("The folder, or for tiktoken NAME.tiktoken."),
-    vocabSize: whole(1, "The tokens to keep. Default: all."),
+    to: EXPORT_OPTIONS.format,
+    output: option.path("the folder, or for tiktoken NAME.tiktoken"),
+    vocabSize: EXPORT_OPTIONS.vocabSize,
   },
   required: ["to", "output"],
   async prepare({ id, to, output: given, vocabSize }, inputs, context) {

@@ -1,16 +1,15 @@
 import { invalidOption } from "@pairmill/core/internal";
-import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
+import { CHOOSE_OPTIONS, type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import { withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { CHOOSING } from "../params.ts";
 
 /** Keeps the documents that meet conditions, or lie in a range of time. */
 export interface FilterNode extends NodeBase, Omit<ChooseOptions, "sample" | "seed"> {
   op: "filter";
 }
 
-const { where, timeField, since, until } = CHOOSING;
+const { where, timeField, since, until } = CHOOSE_OPTIONS;
 
 export const operator: Operator<FilterNode, "documents"> = {
   summary: "Keeps the documents that meet conditions, or lie in a range of time.",

@@ -1,7 +1,7 @@
+import { option } from "@pairmill/core/internal";
 import { withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { choice } from "../params.ts";
 
 /** Splits each document into several, which all have its fields. */
 export interface FlatMapNode extends NodeBase {
@@ -13,7 +13,7 @@ export interface FlatMapNode extends NodeBase {
 export const operator: Operator<FlatMapNode, "documents"> = {
   summary: "Splits each document into its lines or paragraphs.",
   takes: "documents",
-  params: { into: choice(["lines", "paragraphs"], "What each document is split into.") },
+  params: { into: option.choice("what each document is split into", ["lines", "paragraphs"]) },
   required: ["into"],
   prepare: ({ id, into }, inputs) => withStages(id, inputs, () => [{ op: "split", into }]),
 };

@@ -1,10 +1,9 @@
-import { invalidOption } from "@pairmill/core/internal";
+import { invalidOption, option } from "@pairmill/core/internal";
 import { checkedFlags } from "../../corpus/steps/parse-condition.ts";
 import type { Step } from "../../corpus/steps/step.ts";
 import { onlyOne, withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { text, whole } from "../params.ts";
 
 /** Changes each document's text, in one of three ways. A document that ends up empty is dropped. */
 export interface MapNode extends NodeBase {
@@ -25,11 +24,15 @@ export const operator: Operator<MapNode, "documents"> = {
   summary: "Replaces the matches of a regex in each document, or truncates it.",
   takes: "documents",
   params: {
-    replace: text("A JavaScript regular expression. Every match is replaced."),
-    with: text("What takes a match's place; $1 is its first group. Default: nothing."),
-    flags: { ...text("The regex's flags."), title: "any of i, m and s", pattern: "^[gimsu]*$" },
-    maxChars: whole(1, "Keeps this many characters."),
-    maxBytes: whole(1, "Keeps as many whole characters as fit in this many bytes."),
+    replace: option.text("a JavaScript regular expression; every match is replaced"),
+    with: option.text("what takes a match's place; $1 is its first group (default: nothing)"),
+    flags: {
+      ...option.text("the regex's flags"),
+      expected: "any of i, m and s",
+      schema: { type: "string", pattern: "^[gimsu]*$" },
+    },
+    maxChars: option.integer("keeps this many characters", 1),
+    maxBytes: option.integer("keeps as many whole characters as fit in this many bytes", 1),
   },
   prepare(node, inputs) {
     const step = stepOf(node);

@@ -1,12 +1,11 @@
-import { formatPercent, invalidOption } from "@pairmill/core/internal";
+import { formatPercent, invalidOption, option } from "@pairmill/core/internal";
 import { bytesBehind, type Counted } from "../../engine/counts/counted.ts";
 import { mixCounted, scaledWeights } from "../../engine/counts/mix.ts";
 import { keyOf } from "../../engine/run/job.ts";
 import { inTurn, onlyOne, sumOf } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import { oncePerKey } from "../once.ts";
-import type { CountsFlow, Lazy, Operator } from "../operator.ts";
-import type { Param } from "../params.ts";
+import type { CountsFlow, Lazy, Operator, Param } from "../operator.ts";
 
 /** A weighted sum of its inputs' counts. The weights are given in one of three ways. */
 export interface MixNode extends NodeBase {
@@ -19,26 +18,25 @@ export interface MixNode extends NodeBase {
   temperature?: number;
 }
 
-const byInput = (description: string): Param => ({
-  title: "a mapping from input ids to numbers of at least 0",
-  description,
-  type: "object",
-  additionalProperties: { type: "number", minimum: 0, maximum: 2 ** 40 },
+const byInput = (help: string): Param => ({
+  help,
+  expected: "a mapping from input ids to numbers of at least 0",
+  schema: {
+    type: "object",
+    additionalProperties: { type: "number", minimum: 0, maximum: 2 ** 40 },
+  },
 });
 
 export const operator: Operator<MixNode, "counts"> = {
   summary: "Adds its inputs' counts up by weight, by share of bytes, or by temperature.",
   takes: "counts",
   params: {
-    weights: byInput("How many times each input's text counts. Default: once."),
-    shares: byInput("Each input's share of the mix's bytes."),
-    temperature: {
-      title: "a number above 0",
-      description:
-        "Shares follow bytes to the power of 1 / this: 1 changes nothing, more evens out.",
-      type: "number",
-      exclusiveMinimum: 0,
-    },
+    weights: byInput("how many times each input's text counts (default: once)"),
+    shares: byInput("each input's share of the mix's bytes"),
+    temperature: option.positive(
+      "shares follow bytes to the power of 1 / this: 1 changes nothing, more evens out",
+      "T",
+    ),
   },
   prepare(node, inputs, context) {
     const way = onlyOne(node, ["weights", "shares", "temperature"]);

@@ -1,7 +1,7 @@
+import { option } from "@pairmill/core/internal";
 import { withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { texts, whole } from "../params.ts";
 import { USER_CODE, type UserCode, userModuleOf } from "../user-code.ts";
 
 /**
@@ -21,8 +21,8 @@ export const operator: Operator<ModuleNode, "documents"> = {
   takes: "documents",
   params: {
     ...USER_CODE,
-    batchSize: whole(1, "Gives it lists of up to this many documents."),
-    fields: texts("The fields that it needs. Default: all."),
+    batchSize: option.integer("gives it lists of up to this many documents", 1),
+    fields: option.oneOrMore("the fields that it needs (default: all)"),
   },
   required: ["module"],
   async prepare(node, inputs) {

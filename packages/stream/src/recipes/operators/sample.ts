@@ -1,4 +1,5 @@
-import { invalidOption } from "@pairmill/core/internal";
+import { invalidOption, option } from "@pairmill/core/internal";
+import { CHOOSE_OPTIONS, timeOption } from "../../corpus/steps/options.ts";
 import type { Rank } from "../../corpus/steps/step.ts";
 import { timeBound } from "../../corpus/steps/time.ts";
 import { findLeastRank } from "../../engine/documents/latest.ts";
@@ -6,7 +7,6 @@ import type { Context } from "../context.ts";
 import { corpusOf, inTurn, onlyOne, withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Branch, DocumentFlow, Operator, Prepared } from "../operator.ts";
-import { CHOOSING, time, whole } from "../params.ts";
 
 /** Keeps a fraction of the documents, or the latest of them. */
 export interface SampleNode extends NodeBase {
@@ -27,11 +27,11 @@ export const operator: Operator<SampleNode, "documents"> = {
   summary: "Keeps a fraction of the documents, or the latest of them.",
   takes: "documents",
   params: {
-    fraction: CHOOSING.sample,
-    latest: whole(1, "Keeps this many documents: those with the latest times."),
-    timeField: CHOOSING.timeField,
-    before: time("For latest: only earlier documents count."),
-    seed: CHOOSING.seed,
+    fraction: CHOOSE_OPTIONS.sample,
+    latest: option.integer("keeps this many documents: those with the latest times", 1),
+    timeField: CHOOSE_OPTIONS.timeField,
+    before: timeOption("for latest: only earlier documents count"),
+    seed: CHOOSE_OPTIONS.seed,
   },
   prepare(node, inputs, context) {
     onlyOne(node, ["fraction", "latest"]);

@@ -1,10 +1,10 @@
-import { type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
-import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
+import { option } from "@pairmill/core/internal";
+import { READ_OPTIONS, type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
+import { CHOOSE_OPTIONS, type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import { planInputs } from "../../engine/count/plan-inputs.ts";
 import { withDefaults } from "../flows.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
-import { CHOOSING, READING, texts } from "../params.ts";
 
 /** Reads documents, or counts files. */
 export interface SourceNode extends ReadOptions, ChooseOptions {
@@ -15,13 +15,15 @@ export interface SourceNode extends ReadOptions, ChooseOptions {
   paths: string | readonly string[];
 }
 
+const paths = { ...option.oneOrMore("files, folders, globs or URLs"), kind: "path" } as const;
+
 export const operator: Operator<SourceNode> = {
   summary: "Reads documents, or counts files.",
   takes: null,
   params: {
-    paths: { ...texts("Files, folders, globs or URLs."), format: "path", minItems: 1 },
-    ...READING,
-    ...CHOOSING,
+    paths: { ...paths, schema: { ...paths.schema, minItems: 1 } },
+    ...READ_OPTIONS,
+    ...CHOOSE_OPTIONS,
   },
   required: ["paths"],
   prepare(node, _inputs, context) {

@@ -1,5 +1,11 @@
 import type { LearnOptions, WordOptions } from "@pairmill/core";
-import { trainSettings } from "@pairmill/core/internal";
+import {
+  EXTEND_OPTIONS,
+  LEARN_OPTIONS,
+  option,
+  trainSettings,
+  WORD_OPTIONS,
+} from "@pairmill/core/internal";
 import { checkCanLearn } from "../../engine/count/cluster.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import {
@@ -10,7 +16,6 @@ import { sumOf, withDefaults, withGivenWords, withWords } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
-import { LEARNING, path, WORDS, whole } from "../params.ts";
 
 /** Learns a tokenizer from the sum of its inputs. */
 export interface TrainNode extends NodeBase, WordOptions, LearnOptions {
@@ -27,11 +32,12 @@ export const operator: Operator<TrainNode, "counts"> = {
   summary: "Learns a tokenizer.",
   takes: "counts",
   params: {
-    output: path("The folder for tokenizer.json. Default: one beside the recipe, named by the id."),
-    base: path("A tokenizer to extend, whose ids and settings all stay."),
-    add: whole(1, "The tokens to add to base."),
-    ...LEARNING,
-    ...WORDS,
+    output: option.path(
+      "the folder for tokenizer.json (default: one beside the recipe, named by the id)",
+    ),
+    ...EXTEND_OPTIONS,
+    ...LEARN_OPTIONS,
+    ...WORD_OPTIONS,
   },
   async prepare(node, inputs, context) {
     const { id } = node;

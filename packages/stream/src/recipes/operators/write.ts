@@ -1,9 +1,8 @@
-import { invalidOption } from "@pairmill/core/internal";
+import { invalidOption, option } from "@pairmill/core/internal";
 import { writeDocuments } from "../../engine/documents/write-documents.ts";
 import { corpusOf, inTurn, withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
-import { path } from "../params.ts";
 
 /** Writes its documents as JSON Lines, in order: each record's fields, with the text as `text`. */
 export interface WriteNode extends NodeBase {
@@ -15,7 +14,7 @@ export interface WriteNode extends NodeBase {
 export const operator: Operator<WriteNode, "documents"> = {
   summary: "Writes documents as JSON Lines.",
   takes: "documents",
-  params: { output: path("The JSON Lines file.") },
+  params: { output: option.path("the JSON Lines file") },
   required: ["output"],
   async prepare({ id, output: given }, inputs, context) {
     if (/\.(gz|zst|zstd|xz|bz2|parquet|arrow|csv|tsv)$/i.test(given)) {

@@ -1,0 +1,18 @@
+// The option tables, which the CLI compiles into itself so that its help loads no library. This
+// entry is not published.
+export {
+  EXTEND_OPTIONS,
+  LEARN_OPTIONS,
+  type Option,
+  type OptionTable,
+  option,
+  WORD_OPTIONS,
+} from "@pairmill/core/internal";
+export { READ_OPTIONS } from "./corpus/documents/options.ts";
+export { CHOOSE_OPTIONS } from "./corpus/steps/options.ts";
+export { MERGE_OPTIONS } from "./engine/counts/options.ts";
+export { ENCODE_OPTIONS } from "./engine/encode/options.ts";
+export { EVALUATE_OPTIONS } from "./engine/evaluate/options.ts";
+export { RUN_OPTIONS } from "./engine/run-options.ts";
+export { TOKENIZE_OPTIONS } from "./engine/tokenize/options.ts";
+export { EXPORT_OPTIONS } from "./engine/tokenizer-files/options.ts";
