@@ -68,6 +68,13 @@ export class PairmillError extends Error {
     this.code = code;
     this.hint = options.hint;
   }
+
+  /** @internal A project may hold two copies of this package, and `instanceof` accepts both. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    const isAnyCopy = value instanceof Error && value.name === "PairmillError";
+    // biome-ignore lint/complexity/noThisInStatic: A subclass inherits this, and must match only its own.
+    return (isAnyCopy && this === PairmillError) || super[Symbol.hasInstance](value);
+  }
 }
 
 /** An error as JSON, for the trip from another thread or machine. */

@@ -5,7 +5,7 @@ import { invalidOption, wholeNumber } from "../option.ts";
 import { type OptionTable, option } from "../option-table.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
-import { modelOf, Tokenizer } from "../tokenizer/tokenizer.ts";
+import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
 import { ROLES, type WordOptions, type WordSettings, wordSettings } from "../words/settings.ts";
 import { MAX_LEARNED_TOKENS } from "./memory.ts";
 import type { LearnOptions } from "./settings.ts";
@@ -45,25 +45,19 @@ export function baseSettings(
       "add",
     );
   }
-  if (!(base instanceof Tokenizer)) {
-    throw invalidOption(
-      "`base` must be a Tokenizer",
-      "load it with Tokenizer.fromJSON or loadTokenizer",
-    );
-  }
+  const model = modelOf(base, "`base`");
   if (add === undefined)
     throw invalidOption("`base` needs `add`", "say how many tokens to add", "base");
   const vocabSize =
     base.vocabSize + wholeNumber("add", add, 1, MAX_LEARNED_TOKENS - base.vocabSize);
   if ((options.vocabSize ?? vocabSize) !== vocabSize) {
     throw invalidOption(
-      `--vocab-size is ${options.vocabSize}, but \`base\` and \`add\` make ${formatCount(vocabSize)}`,
+      `\`vocabSize\` is ${options.vocabSize}, but \`base\` and \`add\` make ${formatCount(vocabSize)}`,
       "leave `vocabSize` out",
       "vocabSize",
     );
   }
   checkAgreement(base, options);
-  const model = modelOf(base);
   const limit = wordSettings({ maxWordBytes }).maxWordBytes;
   return { model, words: { ...wordSettingsOf(model), maxWordBytes: limit }, vocabSize };
 }

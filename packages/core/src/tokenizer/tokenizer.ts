@@ -1,8 +1,9 @@
+import { PairmillError } from "../error.ts";
 import { readRoles } from "../formats/config.ts";
 import { readGpt2, writeGpt2 } from "../formats/gpt2.ts";
 import { readHuggingFace, tokenizerText, writeHuggingFace } from "../formats/hugging-face.ts";
 import { readTiktoken, type TiktokenOptions, writeTiktoken } from "../formats/tiktoken.ts";
-import { oneOf } from "../option.ts";
+import { invalidOption, oneOf } from "../option.ts";
 import { decodeUtf8 } from "../unicode/utf8.ts";
 import type { Batch } from "../words/batch.ts";
 import type { Roles } from "../words/settings.ts";
@@ -45,7 +46,7 @@ const WRITERS: Record<TokenizerFormat, (model: Model) => Record<string, string>>
 
 // The rest of the package reaches the private parts through these, which the class fills in.
 export let tokenizerOf: (model: Model) => Tokenizer;
-export let modelOf: (tokenizer: Tokenizer) => Model;
+export let modelOf: (tokenizer: Tokenizer, subject?: string) => Model;
 /** Encodes many documents at once. The batch is trusted to be valid UTF-8. */
 export let encodeBatch: (
   tokenizer: Tokenizer,
@@ -71,7 +72,10 @@ export class Tokenizer {
 
   static {
     tokenizerOf = (model) => new Tokenizer(model);
-    modelOf = (tokenizer) => tokenizer.#model;
+    modelOf = (tokenizer, subject = "the tokenizer") => {
+      if (#model in Object(tokenizer)) return tokenizer.#model;
+      throw notOurs(tokenizer, subject);
+    };
     encodeBatch = (tokenizer, batch, { allowSpecial = false } = {}) =>
       tokenizer.#encoder.encode(batch, allowSpecial);
   }
@@ -212,4 +216,17 @@ export class Tokenizer {
     this.#builtBytes ??= new TokenBytes(this.#model);
     return this.#builtBytes;
   }
+}
+
+/** Another copy of this package may be another version, whose model this one would misread. */
+function notOurs(value: Partial<Tokenizer> | undefined, subject: string): PairmillError {
+  if (!value?.toFiles) {
+    return invalidOption(
+      `${subject} must be a Tokenizer`,
+      "load it with Tokenizer.fromJSON or loadTokenizer",
+    );
+  }
+  return new PairmillError("MISMATCH", `${subject} comes from another copy of @pairmill/core`, {
+    hint: "install one version of all the @pairmill packages (`npm ls @pairmill/core` lists the copies), or convert it with Tokenizer.fromJSON(tokenizer.toJSON())",
+  });
 }

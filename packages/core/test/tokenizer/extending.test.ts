@@ -88,7 +88,7 @@ describe("train with a base", () => {
   it.each([
     [{ add: undefined }, "`base` needs `add`"],
     [{ base: undefined }, "`add` needs `base`"],
-    [{ base: "out" }, "base must be a Tokenizer"],
+    [{ base: "out" }, "`base` must be a Tokenizer"],
     [{ add: 0 }, "`add` cannot be 0"],
     [{ vocabSize: 300 }, "`base` and `add` make 261"],
     [{ pattern: "gpt2" }, '`pattern` "gpt2" does not suit `base`, which has "o200k"'],
