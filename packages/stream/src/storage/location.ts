@@ -56,5 +56,6 @@ export function showLocation(location: string): string {
   if (location === STDIN) return "stdin";
   const here = join(process.cwd(), "/");
   const short = location.startsWith(here) ? location.slice(here.length) : location;
-  return short.replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  // A backtick is escaped too, or a name could be taken for an option and respelled as its flag.
+  return short.replace(/[\p{Cc}`]/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }

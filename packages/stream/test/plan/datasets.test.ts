@@ -88,7 +88,7 @@ test("patterns choose their own splits, but never a card", async () => {
   expect(await chosen(folder, {}, ["*"])).toBe("test.jsonl train.jsonl");
   expect(await chosen(folder, {}, ["README.md", "test.jsonl"])).toBe("test.jsonl");
   expect(await chosen(folder, { split: "test" }, ["*.jsonl"])).toBe("test.jsonl");
-  await expect(chosen(folder, { split: "test" }, ["train.jsonl"])).rejects.toThrow("--split");
+  await expect(chosen(folder, { split: "test" }, ["train.jsonl"])).rejects.toThrow("`split`");
 });
 
 test("a saved dataset is the files that its state lists, wherever it lies", async () => {

@@ -27,8 +27,8 @@ export async function corpusFiles(
 /** For a corpus of single files, in which nothing is there to choose from. */
 export function refuseChoice({ subset, split }: ReadSettings): void {
   if (subset === null && (split === null || split === "train")) return;
-  const flag = subset === null ? "--split" : "--subset";
-  throw new PairmillError("INVALID_OPTION", `${flag} chooses among the files of a folder`, {
-    hint: `name the dataset's folder, or leave out ${flag}`,
+  const option = subset === null ? "split" : "subset";
+  throw new PairmillError("INVALID_OPTION", `\`${option}\` chooses among the files of a folder`, {
+    hint: `name the dataset's folder, or leave out \`${option}\``,
   });
 }

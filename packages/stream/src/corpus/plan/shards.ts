@@ -25,7 +25,7 @@ export function shardsOf(
   const step = Math.max(1, Math.round(shardSize * (length / size)));
   const count = Math.ceil(length / step);
   if (count > MAX_SHARDS_OF_A_FILE) {
-    const message = `--shard-size ${shardSize} makes too many shards of ${showLocation(input.location)}`;
+    const message = `\`shardSize: ${shardSize}\` makes too many shards of ${showLocation(input.location)}`;
     throw new PairmillError("INVALID_OPTION", message, {
       hint: `give at least ${Math.ceil(size / MAX_SHARDS_OF_A_FILE)} bytes`,
     });

@@ -104,7 +104,7 @@ function samplesAsRead(job: DocumentJob): boolean {
 function oneDocument({ location }: InputFile): PairmillError {
   const problem = `${showLocation(location)} is one document, so a sample would be all or nothing`;
   return new PairmillError("INVALID_OPTION", problem, {
-    hint: "pass --documents lines, --documents paragraphs or --separator",
+    hint: 'pass `documents: "lines"`, `documents: "paragraphs"` or `separator`',
   });
 }
 

@@ -35,7 +35,7 @@ export function truncate({ unit, length }: StepOf<"truncate">): Apply {
   };
 }
 
-/** By the same rules as `--documents`. */
+/** By the same rules as `documents`. */
 export function split({ into }: StepOf<"split">): Apply {
   const ends = new OffsetList();
   return (documents, out) => {

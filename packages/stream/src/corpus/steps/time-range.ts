@@ -37,7 +37,7 @@ export function times(
     const shown = typeof value === "string" ? showName(value) : kindOf(value);
     const problem = `the field ${showName(field)} of a record is ${shown}, not a time`;
     throw new PairmillError("INVALID_RECORD", `${showLocation(file.location)}: ${problem}`, {
-      hint: "a time is an ISO date, an epoch number or a timestamp; --on-error skip drops the others",
+      hint: 'a time is an ISO date, an epoch number or a timestamp; `onError: "skip"` drops the others',
     });
   };
 }
