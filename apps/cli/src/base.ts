@@ -1,7 +1,7 @@
 import type { Tokenizer, WordOptions } from "@pairmill/core";
 
 /** The tokenizer that `--base` names. A `.tiktoken` file takes its pattern from the other flags. */
-export async function baseAt(
+export async function loadBase(
   path: string | undefined,
   { pattern, regex }: WordOptions,
 ): Promise<Tokenizer | undefined> {

@@ -32,9 +32,9 @@ export async function countingClusterFor(
   output: string,
 ): Promise<{ cluster: Cluster | undefined; output: string; trace: string | undefined }> {
   const { rank, queue, trace } = options;
-  const isApart =
+  const writesOwnFile =
     isRank(options) && queue === undefined && (rank !== undefined || output.includes(RANK));
-  if (!isApart) return { cluster: await clusterFor(options), output, trace };
+  if (!writesOwnFile) return { cluster: await clusterFor(options), output, trace };
   const cluster = (await import("@pairmill/distributed")).rankShare(options);
   const own = (name: string): string => name.replaceAll(RANK, String(cluster.rank));
   return { cluster, output: own(output), trace: trace && own(trace) };
@@ -45,4 +45,5 @@ function isRank({ distributed, rank, worldSize }: ClusterOptions): boolean {
 }
 
 /** The last line of a rank that does not lead. */
-export const HANDED_OVER = "This rank's counts are in the checkpoint; rank 0 goes on from there";
+export const NON_LEADER_SUMMARY =
+  "This rank's counts are in the checkpoint; rank 0 continues from there";

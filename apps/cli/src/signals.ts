@@ -6,10 +6,10 @@ import type { Reporter } from "./output/reporter.ts";
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 type Signal = (typeof SIGNALS)[number];
 
-/** Leaves a second of the promised five for the system to take a large process down. */
+/** A stop is promised within five seconds, and the system needs one to free a large process. */
 const SAVE_DEADLINE_MS = 4000;
 /** `npx` and `timeout` pass on a signal that the process group has had already. */
-const ECHO_MS = 100;
+const DUPLICATE_SIGNAL_MS = 100;
 
 /**
  * Runs long work. SIGINT or SIGTERM aborts it, so that it saves what it holds, and then ends the
@@ -23,13 +23,16 @@ export async function watchSignals(
   let first: { signal: Signal; atMs: number } | undefined;
   const onSignal = (signal: Signal): void => {
     if (first) {
-      if (performance.now() - first.atMs > ECHO_MS) die(signal);
+      if (performance.now() - first.atMs > DUPLICATE_SIGNAL_MS) die(signal);
       return;
     }
     first = { signal, atMs: performance.now() };
     reporter.event({ type: "note", message: `Stopping on ${signal}; a second one stops at once` });
     setTimeout(() => {
-      reporter.event({ type: "warning", message: "gave up waiting; earlier saves are intact" });
+      reporter.event({
+        type: "warning",
+        message: "gave up waiting for the save; earlier saves are intact",
+      });
       die(signal);
     }, SAVE_DEADLINE_MS);
     controller.abort();
@@ -46,7 +49,7 @@ export async function watchSignals(
     if (!first) stopListening();
   }
   if (!first) return;
-  // `process.exit` would wait for these too, but out of the deadline's reach.
+  // `process.exit` would wait for these too, but the deadline's timer could not fire meanwhile.
   while (isInSystemCall()) await sleep(10);
   process.exit(exitCodeOf(first.signal));
 }

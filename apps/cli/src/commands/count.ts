@@ -1,7 +1,7 @@
 import type { WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
-import { countingClusterFor, HANDED_OVER } from "../cluster.ts";
+import { countingClusterFor, NON_LEADER_SUMMARY } from "../cluster.ts";
 import { flagGroup } from "../flags/flag.ts";
 import {
   CHOOSING,
@@ -59,7 +59,7 @@ export const count: Command<Options> = {
       signal,
       onProgress,
     });
-    if (cluster?.leads === false) return reporter.summarize(summary, [HANDED_OVER]);
+    if (cluster?.leads === false) return reporter.summarize(summary, [NON_LEADER_SUMMARY]);
     const { lines, ...saved } = await checkpointSummary(checkpoint);
     reporter.summarize({ ...summary, ...saved }, [
       `Wrote ${output}: ${amountOf(summary.distinctWords, "distinct word")}`,

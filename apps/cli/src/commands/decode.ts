@@ -16,7 +16,7 @@ export const decode: Command<BareTiktokenOptions> = {
   groups: [BARE_TIKTOKEN, JSON_ONLY],
   examples: [
     ["Read some ids", "echo 39 68 75 75 78 | pairmill decode out"],
-    ["Go there and back", "pairmill encode out story.txt | pairmill decode out | cmp - story.txt"],
+    ["Check a round trip", "pairmill encode out story.txt | pairmill decode out | cmp - story.txt"],
   ],
 
   async run([path, input = "-"], tiktoken, { reporter }) {

@@ -31,7 +31,7 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
   async run([path, input = "-"], { tokens, allowSpecial, ...tiktoken }, { reporter }) {
     const { encodeFile, loadTokenizer } = await import("@pairmill/stream");
     const tokenizer = await loadTokenizer(path, tiktoken);
-    const ids = await encodeFile(tokenizer, input, { allowSpecial }).catch(pointToStdin);
+    const ids = await encodeFile(tokenizer, input, { allowSpecial }).catch(suggestStdin);
     if (reporter.isJson) {
       await printEach(ids, String, { before: '{"ids":[', between: ",", after: "]" });
       const spell = (id: number): string => jsonText(tokenizer.idToToken(id));
@@ -46,7 +46,7 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
 };
 
 /** A FILE that is missing is often the text itself. */
-function pointToStdin(cause: unknown): never {
+function suggestStdin(cause: unknown): never {
   if (!(cause instanceof PairmillError) || cause.code !== "INPUT_NOT_FOUND") throw cause;
   const hint = "check the path, or pipe the text in: echo 'some text' | pairmill encode TOKENIZER";
   throw new PairmillError(cause.code, cause.message, { hint, cause });

@@ -1,7 +1,7 @@
 import type { EstimateOptions } from "@pairmill/estimate";
 import { ESTIMATE_OPTIONS } from "@pairmill/estimate/options";
 import { option } from "@pairmill/stream/options";
-import { baseAt } from "../base.ts";
+import { loadBase } from "../base.ts";
 import { flagGroup } from "../flags/flag.ts";
 import type { CheckpointingOptions, ExtendingOptions } from "../flags/groups.ts";
 import { forecastLines } from "../output/forecast.ts";
@@ -53,7 +53,7 @@ export const estimate: Command<Options> = {
     const checkpoint = noCheckpoint
       ? undefined
       : await openCheckpoint(options.checkpoint, { readOnly: true });
-    const base = await baseAt(basePath, options);
+    const base = await loadBase(basePath, options);
     const exclude = [output, trace, basePath].filter((location) => location !== undefined);
     const onProgress = reporter.event;
     const result = await estimate(inputs, {

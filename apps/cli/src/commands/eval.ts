@@ -29,7 +29,7 @@ const COMPARING = flagGroup("Comparing", {
 export const evalCommand: Command<Options> = {
   name: "eval",
   summary: "Compare tokenizers on corpora",
-  details: "More bytes per token is cheaper. Use text that they were not trained on.",
+  details: "More bytes per token means better compression. Use text that they were not trained on.",
   operands: { "<TOKENIZER...>": TOKENIZER_OPERAND["<TOKENIZER>"] },
   groups: [COMPARING, READING, CHOOSING, BARE_TIKTOKEN, RUNNING, REPORTING],
   examples: [

@@ -1,5 +1,5 @@
 import type { CheckpointFitOptions } from "@pairmill/checkpoint";
-import { baseAt } from "../base.ts";
+import { loadBase } from "../base.ts";
 import {
   CHOOSING,
   EXTENDING,
@@ -16,7 +16,7 @@ export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOpti
   name: "inspect",
   summary: "Describe a corpus, counts file, checkpoint or tokenizer",
   details:
-    "Of a corpus it lists the files, formats, tables, columns, subsets, splits and first documents. Of a checkpoint it also says whether it fits the given flags, and if not, why.",
+    "For a corpus it lists the files, formats, tables, columns, subsets, splits and first documents. For a checkpoint it also says whether it fits the given flags, and if not, why.",
   operands: { "<PATH>": "a corpus, a counts file, a checkpoint folder, or a tokenizer" },
   groups: [READING, CHOOSING, WORDS, LEARNING, EXTENDING, REPORTING],
   examples: [
@@ -45,13 +45,15 @@ export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOpti
       }
       return reporter.result(description, descriptionLines(description));
     }
-    const fit = await checkpoint.fit({ ...options, base: await baseAt(options.base, options) });
+    const fit = await checkpoint.fit({ ...options, base: await loadBase(options.base, options) });
+    const contents = await checkpoint.describe({ signal });
     const description = {
       kind: "checkpoint",
       location: checkpoint.location,
       sizeBytes: await checkpoint.sizeBytes(),
       ageSeconds,
-      ...(await checkpoint.describe({ signal })),
+      ...contents,
+      problems: contents.problems.map(reporter.respell),
       fit: { ...fit, reasons: fit.reasons.map(reporter.respell) },
     };
     reporter.result(description, checkpointLines(description, Object.keys(options).length > 0));

@@ -9,7 +9,7 @@ const { threads, memory, tempDir, trace } = RUNNING.flags;
 
 export const merge: Command<MergeCountsOptions & { output: string }> = {
   name: "merge",
-  summary: "Add counts files up",
+  summary: "Add counts files together",
   details: "Files with different settings, or that cover the same text, are refused.",
   operands: { "<COUNTS...>": ".counts files, or files of word, tab, count" },
   groups: [
@@ -32,7 +32,7 @@ export const merge: Command<MergeCountsOptions & { output: string }> = {
     const summary = await mergeCounts(inputs, output, {
       ...options,
       signal,
-      // No text is counted, so no phase merits a line.
+      // No text is counted, so finished phases print nothing.
       onProgress: (event) =>
         (event.type !== "finished" || reporter.isJson) && reporter.event(event),
     });

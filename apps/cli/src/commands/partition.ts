@@ -24,7 +24,7 @@ export const partition: Command<PartitionCorpusOptions & { output: string }> = {
   ],
   examples: [
     [
-      "Cut one compressed file up for 64 machines",
+      "Split one compressed file for 64 machines",
       "pairmill partition dump.jsonl.zst --parts 64 -o parts",
     ],
   ],

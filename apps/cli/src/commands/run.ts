@@ -2,7 +2,7 @@ import { formatBytes, formatCount } from "@pairmill/core";
 import type { NodeResult, RecipePlan } from "@pairmill/stream";
 import { option } from "@pairmill/stream/options";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
-import { clusterFor, HANDED_OVER } from "../cluster.ts";
+import { clusterFor, NON_LEADER_SUMMARY } from "../cluster.ts";
 import { flagGroup } from "../flags/flag.ts";
 import { COUNTING, type CountingOptions, REPORTING } from "../flags/groups.ts";
 import { amountOf } from "../output/amounts.ts";
@@ -72,10 +72,10 @@ export const run: Command<Options> = {
         ...saved,
       },
       cluster?.leads === false && failures.length === 0
-        ? [HANDED_OVER]
+        ? [NON_LEADER_SUMMARY]
         : [...results.map(([, result]) => wroteLine(result)), ...lines],
     );
-    // Results that share a cause are told of together.
+    // Results that failed for the same reason share one error.
     for (const error of new Set(Object.values(outcome.failures))) {
       const ids = Object.keys(outcome.failures).filter((id) => outcome.failures[id] === error);
       const failure = describeFailure(error);

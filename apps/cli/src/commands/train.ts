@@ -1,8 +1,8 @@
 import { formatCount, type LearnOptions, type WordOptions } from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
-import { baseAt } from "../base.ts";
+import { loadBase } from "../base.ts";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
-import { clusterFor, HANDED_OVER } from "../cluster.ts";
+import { clusterFor, NON_LEADER_SUMMARY } from "../cluster.ts";
 import { flagGroup } from "../flags/flag.ts";
 import {
   CHOOSING,
@@ -74,7 +74,7 @@ export const train: Command<Options> = {
     const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);
     const exclude = await checkTokenizerOutput(output);
-    const base = await baseAt(basePath, options);
+    const base = await loadBase(basePath, options);
     if (basePath !== undefined) exclude.push(basePath);
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;
@@ -88,7 +88,7 @@ export const train: Command<Options> = {
       signal,
       onProgress,
     });
-    if (!tokenizer) return reporter.summarize(summary, [HANDED_OVER]);
+    if (!tokenizer) return reporter.summarize(summary, [NON_LEADER_SUMMARY]);
 
     const startMs = performance.now();
     const [file, , newTokens] = await saveTokenizer(tokenizer, output, { base });

@@ -32,7 +32,7 @@ export const worker: Command<RunWorkerOptions & { queue: string }> = {
   isLong: true,
 
   async run(_operands, { queue, ...options }, { reporter, signal }) {
-    // It has no end to show progress towards.
+    // A worker runs until it is stopped, so it has no progress bar.
     reporter.stop();
     const { runWorker } = await import("@pairmill/distributed/bullmq");
     await runWorker(queue, { ...options, signal, onProgress: reporter.event });

@@ -10,7 +10,7 @@ import type {
   TokenizerDescription,
 } from "@pairmill/stream";
 import { amountOf, formatSeconds, listOf } from "./amounts.ts";
-import { flagsOf } from "./settings.ts";
+import { showSettings } from "./settings.ts";
 import { jsonText, shellWord, showPath } from "./text.ts";
 
 /** A label and its value. A row without a value is left out. */
@@ -49,14 +49,14 @@ export function checkpointLines(
       block("Counts", [
         ["text", textOf(job)],
         ["inputs", listOf(job.inputs.map(showPath))],
-        ["settings", flagsOf(job.settings)],
+        ["settings", showSettings(job.settings)],
       ]),
     ),
     ...tokenizers.flatMap((saved) =>
       block(saved.isFinished ? "Merges" : "Merges, unfinished", [
         ["learned", `${amountOf(saved.merges, "merge")}, ${amountOf(saved.vocabSize, "token")}`],
         ["saved", saved.savedAt],
-        ["settings", flagsOf(saved.settings)],
+        ["settings", showSettings(saved.settings)],
       ]),
     ),
     fit.fits ? `Its ${fitting} fit ${settings}` : `It does not fit ${settings}`,
@@ -118,7 +118,7 @@ function countsLines(counts: CountsDescription): string[] {
     ["text", textOf(counts)],
     ["distinct", amountOf(distinctWords, "word")],
     ["inputs", listOf(inputs.map(({ path, isWhole }) => (isWhole ? path : `${path} (in part)`)))],
-    ["settings", settings ? flagsOf(settings) : "not recorded"],
+    ["settings", settings ? showSettings(settings) : "not recorded"],
     [
       "commonest",
       listOf(commonest.map(({ word, count }) => `${jsonText(word)} ${formatCount(count)}`)),
@@ -131,7 +131,7 @@ function tokenizerLines(tokenizer: TokenizerDescription): string[] {
     ["tokens", formatCount(tokenizer.vocabSize)],
     ["merges", formatCount(tokenizer.merges)],
     ["longest", amountOf(tokenizer.longestTokenBytes, "byte")],
-    ["settings", flagsOf(tokenizer.settings)],
+    ["settings", showSettings(tokenizer.settings)],
   ]);
 }
 

@@ -8,7 +8,7 @@ export type Progress = Extract<RunEvent, { type: "progress" }>;
 interface Wording {
   doing: string;
   amount(units: number): string;
-  /** The line for the finished phase, if it merits one. */
+  /** The line for the finished phase, if it has one. */
   done(summary: RunSummary, time: string): string | undefined;
 }
 
@@ -64,7 +64,7 @@ export function progressLine(progress: Progress, perSecond: number, hasBar: bool
   if (!total) return `${doing}: ${amount(done)}${rate}`;
   const share = Math.min(1, done / total);
   const bar = hasBar ? ` ${"█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░")}` : "";
-  // The nth merge costs about 1/n of the first, so those to come are worth fewer at today's rate.
+  // The nth merge costs about 1/n of the first, so the remaining merges are weighted down.
   const work = phase === "learn" ? done * Math.log(total / done) : total - done;
   const left = rate && work > 0 ? `, ${formatSeconds(work / perSecond)} left` : "";
   return `${doing}${bar} ${Math.floor(100 * share)}%: ${amount(done)} of ${amount(total)}${rate}${left}`;
@@ -80,7 +80,7 @@ function read(verb: string, summary: RunSummary, time: string): string {
     documents > 0 && amountOf(documents, "document"),
     skippedDocuments > 0 && `${formatCount(skippedDocuments)} skipped`,
     summary.filteredDocuments > 0 && `${formatCount(summary.filteredDocuments)} filtered out`,
-    mendedDocuments > 0 && `${formatCount(mendedDocuments)} mended`,
+    mendedDocuments > 0 && `${formatCount(mendedDocuments)} repaired`,
     cutWords > 0 && `${amountOf(cutWords, "long word")} counted in pieces`,
   ].filter(Boolean);
   return `${verb} ${formatBytes(bytes)} in ${time}${reuse(bytesReused, formatBytes)}: ${findings.join(", ")}`;

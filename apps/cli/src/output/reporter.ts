@@ -4,8 +4,8 @@ import type { FlagGroup } from "../flags/flag.ts";
 import type { ReportOptions } from "../flags/groups.ts";
 import { formatSeconds } from "./amounts.ts";
 import type { Failure } from "./failure.ts";
-import { Pace } from "./pace.ts";
 import { finishedLine, progressLine } from "./phases.ts";
+import { ProgressRate } from "./progress-rate.ts";
 import { respell } from "./respell.ts";
 import { jsonText } from "./text.ts";
 
@@ -18,7 +18,7 @@ export interface Sink {
 
 /** The time between two showings of progress. */
 const INTERVAL_MS = { bar: 100, json: 500, lines: 2000 };
-const FOLLOW_MS = 1000;
+const NODE_IDLE_MS = 1000;
 const CLEAR_LINE = "\r\x1b[K";
 
 /** All that a command says: results to stdout; progress, notes and errors to stderr. */
@@ -29,9 +29,9 @@ export class Reporter {
   readonly #groups: readonly FlagGroup[];
   readonly #out: Sink;
   readonly #log: Sink;
-  #pace = new Pace();
+  #rate = new ProgressRate();
   #timer: NodeJS.Timeout | undefined;
-  #followedMs = 0;
+  #lastProgressMs = 0;
   #isBarShown = false;
 
   constructor(
@@ -62,23 +62,23 @@ export class Reporter {
   readonly event = (event: RunEvent): void => {
     if (this.isQuiet && event.type !== "warning") return;
     if (event.type === "progress") {
-      if (this.#pace.latest && event.node !== this.#pace.latest.node) {
-        // Of nodes that work side by side, one is followed for as long as it has news.
-        if (performance.now() - this.#followedMs < FOLLOW_MS) return;
-        this.#pace = new Pace();
+      if (this.#rate.latest && event.node !== this.#rate.latest.node) {
+        // When several nodes run at once, the bar stays with one until that goes idle.
+        if (performance.now() - this.#lastProgressMs < NODE_IDLE_MS) return;
+        this.#rate = new ProgressRate();
       }
-      this.#followedMs = performance.now();
-      const isNewPhase = event.phase !== this.#pace.latest?.phase;
-      this.#pace.add(event, performance.now());
+      this.#lastProgressMs = performance.now();
+      const isNewPhase = event.phase !== this.#rate.latest?.phase;
+      this.#rate.add(event, performance.now());
       if (isNewPhase && this.#style !== "lines") this.#showProgress();
     } else if (event.type === "finished") {
-      this.#pace = new Pace();
+      this.#rate = new ProgressRate();
       const line = finishedLine(event);
-      this.#say(event, line && nodeOf(event) + line);
+      this.#writeLog(event, line && nodeOf(event) + line);
     } else {
       const label = event.type === "warning" ? "warning: " : "";
       const notice = this.withFlags(event);
-      this.#say(notice, withHint(label + nodeOf(event) + notice.message, notice.hint));
+      this.#writeLog(notice, withHint(label + nodeOf(event) + notice.message, notice.hint));
     }
   };
 
@@ -95,7 +95,7 @@ export class Reporter {
 
   fail(failure: Failure): void {
     const error = { type: "error", ...this.withFlags(failure) };
-    this.#say(error, withHint(`error: ${error.message}`, error.hint));
+    this.#writeLog(error, withHint(`error: ${error.message}`, error.hint));
   }
 
   /** What the command was asked for: the object under `--json`, and otherwise the lines. */
@@ -116,14 +116,14 @@ export class Reporter {
   }
 
   #showProgress(): void {
-    const { latest } = this.#pace;
+    const { latest } = this.#rate;
     if (this.isJson) {
-      if (latest) this.#say(latest, undefined);
+      if (latest) this.#writeLog(latest, undefined);
       return;
     }
     const nowMs = performance.now();
     const line = latest
-      ? nodeOf(latest) + progressLine(latest, this.#pace.perSecond(nowMs), this.#style === "bar")
+      ? nodeOf(latest) + progressLine(latest, this.#rate.perSecond(nowMs), this.#style === "bar")
       : `Working, ${formatSeconds(nowMs / 1000)} so far`;
     this.#isBarShown = this.#style === "bar";
     // A line that wraps could not be cleared.
@@ -131,7 +131,7 @@ export class Reporter {
     this.#log.write(this.#isBarShown ? CLEAR_LINE + line.slice(0, width) : `${line}\n`);
   }
 
-  #say(object: object, text: string | undefined): void {
+  #writeLog(object: object, text: string | undefined): void {
     this.#clearBar();
     if (this.isJson) this.#log.write(`${jsonText(object)}\n`);
     else if (text !== undefined) this.#log.write(`${escapeControls(text)}\n`);

@@ -3,8 +3,8 @@ import { LEARNING, WORDS } from "../flags/groups.ts";
 import { listOf } from "./amounts.ts";
 import { shellWord } from "./text.ts";
 
-/** Settings as the flags that give them, quoted for a shell. Defaults go unsaid, but the pattern's. */
-export function flagsOf(settings: object): string {
+/** Settings as the flags that give them, quoted for a shell. Defaults are left out, except the pattern. */
+export function showSettings(settings: object): string {
   const flags: Record<string, Flag | undefined> = { ...WORDS.flags, ...LEARNING.flags };
   const parts = Object.entries(settings).map(([key, value]) => {
     const flag = flags[key];

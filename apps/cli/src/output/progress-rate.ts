@@ -6,7 +6,7 @@ const WINDOW_MS = 10_000;
 const MIN_SPAN_MS = 1000;
 
 /** The latest progress of a phase, and its recent rate. */
-export class Pace {
+export class ProgressRate {
   latest: Progress | undefined;
   #samples: { done: number; atMs: number }[] = [];
 
