@@ -1,24 +1,15 @@
 import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
-import { encodeUtf8, trainSettings } from "@pairmill/core/internal";
+import { trainSettings } from "@pairmill/core/internal";
 import type { Checkpoint } from "@pairmill/stream";
-import {
-  checkWritable,
-  joinLocation,
-  listCounts,
-  nameOf,
-  removeAbandoned,
-  resolveLocation,
-  type StoredFile,
-  storageFor,
-} from "@pairmill/stream/internal";
+import { Folder, type FolderFile, JobCounts } from "@pairmill/stream/internal";
 import { type CheckpointDescription, readContents } from "./contents.ts";
 import { type CheckpointFit, type CheckpointFitOptions, fitOf } from "./fit.ts";
-import { listMerges, loadMerges, saveMerges } from "./merges-store.ts";
+import { MergesStore } from "./merges-store.ts";
 import { loadSnapshot, saveSnapshot } from "./snapshot.ts";
 
 const DEFAULT_FOLDER = ".pairmill";
 
-/** A checkpoint, and what can be asked of it. Any number of jobs and processes may share one. */
+/** A checkpoint folder. Any number of jobs and processes may share one. */
 export interface CheckpointFolder extends Checkpoint {
   /**
    * The tokenizer as far as it was learned when last saved, by a run or by `save`. Given options,
@@ -27,7 +18,7 @@ export interface CheckpointFolder extends Checkpoint {
   load(options?: WordOptions & LearnOptions & ExtendOptions): Promise<Tokenizer | undefined>;
   /**
    * Keeps a tokenizer that was trained with these options, in place of the last one saved with
-   * them. It is for `load`: a run goes on only from what was learned from its own inputs.
+   * them. It is for `load`: a run resumes only from merges learned from its own inputs.
    */
   save(tokenizer: Tokenizer, options?: WordOptions & LearnOptions): Promise<void>;
   /** The time since the last save, if there has been one. */
@@ -41,8 +32,8 @@ export interface CheckpointFolder extends Checkpoint {
 }
 
 /**
- * Opens a checkpoint, failing now if it cannot be written, and clears away what killed runs left
- * half written. A folder named `.pairmill`, which is the default, ignores itself in git. With
+ * Opens a checkpoint, failing now if it cannot be written, and deletes the half-written files
+ * of killed runs. A folder named `.pairmill`, which is the default, ignores itself in git. With
  * `readOnly`, opening checks and changes nothing.
  *
  * @example
@@ -55,41 +46,34 @@ export async function openCheckpoint(
   folder: string = DEFAULT_FOLDER,
   options: { readOnly?: boolean } = {},
 ): Promise<CheckpointFolder> {
-  const location = resolveLocation(folder);
+  const root = options.readOnly ? new Folder(folder) : await Folder.forWriting(folder);
   if (!options.readOnly) {
-    await checkWritable(folder, "folder");
-    if (nameOf(location) === DEFAULT_FOLDER) await ignoreInGit(location);
-    for (const part of ["counts", "merges", "ranks", "latest"]) {
-      await removeAbandoned(joinLocation(location, part), { isDeep: true });
-    }
+    if (root.name === DEFAULT_FOLDER && !(await root.stat(root.locationOf(".gitignore"))))
+      await root.write(".gitignore", "*\n", { durable: false });
+    for (const name of ["counts", "merges", "ranks", "latest"])
+      await root.child(name).removeAbandoned();
   }
-  const files = async (): Promise<StoredFile[]> => [
-    ...(await listCounts(joinLocation(location, "counts"))),
-    ...(await listMerges(location)),
+  const { location } = root;
+  const store = new MergesStore(root);
+  const files = async (): Promise<FolderFile[]> => [
+    ...(await JobCounts.list(location)),
+    ...(await store.list()),
   ];
   return {
     location,
-    loadMerges: (identity, warn) => loadMerges(location, identity, warn),
-    saveMerges: (identity, merges) => saveMerges(location, identity, merges),
-    load: (options) => loadSnapshot(location, options),
-    save: async (tokenizer, options = {}) =>
-      saveSnapshot(location, tokenizer, trainSettings(options)),
+    loadMerges: (identity, warn) => store.load(identity, warn),
+    saveMerges: (identity, merges) => store.save(identity, merges),
+    load: (options) => loadSnapshot(store, options),
+    save: async (tokenizer, options = {}) => saveSnapshot(store, tokenizer, trainSettings(options)),
     ageSeconds: async () => ageOf(await files()),
     sizeBytes: async () => (await files()).reduce((sum, { size }) => sum + size, 0),
-    fit: (options = {}) => fitOf(location, options),
-    describe: (options) => readContents(location, options?.signal),
+    fit: (options = {}) => fitOf(location, store, options),
+    describe: (options) => readContents(location, store, options?.signal),
   };
 }
 
-function ageOf(files: StoredFile[]): number | undefined {
+function ageOf(files: FolderFile[]): number | undefined {
   if (files.length === 0) return undefined;
   const latestMs = files.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0);
   return Math.max(0, Date.now() - latestMs) / 1000;
-}
-
-async function ignoreInGit(folder: string): Promise<void> {
-  const location = joinLocation(folder, ".gitignore");
-  const storage = storageFor(location);
-  if ((await storage.list(location)).length > 0) return;
-  await storage.put(location, [encodeUtf8("*\n")], { durable: false });
 }

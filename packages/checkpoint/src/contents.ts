@@ -1,19 +1,8 @@
 import type { LearnOptions, WordOptions } from "@pairmill/core";
 import type { TextTotals } from "@pairmill/stream";
-import {
-  type CountsFile,
-  folderOf,
-  joinLocation,
-  listCounts,
-  openCounts,
-  readBlocks,
-  type StoredFile,
-  sumTotals,
-  toOptions,
-} from "@pairmill/stream/internal";
+import { JobCounts, toOptions } from "@pairmill/stream/internal";
 import { vocabSizeOf } from "./merges-file.ts";
-import { readAllMerges } from "./merges-store.ts";
-import { readEach } from "./read-each.ts";
+import type { MergesStore } from "./merges-store.ts";
 
 /** The counts that were made with one choice of reading and word settings. */
 export interface SavedCounts extends TextTotals {
@@ -49,18 +38,19 @@ export interface CheckpointDescription {
 
 export async function readContents(
   checkpoint: string,
+  store: MergesStore,
   signal?: AbortSignal,
 ): Promise<CheckpointDescription> {
-  const counts = await readEach(await listCounts(joinLocation(checkpoint, "counts")), (stored) =>
-    readThrough(stored, signal),
-  );
-  const jobs = new Set(counts.whole.map(({ location }) => folderOf(location)));
-  const merges = await readAllMerges(checkpoint);
+  const counts = await JobCounts.summarize(checkpoint, { verify: true, signal });
+  const merges = await store.readAll();
   return {
-    counts: [...jobs].map((job) =>
-      describeJob(counts.whole.filter(({ location }) => folderOf(location) === job)),
-    ),
-    tokenizers: merges.whole.map((file) => {
+    counts: counts.jobs.map(({ words, fileCount, inputs, totals }) => ({
+      settings: toOptions(words ?? {}),
+      fileCount,
+      inputs,
+      ...totals,
+    })),
+    tokenizers: merges.files.map((file) => {
       const { words, roles, learning } = file.settings;
       const vocabSize = vocabSizeOf(file);
       return {
@@ -73,22 +63,4 @@ export async function readContents(
     }),
     problems: [...counts.problems, ...merges.problems].map(({ message }) => message),
   };
-}
-
-function describeJob(files: CountsFile[]): SavedCounts {
-  const inputs = files.flatMap(({ covers }) =>
-    covers.map(({ location, path }) => location ?? path),
-  );
-  return {
-    settings: toOptions(files[0].words ?? {}),
-    fileCount: files.length,
-    inputs: [...new Set(inputs)].sort(),
-    ...sumTotals(files),
-  };
-}
-
-async function readThrough(stored: StoredFile, signal?: AbortSignal): Promise<CountsFile> {
-  const file = await openCounts(stored);
-  for await (const _checked of readBlocks(file)) signal?.throwIfAborted();
-  return file;
 }

@@ -1,14 +1,12 @@
-// A merges file is two lines of text: `pairmill-merges VERSION SHA256`, and the JSON that is summed.
+// A merges file is two lines of text: `pairmill-merges VERSION SHA256`, and the JSON that is hashed.
 import { createHash } from "node:crypto";
 import { PairmillError } from "@pairmill/core";
 import { startSize } from "@pairmill/core/internal";
 import {
   laterVersion,
   type MergesIdentity,
-  readWhole,
   type SavedMerges,
   showLocation,
-  storageFor,
 } from "@pairmill/stream/internal";
 
 const VERSION = 1;
@@ -29,11 +27,10 @@ export function mergesFileText(file: MergesFile): string {
   return `pairmill-merges ${VERSION} ${sha256(body)}\n${body}`;
 }
 
-export async function readMergesFile(location: string): Promise<MergesFile> {
-  const bytes = await readWhole(storageFor(location).get(location));
+export function parseMergesFile(bytes: Buffer, location: string): MergesFile {
   const [line, version, checksum] =
     FIRST_LINE.exec(bytes.toString("latin1", 0, MAX_FIRST_LINE_BYTES)) ?? [];
-  // Before the checksum, which a later version may work out in another way.
+  // The version is checked first, since a later one may compute its checksum differently.
   if (Number(version) > VERSION) {
     throw laterVersion(`${showLocation(location)} is a merges file`, Number(version), VERSION);
   }
@@ -45,10 +42,6 @@ export async function readMergesFile(location: string): Promise<MergesFile> {
 }
 
 /** The vocabulary is the specials and the alphabet, or a base, and a token for each merge. */
-export function vocabSizeOf({
-  settings,
-  chars,
-  merges,
-}: Pick<MergesFile, "settings" | "chars" | "merges">): number {
-  return startSize(settings, chars) + merges.length / 2;
+export function vocabSizeOf(file: Pick<MergesFile, "settings" | "chars" | "merges">): number {
+  return startSize(file.settings, file.chars) + file.merges.length / 2;
 }

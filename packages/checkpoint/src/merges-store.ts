@@ -1,113 +1,77 @@
-// The lists of merges in a checkpoint: `merges/FAMILY/KEY-MERGES-CHECKSUM.merges`. The name says what
-// a file supersedes, so that nothing has to be opened, locked or shared to find that out.
+// The merge lists in a checkpoint: `merges/FAMILY/KEY-MERGES-CHECKSUM.merges`. A file's name says
+// which files it supersedes, so runs need no lock and no index.
 import { PairmillError } from "@pairmill/core";
-import { encodeUtf8 } from "@pairmill/core/internal";
-import {
-  joinLocation,
-  type MergesIdentity,
-  nameOf,
-  type SavedMerges,
-  type StoredFile,
-  storageFor,
-} from "@pairmill/stream/internal";
-import { type MergesFile, mergesFileText, readMergesFile, sha256 } from "./merges-file.ts";
-import { type Readings, readEach } from "./read-each.ts";
+import type { Folder, FolderFile, MergesIdentity, SavedMerges } from "@pairmill/stream/internal";
+import { type MergesFile, mergesFileText, parseMergesFile, sha256 } from "./merges-file.ts";
 
 const NAME = /^([0-9a-f]{16})-(\d+)-[0-9a-f]{8}\.merges$/;
 
-export interface ListedMerges extends StoredFile {
-  shortKey: string;
-  count: number;
-}
+const shorten = (key: string): string => sha256(key).slice(0, 16);
+const hasKey = ({ match }: FolderFile, key: string): boolean => match[1] === shorten(key);
+const mergesIn = ({ match }: FolderFile): number => Number(match[2]);
 
-/** The merges files of one family or of all, the longest list first. Other files are not ours. */
-export async function listMerges(checkpoint: string, family?: string): Promise<ListedMerges[]> {
-  const files = await storageFor(checkpoint).list(folderFor(checkpoint, family));
-  return files
-    .flatMap((file) => {
-      const match = NAME.exec(nameOf(file.location));
-      return match ? [{ ...file, shortKey: match[1], count: Number(match[2]) }] : [];
-    })
-    .sort((a, b) => b.count - a.count || b.modifiedMs - a.modifiedMs);
-}
+export class MergesStore {
+  readonly #folder: Folder;
 
-/** Every job's list, the latest first. */
-export async function readAllMerges(checkpoint: string): Promise<Readings<MergesFile>> {
-  const all = await readEach(await listMerges(checkpoint), ({ location }) =>
-    readMergesFile(location),
-  );
-  all.whole.sort((a, b) => Date.parse(b.savedAt) - Date.parse(a.savedAt));
-  return all;
-}
+  constructor(checkpoint: Folder) {
+    this.#folder = checkpoint.child("merges");
+  }
 
-export async function loadMerges(
-  checkpoint: string,
-  identity: MergesIdentity,
-  warn: (message: string) => void,
-): Promise<MergesFile | undefined> {
-  const tried = new Set<string>();
-  // Listed anew each time, since another run may replace a file between listing and reading.
-  for (;;) {
-    const next = (await listMerges(checkpoint, identity.family)).find(
-      ({ shortKey, location }) => shortKey === shorten(identity.key) && !tried.has(location),
-    );
-    if (!next) return undefined;
-    tried.add(next.location);
-    try {
-      const file = await readMergesFile(next.location);
-      if (file.key === identity.key) return file;
-    } catch (error) {
-      if (!(error instanceof PairmillError)) throw error;
-      if (error.code !== "INPUT_NOT_FOUND") warn(`${error.message}; its merges are learned again`);
-      if (error.code === "CORRUPT_FILE") await remove(next);
+  /** The files of one family or of all, with the longest list first. */
+  async list(family?: string): Promise<FolderFile[]> {
+    const folder = family === undefined ? this.#folder : this.#folder.child(shorten(family));
+    const files = await folder.list(NAME);
+    return files.sort((a, b) => mergesIn(b) - mergesIn(a) || b.modifiedMs - a.modifiedMs);
+  }
+
+  /** Every list, with the latest first, and an error for each file that cannot be read. */
+  async readAll(): Promise<{ files: MergesFile[]; problems: PairmillError[] }> {
+    const all = await this.#folder.openEach(NAME, (file) => this.#read(file));
+    all.files.sort((a, b) => Date.parse(b.savedAt) - Date.parse(a.savedAt));
+    return all;
+  }
+
+  async load(
+    { key, family }: MergesIdentity,
+    warn: (message: string) => void,
+  ): Promise<MergesFile | undefined> {
+    // Each attempt lists again, since another run may replace a file between listing and reading.
+    for (const tried = new Set<string>(); ; ) {
+      const files = await this.list(family);
+      const next = files.find((file) => hasKey(file, key) && !tried.has(file.location));
+      if (!next) return undefined;
+      tried.add(next.location);
+      try {
+        const file = await this.#read(next);
+        if (file.key === key) return file;
+      } catch (error) {
+        if (!(error instanceof PairmillError)) throw error;
+        const { code, message } = error;
+        if (code !== "INPUT_NOT_FOUND") warn(`${message}; its merges are learned again`);
+        if (code === "CORRUPT_FILE") await this.#folder.discard(next.location);
+      }
     }
   }
-}
 
-export async function saveMerges(
-  checkpoint: string,
-  { key, family, settings }: MergesIdentity,
-  { chars, merges, distinctWords, isExhausted }: SavedMerges,
-): Promise<void> {
-  const count = merges.length / 2;
-  // Only what was there before this save may be removed, so two savers never remove each other.
-  const earlier = await listMerges(checkpoint, family);
-  const isLonger = (file: ListedMerges): boolean =>
-    file.shortKey === shorten(key) && file.count > count;
-  for (const { location } of earlier.filter(isLonger)) {
-    if (await readMergesFile(location).catch(() => undefined)) return;
+  async save({ key, family, settings }: MergesIdentity, saved: SavedMerges): Promise<void> {
+    const { chars, merges, distinctWords, isExhausted } = saved;
+    const count = merges.length / 2;
+    // A save deletes only files that were there before it, so two runs never delete each other's.
+    const earlier = await this.list(family);
+    const isLonger = (file: FolderFile): boolean => hasKey(file, key) && mergesIn(file) > count;
+    for (const file of earlier.filter(isLonger)) {
+      if (await this.#read(file).catch(() => undefined)) return;
+    }
+    const head = { savedAt: new Date().toISOString(), key, family, settings };
+    const text = mergesFileText({ ...head, distinctWords, isExhausted, chars, merges });
+    const name = `${shorten(key)}-${count}-${sha256(text).slice(0, 8)}.merges`;
+    await this.#folder.child(shorten(family)).write(name, text);
+    for (const file of earlier) {
+      if (!isLonger(file) && file.match[0] !== name) await this.#folder.discard(file.location);
+    }
   }
-  const savedAt = new Date().toISOString();
-  const text = mergesFileText({
-    savedAt,
-    key,
-    family,
-    settings,
-    distinctWords,
-    isExhausted,
-    chars,
-    merges,
-  });
-  const name = `${shorten(key)}-${count}-${sha256(text).slice(0, 8)}.merges`;
-  const location = joinLocation(folderFor(checkpoint, family), name);
-  await storageFor(location).put(location, [encodeUtf8(text)]);
-  for (const file of earlier) {
-    if (!isLonger(file) && file.location !== location) await remove(file);
+
+  async #read({ location }: FolderFile): Promise<MergesFile> {
+    return parseMergesFile(await this.#folder.read(location), location);
   }
-}
-
-function folderFor(checkpoint: string, family: string | undefined): string {
-  const all = joinLocation(checkpoint, "merges");
-  return family === undefined ? all : joinLocation(all, shorten(family));
-}
-
-function shorten(key: string): string {
-  return sha256(key).slice(0, 16);
-}
-
-/** In a folder shared with other users, a file that cannot be removed only takes up room. */
-async function remove({ location }: StoredFile): Promise<void> {
-  await storageFor(location)
-    .delete(location)
-    .catch(() => {});
 }

@@ -1,4 +1,4 @@
-// Merges files as tokenizers.
+// Converts between merges files and tokenizers, for `load` and `save`.
 import {
   type ExtendOptions,
   type LearnOptions,
@@ -15,17 +15,17 @@ import {
 import { keyOf, storedSettings } from "@pairmill/stream/internal";
 import { mergesDifferences } from "./fit.ts";
 import { vocabSizeOf } from "./merges-file.ts";
-import { readAllMerges, saveMerges } from "./merges-store.ts";
+import type { MergesStore } from "./merges-store.ts";
 
 export async function loadSnapshot(
-  checkpoint: string,
+  store: MergesStore,
   options: (WordOptions & LearnOptions & ExtendOptions) | undefined,
 ): Promise<Tokenizer | undefined> {
   const wanted = options && trainSettings(options);
-  const { whole, problems } = await readAllMerges(checkpoint);
+  const { files, problems } = await store.readAll();
   const stored = wanted && storedSettings(wanted);
   // The merges of an extension make no tokenizer without their base.
-  const file = whole.find(({ settings }) =>
+  const file = files.find(({ settings }) =>
     stored ? mergesDifferences(settings, stored).length === 0 : !settings.learning.base,
   );
   if (!file) {
@@ -46,7 +46,7 @@ export async function loadSnapshot(
 }
 
 export async function saveSnapshot(
-  checkpoint: string,
+  store: MergesStore,
   tokenizer: Tokenizer,
   settings: TrainSettings,
 ): Promise<void> {
@@ -67,5 +67,5 @@ export async function saveSnapshot(
   }
   const family = keyOf(["saved", words, { ...learning, vocabSize: null }]);
   const identity = { key: keyOf([family, chars, merges]), family, settings };
-  await saveMerges(checkpoint, identity, { chars, merges, distinctWords: 0, isExhausted: false });
+  await store.save(identity, { chars, merges, distinctWords: 0, isExhausted: false });
 }

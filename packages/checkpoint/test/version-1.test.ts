@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { train } from "@pairmill/core";
 import { trainCorpus } from "@pairmill/stream";
-import { listCounts, readCountsInfo } from "@pairmill/stream/internal";
+import { JobCounts } from "@pairmill/stream/internal";
 import { expect, test } from "vitest";
+import { readCountsInfo } from "../../stream/src/engine/counts/counts-file.ts";
 import { succeed } from "../../stream/test/recipe/posts.ts";
 import { scratchFolder } from "../../stream/test/scratch-folder.ts";
 import { openCheckpoint } from "../src/index.ts";
@@ -55,7 +56,7 @@ test("a local file is known as in version 1", async () => {
   const location = join(scratchFolder({ "a.txt": "one" }), "a.txt");
   const checkpoint = await openCheckpoint(scratchFolder());
   await trainCorpus([location], { checkpoint });
-  const [saved] = await listCounts(checkpoint.location);
+  const [saved] = await JobCounts.list(checkpoint.location);
   const { mtimeMs, ctimeMs } = statSync(location);
   expect((await readCountsInfo(saved.location)).covers).toMatchObject([
     { location, version: `${mtimeMs}:${ctimeMs}` },

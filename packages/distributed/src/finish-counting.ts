@@ -1,38 +1,31 @@
 import { formatBytes } from "@pairmill/core";
 import {
   type Counted,
-  type CountsFile,
   countPlan,
-  type Job,
+  type JobCounts,
   type Plan,
   planBytes,
   type ResumableRun,
-  sumTotals,
 } from "@pairmill/stream/internal";
 
 /**
- * A leader's last step, which makes every cluster exact: it picks counts files that do not overlap,
- * and itself counts whatever they leave out, as when one was damaged or work was done twice.
- * `freshBytes` is the text that the cluster has just counted, and so does not pass as reused.
+ * The leader's last step, which makes every cluster exact. It picks counts files that do not
+ * overlap, and counts whatever they leave out, such as the text of a corrupt file. `freshBytes` is
+ * the text that the cluster has just counted, which is not reported as reused.
  */
 export async function finishCounting(
-  job: Job,
+  saved: JobCounts,
   plan: Plan,
   run: ResumableRun,
   freshBytes: number,
-  checked?: Map<string, CountsFile>,
 ): Promise<Counted> {
   const total = planBytes(plan);
-  const counted = await countPlan(job, plan, run, {
-    checked,
-    // The files are read through first, and the bar should not fall back to nothing meanwhile.
-    onProgress: (done) => run.reporter.progress("count", done || total, total),
-  });
-  const leftBytes = sumTotals(counted.files).bytes - counted.bytesReused;
-  if (leftBytes > 0)
-    run.reporter.say(
-      "note",
-      `Counted ${formatBytes(leftBytes)} here that no other machine's counts covered`,
-    );
+  // The progress stays at 100% while the files are verified.
+  const onProgress = (done: number): void => run.reporter.progress("count", done || total, total);
+  const counted = await countPlan(saved.job, plan, run, { saved, onProgress });
+  if (counted.freshBytes > 0) {
+    const size = formatBytes(counted.freshBytes);
+    run.reporter.say("note", `Counted ${size} here that no other machine's counts covered`);
+  }
   return { ...counted, bytesReused: Math.max(0, counted.bytesReused - freshBytes) };
 }

@@ -66,7 +66,7 @@ export interface PartitionCorpusOptions
   extends ReadOptions,
     ChooseOptions,
     Pick<RunOptions, "signal" | "onProgress"> {
-  /** How many files to deal the documents into. */
+  /** How many files to split the documents into. */
   parts: number;
   /** Writes only this part, from 0. The whole corpus is still read. */
   rank?: number;

@@ -1,35 +1,32 @@
-// What one machine tells another of its work. It comes from outside, so it is checked on arrival.
+// The result that one machine sends to another. It is untrusted, so it is checked on arrival.
 import { PairmillError } from "@pairmill/core";
 import { type PackedError, packError } from "@pairmill/core/internal";
 import type { Span } from "@pairmill/stream/internal";
-import { isObject } from "@pairmill/stream/internal";
 
 export interface Outcome {
   /** Names the machine in messages and traces. */
   node: string;
-  /** The bytes of text that it counted, as against those that it found counted. */
+  /** The bytes of text that it counted, without those that it reused. */
   freshBytes: number;
   spans: Span[];
 }
 
 export type Failure = Pick<PackedError, "code" | "message" | "hint">;
 
-export function parseObject(json: string): Record<string, unknown> | undefined {
+/** Text that is not a JSON object gives an object with no members. */
+export function parseObject(json: string): Record<string, unknown> {
   try {
-    const value: unknown = JSON.parse(json);
-    return isObject(value) ? value : undefined;
+    return Object(JSON.parse(json));
   } catch {
-    return undefined;
+    return {};
   }
 }
 
 export function isOutcome(value: unknown): value is Outcome {
-  const isSpan = (span: unknown): boolean =>
-    isObject(span) && Number.isFinite(span.startMs) && Number.isFinite(span.endMs);
-  if (!isObject(value) || typeof value.node !== "string") return false;
-  return (
-    Number.isFinite(value.freshBytes) && Array.isArray(value.spans) && value.spans.every(isSpan)
-  );
+  const { node, freshBytes, spans }: Record<string, unknown> = Object(value);
+  if (typeof node !== "string" || !Number.isFinite(freshBytes) || !Array.isArray(spans))
+    return false;
+  return spans.every((span) => Number.isFinite(span?.startMs) && Number.isFinite(span?.endMs));
 }
 
 export function failureOf(error: unknown): Failure {
@@ -39,7 +36,7 @@ export function failureOf(error: unknown): Failure {
 
 /** Another machine's failure as this run's, with its code and hint. */
 export function errorOf({ code, message, hint }: Failure, where: string): PairmillError {
-  // The flags were fine here, so it is not a matter of usage.
+  // This machine's own options were valid, so it is not a usage error.
   return new PairmillError(code === "INVALID_OPTION" ? "MISMATCH" : code, `${where}: ${message}`, {
     hint,
   });

@@ -1,9 +1,10 @@
-import { PairmillError } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import {
   fingerprintOf,
   type InputFile,
   isPipe,
   type Job,
+  JobCounts,
   keyOf,
   type Launch,
   layoutOf,
@@ -18,13 +19,13 @@ const FILES_AT_ONCE = 32;
 export function refusePipes({ files }: Plan): void {
   const pipe = files.find(isPipe);
   if (!pipe) return;
-  const message = `${showLocation(pipe.location)} can be read only once, so machines cannot share it`;
-  throw new PairmillError("INVALID_OPTION", message, {
-    hint: "save it first: `pairmill partition - --parts N -o DIR` deals it into files",
-  });
+  throw invalidOption(
+    `${showLocation(pipe.location)} can be read only once, so machines cannot share it`,
+    "save it first: `pairmill partition` splits it into files",
+  );
 }
 
-/** The plan with its files known by content, so that its counts fit a copy on any machine. */
+/** Adds fingerprints, so that the counts match a copy of the corpus on any machine. */
 export async function portablePlan(plan: Plan, run: ResumableRun): Promise<Plan> {
   refusePipes(plan);
   const files: InputFile[] = [];
@@ -46,10 +47,11 @@ export function launchOf(job: Job, { files, shards }: Plan, worldSize: number): 
   };
 }
 
-/** Where the machines of a cluster leave their counts. */
-export function sharedCheckpoint(run: ResumableRun): string {
-  if (run.checkpoint) return run.checkpoint.location;
-  throw new PairmillError("INVALID_OPTION", "a cluster hands its counts over in a checkpoint", {
-    hint: "pass --checkpoint with a folder or an s3:// location that every machine can reach",
-  });
+/** The job's counts in the checkpoint that all machines share. */
+export function sharedCounts(job: Job, { checkpoint }: ResumableRun): JobCounts {
+  if (checkpoint) return new JobCounts(checkpoint.location, job);
+  throw invalidOption(
+    "a cluster needs a checkpoint to exchange its counts",
+    "pass `checkpoint` with a folder or an s3:// location that every machine can reach",
+  );
 }

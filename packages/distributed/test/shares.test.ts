@@ -1,15 +1,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { planShares, rankShare } from "@pairmill/distributed";
 import { countCorpus, mergeCounts, trainCorpus } from "@pairmill/stream";
-import { keyOf } from "@pairmill/stream/internal";
+import { Folder, keyOf } from "@pairmill/stream/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../stream/test/scratch-folder.ts";
+import { RankMonitor } from "../src/ranks/monitor.ts";
 import { readReport } from "../src/ranks/report.ts";
-import { RollCall } from "../src/ranks/roll-call.ts";
 import { sharesOf } from "../src/ranks/shares.ts";
 
 test("every shard has one rank, and no rank has a shard more than the average", () => {
@@ -108,7 +108,9 @@ const REPORT = fileURLToPath(new URL("fixtures/report.version-1.json", import.me
 const { launch } = JSON.parse(readFileSync(REPORT, "utf8"));
 
 test("a report of version 1 is read", async () => {
-  expect(await readReport({ location: REPORT, rank: 1 }, launch)).toMatchObject({
+  expect(
+    await readReport(new Folder(dirname(REPORT)), { location: REPORT, rank: 1 }, launch),
+  ).toMatchObject({
     state: "done",
     launch: { worldSize: 2 },
   });
@@ -116,9 +118,9 @@ test("a report of version 1 is read", async () => {
 
 test("a report of a later version is named as the reason why its rank is not heard", async () => {
   const checkpoint = scratchFolder({ [`ranks/${keyOf(launch)}-1.json`]: '{"version":2}' });
-  const rollCall = new RollCall(checkpoint, launch, 0, new Set());
-  await rollCall.listen();
-  await expect(rollCall.check()).rejects.toMatchObject({
+  const monitor = new RankMonitor(new Folder(checkpoint), launch, 0, new Set());
+  await monitor.poll();
+  await expect(monitor.check()).rejects.toMatchObject({
     code: "UNSUPPORTED",
     message: expect.stringContaining("rank 1 failed: its report is of version 2"),
   });
@@ -130,8 +132,8 @@ test("a rank whose last report predates the leader is named with those that neve
   const checkpoint = scratchFolder({
     [`ranks/${keyOf(ofThree)}-1.json`]: JSON.stringify(counting),
   });
-  const rollCall = new RollCall(checkpoint, ofThree, 100, new Set());
+  const monitor = new RankMonitor(new Folder(checkpoint), ofThree, 100, new Set());
   await setTimeout(110);
-  await rollCall.open();
-  await expect(rollCall.check()).rejects.toThrow("no news from ranks 1-2 of 3");
+  await monitor.start();
+  await expect(monitor.check()).rejects.toThrow("no heartbeat from ranks 1-2 of 3");
 });

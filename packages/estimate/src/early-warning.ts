@@ -5,19 +5,19 @@ import { isPipe, learningPeakBytes, newWorker, planBytes } from "@pairmill/strea
 import type { MemoryFit } from "./forecast/fit.ts";
 import { likelyTextBytes } from "./forecast/layout.ts";
 import { learningSize } from "./forecast/memory.ts";
-import type { Subject } from "./forecast/survey.ts";
+import type { PlannedRun } from "./forecast/sizes.ts";
 
-/** The distinct words are taken to be at worst all of the text up to this size, or else this share. */
-const WORST_WORDS = { bytes: 2 ** 28, share: 1 / 2, meanBytes: 16 };
-/** A run over less is refused by the learner itself about as soon. */
-const LEAST_TEXT_BYTES = 2 ** 24;
-const PROBE = { share: 1 / 50, leastBytes: 2 ** 21, mostBytes: 2 ** 24, limitMs: 1500 };
-/** What the sample's thread takes: with its empty tables, and for each byte of text. */
+/** At worst, the distinct words take up this many bytes or this fraction of the text. */
+const WORST_WORDS = { bytes: 2 ** 28, fraction: 1 / 2, meanBytes: 16 };
+/** On less text, the learner's own check comes about as early. */
+const MIN_TEXT_BYTES = 2 ** 24;
+const PROBE = { fraction: 1 / 50, minBytes: 2 ** 21, maxBytes: 2 ** 24, limitMs: 1500 };
+/** The memory of the sample's thread: its empty tables, and more per byte of text. */
 const SAMPLER = { fixedBytes: 2 ** 26, forText: 6 };
 
 /** What the sample's thread is given. */
 export interface WarningSetup {
-  subject: Subject;
+  planned: PlannedRun;
   options: RunOptions;
 }
 
@@ -39,26 +39,26 @@ export const earlyWarning: Guard = {
     const { plan } = inputs;
     const baseBytes = process.memoryUsage.rss();
     const [textBytes, free] = [likelyTextBytes(plan), run.resources.memory - baseBytes];
-    if (textBytes < LEAST_TEXT_BYTES) return;
+    if (textBytes < MIN_TEXT_BYTES) return;
     const wordBytes = Math.min(
       textBytes,
-      Math.max(WORST_WORDS.bytes, WORST_WORDS.share * textBytes),
+      Math.max(WORST_WORDS.bytes, WORST_WORDS.fraction * textBytes),
     );
     const worst = { wordBytes, distinctWords: wordBytes / WORST_WORDS.meanBytes };
     if (learningPeakBytes(0, learningSize(worst, worst, inputs.settings, run)) < free) return;
     if (plan.files.some(isPipe) || run.cluster?.leads === false) return;
-    const wanted = Math.max(PROBE.leastBytes, Math.min(PROBE.mostBytes, PROBE.share * textBytes));
+    const wanted = Math.max(PROBE.minBytes, Math.min(PROBE.maxBytes, PROBE.fraction * textBytes));
     const text = Math.min(wanted, (free - SAMPLER.fixedBytes) / SAMPLER.forText);
-    if (text < PROBE.leastBytes / 2) return;
+    if (text < PROBE.minBytes / 2) return;
 
     const bytes = Math.ceil((text * planBytes(plan)) / textBytes);
     const probe = { bytes, seed: 0, limitMs: PROBE.limitMs };
     const { threads, memory, shardSize, chunkSize, bufferSize } = run.resources;
     const setup: WarningSetup = {
-      subject: { ...inputs, probe, machines: 1, baseBytes },
+      planned: { ...inputs, probe, machines: 1, baseBytes },
       options: { threads, memory, shardSize, chunkSize, bufferSize },
     };
-    // A fault in the corpus is for the run to report, when it comes to it.
+    // The run itself reports an error in the corpus, when it reaches it.
     const fit = await fitOnThread(setup, run.signal).catch(() => undefined);
     run.signal?.throwIfAborted();
     if (fit?.verdict !== "no" && fit?.verdict !== "unlikely") return;
@@ -72,7 +72,7 @@ export const earlyWarning: Guard = {
   },
 };
 
-/** WebAssembly memory is given back at once only when its thread ends, and the run needs it. */
+/** WebAssembly memory is released promptly only when its thread ends, and the run needs it. */
 async function fitOnThread(workerData: WarningSetup, signal?: AbortSignal): Promise<MemoryFit> {
   const worker = newWorker(new URL("./estimate-worker.js", import.meta.url), workerData);
   try {

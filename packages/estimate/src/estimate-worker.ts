@@ -3,7 +3,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { withRun } from "@pairmill/stream/internal";
 import type { WarningSetup } from "./early-warning.ts";
-import { survey } from "./forecast/survey.ts";
+import { forecastSizes } from "./forecast/sizes.ts";
 
-const { subject, options }: WarningSetup = workerData;
-parentPort?.postMessage((await withRun(options, (run) => survey(subject, run))).fit);
+const { planned, options }: WarningSetup = workerData;
+parentPort?.postMessage((await withRun(options, (run) => forecastSizes(planned, run))).fit);

@@ -30,7 +30,7 @@ export async function estimate(
   };
   return withRun(options, async (run) => {
     const opened = await planTraining(inputs, options, run);
-    const subject = { ...opened, probe, machines, baseBytes: process.memoryUsage.rss() };
-    return forecast(subject, run, (performance.now() - startMs) / 1000);
+    const planned = { ...opened, probe, machines, baseBytes: process.memoryUsage.rss() };
+    return forecast(planned, run, (performance.now() - startMs) / 1000);
   });
 }

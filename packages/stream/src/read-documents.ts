@@ -1,14 +1,12 @@
 import { PairmillError } from "@pairmill/core";
 import { type ReadNeeds, wantsRecords } from "./corpus/documents/corpus-batch.ts";
 import type { ReadOptions } from "./corpus/documents/options.ts";
-import { END, type Range } from "./corpus/files/ranges.ts";
 import { openCorpus } from "./corpus/open-corpus.ts";
+import { readCorpus } from "./corpus/read-corpus.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
-import { readJob } from "./corpus/steps/read-job.ts";
 import type { CorpusDocument } from "./corpus/steps/user-step.ts";
 import type { RunEvent } from "./engine/run/events.ts";
 import type { Reporter } from "./engine/run/reporter.ts";
-import { bufferOf } from "./storage/buffer-of.ts";
 
 /** A document, and where it lies in its file. */
 export interface PlacedDocument extends CorpusDocument {
@@ -26,7 +24,6 @@ export interface ReadDocumentsOptions extends ReadOptions, ChooseOptions {
   signal?: AbortSignal;
 }
 
-const WHOLE_FILE: Range = [0, END];
 /** A document must fit in a string. */
 const MAX_DOCUMENT_BYTES = 500_000_000;
 
@@ -46,7 +43,7 @@ export async function* readDocuments(
   const { fields = [], onProgress, signal } = options;
   const say: Reporter["say"] = (type, message, hint) =>
     onProgress?.({ type, message, ...(hint && { hint }) });
-  const { job, plan } = await openCorpus(inputs, options, { signal, say });
+  const corpus = await openCorpus(inputs, options, { signal, say });
   const needs: ReadNeeds = {
     cutFor: null,
     places: true,
@@ -55,20 +52,16 @@ export async function* readDocuments(
     bufferBytes: MAX_DOCUMENT_BYTES,
   };
   let [documents, skipped, repaired] = [0, 0, 0];
-  for (const file of plan.files) {
-    for await (const batch of readJob(job, file, [WHOLE_FILE], needs, signal)) {
-      const { bytes, ends, places, records } = batch;
-      for (const note of batch.notes ?? []) say("note", note);
-      documents += ends.length + (batch.filtered ?? 0);
-      skipped += batch.skipped;
-      repaired += batch.repaired;
-      const texts = bufferOf(bytes);
-      for (const [index, end] of ends.entries()) {
-        signal?.throwIfAborted();
-        const text = texts.toString("utf8", ends[index - 1] ?? 0, end);
-        const record = wantsRecords(needs) ? records?.[index] : undefined;
-        yield { text, fields: record ?? {}, path: file.path, place: places?.[index] ?? 0 };
-      }
+  for await (const { file, batch, textOf } of readCorpus(corpus, needs, { signal, say })) {
+    const { ends, places, records } = batch;
+    documents += ends.length + (batch.filtered ?? 0);
+    skipped += batch.skipped;
+    repaired += batch.repaired;
+    for (const index of ends.keys()) {
+      signal?.throwIfAborted();
+      const record = wantsRecords(needs) ? records?.[index] : undefined;
+      const place = places?.[index] ?? 0;
+      yield { text: textOf(index), fields: record ?? {}, path: file.path, place };
     }
   }
   if (skipped > 0) say("warning", `Records or lines skipped, as bad or without text: ${skipped}`);

@@ -1,13 +1,6 @@
 import { PairmillError } from "@pairmill/core";
-import {
-  joinLocation,
-  MANIFEST_HEAD,
-  nameOf,
-  showLocation,
-  storageFor,
-} from "@pairmill/stream/internal";
+import { type Folder, MANIFEST_HEAD, showLocation } from "@pairmill/stream/internal";
 
-const MANIFEST_NAME = "manifest.json";
 const PART_NAME = /^part-\d+-of-(\d+)\.jsonl$/;
 
 /** One file of a partition. */
@@ -39,20 +32,15 @@ export function partName(index: number, parts: number): string {
   return `part-${pad(index)}-of-${pad(parts)}.jsonl`;
 }
 
-export function writeManifest(folder: string, manifest: PartitionManifest): Promise<void> {
+export function writeManifest(folder: Folder, manifest: PartitionManifest): Promise<void> {
   const json = JSON.stringify({ ...MANIFEST_HEAD, ...manifest }, null, 2);
-  return storageFor(folder).put(joinLocation(folder, MANIFEST_NAME), [Buffer.from(`${json}\n`)]);
+  return folder.write("manifest.json", `${json}\n`);
 }
 
-/** Parts of two partitions in one folder would pass for a corpus with every document twice. */
-export async function refuseOtherParts(folder: string, parts: number): Promise<void> {
-  for (const { location } of await storageFor(folder).list(folder)) {
-    const others = Number(PART_NAME.exec(nameOf(location))?.[1] ?? parts);
-    if (others === parts) continue;
-    throw new PairmillError(
-      "MISMATCH",
-      `${showLocation(folder)} holds a partition into ${others} parts`,
-      { hint: "remove it, or name another folder" },
-    );
-  }
+/** Two partitions in one folder would read as a corpus with every document twice. */
+export async function refuseOtherParts(folder: Folder, parts: number): Promise<void> {
+  const other = (await folder.list(PART_NAME)).find(({ match }) => Number(match[1]) !== parts);
+  if (!other) return;
+  const message = `${showLocation(folder.location)} holds a partition into ${Number(other.match[1])} parts`;
+  throw new PairmillError("MISMATCH", message, { hint: "remove it, or name another folder" });
 }

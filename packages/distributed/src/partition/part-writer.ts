@@ -1,40 +1,38 @@
-import { storageFor } from "@pairmill/stream/internal";
+import type { Folder } from "@pairmill/stream/internal";
 
 /** Lines are gathered into writes of about this many characters. */
 const WRITE_LENGTH = 2 ** 15;
 
-/** A file that lines are pushed into, where storage wants to pull. It appears once it is closed. */
+/** Adapts pushed lines to storage, which pulls its content. The file appears when it is closed. */
 export class PartWriter {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   readonly #written: Promise<void>;
   #fail: (error: unknown) => void = () => undefined;
   #failure: unknown;
-  #held = "";
+  #buffered = "";
 
-  constructor(location: string) {
+  constructor(folder: Folder, name: string) {
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
       start: (controller) => {
         this.#fail = (error) => controller.error(error);
       },
     });
     this.#writer = writable.getWriter();
-    this.#written = storageFor(location)
-      .put(location, readable)
-      .catch((error) => {
-        this.#failure = error;
-        this.#fail(error);
-      });
+    this.#written = folder.write(name, readable).catch((error) => {
+      this.#failure = error;
+      this.#fail(error);
+    });
   }
 
   /** Returns whether it is time to `flush`. */
   add(line: string): boolean {
-    this.#held += line;
-    return this.#held.length >= WRITE_LENGTH;
+    this.#buffered += line;
+    return this.#buffered.length >= WRITE_LENGTH;
   }
 
   async flush(): Promise<void> {
-    const bytes = Buffer.from(this.#held);
-    this.#held = "";
+    const bytes = Buffer.from(this.#buffered);
+    this.#buffered = "";
     await this.#writer.write(bytes).catch(() => this.#settle());
   }
 

@@ -1,28 +1,19 @@
-import { PairmillError } from "@pairmill/core";
-import { checkOptions, wholeNumber } from "@pairmill/core/internal";
+import { checkOptions, invalidOption, wholeNumber } from "@pairmill/core/internal";
 import {
-  checkChoice,
-  checkWritable,
-  type DocumentJob,
-  isBelow,
+  type Corpus,
+  Folder,
   isOneDocument,
-  joinLocation,
-  type Plan,
-  planCorpus,
-  readContextOf,
-  readSettings,
-  resolveLocation,
+  openCorpus,
   showLocation,
-  stepsOf,
   withRun,
 } from "@pairmill/stream/internal";
 import { PARTITION_OPTIONS, type PartitionCorpusOptions } from "../options.ts";
-import { deal, oneDocument } from "./deal.ts";
 import { type PartitionManifest, partName, refuseOtherParts, writeManifest } from "./manifest.ts";
 import { PartWriter } from "./part-writer.ts";
+import { oneDocument, writeRoundRobin } from "./round-robin.ts";
 
 /**
- * Deals a corpus's documents round-robin into JSON Lines files, with all their fields, and writes a
+ * Writes a corpus's documents round-robin into JSON Lines files, with all their fields, and puts a
  * `manifest.json` beside them. Training on the folder gives the tokenizer that the corpus gives.
  *
  * @example
@@ -38,51 +29,32 @@ export async function partitionCorpus(
   const { parts } = checkOptions(PARTITION_OPTIONS, options);
   const rank =
     options.rank === undefined ? undefined : wholeNumber("rank", options.rank, 0, parts - 1);
-  const job = { reading: readSettings(options), steps: stepsOf(options) };
-  const folder = resolveLocation(output);
-  return withRun(
-    { signal: options.signal, onProgress: options.onProgress, exclude: [folder] },
-    async (run) => {
-      await checkWritable(output, "folder");
-      await refuseOtherParts(folder, parts);
-      const plan = await planCorpus(inputs, job.reading, readContextOf(run));
-      for (const note of plan.notes) run.reporter.say("note", note);
-      checkInputs(job, plan, folder);
-      if (job.steps) await checkChoice(job, plan, readContextOf(run));
+  const { signal, onProgress } = options;
+  return withRun({ signal, onProgress }, async (run) => {
+    const folder = await Folder.forWriting(output);
+    await refuseOtherParts(folder, parts);
+    const say = run.reporter.say.bind(run.reporter);
+    const corpus = await openCorpus(inputs, options, { exclude: [folder.location], signal, say });
+    checkInputs(corpus, folder);
 
-      const writers = Array.from({ length: parts }, (_, index) =>
-        (rank ?? index) === index
-          ? new PartWriter(joinLocation(folder, partName(index, parts)))
-          : undefined,
-      );
-      try {
-        const manifest = await deal(job, plan, writers, run);
-        for (const writer of writers) await writer?.close();
-        await writeManifest(folder, manifest);
-        return manifest;
-      } finally {
-        await Promise.all(writers.map((writer) => writer?.discard()));
-      }
-    },
-  );
+    const writers = Array.from({ length: parts }, (_, index) =>
+      (rank ?? index) === index ? new PartWriter(folder, partName(index, parts)) : undefined,
+    );
+    try {
+      const manifest = await writeRoundRobin(corpus, writers, run);
+      for (const writer of writers) await writer?.close();
+      await writeManifest(folder, manifest);
+      return manifest;
+    } finally {
+      await Promise.all(writers.map((writer) => writer?.discard()));
+    }
+  });
 }
 
-function checkInputs(job: DocumentJob, { files }: Plan, folder: string): void {
+function checkInputs({ job, plan: { files } }: Corpus, folder: Folder): void {
   if (files.length === 1 && isOneDocument(files[0], job.reading)) throw oneDocument(files[0]);
-  for (const { location, format } of files) {
-    if (format === "counts") {
-      throw new PairmillError(
-        "INVALID_OPTION",
-        `${showLocation(location)} holds counts, not documents`,
-        { hint: "give the text" },
-      );
-    }
-    if (isBelow(folder, location)) {
-      throw new PairmillError(
-        "INVALID_OPTION",
-        `the input ${showLocation(location)} is inside the output`,
-        { hint: "give -o another folder" },
-      );
-    }
-  }
+  const inside = files.find(({ location }) => folder.contains(location));
+  if (!inside) return;
+  const message = `the input ${showLocation(inside.location)} is inside the output`;
+  throw invalidOption(message, "write the parts to another folder");
 }

@@ -1,30 +1,25 @@
-// What the queue carries; docs/formats.md describes it. Anybody who reaches the server can write
-// one, so a worker takes nothing on trust.
+// The messages on the queue; docs/formats.md describes them. Anybody who can reach the server can
+// write one, so a worker validates every order.
 import { type Schema, Validator } from "@cfworker/json-schema";
 import { PairmillError } from "@pairmill/core";
 import { wordSettings } from "@pairmill/core/internal";
-import {
-  type InputFile,
-  isObject,
-  type Job,
-  keyOf,
-  readSettings,
-  type Shard,
-  toOptions,
-} from "@pairmill/stream/internal";
+import { type Job, jobOf, keyOf, type Plan, toOptions } from "@pairmill/stream/internal";
 
 export const ORDER_VERSION = 1;
 
-/** One piece of work for one thread. Its counts go to the job's folder in the checkpoint. */
-export type Order = {
-  version: typeof ORDER_VERSION;
+/** What all the orders of a run have in common. */
+export interface OrderHeader {
   job: Job;
+  /** The counts go to the job's folder in this checkpoint. */
   checkpoint: string;
-  /** How long it may go without progress before the worker gives it up. */
+  /** How long an order may go without progress before its worker fails it. */
   quietMs: number;
-} & ({ kind: "count"; files: InputFile[]; shards: Shard[] } | { kind: "merge"; names: string[] });
+}
 
-export type OrderOf<Kind extends Order["kind"]> = Extract<Order, { kind: Kind }>;
+type Versioned = OrderHeader & { version: typeof ORDER_VERSION };
+export type CountOrder = Versioned & { kind: "count" } & Pick<Plan, "files" | "shards">;
+/** One piece of work for one thread. */
+export type Order = CountOrder | (Versioned & { kind: "merge"; names: string[] });
 
 const TEXT: Schema = { type: "string" };
 const WHOLE: Schema = { type: "integer", minimum: 0, maximum: Number.MAX_SAFE_INTEGER };
@@ -35,7 +30,7 @@ const object = (properties: Record<string, Schema>): Schema => ({
 });
 const list = (items: Schema): Schema => ({ type: "array", items, minItems: 1 });
 
-const HEADING: Record<string, Schema> = {
+const HEADER: Record<string, Schema> = {
   job: object({
     reading: { type: "object" },
     words: object({ specials: { type: "array", items: { ...TEXT, minLength: 1 } } }),
@@ -61,7 +56,7 @@ const HEADING: Record<string, Schema> = {
 const VALIDATORS = {
   count: new Validator(
     object({
-      ...HEADING,
+      ...HEADER,
       files: list(
         object({
           location: TEXT,
@@ -83,44 +78,44 @@ const VALIDATORS = {
   ),
   merge: new Validator(
     object({
-      ...HEADING,
+      ...HEADER,
       names: list({ type: "string", pattern: "^[0-9a-f]{8}-[0-9a-f]{12}\\.counts$" }),
     }),
   ),
 };
 
 export function parseOrder(data: unknown): Order {
-  if (!isObject(data) || data.version !== ORDER_VERSION)
-    throw refusal(`it is not of version ${ORDER_VERSION}`);
-  if (data.kind !== "count" && data.kind !== "merge") throw refusal("it is of an unknown kind");
-  const fault = VALIDATORS[data.kind].validate(data).errors.at(-1);
-  if (fault) throw refusal(`${fault.instanceLocation}: ${fault.error}`);
+  const { version, kind }: Record<string, unknown> = Object(data);
+  if (version !== ORDER_VERSION) throw invalidOrder(`it is not of version ${ORDER_VERSION}`);
+  if (kind !== "count" && kind !== "merge") throw invalidOrder("it is of an unknown kind");
+  const fault = VALIDATORS[kind].validate(data).errors.at(-1);
+  if (fault) throw invalidOrder(`${fault.instanceLocation}: ${fault.error}`);
   const order = data as Order;
 
-  // A setting that this version would ignore must not pass for one that it has applied.
+  // The job is rebuilt from the settings that this version knows, so an unknown one changes its key.
   const { reading, steps, words, scope } = order.job;
-  const checked: Job = {
-    reading: readSettings(toOptions(reading)),
-    steps,
-    // A base tokenizer's added tokens need not pass for new specials.
-    words: { ...wordSettings({ ...toOptions(words), specials: [] }), specials: words.specials },
-    ...(typeof scope === "string" && { scope }),
+  // The specials may be a base tokenizer's added tokens, which need not be valid as new specials.
+  const known = {
+    ...wordSettings({ ...toOptions(words), specials: [] }),
+    specials: words.specials,
   };
-  if (keyOf(checked) !== keyOf(order.job)) throw refusal("it has settings that are unknown here");
-  if (order.kind === "count" && !order.shards.every(isInOrder(order)))
-    throw refusal("its shards overlap, or are of no file");
-  return { ...order, job: checked };
+  const job: Job = { ...jobOf(toOptions(reading), known), steps };
+  if (typeof scope === "string") job.scope = scope;
+  if (keyOf(job) !== keyOf(order.job)) throw invalidOrder("it has settings that are unknown here");
+  if (order.kind === "count" && !hasSortedShards(order))
+    throw invalidOrder("its shards overlap, or are of no file");
+  return { ...order, job };
 }
 
-function isInOrder({ files, shards }: OrderOf<"count">): (shard: Shard, index: number) => boolean {
-  return ({ file, range: [start, end] }, index) => {
+function hasSortedShards({ files, shards }: CountOrder): boolean {
+  return shards.every(({ file, range: [start, end] }, index) => {
     const last = shards[index - 1];
     const follows = !last || last.file < file || (last.file === file && last.range[1] <= start);
     return follows && file < files.length && start < end;
-  };
+  });
 }
 
-function refusal(problem: string): PairmillError {
+function invalidOrder(problem: string): PairmillError {
   return new PairmillError("UNSUPPORTED", `the worker cannot take this order: ${problem}`, {
     hint: "run the same version of Pairmill on every machine",
   });

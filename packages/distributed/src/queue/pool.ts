@@ -5,22 +5,22 @@ import type { ResumableRun } from "@pairmill/stream/internal";
 import type { JobsOptions, JobType, Queue, Job as QueueJob } from "bullmq";
 import { errorOf, type Failure, isOutcome, parseObject } from "../outcome.ts";
 import { pause } from "../waiting.ts";
-import type { Parcel } from "./parcels.ts";
 import { loadBullmq, QUEUE_NAME, type Server } from "./server.ts";
+import type { ShardBatch } from "./shard-batches.ts";
 
 const DAY_SECONDS = 24 * 60 * 60;
 const JOB_OPTIONS: JobsOptions = {
   attempts: 3,
   backoff: { type: "exponential", delay: 250 },
-  // The coordinator removes each job that it has seen end. This is for those of a killed one.
+  // The coordinator removes each job that it has seen end. These limits are for a killed one.
   removeOnComplete: { age: DAY_SECONDS },
   removeOnFail: { age: DAY_SECONDS },
 };
 const ENDED: JobType[] = ["completed", "failed"];
 const ALL: JobType[] = ["waiting", "delayed", "active", ...ENDED];
 const ADDED_AT_ONCE = 200;
-/** Workers that are started with the coordinator get this long before their absence is told. */
-const LONELY_MS = 1500;
+/** Workers that are started with the coordinator get this long to connect before a warning. */
+const NO_WORKER_MS = 1500;
 
 export class Pool {
   readonly #queue: Queue;
@@ -29,12 +29,12 @@ export class Pool {
   readonly #run: ResumableRun;
   /** The bytes of text that the workers have counted. */
   freshBytes = 0;
-  readonly #pending = new Map<string, Parcel>();
-  /** Of each job in hand: its attempt and progress when last seen. */
+  readonly #pending = new Map<string, ShardBatch>();
+  /** The attempt and progress of each active job, as last seen. */
   readonly #lastSeen = new Map<string, string>();
-  #newsMs = performance.now();
-  /** Why there is no news, if that is known. */
-  #trouble: string | undefined;
+  #lastProgressMs = performance.now();
+  /** Why there is no progress, if that is known. */
+  #stallReason: string | undefined;
 
   /** Runs some work with the pool, and then withdraws the jobs that no worker has begun. */
   static async with<Result>(
@@ -66,40 +66,37 @@ export class Pool {
   }
 
   /**
-   * Has the parcels done, and tells of the stored bytes that are. False if the server lost some,
-   * as when it restarts empty: then only the checkpoint knows what is left.
+   * Runs the batches on the workers, and reports the stored bytes that are left. Returns false if
+   * the server lost some, as when it restarts empty. Only the checkpoint then knows what is left.
    */
-  async carryOut(
-    parcels: readonly Parcel[],
-    onProgress: (bytes: number) => void,
-  ): Promise<boolean> {
+  async run(batches: ShardBatch[], onProgress: (leftBytes: number) => void): Promise<boolean> {
     this.#pending.clear();
-    for (const parcel of parcels) this.#pending.set(parcel.id, parcel);
-    const total = parcels.reduce((sum, { bytes }) => sum + bytes, 0);
-    this.#newsMs = performance.now();
+    for (const batch of batches) this.#pending.set(batch.id, batch);
+    onProgress(this.#pendingBytes());
+    this.#lastProgressMs = performance.now();
     for (let isSent = false; ; ) {
       try {
-        if (!isSent) await this.#send(parcels);
+        if (!isSent) await this.#send(batches);
         isSent = true;
-        const { isWhole, leftBytes } = await this.#poll();
-        onProgress(total - leftBytes);
-        if (!isWhole || this.#pending.size === 0) return isWhole;
+        const { isIntact, leftBytes } = await this.#poll();
+        onProgress(leftBytes);
+        if (!isIntact || this.#pending.size === 0) return isIntact;
       } catch (error) {
         if (error instanceof PairmillError) throw error;
-        this.#trouble = `the queue at ${this.#server.name} cannot be reached`;
+        this.#stallReason = `the queue at ${this.#server.name} cannot be reached`;
         this.#run.reporter.say(
           "warning",
-          `${this.#trouble}; trying again`,
+          `${this.#stallReason}; trying again`,
           this.#server.describe(error),
         );
       }
-      if (performance.now() - this.#newsMs > this.#timeoutMs) {
-        const why = this.#trouble ?? "the workers that are connected do nothing";
+      if (performance.now() - this.#lastProgressMs > this.#timeoutMs) {
+        const why = this.#stallReason ?? "the connected workers make no progress";
         throw new PairmillError(
           "TIMEOUT",
           `no work was done for ${this.#timeoutMs / 1000}s: ${why}`,
           {
-            hint: "start a `pairmill worker`, or raise --wait-timeout; running again counts only what is missing",
+            hint: "start a `pairmill worker`, or raise `waitTimeout`; running again counts only what is missing",
           },
         );
       }
@@ -107,52 +104,49 @@ export class Pool {
     }
   }
 
-  /** A job that is already waiting or in hand is left as it is, and one that has ended starts anew. */
-  async #send(parcels: readonly Parcel[]): Promise<void> {
+  /** A job that is already waiting or active is left as it is, and one that has ended is run again. */
+  async #send(batches: readonly ShardBatch[]): Promise<void> {
     await Promise.all((await this.#own(ENDED)).map((id) => this.#queue.remove(id)));
-    for (let first = 0; first < parcels.length; first += ADDED_AT_ONCE) {
-      const some = parcels.slice(first, first + ADDED_AT_ONCE);
+    for (let first = 0; first < batches.length; first += ADDED_AT_ONCE) {
+      const some = batches.slice(first, first + ADDED_AT_ONCE);
       await this.#queue.addBulk(
         some.map(({ id, order }) => ({ name: order.kind, data: order, opts: { jobId: id } })),
       );
     }
   }
 
-  async #poll(): Promise<{ isWhole: boolean; leftBytes: number }> {
-    const isWhole = (await this.#own(ALL)).length === this.#pending.size;
+  async #poll(): Promise<{ isIntact: boolean; leftBytes: number }> {
+    const isIntact = (await this.#own(ALL)).length === this.#pending.size;
     for (const job of await this.#jobs("completed")) await this.#accept(job);
     for (const job of await this.#jobs("failed")) throw this.#failureOf(job);
 
-    let leftBytes = [...this.#pending.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+    let leftBytes = this.#pendingBytes();
     const active = await this.#jobs("active");
     for (const { id = "", attemptsStarted, progress } of active) {
       const state = `${attemptsStarted} ${progress}`;
-      if (this.#lastSeen.get(id) !== state) this.#newsMs = performance.now();
+      if (this.#lastSeen.get(id) !== state) this.#lastProgressMs = performance.now();
       this.#lastSeen.set(id, state);
       leftBytes -= Math.min(Number(progress) || 0, this.#pending.get(id)?.bytes ?? 0);
     }
 
-    this.#trouble = undefined;
+    this.#stallReason = undefined;
     // Some hosted servers do not list their clients.
     if (
-      performance.now() - this.#newsMs > Math.min(LONELY_MS, this.#timeoutMs / 2) &&
+      performance.now() - this.#lastProgressMs > Math.min(NO_WORKER_MS, this.#timeoutMs / 2) &&
       (await this.#queue.getWorkersCount().catch(() => 1)) === 0
     ) {
-      this.#trouble = `no worker is connected to ${this.#server.name}`;
-      this.#run.reporter.say(
-        "warning",
-        `${this.#trouble}; waiting for one`,
-        `run \`pairmill worker --queue ${this.#server.name}\` on each machine`,
-      );
+      this.#stallReason = `no worker is connected to ${this.#server.name}`;
+      const hint = `run \`pairmill worker\` with \`queue: ${JSON.stringify(this.#server.name)}\` on each machine`;
+      this.#run.reporter.say("warning", `${this.#stallReason}; waiting for one`, hint);
     }
-    return { isWhole, leftBytes };
+    return { isIntact, leftBytes };
   }
 
   async #accept(job: QueueJob): Promise<void> {
     const { id = "", returnvalue } = job;
     this.#pending.delete(id);
     this.#lastSeen.delete(id);
-    this.#newsMs = performance.now();
+    this.#lastProgressMs = performance.now();
     if (isOutcome(returnvalue)) {
       this.freshBytes += returnvalue.freshBytes;
       this.#run.reporter.trace.add(returnvalue.node, returnvalue.spans);
@@ -163,17 +157,17 @@ export class Pool {
   #failureOf({ id = "", failedReason, attemptsMade }: QueueJob): PairmillError {
     const label = this.#pending.get(id)?.label;
     const failure = parseObject(failedReason);
-    if (typeof failure?.message === "string") {
-      return errorOf(
-        failure as Failure,
-        `${label} failed ${attemptsMade} times, last on ${failure.node}`,
-      );
+    if (typeof failure.message === "string") {
+      const where = `${label} failed ${attemptsMade} times, last on ${failure.node}`;
+      return errorOf(failure as Failure, where);
     }
-    return new PairmillError(
-      "TIMEOUT",
-      `${label} was lost by every worker that took it: ${failedReason}`,
-      { hint: "see why those workers died; if for lack of memory, give them a lower --memory" },
-    );
+    const message = `${label} was lost by every worker that took it: ${failedReason}`;
+    const hint = "see why those workers died; if for lack of memory, give them a lower `memory`";
+    return new PairmillError("TIMEOUT", message, { hint });
+  }
+
+  #pendingBytes(): number {
+    return [...this.#pending.values()].reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
   /** Other runs may be using the same pool. */

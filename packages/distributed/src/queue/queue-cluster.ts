@@ -1,24 +1,23 @@
 import { PairmillError } from "@pairmill/core";
 import type { Cluster } from "@pairmill/stream";
 import {
-  type CountsFile,
-  jobFolder,
+  type JobCounts,
   keyOf,
   type Plan,
-  pickCounts,
   planBytes,
   type ResumableRun,
   showLocation,
 } from "@pairmill/stream/internal";
 import { finishCounting } from "../finish-counting.ts";
 import type { WaitOptions } from "../options.ts";
-import { portablePlan, sharedCheckpoint } from "../portable-plan.ts";
+import { portablePlan, sharedCounts } from "../portable-plan.ts";
 import { timeoutMsOf } from "../waiting.ts";
-import { countParcels, type Heading, mergeParcels } from "./parcels.ts";
+import type { OrderHeader } from "./order.ts";
 import { Pool } from "./pool.ts";
 import { Server } from "./server.ts";
+import { countBatches, mergeBatches } from "./shard-batches.ts";
 
-/** A run takes one to count and one for each level of merging. After these, it does the rest itself. */
+/** Counting takes one round, and so does each level of merging. The coordinator does what is left. */
 const MAX_ROUNDS = 16;
 
 /** The options of {@link queueCluster}. */
@@ -40,64 +39,46 @@ export function queueCluster(url: string, options: QueueClusterOptions = {}): Cl
   return {
     leads: true,
     async count(job, local, run) {
-      const heading = { job, checkpoint: sharedCheckpoint(run), quietMs: Math.ceil(timeoutMs / 2) };
+      const saved = sharedCounts(job, run);
       const plan = await portablePlan(local, run);
+      const quietMs = Math.ceil(timeoutMs / 2);
+      const header = { job, checkpoint: saved.checkpoint.location, quietMs };
       const freshBytes = await Pool.with(server, timeoutMs, run, async (pool) => {
-        await coordinate(pool, heading, plan, run);
+        await coordinate(pool, header, saved, plan, run);
         return pool.freshBytes;
       });
-      return finishCounting(job, plan, run, freshBytes);
+      return finishCounting(saved, plan, run, freshBytes);
     },
   };
 }
 
 /**
- * The checkpoint is the only record of what is done, and the queue only a means of getting more
- * done. Each round looks at the one and fills the other, so either side may be lost at any time.
+ * The checkpoint is the only record of what is done. Each round reads it and queues what is
+ * missing, so the coordinator and the queue may each be lost at any time.
  */
 async function coordinate(
   pool: Pool,
-  heading: Heading,
+  header: OrderHeader,
+  saved: JobCounts,
   plan: Plan,
   run: ResumableRun,
 ): Promise<void> {
   const total = planBytes(plan);
-  const checked = new Map<string, CountsFile>();
+  const onProgress = (left: number): void => run.reporter.progress("count", total - left, total);
   /** What the checkpoint held before each round that the workers finished. */
   const history: string[] = [];
   while (history.length < MAX_ROUNDS) {
-    const { files, covered } = await pickCounts(
-      jobFolder(heading.checkpoint, heading.job),
-      plan.files,
-      {
-        tidy: false,
-        isTrusting: true,
-        checked,
-        warn: (message) => run.reporter.say("warning", message),
-        signal: run.signal,
-      },
-    );
-    const counting = countParcels(heading, plan, covered);
-    const parcels = counting.length > 0 ? counting : mergeParcels(heading, files);
-    if (parcels.length === 0) return;
-    const state = keyOf(files.map(({ location }) => location).sort());
-    if (state === history.at(-2)) throw notShared(heading.checkpoint);
-
-    const before = parcels.reduce((done, { bytes }) => done - bytes, total);
-    run.reporter.progress("count", before, total);
-    if (
-      await pool.carryOut(parcels, (bytes) => run.reporter.progress("count", before + bytes, total))
-    )
-      history.push(state);
+    await saved.pick(plan, run, { verify: false });
+    const counting = countBatches(header, plan, saved);
+    const batches = counting.length > 0 ? counting : mergeBatches(header, saved);
+    if (batches.length === 0) return;
+    const state = keyOf(saved.files.map(({ location }) => location).sort());
+    if (state === history.at(-2)) {
+      const message = `the workers have finished, but their counts are not in ${showLocation(header.checkpoint)}`;
+      throw new PairmillError("MISMATCH", message, {
+        hint: "pass `checkpoint` with a folder or an s3:// location that is the same one on every machine",
+      });
+    }
+    if (await pool.run(batches, onProgress)) history.push(state);
   }
-}
-
-function notShared(checkpoint: string): PairmillError {
-  return new PairmillError(
-    "MISMATCH",
-    `the workers have finished, but their counts are not in ${showLocation(checkpoint)}`,
-    {
-      hint: "pass --checkpoint with a folder or an s3:// location that is the same one on every machine",
-    },
-  );
 }

@@ -26,19 +26,13 @@ export class Server {
     try {
       this.#url = new URL(text);
       const { protocol, hostname, pathname, search, hash, username, password } = this.#url;
-      if (
-        !/^rediss?:$/.test(protocol) ||
-        !hostname ||
-        !/^(\/\d*)?$/.test(pathname) ||
-        search ||
-        hash
-      )
-        throw new Error();
+      const isRedis = /^rediss?:$/.test(protocol) && hostname !== "" && /^(\/\d*)?$/.test(pathname);
+      if (!isRedis || search || hash) throw new Error();
       this.#username = decodeURIComponent(username) || undefined;
       this.#password =
         decodeURIComponent(password) || process.env.PAIRMILL_QUEUE_PASSWORD || undefined;
     } catch {
-      throw new PairmillError("INVALID_OPTION", "--queue is not a URL of Redis", {
+      throw new PairmillError("INVALID_OPTION", "`queue` is not a Redis URL", {
         hint: "write redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS; percent-encode the password, or set PAIRMILL_QUEUE_PASSWORD",
       });
     }
@@ -46,10 +40,10 @@ export class Server {
   }
 
   /**
-   * The first connection must succeed; a lost one is made again for ever. Meanwhile commands wait
-   * if the caller `isPatient`, and otherwise fail.
+   * The first connection must succeed; a lost one is retried forever. Meanwhile commands wait with
+   * `waitsForReconnect`, and otherwise fail.
    */
-  async connect(isPatient: boolean, signal: AbortSignal | undefined): Promise<Redis> {
+  async connect(waitsForReconnect: boolean, signal: AbortSignal | undefined): Promise<Redis> {
     const { Redis } = await importOptional("ioredis", "a queue", () => import("ioredis"));
     const { protocol, hostname, port, pathname } = this.#url;
     const host = hostname.replace(/^\[|\]$/g, "");
@@ -62,7 +56,7 @@ export class Server {
       ...(protocol === "rediss:" && { tls: isIP(host) ? {} : { servername: host } }),
       lazyConnect: true,
       retryStrategy: () => RECONNECT_MS,
-      ...(isPatient
+      ...(waitsForReconnect
         ? { maxRetriesPerRequest: null }
         : { maxRetriesPerRequest: 0, enableOfflineQueue: false, commandTimeout: CONNECT_MS }),
     });

@@ -7,16 +7,16 @@ import type { Job as QueueJob } from "bullmq";
 import { type RunWorkerOptions, WORKER_OPTIONS } from "../options.ts";
 import { failureOf, type Outcome } from "../outcome.ts";
 import { millisecondsOf } from "../waiting.ts";
-import { attend } from "./attend.ts";
-import { Permits } from "./permits.ts";
+import { Allowlist } from "./allowlist.ts";
+import { serveQueue } from "./serve-queue.ts";
 import { loadBullmq, QUEUE_NAME, Server } from "./server.ts";
 
 /** What one thread needs to count at a good speed. */
 const SLOT_BYTES = 128 * 2 ** 20;
-/** Workers may die by chance, but an order that has outlived this many is what kills them. */
+/** If more workers than this die on one order, the order is taken to be the cause. */
 const MAX_DEATHS = 5;
-/** How long a worker that leaves may take to save its counts and hand its orders back. */
-const LEAVING_MS = 3000;
+/** How long a stopped worker may take to save its counts and return its orders to the queue. */
+const SHUTDOWN_MS = 3000;
 
 /**
  * Counts for any run whose cluster is a {@link queueCluster} on the same server, one order on each
@@ -36,7 +36,7 @@ export async function runWorker(url: string, options: RunWorkerOptions = {}): Pr
   const server = new Server(url);
   const leaseMs = millisecondsOf(lease);
   const { threads, memory } = await withRun(options, async (run) => run.resources);
-  const permits = await Permits.open(roots ?? ["."], modules ?? []);
+  const allowlist = await Allowlist.open(roots ?? ["."], modules ?? []);
   const { Worker, WaitingError } = await loadBullmq();
   const redis = await server.connect(true, signal);
 
@@ -44,23 +44,17 @@ export async function runWorker(url: string, options: RunWorkerOptions = {}): Pr
   const concurrency = Math.max(1, Math.min(threads, Math.floor(freeBytes / SLOT_BYTES)));
   const slots = [...Array(concurrency).keys()];
   const node = `worker ${hostname()}:${process.pid}`;
-  const inHand = new Set<Promise<unknown>>();
+  const running = new Set<Promise<unknown>>();
   const warn = (message: string, hint?: string): void =>
     onProgress?.({ type: "warning", message, ...(hint && { hint }) });
 
-  async function take(job: QueueJob, token: string | undefined): Promise<Outcome> {
+  async function processJob(job: QueueJob, token: string | undefined): Promise<Outcome> {
     const slot = slots.shift() ?? 0;
     try {
-      const budget = {
-        threads: 1,
-        memory: Math.max(1, process.memoryUsage.rss() + Math.floor(freeBytes / concurrency)),
-      };
-      const { freshBytes, spans } = await attend(job, permits, { ...options, ...budget });
-      return {
-        node,
-        freshBytes,
-        spans: spans.map((span) => ({ ...span, thread: `thread ${slot}` })),
-      };
+      const memory = Math.max(1, process.memoryUsage.rss() + Math.floor(freeBytes / concurrency));
+      const outcome = await serveQueue(job, allowlist, { ...options, threads: 1, memory });
+      const spans = outcome.spans.map((span) => ({ ...span, thread: `thread ${slot}` }));
+      return { node, freshBytes: outcome.freshBytes, spans };
     } catch (error) {
       if (signal.aborted) {
         await job.moveToWait(token);
@@ -77,8 +71,8 @@ export async function runWorker(url: string, options: RunWorkerOptions = {}): Pr
   const worker = new Worker(
     QUEUE_NAME,
     (job, token) => {
-      const work = take(job, token).finally(() => inHand.delete(work));
-      inHand.add(work);
+      const work = processJob(job, token).finally(() => running.delete(work));
+      running.add(work);
       return work;
     },
     {
@@ -90,7 +84,7 @@ export async function runWorker(url: string, options: RunWorkerOptions = {}): Pr
       runRetryDelay: 500,
     },
   );
-  // A lost connection fails again with every try; once is enough to say.
+  // A lost connection fails again at every retry, so a repeated error is reported once.
   let lastProblem: string | undefined;
   worker.on("error", (error) => {
     const problem = server.describe(error);
@@ -104,11 +98,14 @@ export async function runWorker(url: string, options: RunWorkerOptions = {}): Pr
       stopped,
       worker.waitUntilReady().catch((error) => Promise.reject(server.failure(error))),
     ]);
-    const where = `${concurrency} ${concurrency === 1 ? "thread" : "threads"} under ${permits.roots.join(", ")}`;
+    const where = `${concurrency} ${concurrency === 1 ? "thread" : "threads"} under ${allowlist.roots.map((root) => root.location).join(", ")}`;
     onProgress?.({ type: "note", message: `Waiting for work from ${server.name}, with ${where}` });
     await stopped;
     await worker.pause(true);
-    await Promise.race([Promise.allSettled(inHand), sleep(LEAVING_MS, undefined, { ref: false })]);
+    await Promise.race([
+      Promise.allSettled(running),
+      sleep(SHUTDOWN_MS, undefined, { ref: false }),
+    ]);
   } finally {
     await worker.close(true);
     redis.disconnect();

@@ -1,5 +1,4 @@
-import { PairmillError } from "@pairmill/core";
-import { checkOptions, wholeNumber } from "@pairmill/core/internal";
+import { checkOptions, invalidOption, wholeNumber } from "@pairmill/core/internal";
 import { RANK_OPTIONS, type RankOptions } from "../options.ts";
 
 /** A process's place among those of a launch. */
@@ -34,15 +33,15 @@ export function identifyRank(
   const { rank = found.rank, worldSize = found.worldSize } = options;
   if (rank === undefined) {
     const names = LAUNCHERS.map(([name]) => name).join(", ");
-    throw new PairmillError("INVALID_OPTION", `no rank was given, and none of ${names} is set`, {
-      hint: "launch with srun, mpirun or torchrun, or pass --rank and --world-size",
-    });
+    throw invalidOption(
+      `no rank was given, and none of ${names} is set`,
+      "launch with srun, mpirun or torchrun, or pass `rank` and `worldSize`",
+    );
   }
   if (worldSize === undefined) {
-    throw new PairmillError(
-      "INVALID_OPTION",
-      `this is rank ${rank}, but of how many is not known`,
-      { hint: "pass --world-size" },
+    throw invalidOption(
+      `this is rank ${rank}, but the world size is not known`,
+      "pass `worldSize`",
     );
   }
   checkOptions(RANK_OPTIONS, { worldSize });
@@ -55,10 +54,9 @@ function fromScheduler(environment: Record<string, string | undefined>): RankOpt
     const text = environment[name]?.trim();
     if (!text) return undefined;
     if (/^\d+$/.test(text)) return Number(text);
-    throw new PairmillError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `the variable ${name} cannot be ${JSON.stringify(text)}`,
-      { hint: "unset it, or pass --rank and --world-size" },
+      "unset it, or pass `rank` and `worldSize`",
     );
   };
   const [rankName, ...sizeNames] = LAUNCHERS.find(([name]) => environment[name]) ?? [];

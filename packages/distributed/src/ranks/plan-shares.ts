@@ -1,5 +1,5 @@
 import type { ReadOptions, RunOptions } from "@pairmill/stream";
-import { planBytes, planCorpus, readSettings } from "@pairmill/stream/internal";
+import { planBytes, planTraining, withRun } from "@pairmill/stream/internal";
 import { RANK_OPTIONS } from "../options.ts";
 import { refusePipes } from "../portable-plan.ts";
 import { sharesOf } from "./shares.ts";
@@ -28,7 +28,9 @@ export async function planShares(
   options: PlanSharesOptions = {},
 ): Promise<ShareSummary[]> {
   RANK_OPTIONS.worldSize.check(worldSize, "worldSize");
-  const plan = await planCorpus(inputs, readSettings(options), options);
+  const { shardSize, exclude, signal } = options;
+  const running = { shardSize, exclude, signal, allowPartial: true };
+  const { plan } = await withRun(running, (run) => planTraining(inputs, options, run));
   refusePipes(plan);
   const total = Math.max(1, planBytes(plan));
   return sharesOf(plan, worldSize).map((share, rank) => ({

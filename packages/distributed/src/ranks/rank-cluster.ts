@@ -1,9 +1,9 @@
 import type { Cluster } from "@pairmill/stream";
 import type { RankOptions, WaitOptions } from "../options.ts";
-import { portablePlan, sharedCheckpoint } from "../portable-plan.ts";
+import { portablePlan, sharedCounts } from "../portable-plan.ts";
 import { timeoutMsOf } from "../waiting.ts";
 import { identifyRank, type RankIdentity } from "./identity.ts";
-import { Rank, type Seat } from "./rank.ts";
+import { Rank, type RankState } from "./rank.ts";
 
 /** The options of {@link rankCluster}. */
 export interface RankClusterOptions extends RankOptions, WaitOptions {}
@@ -22,18 +22,17 @@ export interface RankClusterOptions extends RankOptions, WaitOptions {}
  */
 export function rankCluster(options: RankClusterOptions = {}): Cluster & RankIdentity {
   const identity = identifyRank(options);
-  const seat: Seat = {
-    identity,
+  const state: RankState = {
+    ...identity,
     timeoutMs: timeoutMsOf(options),
-    led: new Set(),
+    ledKeys: new Set(),
     loads: new Float64Array(identity.worldSize),
   };
   return {
     ...identity,
     async count(job, plan, run) {
-      const checkpoint = sharedCheckpoint(run);
-      const portable = await portablePlan(plan, run);
-      return new Rank(seat, checkpoint, job, portable, run).count();
+      const saved = sharedCounts(job, run);
+      return new Rank(state, saved, await portablePlan(plan, run), run).count();
     },
   };
 }

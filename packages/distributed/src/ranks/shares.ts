@@ -1,25 +1,18 @@
 import { hostname } from "node:os";
 import { formatBytes, formatPercent } from "@pairmill/core/internal";
-import {
-  type Coverage,
-  matcher,
-  type Plan,
-  planBytes,
-  type Range,
-  type ResumableRun,
-  unite,
-} from "@pairmill/stream/internal";
+import { type Plan, planBytes, type ResumableRun } from "@pairmill/stream/internal";
 import type { RankIdentity } from "./identity.ts";
 
 const RUN_SHARDS = 4;
 const MAX_LAPS = 32;
 
 /**
- * Splits a plan into one for each rank, balanced by stored bytes. Every rank works out the same.
+ * Splits a plan into one for each rank, balanced by stored bytes. Every rank computes the same split.
  *
- * Files that cannot be cut go first, the largest to the rank that has least. The shards of the rest
- * then fill the ranks to one level in runs of neighbours, which share more words than strangers do.
- * That goes in several laps, since a byte of one language can cost twice that of another.
+ * Files that cannot be cut are assigned first: the largest to the rank with the fewest bytes so far.
+ * The other shards then even out the ranks, in contiguous runs, since adjacent shards have more
+ * words in common. There are several laps, because a byte of one language can cost twice as much
+ * as a byte of another.
  */
 export function sharesOf(plan: Plan, worldSize: number): Plan[] {
   const { files, shards } = plan;
@@ -69,7 +62,7 @@ function lightestOf(loads: Float64Array): number {
   return lightest;
 }
 
-/** The level that pouring these bytes over the loads raises the lower ones to. */
+/** Water-filling: the load that the lightest ranks all reach when these bytes are added to them. */
 function levelAfter(loads: Float64Array, bytes: number): number {
   const rising = loads.toSorted();
   let sum = bytes;
@@ -79,46 +72,37 @@ function levelAfter(loads: Float64Array, bytes: number): number {
   }
 }
 
-/** Finds what a share holds of the file that some counts cover. */
-export function rangesIn({ files, shards }: Plan): (cover: Coverage) => Range[] {
-  const indexOf = matcher(files);
-  const ranges = files.map((): Range[] => []);
-  for (const { file, range } of shards) ranges[file].push(range);
-  const united = ranges.map(unite);
-  return (cover) => united[indexOf(cover)] ?? [];
-}
-
 /**
- * Turns the shares so that the first goes to the rank that has had least, and adds them to `loads`.
+ * Rotates the shares so that the first goes to the rank with the fewest bytes, and updates `loads`.
  * Otherwise every source of one shard would go to rank 0.
  */
-function fromLightest(shares: Plan[], loads: Float64Array): Plan[] {
+function rotateToLightest(shares: Plan[], loads: Float64Array): Plan[] {
   const cut = shares.length - lightestOf(loads);
-  const turned = [...shares.slice(cut), ...shares.slice(0, cut)];
-  for (const [rank, share] of turned.entries()) loads[rank] += planBytes(share);
-  return turned;
+  const rotated = [...shares.slice(cut), ...shares.slice(0, cut)];
+  for (const [rank, share] of rotated.entries()) loads[rank] += planBytes(share);
+  return rotated;
 }
 
-/** This rank's share, announced. `loads` has the bytes that each rank got of earlier plans. */
-export function takeShare(
+/** Finds and reports this rank's share. `loads` has each rank's bytes from earlier plans. */
+export function assignShare(
   plan: Plan,
   { rank, worldSize }: RankIdentity,
-  run: ResumableRun,
+  { reporter, resources }: ResumableRun,
   loads: Float64Array = new Float64Array(worldSize),
 ): Plan {
-  const shares = fromLightest(sharesOf(plan, worldSize), loads);
+  const shares = rotateToLightest(sharesOf(plan, worldSize), loads);
   const [own, total] = [planBytes(shares[rank]), planBytes(plan)];
-  run.reporter.trace.node = `rank ${rank} on ${hostname()}`;
-  run.reporter.say(
+  reporter.trace.node = `rank ${rank} on ${hostname()}`;
+  reporter.say(
     "note",
     `Rank ${rank} of ${worldSize} takes ${formatBytes(own)} of ${formatBytes(total)} (${formatPercent(own / total)})`,
   );
   const largest = Math.max(...shares.map(planBytes));
-  if (rank === 0 && largest > (2 * total) / worldSize + run.resources.shardSize) {
-    run.reporter.say(
+  if (rank === 0 && largest > (2 * total) / worldSize + resources.shardSize) {
+    reporter.say(
       "warning",
       `one rank has ${formatPercent(largest / total)} of the corpus, since a compressed file cannot be shared`,
-      "`pairmill partition` deals it into even parts",
+      "`pairmill partition` splits it into even parts",
     );
   }
   return shares[rank];

@@ -1,29 +1,29 @@
 import { formatPercent, type LearningSize, minWordCountToFit } from "@pairmill/core/internal";
 import { sumOf } from "../sum-of.ts";
-import type { Bound, Interval } from "./interval.ts";
-import { atEachBound, rounded } from "./interval.ts";
+import { atEachBound, type Bound, type Interval, rounded } from "./interval.ts";
 import type { Layout } from "./layout.ts";
 import { neededMemory } from "./memory.ts";
 import type { Vocabulary, Words } from "./vocabulary.ts";
 
-/** The shares of the documents that are tried, largest first. */
-const SHARES = [1, 0.1, 0.01, 0.001].flatMap((scale) =>
+const MiB = 2 ** 20;
+/** The values of `sample` that are tried, largest first. */
+const FRACTIONS = [1, 0.1, 0.01, 0.001].flatMap((scale) =>
   [9, 8, 7, 6, 5, 4, 3, 2, 1].map((digit) => Number(((digit * scale) / 10).toPrecision(1))),
 );
 
-/** Whether a run fits its memory budget. Counting spills to disk, so it is learning that decides. */
+/** Whether a run fits its memory budget. Counting spills to disk, so only learning can fail to fit. */
 export interface MemoryFit {
   /** `yes` and `no` hold over the whole range of `neededBytes`; the others at its expected value. */
   verdict: "yes" | "likely" | "unlikely" | "no";
   /** The budget: the `memory` option, or what the process may use. */
   memoryBytes: number;
-  /** The least budget that the run would accept. */
+  /** The smallest budget that the run would accept. */
   neededBytes: Interval;
-  /** Unless it is `yes`: the lowest `minWordCount` that fits, and the share of the text it drops. */
+  /** Unless it is `yes`: the lowest `minWordCount` that fits, and the fraction of the text it drops. */
   minWordCount?: { count: number; droppedShare: number };
   /** Unless it is `yes`: a value of `sample` that fits. */
   sample?: number;
-  /** Unless it is `yes`: the flags that would each make it fit, worded for a person. */
+  /** Unless it is `yes`: the options that would each make it fit, worded for a person. */
   remedies: string[];
 }
 
@@ -33,12 +33,12 @@ export interface FitContext {
   sizeOf(words: Words, bound: Bound): LearningSize;
   memoryBytes: number;
   minWordCount: number;
-  /** The share of the documents that the run keeps already, or null if it cannot be sampled. */
+  /** The fraction of the documents that the run keeps already, or null if it cannot be sampled. */
   sample: number | null;
 }
 
-/** What it suggests fits at the high end of the forecast. */
-export function judgeFit(context: FitContext): MemoryFit {
+/** Each remedy that it suggests fits even at the high end of the forecast. */
+export function fitOf(context: FitContext): MemoryFit {
   const { vocabulary, layout, sizeOf, memoryBytes, minWordCount, sample } = context;
   const needed = (words: Words, bound: Bound = "high"): number =>
     neededMemory(layout, sizeOf(words, bound), bound);
@@ -62,20 +62,19 @@ export function judgeFit(context: FitContext): MemoryFit {
     const text = Math.max(vocabulary.textBytes.expected, textOf(groups));
     fit.minWordCount = { count, droppedShare: dropped / text };
   }
-  const fits = (share: number): boolean =>
-    needed(vocabulary.kept(minWordCount, "high", share)) <= memoryBytes;
-  const share =
-    sample === null ? undefined : SHARES.find((tried) => tried < sample && fits(tried / sample));
-  if (share !== undefined) fit.sample = share;
+  const fits = (fraction: number): boolean =>
+    needed(vocabulary.kept(minWordCount, "high", fraction)) <= memoryBytes;
+  const fraction =
+    sample === null ? undefined : FRACTIONS.find((tried) => tried < sample && fits(tried / sample));
+  if (fraction !== undefined) fit.sample = fraction;
   return { ...fit, remedies: remediesOf(fit) };
 }
 
 function remediesOf({ neededBytes, minWordCount, sample }: MemoryFit): string[] {
-  const dropped = minWordCount && formatPercent(minWordCount.droppedShare);
-  return [
-    `--memory ${Math.ceil(neededBytes.high / 2 ** 20)}MiB`,
-    minWordCount &&
-      `--min-word-count ${minWordCount.count}, which drops about ${dropped} of the text`,
-    sample && `--sample ${sample}`,
-  ].filter((remedy) => typeof remedy === "string");
+  const remedies = [`\`memory: ${Math.ceil(neededBytes.high / MiB) * MiB}\``];
+  if (minWordCount) {
+    const [count, dropped] = [minWordCount.count, formatPercent(minWordCount.droppedShare)];
+    remedies.push(`\`minWordCount: ${count}\`, which drops about ${dropped} of the text`);
+  }
+  return sample ? [...remedies, `\`sample: ${sample}\``] : remedies;
 }

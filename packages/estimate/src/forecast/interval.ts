@@ -2,13 +2,13 @@
 export interface Interval {
   low: number;
   expected: number;
-  /** The figure to book. The range is not a confidence interval. */
+  /** The figure to request from a scheduler. The range is not a confidence interval. */
   high: number;
 }
 
 export type Bound = keyof Interval;
 
-/** Works a figure out three times. */
+/** Computes a figure at each bound, and keeps the three in order. */
 export function atEachBound(figure: (bound: Bound) => number): Interval {
   const expected = figure("expected");
   return {
@@ -22,5 +22,5 @@ export function rounded(interval: Interval): Interval {
   return atEachBound((bound) => Math.round(interval[bound]));
 }
 
-/** The way in which each bound leans. */
-export const LEAN: Interval = { low: -1, expected: 0, high: 1 };
+/** The direction of each bound from the expected value. */
+export const SIGN: Interval = { low: -1, expected: 0, high: 1 };

@@ -4,38 +4,30 @@ import {
   startSize,
   type TrainSettings,
 } from "@pairmill/core/internal";
-import {
-  learningPeakBytes,
-  learningThreads,
-  MAIN_GROWTH_BYTES,
-  type ResumableRun,
-  THREAD_BYTES,
-} from "@pairmill/stream/internal";
+import { learningPeakBytes, learningThreads, type ResumableRun } from "@pairmill/stream/internal";
 import type { Bound, Interval } from "./interval.ts";
 import type { Layout } from "./layout.ts";
 import { countsFileBytes, type Tables } from "./tables.ts";
 import type { Words } from "./vocabulary.ts";
 
-// The budget counts the most that everything can take. A run uses this share of what it sets aside
-// for heaps and buffers, and this share of the room that the learner's structures are given.
-const ALLOWANCE_USED: Interval = { low: 0.25, expected: 0.625, high: 1 };
-const ROOM_USED: Interval = { low: 0.8, expected: 0.9, high: 1 };
+// The budget reserves for the worst case. A run typically uses these fractions of what is reserved
+// for heaps and buffers, and of what is reserved for the learner's data structures.
+const OVERHEAD_USED: Interval = { low: 0.25, expected: 0.625, high: 1 };
+const STRUCTURES_USED: Interval = { low: 0.8, expected: 0.9, high: 1 };
 
 export function countingPeak(layout: Layout, tables: Tables, bound: Bound): number {
-  const { baseBytes, threads, hasWorkers, isDealt, readerBytes } = layout;
-  const workers = hasWorkers ? threads * THREAD_BYTES : 0;
-  const allowances = MAIN_GROWTH_BYTES + workers + (isDealt ? 1 : threads) * readerBytes;
-  return baseBytes + tables.memoryBytes + ALLOWANCE_USED[bound] * allowances;
+  const { mainBytes, threadsBytes } = layout.reserved;
+  return layout.baseBytes + tables.memoryBytes + OVERHEAD_USED[bound] * (mainBytes + threadsBytes);
 }
 
-/** `tabled` is what the counts files hold, a word once for each file that has it. */
+/** `summed` is the total over the counts files, in which a word may recur. */
 export function learningSize(
   words: Words,
-  tabled: Words,
+  summed: Words,
   settings: TrainSettings,
   run: ResumableRun,
 ): LearningSize {
-  const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(tabled));
+  const countsBytes = Math.max(countsFileBytes(words), countsFileBytes(summed));
   return {
     ...words,
     vocabSize: settings.learning.vocabSize,
@@ -46,12 +38,12 @@ export function learningSize(
 
 export function learningPeak({ baseBytes }: Layout, size: LearningSize, bound: Bound): number {
   const structures = learningBytes(size);
-  const allowances = learningPeakBytes(0, size) - structures;
-  return baseBytes + ROOM_USED[bound] * structures + ALLOWANCE_USED[bound] * allowances;
+  const overhead = learningPeakBytes(0, size) - structures;
+  return baseBytes + STRUCTURES_USED[bound] * structures + OVERHEAD_USED[bound] * overhead;
 }
 
-/** The least `--memory` that a run accepts. Counting leaves the main thread larger than it was. */
+/** The smallest budget that a run accepts. Counting leaves the main thread larger than it was. */
 export function neededMemory(layout: Layout, size: LearningSize, bound: Bound): number {
-  const baseBytes = layout.baseBytes + ALLOWANCE_USED[bound] * MAIN_GROWTH_BYTES;
-  return Math.max(layout.shortOf ?? 0, learningPeakBytes(baseBytes, size));
+  const baseBytes = layout.baseBytes + OVERHEAD_USED[bound] * layout.reserved.mainBytes;
+  return Math.max(layout.minMemory, learningPeakBytes(baseBytes, size));
 }

@@ -31,7 +31,7 @@ export function forecastTables(
   const { machines, threads, tableBytes } = layout;
   const planned = Math.max(layout.tables, saves * machines * threads);
   const partsOf = (count: number): ReturnType<Vocabulary["ofParts"]> =>
-    vocabulary.ofParts(count, bound, layout.isDealt);
+    vocabulary.ofParts(count, bound, layout.isFannedOut);
   const bytesOf = ({ distinctWords, wordBytes }: Words, weight: number): number =>
     countingBytes(weight * distinctWords, weight * wordBytes);
 

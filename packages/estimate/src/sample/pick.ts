@@ -1,26 +1,27 @@
 // Chooses what to read, so that every stored byte of the corpus has the same chance.
-import { END, type InputFile, isPipe, type Range, storedBytesOf } from "@pairmill/stream/internal";
-import { roundOf } from "./rounds.ts";
+import { END, type InputFile, isPipe } from "@pairmill/stream/internal";
+import { sumOf } from "../sum-of.ts";
+import { foldOf } from "./folds.ts";
 
-/** Rare words come in bursts, so many small blocks tell far more than a few large ones. */
+/** Rare words cluster, so many small blocks say far more than a few large ones. */
 const BLOCK_BYTES = 4096;
 /** Beyond this many, blocks grow instead, which bounds the list of parts. */
 const MAX_BLOCKS = 2 ** 18;
-/** Where starting to read is costly, the sample is at least this many stretches, if it can be. */
-const STRETCHES = 64;
+/** Where starting to read is costly, the sample is at least this many excerpts, if it can be. */
+const EXCERPTS = 64;
 /** From about one compressed block to about one page of a column. */
-const STRETCH_BYTES = { least: 2 ** 15, most: 2 ** 18 };
+const EXCERPT_BYTES = { least: 2 ** 15, most: 2 ** 18 };
 
 /** A part of a file to read. */
 export interface Part {
   file: InputFile;
-  range: Range;
-  /** Its stored bytes. A range that runs on is left after about as many. */
+  range: [start: number, end: number];
+  /** Its stored bytes. Reading of an open-ended range stops after about this many. */
   bytes: number;
-  /** The stored bytes of the corpus that it speaks for. */
-  standsFor: number;
-  /** The round that gets all its text, or null if each round gets a slice. */
-  round: number | null;
+  /** The stored bytes of the corpus that it represents. */
+  weightBytes: number;
+  /** The fold that gets all its text, or null if each fold gets a slice. */
+  fold: number | null;
 }
 
 /** Whether its positions are bytes, so that a small block costs little more than its size. */
@@ -34,15 +35,15 @@ export function pickSample(
   usesBlocks: boolean,
 ): Part[] {
   const random = seeded(seed);
-  const share = Math.min(1, probeBytes / storedBytesOf(files));
-  const inBlocks = (file: InputFile): boolean => usesBlocks && share < 1 && isReadInBlocks(file);
+  const fraction = Math.min(1, probeBytes / sumOf(files, ({ size }) => size));
+  const inBlocks = (file: InputFile): boolean => usesBlocks && fraction < 1 && isReadInBlocks(file);
   const blockBytes = Math.max(BLOCK_BYTES, Math.ceil(probeBytes / MAX_BLOCKS));
-  const { least, most } = STRETCH_BYTES;
-  const stretchBytes = Math.min(most, Math.max(least, probeBytes / STRETCHES));
+  const { least, most } = EXCERPT_BYTES;
+  const excerptBytes = Math.min(most, Math.max(least, probeBytes / EXCERPTS));
   const others = files.filter((file) => !inBlocks(file));
   const parts = [
-    ...pickBlocks(files.filter(inBlocks), share, blockBytes, random),
-    ...pickStretches(others, share, Math.min(probeBytes, stretchBytes), random),
+    ...pickBlocks(files.filter(inBlocks), fraction, blockBytes, random),
+    ...pickExcerpts(others, fraction, Math.min(probeBytes, excerptBytes), random),
   ].map((part) => (isPipe(part.file) ? { ...part, bytes: probeBytes } : part));
 
   for (let last = parts.length - 1; last > 0; last--) {
@@ -52,16 +53,16 @@ export function pickSample(
   return parts;
 }
 
-/** Lines all the blocks up, cuts the line into equal strata, and takes one block from each. */
+/** Stratified sampling: cuts the sequence of all blocks into equal strata, and takes one from each. */
 function* pickBlocks(
   files: readonly InputFile[],
-  share: number,
+  fraction: number,
   blockBytes: number,
   random: () => number,
 ): Generator<Part> {
   const blocksOf = (file: InputFile): number => Math.ceil(file.size / blockBytes);
-  const blocks = files.reduce((sum, file) => sum + blocksOf(file), 0);
-  const strata = Math.ceil(blocks * share);
+  const blocks = sumOf(files, blocksOf);
+  const strata = Math.ceil(blocks * fraction);
   let [index, firstBlock] = [0, 0];
   for (let stratum = 0; stratum < strata; stratum++) {
     const [from, to] = [stratum, stratum + 1].map((edge) => Math.floor((edge * blocks) / strata));
@@ -70,33 +71,36 @@ function* pickBlocks(
     const file = files[index];
     const start = (block - firstBlock) * blockBytes;
     const bytes = Math.min(blockBytes, file.size - start);
-    const range: Range = [start, start + bytes < file.size ? start + bytes : END];
-    yield { file, range, bytes, standsFor: bytes * (to - from), round: roundOf(stratum) };
+    const range: Part["range"] = [start, start + bytes < file.size ? start + bytes : END];
+    yield { file, range, bytes, weightBytes: bytes * (to - from), fold: foldOf(stratum) };
   }
 }
 
 /**
- * Takes the start of each span: of a whole stream, or of a run of a table's rows. Spans whose share
- * would be too short to read take turns at giving a longer one.
+ * Takes the start of each span, which is a whole stream or a range of a table's rows. Where that
+ * start would be too short to read, systematic sampling picks fewer spans and reads more of each.
  */
-function* pickStretches(
+function* pickExcerpts(
   files: readonly InputFile[],
-  share: number,
-  stretchBytes: number,
+  fraction: number,
+  excerptBytes: number,
   random: () => number,
 ): Generator<Part> {
   const chanceOf = (spanBytes: number): number =>
-    Math.min(1, share * Math.max(1, spanBytes / stretchBytes));
-  const allChances = files.reduce((sum, file) => sum + chanceOf(file.size), 0);
-  // However small the sample, some span's turn must come.
+    Math.min(1, fraction * Math.max(1, spanBytes / excerptBytes));
+  const allChances = sumOf(files, (file) => chanceOf(file.size));
+  // However small the sample is, at least one span is picked.
   let turn = 1 - random() * Math.min(1, allChances);
-  let dealt = 0;
+  let assigned = 0;
   for (const file of files) {
-    const rows = share === 1 || isReadInBlocks(file) ? null : file.length;
-    const spans = Math.max(1, Math.min(rows ?? 1, Math.floor((share * file.size) / stretchBytes)));
+    const rows = fraction === 1 || isReadInBlocks(file) ? null : file.length;
+    const spans = Math.max(
+      1,
+      Math.min(rows ?? 1, Math.floor((fraction * file.size) / excerptBytes)),
+    );
     const spanBytes = file.size / spans;
     const chance = isPipe(file) ? 1 : chanceOf(spanBytes);
-    const bytes = (share * spanBytes) / chance;
+    const bytes = (fraction * spanBytes) / chance;
     for (let span = 0; span < spans; span++) {
       turn += chance;
       if (turn < 1) continue;
@@ -107,8 +111,8 @@ function* pickStretches(
         file,
         range: [start, end < (rows ?? 0) ? end : END],
         bytes,
-        standsFor: spanBytes / chance,
-        round: chance < 1 ? roundOf(dealt++) : null,
+        weightBytes: spanBytes / chance,
+        fold: chance < 1 ? foldOf(assigned++) : null,
       };
     }
   }

@@ -176,13 +176,12 @@ describe.skipIf(process.platform === "win32")("pipes", () => {
 
   function readStdin(name, input) {
     const script = `
-      import { END, planCorpus, readRanges, readSettings } from "@pairmill/stream/internal";
-      const settings = readSettings({ documents: "lines" });
-      const { files } = await planCorpus([process.argv[1]], settings);
+      import { openCorpus, readCorpus } from "@pairmill/stream/internal";
+      const corpus = await openCorpus([process.argv[1]], { documents: "lines" }, {});
       const needs = { cutFor: null, places: false, fields: [], chunkBytes: 999, bufferBytes: 9999 };
       try {
-        for await (const { bytes } of readRanges(files[0], [[0, END]], settings, needs)) {
-          process.stdout.write(Buffer.from(bytes));
+        for await (const { batch } of readCorpus(corpus, needs, {})) {
+          process.stdout.write(Buffer.from(batch.bytes));
         }
       } catch (error) {
         console.error(error.message);

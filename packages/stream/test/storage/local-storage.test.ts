@@ -13,9 +13,10 @@ const chunksOf = (...texts) => texts.map((text) => Buffer.from(text));
 /** Runs `put(path, content)` in a process of its own, after a line of shell. */
 function putInChild(path, content, shell = ":") {
   const script = `
-    import { storageFor } from "@pairmill/stream/internal";
+    import { basename, dirname } from "node:path";
+    import { Folder } from "@pairmill/stream/internal";
     const path = process.argv[1];
-    await storageFor(path).put(path, ${content}).catch((e) => console.log(e.code, e.message));`;
+    await new Folder(dirname(path)).write(basename(path), ${content}).catch((e) => console.log(e.code, e.message));`;
   const node = [process.execPath, "--input-type=module", "-e", script, path];
   const options = { encoding: "utf8", cwd: import.meta.dirname };
   return spawnSync("sh", ["-c", `${shell}; exec "$@"`, "sh", ...node], options);

@@ -1,5 +1,6 @@
+import type { Batch, WordSettings } from "@pairmill/core/internal";
 import type { StreamBatch } from "../documents/reader.ts";
-import type { CutTest } from "../documents/safe-cuts.ts";
+import { type CutTest, cutTestFor } from "../documents/safe-cuts.ts";
 
 /** A place to cut a batch: an offset in its bytes, and the document that goes on from there. */
 interface Cut {
@@ -36,6 +37,14 @@ export function sliceBatch(
     places: batch.places?.subarray(first.document, end),
     records: batch.records?.slice(first.document, end),
   };
+}
+
+/** Splits text into slices of about the same size, where the pattern ends a word anyway. */
+export function splitBatch(batch: Batch, slices: number, words: WordSettings): Batch[] {
+  const whole = { ...batch, open: false, skippedAt: [], repairedAt: [] };
+  const edge = (slice: number): number => Math.floor((widthOf(whole) * slice) / slices);
+  const isSafe = cutTestFor(words);
+  return Array.from({ length: slices }, (_, i) => sliceBatch(whole, edge(i), edge(i + 1), isSafe));
 }
 
 function cutAt(batch: StreamBatch, position: number, isSafe: CutTest | null): Cut {

@@ -6,7 +6,7 @@ import { type Counted, totalsOf } from "../counts/counted.ts";
 import type { Job } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
 
-const CHECK_READING = "check the input, and the flags that say how to read it";
+const CHECK_READING = "check the input, and the options that say how to read it";
 
 /** Refuses counts of no words, and an input that added nothing though no step was choosing. */
 export async function checkNotEmpty(

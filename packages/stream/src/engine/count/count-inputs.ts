@@ -2,7 +2,7 @@ import type { Plan } from "../../corpus/plan/plan.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
 import { loadGiven } from "../counts/given-counts.ts";
 import type { CountsFile } from "../counts/info.ts";
-import { jobFolder, listCounts } from "../counts/locations.ts";
+import { JobCounts } from "../counts/job-counts.ts";
 import { type Job, keyOf } from "../run/job.ts";
 import { readContextOf } from "../run/run.ts";
 import { checkNotEmpty } from "./check-not-empty.ts";
@@ -32,13 +32,12 @@ export async function countInputs(
 
 /** The check reads a little text, which a run that has all its counts saved must not. */
 async function checkFirstRun(job: Job, plan: Plan, run: ClusterRun): Promise<void> {
-  const saved = run.checkpoint ? await listCounts(jobFolder(run.checkpoint.location, job)) : [];
-  if (saved.length > 0) return;
+  if (run.checkpoint && !(await new JobCounts(run.checkpoint.location, job).isEmpty())) return;
   const { checkChoice } = await import("../../corpus/steps/check-choice.ts");
   await checkChoice(job, plan, readContextOf(run));
 }
 
-/** Says nothing of this machine, so that a file written from these has the same bytes on any. */
+/** Drops this machine's paths and file versions, so that every machine writes the same bytes. */
 function portable(files: CountsFile[], { steps }: Job, plan: Plan): CountsFile[] {
   const corpus = keyOf(plan.files.map((file) => [file.path, file.size]));
   const paths = new Map(plan.files.map((file) => [file.location, file.path]));

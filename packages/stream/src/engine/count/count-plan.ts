@@ -1,36 +1,38 @@
 import { sumTotals } from "../../corpus/documents/totals.ts";
 import { isPipe } from "../../corpus/files/input-file.ts";
-import { type Range, subtract } from "../../corpus/files/ranges.ts";
 import { type Plan, planBytes } from "../../corpus/plan/plan.ts";
+import { missingTasks, taskBytes } from "../../corpus/plan/tasks.ts";
 import { usesPaths } from "../../corpus/steps/step.ts";
 import { showLocation } from "../../storage/location.ts";
 import { compact } from "../counts/compact.ts";
 import type { Counted } from "../counts/counted.ts";
-import { layoutOf } from "../counts/info.ts";
-import { jobFolder } from "../counts/locations.ts";
-import { type PickContext, pickCounts } from "../counts/pick-counts.ts";
+import { type CountsFile, layoutOf } from "../counts/info.ts";
+import { JobCounts, type PickOptions } from "../counts/job-counts.ts";
 import { type Job, keyOf } from "../run/job.ts";
 import type { ResumableRun } from "../run/run.ts";
-import { countTasks, type Destination, taskBytes } from "./count-tasks.ts";
-import type { Task } from "./counting-thread.ts";
+import { countTasks, type Destination } from "./count-tasks.ts";
 
-/** Small files share counts files, in groups of an eighth of the corpus or this, if that is less. */
-const MAX_GROUP_BYTES = 2 ** 30;
-
-/** How one machine of a cluster departs from a machine that is alone. */
-export interface Sharing extends Partial<Pick<PickContext, "tidy" | "checked" | "wants">> {
-  /** Told of the stored bytes that are done, in place of the run. */
-  onProgress?(done: number): void;
+export interface CountOptions {
+  /** The counts to reuse and add to. Default: the job's in the run's checkpoint, if it has one. */
+  saved?: JobCounts;
+  /** See `Destination`. Default: true in a checkpoint. */
+  groupsFiles?: boolean;
+  /** Takes the stored bytes that are done, in place of the run's reporter. */
+  onProgress?(doneBytes: number): void;
 }
 
-/** Counts what the checkpoint does not hold of a plan's shards. */
+export interface CountedPlan extends Counted {
+  /** The bytes of text that were counted now, and not reused. */
+  freshBytes: number;
+}
+
+/** Counts what the checkpoint lacks of a plan, and prunes and compacts what it holds. */
 export async function countPlan(
   job: Job,
   plan: Plan,
   run: ResumableRun,
-  sharing: Sharing = {},
-): Promise<Counted> {
-  const { tidy = true, checked, wants } = sharing;
+  options: CountOptions = {},
+): Promise<CountedPlan> {
   const pipe = plan.files.find(isPipe);
   if (pipe && run.checkpoint) {
     run.reporter.say(
@@ -39,54 +41,42 @@ export async function countPlan(
       "to resume, train from files; or run without a checkpoint",
     );
   }
-  const destination = await destinationOf(job, plan, run);
-  const total = pipe ? null : planBytes(plan);
-  const progress =
-    sharing.onProgress ?? ((done: number) => run.reporter.progress("count", done, total));
-  progress(0);
-  const saved = destination.durable
-    ? await pickCounts(destination.folder, plan.files, {
-        tidy,
-        checked,
-        wants,
-        byPath: usesPaths(job.steps),
-        warn: (message) => run.reporter.say("warning", message),
-        onRead: () => progress(0),
-        signal: run.signal,
-      })
-    : { files: [], covered: [] };
+  const { counted, destination } = await countMissing(job, plan, run, options, { prune: true });
+  const files = await compact(counted.files, destination.folder, destination.durable, run);
+  return { ...counted, files };
+}
 
-  const tasks = missingTasks(plan, saved.covered);
+/** Picks saved counts, unless `picking` is null, and counts the rest. The reused files are first. */
+export async function countMissing(
+  job: Job,
+  plan: Plan,
+  run: ResumableRun,
+  options: CountOptions,
+  picking: PickOptions | null,
+): Promise<{ counted: CountedPlan; fresh: CountsFile[]; destination: Destination }> {
+  const total = plan.files.some(isPipe) ? null : planBytes(plan);
+  const checkpoint = total === null ? undefined : run.checkpoint;
+  const {
+    saved = checkpoint && new JobCounts(checkpoint.location, job),
+    groupsFiles = saved !== undefined,
+    onProgress = (done: number): void => run.reporter.progress("count", done, total),
+  } = options;
+  const folder = saved?.folder.location ?? (await run.resources.tempFolder());
+  const destination = { folder, durable: saved !== undefined, groupsFiles };
+  onProgress(0);
+  if (picking) await saved?.pick(plan, run, { ...picking, onRead: () => onProgress(0) });
+
+  const reused = saved?.files ?? [];
+  const tasks = saved?.missing(plan) ?? missingTasks(plan);
   let done = (total ?? 0) - taskBytes(tasks);
-  const fresh = await countTasks(job, tasks, destination, run, (storedBytes) => {
+  const fresh = await countTasks(job, plan, tasks, destination, run, (storedBytes) => {
     done += storedBytes;
-    progress(done);
+    onProgress(done);
   });
-  const all = [...saved.files, ...fresh];
-  const files = tidy ? await compact(all, destination.folder, destination.durable, run) : all;
-  return { files, bytesReused: sumTotals(saved.files).bytes, ...identityOf(job, plan) };
-}
-
-export async function destinationOf(job: Job, plan: Plan, run: ResumableRun): Promise<Destination> {
-  if (!run.checkpoint || plan.files.some(isPipe)) {
-    return {
-      folder: await run.resources.tempFolder(),
-      durable: false,
-      groupBytes: Number.POSITIVE_INFINITY,
-    };
-  }
-  const groupBytes = Math.min(MAX_GROUP_BYTES, planBytes(plan) / 8);
-  return { folder: jobFolder(run.checkpoint.location, job), durable: true, groupBytes };
-}
-
-/** What is left of each shard, given what is covered of each file. */
-export function missingTasks(plan: Plan, covered: readonly Range[][]): Task[] {
-  return plan.shards.flatMap((shard) => {
-    const ranges = subtract(shard.range, covered[shard.file] ?? []);
-    return ranges.length === 0
-      ? []
-      : [{ file: plan.files[shard.file], ranges, bytes: shard.bytes }];
-  });
+  const [bytesReused, freshBytes] = [sumTotals(reused).bytes, sumTotals(fresh).bytes];
+  const files = [...reused, ...fresh];
+  const counted = { files, bytesReused, freshBytes, ...identityOf(job, plan) };
+  return { counted, fresh, destination };
 }
 
 export function identityOf(

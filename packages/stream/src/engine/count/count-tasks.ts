@@ -1,14 +1,14 @@
-import { isPipe } from "../../corpus/files/input-file.ts";
+import type { Plan } from "../../corpus/plan/plan.ts";
+import type { Task } from "../../corpus/plan/tasks.ts";
 import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
 import type { CountsFile } from "../counts/info.ts";
 import type { Job } from "../run/job.ts";
-import { budgetForCounting, readerBytes } from "../run/memory.ts";
 import type { ResumableRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
-import type { CountingEvent, Task } from "./counting-thread.ts";
-import { countingService } from "./counting-thread.ts";
-import { deal } from "./deal.ts";
+import { type CountingEvent, countingService } from "./counting-thread.ts";
+import { fanOut } from "./fan-out.ts";
+import { layOutCounting } from "./layout.ts";
 import { Schedule } from "./schedule.ts";
 
 /** Where counts files go. */
@@ -16,15 +16,14 @@ export interface Destination {
   folder: string;
   /** Whether it is a checkpoint, which is saved to as the work goes and when it stops early. */
   durable: boolean;
-  groupBytes: number;
+  /** Whether to save groups of input files separately, so that a change costs only its group. */
+  groupsFiles: boolean;
 }
-
-export const taskBytes = (tasks: readonly Task[]): number =>
-  tasks.reduce((sum, task) => sum + task.bytes, 0);
 
 /** Counts tasks on this machine's threads, and returns counts files that cover just them. */
 export async function countTasks(
   job: Job,
+  plan: Plan,
   tasks: readonly Task[],
   destination: Destination,
   run: ResumableRun,
@@ -32,30 +31,9 @@ export async function countTasks(
 ): Promise<CountsFile[]> {
   if (tasks.length === 0) return [];
   const { resources, reporter } = run;
-  const bytes = taskBytes(tasks);
-  const streams = tasks.filter(({ file }) => file.length === null);
-  // A compressed file holds several times its size in text.
-  const isSmall =
-    !tasks.some(({ file }) => isPipe(file)) &&
-    !resources.isWorthThreads(bytes + 3 * taskBytes(streams));
-  const large = streams.filter((task) => task.bytes > bytes / resources.threads / 2);
-  const dealt = streams.filter(
-    (task) =>
-      isPipe(task.file) ||
-      (!isSmall && resources.threads > 1 && large.length === 1 && task === large[0]),
-  );
-  const forReading = readerBytes(tasks.map((task) => task.file));
-  const shares = budgetForCounting({
-    memory: resources.memory,
-    baseBytes: process.memoryUsage.rss() + (dealt.length > 0 ? forReading : 0),
-    threads: isSmall
-      ? 1
-      : Math.min(resources.threads, dealt.length > 0 ? resources.threads : tasks.length),
-    readerBytes: dealt.length === tasks.length ? 0 : forReading,
-    chunkBytes: resources.chunkSize,
-    bufferBytes: resources.bufferSize,
-  });
-  const needs = { ...resources.textNeeds(job.words, shares.bufferBytes), showsSkipping: true };
+  const budget = { memory: resources.memory, baseBytes: process.memoryUsage.rss() };
+  const layout = layOutCounting(job, plan, tasks, resources, budget);
+  const needs = { ...layout.needs, showsSkipping: true };
 
   const files: CountsFile[] = [];
   const onEvent = (event: CountingEvent): void => {
@@ -82,27 +60,30 @@ export async function countTasks(
   const saveEveryMs = destination.durable ? run.checkpointMs : Number.POSITIVE_INFINITY;
   const setup = {
     ...destination,
+    groupBytes: destination.groupsFiles ? layout.groupBytes : Number.POSITIVE_INFINITY,
     job,
     needs,
-    tableBytes: shares.tableBytes,
+    tableBytes: layout.tableBytes,
     runId: run.id,
     saveEveryMs,
     stop,
   };
   run.signal?.throwIfAborted();
   // A new thread loads a user's module, and all that it imports, as they are now.
-  const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
-  const threads = Array.from({ length: shares.threads }, (_, index) =>
+  const where = !layout.hasWorkers && modulesOf(job).length === 0 ? "here" : "worker";
+  const threads = Array.from({ length: layout.threads }, (_, index) =>
     reporter.trace.watch(`counting ${index}`, startThread(countingService, setup, onEvent, where)),
   );
   run.signal?.addEventListener("abort", onAbort);
   try {
-    for (const { file, ranges } of dealt) {
+    for (const { file, ranges } of layout.fannedOut) {
       if (!halt.signal.aborted)
-        await deal(file, readForSteps(job, file, ranges, needs, halt.signal), threads).catch(fail);
+        await fanOut(file, readForSteps(job, file, ranges, needs, halt.signal), threads).catch(
+          fail,
+        );
     }
     const schedule = new Schedule(
-      tasks.filter((task) => !dealt.includes(task)),
+      tasks.filter((task) => !layout.fannedOut.includes(task)),
       threads.length,
       resources.shardSize / 8,
     );
@@ -115,7 +96,7 @@ export async function countTasks(
         ) {
           await thread.call("count", next).catch(fail);
         }
-        // After a failure or a signal too: the work that is done is kept.
+        // A checkpoint keeps the finished work even after a failure or a signal.
         if (destination.durable || !halt.signal.aborted) await thread.call("save").catch(fail);
         await thread.close();
       }),

@@ -2,7 +2,7 @@ import { WordCounter } from "@pairmill/core/internal";
 import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
-import type { Range } from "../../corpus/files/ranges.ts";
+import type { Task } from "../../corpus/plan/tasks.ts";
 import type { Fused } from "../../corpus/steps/fuse.ts";
 import { fuse, readJob } from "../../corpus/steps/read-job.ts";
 import { writeCounts } from "../counts/counts-file.ts";
@@ -23,7 +23,7 @@ export interface CountingSetup {
   saveEveryMs: number;
   /** A counts file takes in no further input file once it covers this many stored bytes. */
   groupBytes: number;
-  /** Not 0 once the run wants no more batches counted. */
+  /** A flag that the main thread sets to stop the counting. */
   stop: Int32Array;
 }
 
@@ -33,17 +33,9 @@ export type CountingEvent =
   | { type: "note"; message: string }
   | { type: "unsplit" };
 
-/** Some ranges of one file. */
-export interface Task {
-  file: InputFile;
-  ranges: Range[];
-  /** Their share of its stored bytes. */
-  bytes: number;
-}
-
 const REPORT_MS = 50;
-/** Enough text to judge whether the pattern splits it. */
-const JUDGED_BYTES = 2 ** 21;
+/** Enough text to tell whether the pattern splits it. */
+const SPLIT_CHECK_BYTES = 2 ** 21;
 
 export const countingService: Service<CountingSetup, CountingEvent, CountingThread> = {
   name: "count",
@@ -65,9 +57,9 @@ export class CountingThread {
   #savedMs = performance.now();
   #reportedMs = 0;
   #unreportedBytes = 0;
-  #isJudged = false;
+  #isSplitChecked = false;
   /** Set while the table may disagree with its coverage, so that a failure saves nothing wrong. */
-  #isTorn = false;
+  #isInconsistent = false;
 
   constructor(setup: CountingSetup, emit: (event: CountingEvent) => void) {
     this.#setup = setup;
@@ -94,17 +86,17 @@ export class CountingThread {
   }
 
   async save(): Promise<void> {
-    if (this.#covers.length === 0 || this.#isTorn) return;
+    if (this.#covers.length === 0 || this.#isInconsistent) return;
     const { job, folder, durable, runId } = this.#setup;
     const counter = this.#counter;
-    this.#judge();
+    this.#checkSplit();
     const totals = { ...this.#totals, words: counter.words, cutWords: counter.cutWords };
     const info = { words: job.words, covers: joinCovers(this.#covers), totals };
-    this.#isTorn = true;
+    this.#isInconsistent = true;
     const file = await writeCounts(newCountsLocation(folder, runId), counter.drain(), info, {
       durable,
     });
-    this.#isTorn = false;
+    this.#isInconsistent = false;
     this.#emit({ type: "saved", file });
     this.#covers = [];
     this.#totals = noTotals();
@@ -113,12 +105,12 @@ export class CountingThread {
   }
 
   async #add(file: InputFile, batch: CorpusBatch): Promise<void> {
-    if (this.#isTorn) return;
+    if (this.#isInconsistent) return;
     for (const message of batch.notes ?? []) this.#emit({ type: "note", message });
     const cover = await this.#coverOf(file);
-    this.#isTorn = true;
+    this.#isInconsistent = true;
     this.#counter.add(batch);
-    this.#isTorn = false;
+    this.#isInconsistent = false;
 
     const last = cover.ranges.at(-1);
     if (last?.[1] === batch.range[0]) last[1] = batch.range[1];
@@ -134,7 +126,7 @@ export class CountingThread {
       this.#reportedMs = now;
       this.#unreportedBytes = 0;
     }
-    if (this.#totals.bytes >= JUDGED_BYTES) this.#judge();
+    if (this.#totals.bytes >= SPLIT_CHECK_BYTES) this.#checkSplit();
     if (this.#counter.isFull || now - this.#savedMs >= this.#setup.saveEveryMs) await this.save();
   }
 
@@ -150,10 +142,10 @@ export class CountingThread {
     return this.#covers[this.#covers.length - 1];
   }
 
-  /** Looks once for the sign of a pattern that does not split the text. */
-  #judge(): void {
-    if (this.#isJudged) return;
-    this.#isJudged = true;
+  /** Checks once whether the pattern fails to split the text into words. */
+  #checkSplit(): void {
+    if (this.#isSplitChecked) return;
+    this.#isSplitChecked = true;
     const { words, distinctWords } = this.#counter;
     // Where whole lines are words, every other word is a line end.
     if (words >= 30 && distinctWords > 0.4 * words && this.#totals.bytes > 40 * distinctWords)

@@ -5,21 +5,17 @@ import {
   trainSettings,
   type WordSettings,
 } from "@pairmill/core/internal";
-import {
-  type ReadOptions,
-  type ReadSettings,
-  readSettings,
-} from "../../corpus/documents/options.ts";
+import type { ReadOptions, ReadSettings } from "../../corpus/documents/options.ts";
 import { END } from "../../corpus/files/ranges.ts";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import { planCorpus } from "../../corpus/plan/plan-corpus.ts";
-import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
+import type { ChooseOptions } from "../../corpus/steps/options.ts";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
 import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement.ts";
 import { type GivenCounts, openGiven } from "../counts/given-counts.ts";
 import { emptyCoverage } from "../counts/info.ts";
 import { checkShares } from "../counts/shares.ts";
-import type { Job } from "../run/job.ts";
+import { type Job, jobOf } from "../run/job.ts";
 import { readContextOf } from "../run/run.ts";
 import type { ClusterRun } from "./cluster.ts";
 
@@ -44,12 +40,11 @@ export async function planTraining(
   options: ReadOptions & ChooseOptions & WordOptions & LearnOptions & ExtendOptions,
   run: ClusterRun,
 ): Promise<TrainingPlan> {
-  trainSettings(options);
-  const [reading, steps] = [readSettings(options), stepsOf(options)];
-  const source = await planInputs(inputs, reading, run);
+  const job = jobOf(options, trainSettings(options).words);
+  const source = await planInputs(inputs, job.reading, run);
   const settings = trainSettings(adoptSettings(source.given.binary, options));
-  checkGiven(source, settings.words, steps !== null, run);
-  return { ...source, settings, job: { reading, steps, words: settings.words } };
+  checkGiven(source, settings.words, job.steps !== null, run);
+  return { ...source, settings, job: { ...job, words: settings.words } };
 }
 
 export async function planInputs(

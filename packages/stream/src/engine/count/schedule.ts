@@ -1,17 +1,17 @@
-import type { Task } from "./counting-thread.ts";
+import type { Task } from "../../corpus/plan/tasks.ts";
 
 /** Small tasks go to a thread together, up to this many. */
 const MAX_TASKS = 64;
 
 /**
- * Shares tasks among threads. Each thread works through a stretch of neighbours, which share more
- * words than tasks far apart do; one that runs out takes the far half of the longest stretch left.
+ * Work stealing. Each thread has a queue of adjacent tasks, which have more words in common than
+ * distant ones. A thread whose queue is empty steals the second half of the longest one.
  */
 export class Schedule {
   readonly #tasks: readonly Task[];
   /** The bytes of the tasks before each one. */
   readonly #before = [0];
-  readonly #stretches: { next: number; end: number }[];
+  readonly #queues: { next: number; end: number }[];
   readonly #bytesAtOnce: number;
 
   constructor(tasks: readonly Task[], threads: number, bytesAtOnce: number) {
@@ -21,7 +21,7 @@ export class Schedule {
       this.#before.push(this.#before[i] + Math.max(1, task.bytes));
     const bound = (thread: number): number =>
       this.#indexAt((this.#before[tasks.length] * thread) / threads, 0, tasks.length);
-    this.#stretches = Array.from({ length: threads }, (_, i) => ({
+    this.#queues = Array.from({ length: threads }, (_, i) => ({
       next: bound(i),
       end: i + 1 < threads ? bound(i + 1) : tasks.length,
     }));
@@ -30,10 +30,10 @@ export class Schedule {
   /** A thread's next tasks; none when all are given out. */
   next(thread: number): Task[] {
     const before = this.#before;
-    const own = this.#stretches[thread];
+    const own = this.#queues[thread];
     if (own.next === own.end) {
       const left = ({ next, end }: typeof own): number => before[end] - before[next];
-      const longest = this.#stretches.reduce((a, b) => (left(b) > left(a) ? b : a));
+      const longest = this.#queues.reduce((a, b) => (left(b) > left(a) ? b : a));
       if (left(longest) === 0) return [];
       own.end = longest.end;
       own.next = longest.end = this.#indexAt(

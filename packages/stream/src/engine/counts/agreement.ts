@@ -5,21 +5,15 @@ import { overlap } from "../../corpus/files/ranges.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { CountsFile, Coverage } from "./info.ts";
 
-const FLAGS: Record<keyof WordSettings, string> = {
-  pattern: "--pattern",
-  regex: "--regex",
-  normalize: "--normalize",
-  specials: "--special",
-  maxWordBytes: "--max-word-bytes",
-};
+const WORD_SETTINGS = ["pattern", "regex", "normalize", "specials", "maxWordBytes"] as const;
 
-/** Each setting that differs, as `--pattern gpt2, not o200k`. */
+/** Each setting that differs, such as `` `pattern` "gpt2", not "o200k" ``. */
 export function wordDifferences(had: WordSettings, wanted: WordSettings): string[] {
   const show = (value: unknown): string =>
     value === null || (Array.isArray(value) && value.length === 0) ? "none" : JSON.stringify(value);
-  return (Object.keys(FLAGS) as (keyof WordSettings)[])
-    .filter((name) => show(had[name]) !== show(wanted[name]))
-    .map((name) => `${FLAGS[name]} ${show(had[name])}, not ${show(wanted[name])}`);
+  return WORD_SETTINGS.filter((name) => show(had[name]) !== show(wanted[name])).map(
+    (name) => `\`${name}\` ${show(had[name])}, not ${show(wanted[name])}`,
+  );
 }
 
 /** The options, with the files' word settings wherever the caller gave none. */
@@ -36,7 +30,7 @@ export function adoptSettings<Options extends WordOptions>(
     throw new PairmillError(
       "MISMATCH",
       `${names} were counted with different settings: the second with ${differences.join("; ")}`,
-      { hint: "count them again with the same flags" },
+      { hint: "count them again with the same options" },
     );
   }
   const { pattern, regex, normalize, specials, maxWordBytes } = first.words;
@@ -64,7 +58,7 @@ export function checkSettings(files: readonly CountsFile[], wanted: WordSettings
   throw new PairmillError(
     "MISMATCH",
     `${showLocation(file.location)} was counted with ${differences.join("; ")}`,
-    { hint: "leave those flags out to use the file's own, or count the text again with them" },
+    { hint: "leave those options out to use the file's own, or count the text again with them" },
   );
 }
 

@@ -1,6 +1,7 @@
 // Counts files that a user names as inputs.
 
 import { PairmillError } from "@pairmill/core";
+import type { Counts } from "@pairmill/core/internal";
 import { noTotals } from "../../corpus/documents/totals.ts";
 import { COUNTS_MAGIC } from "../../corpus/files/file-kinds.ts";
 import { type InputFile, isPipe } from "../../corpus/files/input-file.ts";
@@ -8,7 +9,7 @@ import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
-import type { Counted } from "./counted.ts";
+import { type Counted, openSum } from "./counted.ts";
 import { openCounts } from "./counts-file.ts";
 import type { CountsFile } from "./info.ts";
 import { writeTemporary } from "./write-temporary.ts";
@@ -71,4 +72,13 @@ export async function loadGiven({ binary, tsv }: GivenCounts, run: LocalRun): Pr
     ]),
     family: keyOf([...binary, ...tsv].map((file) => file.location)),
   };
+}
+
+/** The given files, and their sum as one sorted stream. */
+export async function sumGiven(
+  given: GivenCounts,
+  run: LocalRun,
+): Promise<{ files: CountsFile[]; counts: Counts }> {
+  const counted = await loadGiven(given, run);
+  return { files: counted.files, counts: (await openSum(counted, "load", run)).counts };
 }

@@ -12,8 +12,8 @@ export const FAN_IN = 48;
 export const bytesOf = (files: readonly CountsFile[]): number =>
   files.reduce((sum, file) => sum + file.blockBytes, 0);
 
-/** Splits files into as few groups as there are threads to merge them, and no more than needed. */
-export function groupsOf(files: readonly CountsFile[], atLeast: number): CountsFile[][] {
+/** Splits files into `atLeast` groups, or into more if a group would exceed `FAN_IN`. */
+export function groupsOf<File>(files: readonly File[], atLeast: number): File[][] {
   const count = Math.max(atLeast, Math.ceil(files.length / FAN_IN));
   return Array.from({ length: count }, (_, group) => files.filter((_, i) => i % count === group));
 }

@@ -72,7 +72,7 @@ export function checkShares(
     throw new PairmillError(
       "MISMATCH",
       `${fileOf(launch)} and ${fileOf(other)} are shares that do not fit together: the second was counted with ${launchDifference(launch, other)}`,
-      { hint: "run every rank with the same flags, on a copy of the same corpus" },
+      { hint: "run every rank with the same options, on a copy of the same corpus" },
     );
   }
   const present = new Set(launch.ranks);

@@ -2,14 +2,12 @@ import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
 import { isObject } from "../../corpus/documents/record-values.ts";
 import { addBatch } from "../../corpus/documents/totals.ts";
-import { END } from "../../corpus/files/ranges.ts";
 import { documentLine } from "../../corpus/formats/json/document-line.ts";
 import type { Corpus } from "../../corpus/open-corpus.ts";
 import { planBytes } from "../../corpus/plan/plan.ts";
+import { readCorpus } from "../../corpus/read-corpus.ts";
 import { checkChoice } from "../../corpus/steps/check-choice.ts";
 import type { Fields } from "../../corpus/steps/documents.ts";
-import { readJob } from "../../corpus/steps/read-job.ts";
-import { bufferOf } from "../../storage/buffer-of.ts";
 import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
@@ -24,26 +22,22 @@ export async function writeDocuments(
   const total = parts.reduce((sum, { plan }) => sum + planBytes(plan), 0);
   const needs = { ...run.resources.wholeDocumentNeeds(), fields: "all" as const };
   const { stats } = run.reporter;
+  const context = readContextOf(run);
   let done = 0;
   async function* lines(): AsyncGenerator<Uint8Array> {
     for (const { job, plan } of parts) {
-      await checkChoice(job, plan, readContextOf(run));
-      for (const file of plan.files) {
+      await checkChoice(job, plan, context);
+      for await (const { file, batch, textOf } of readCorpus({ job, plan }, needs, context)) {
         const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
-        for await (const batch of readJob(job, file, [[0, END]], needs, run.signal)) {
-          const { ends, records } = batch;
-          const bytes = bufferOf(batch.bytes);
-          let json = "";
-          for (const [index, end] of ends.entries()) {
-            const text = bytes.toString("utf8", ends[index - 1] ?? 0, end);
-            json += documentLine(text, without(records?.[index] ?? {}, textPath), ["text"]);
-          }
-          yield Buffer.from(json);
-          addBatch(stats, batch);
-          for (const note of batch.notes ?? []) run.reporter.say("note", note);
-          done += batch.storedBytes;
-          run.reporter.progress("write", done, total || null);
+        let json = "";
+        for (const index of batch.ends.keys()) {
+          const record = without(batch.records?.[index] ?? {}, textPath);
+          json += documentLine(textOf(index), record, ["text"]);
         }
+        yield Buffer.from(json);
+        addBatch(stats, batch);
+        done += batch.storedBytes;
+        run.reporter.progress("write", done, total || null);
       }
     }
     if (stats.documents > 0) return;

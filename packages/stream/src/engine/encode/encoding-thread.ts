@@ -10,10 +10,10 @@ import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch
 import type { TextTotals } from "../../corpus/documents/totals.ts";
 import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { Task } from "../../corpus/plan/tasks.ts";
 import type { Fused } from "../../corpus/steps/fuse.ts";
 import { type DocumentJob, fuse, readJob } from "../../corpus/steps/read-job.ts";
 import { showLocation } from "../../storage/location.ts";
-import type { Task } from "../count/counting-thread.ts";
 import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
 import type { Service } from "../threads/thread.ts";
 import { type Dtype, IdWriter } from "./id-writer.ts";

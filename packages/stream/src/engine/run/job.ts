@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import type { WordSettings } from "@pairmill/core/internal";
+import { type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
+import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import type { DocumentJob } from "../../corpus/steps/read-job.ts";
 
 /** All that decides the counts of a stretch of a file. Plain JSON, so that it can go anywhere. */
@@ -7,6 +9,10 @@ export interface Job extends DocumentJob {
   words: WordSettings;
   /** Keeps the saved counts of two jobs apart that are otherwise the same. */
   scope?: string;
+}
+
+export function jobOf(options: ReadOptions & ChooseOptions, words: WordSettings): Job {
+  return { reading: readSettings(options), steps: stepsOf(options), words };
 }
 
 /**

@@ -5,15 +5,15 @@ import type { Thread } from "../threads/thread.ts";
 import type { CountingThread } from "./counting-thread.ts";
 
 /** Enough that a thread is never idle while this one reads. */
-const BUFFERS_A_THREAD = 4;
+const BUFFERS_PER_THREAD = 4;
 
 /** Reads on this thread and counts on the others, for a file that has to be read in order. */
-export async function deal(
+export async function fanOut(
   file: InputFile,
   batches: AsyncIterable<CorpusBatch>,
   threads: readonly Thread<CountingThread>[],
 ): Promise<void> {
-  const free = Array.from({ length: BUFFERS_A_THREAD * threads.length }, (_, i) => ({
+  const free = Array.from({ length: BUFFERS_PER_THREAD * threads.length }, (_, i) => ({
     thread: threads[i % threads.length],
     buffer: new ArrayBuffer(0),
   }));

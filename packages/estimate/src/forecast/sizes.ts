@@ -1,7 +1,6 @@
 import { isOneDocument, type ResumableRun, type TrainingPlan } from "@pairmill/stream/internal";
-import { ROUNDS } from "../sample/rounds.ts";
 import { type Probe, type Sample, takeSample } from "../sample/sample.ts";
-import { judgeFit, type MemoryFit } from "./fit.ts";
+import { fitOf, type MemoryFit } from "./fit.ts";
 import type { Bound } from "./interval.ts";
 import { type Layout, layOut } from "./layout.ts";
 import { learningSize } from "./memory.ts";
@@ -10,13 +9,13 @@ import { readingSeconds } from "./time.ts";
 import { Vocabulary, type Words } from "./vocabulary.ts";
 
 /** What is known of a run before it is sampled. Plain data. */
-export interface Subject extends TrainingPlan, Pick<Layout, "machines" | "baseBytes"> {
+export interface PlannedRun extends TrainingPlan, Pick<Layout, "machines" | "baseBytes"> {
   probe: Probe;
 }
 
-/** A sample, and the parts of the forecast that need no timing of the learner. */
-export async function survey(
-  subject: Subject,
+/** Takes a sample, and forecasts all that needs no timing of the learner. */
+export async function forecastSizes(
+  planned: PlannedRun,
   run: ResumableRun,
 ): Promise<{
   layout: Layout;
@@ -25,28 +24,27 @@ export async function survey(
   tables: Record<Bound, Tables>;
   fit: MemoryFit;
 }> {
-  const { settings } = subject;
-  const layout = await layOut(subject, run, subject);
-  const neighbourhoods = Math.min(ROUNDS, layout.tables);
-  const sample = await takeSample(subject, subject.probe, { ...layout, neighbourhoods }, run);
+  const { settings } = planned;
+  const layout = layOut(planned, run);
+  const sample = await takeSample(planned, layout, run);
   const vocabulary = new Vocabulary(sample);
   const seconds = readingSeconds(sample, layout, vocabulary.textBytes.expected);
   const saves = run.checkpoint ? Math.max(1, (1000 * seconds) / run.checkpointMs) : 1;
   const tablesAt = (bound: Bound): Tables => forecastTables(vocabulary, layout, saves, bound);
   const tables = { low: tablesAt("low"), expected: tablesAt("expected"), high: tablesAt("high") };
-  const fit = judgeFit({
+  const fit = fitOf({
     vocabulary,
     layout,
     sizeOf: (words: Words, bound: Bound) => learningSize(words, tables[bound].words, settings, run),
     memoryBytes: run.resources.memory,
     minWordCount: settings.learning.minWordCount,
-    sample: sampledShare(subject),
+    sample: sampledFraction(planned),
   });
   return { layout, sample, vocabulary, tables, fit };
 }
 
-/** The share of the documents that `sample` keeps, or null if there are not several to choose from. */
-function sampledShare({ job, plan: { files } }: Subject): number | null {
+/** The fraction of the documents that `sample` keeps, or null if there are not several to choose from. */
+function sampledFraction({ job, plan: { files } }: PlannedRun): number | null {
   if (files.length <= 1 && files.every((file) => isOneDocument(file, job.reading))) return null;
   return job.steps?.find((step) => step.op === "sample")?.fraction ?? 1;
 }

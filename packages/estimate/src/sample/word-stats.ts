@@ -9,9 +9,9 @@ import {
   type Group,
   type Pacer,
 } from "@pairmill/core/internal";
-import { amountByRounds, MASKS } from "./rounds.ts";
+import { amountByFolds, MASKS } from "./folds.ts";
 
-/** The bit of a mask, above the rounds' own, that says that a counts file holds the word. */
+/** The bit of a mask, above the folds' own, that says that a counts file holds the word. */
 const GIVEN = MASKS;
 /** A count and a mask go through `addCounts` as one number, with the mask in its low bits. */
 const COUNT_UNIT = 2 * GIVEN;
@@ -22,14 +22,14 @@ const KEPT = { words: 2 ** 18, bytes: 2 ** 23 };
 
 /** An amount that grows with the text. */
 export interface Curve {
-  /** From `amountByRounds`, leaving out what is given. */
-  byRounds: number[];
+  /** From `amountByFolds`, without the words of counts files. */
+  byFolds: number[];
   /** What the counts files among the inputs hold. */
   given: number;
 }
 
 /** What one pass over a sample's distinct words finds. */
-export interface Census {
+export interface WordStats {
   words: Curve;
   wordBytes: Curve;
   characters: Curve;
@@ -38,22 +38,22 @@ export interface Census {
   kept: Uint8Array[];
 }
 
-/** Takes the counts of each round. `mostWords` is a bound on the distinct words of them all. */
-export async function takeCensus(
-  rounds: Counts[],
+/** Takes the counts of each fold. `maxWords` is a bound on the distinct words of them all. */
+export async function measureWords(
+  folds: Counts[],
   given: Counts,
-  { mostWords, isRing }: { mostWords: number; isRing: boolean },
+  { maxWords, isCyclic }: { maxWords: number; isCyclic: boolean },
   pacer: Pacer,
-): Promise<Census> {
+): Promise<WordStats> {
   const [words, wordBytes, characters] = [0, 1, 2].map(() => new Float64Array(2 * GIVEN));
   const charMasks = new Int32Array(0x110000);
-  const profile = new CountHistogram();
+  const histogram = new CountHistogram();
   const [all, some] = [new BlockWriter(), new BlockWriter()];
   const kept: Uint8Array[] = [];
-  const keepOneIn = Math.ceil(mostWords / KEPT.words);
+  const keepOneIn = Math.ceil(maxWords / KEPT.words);
   let [index, keptBytes] = [0, 0];
 
-  const sources = [...rounds, given].map((counts, bit) => marked(counts, 2 ** bit));
+  const sources = [...folds, given].map((counts, bit) => withFoldBit(counts, 2 ** bit));
   for await (const block of addCounts(sources)) {
     for (const word = new BlockReader(block); word.next(); index++) {
       const { start, end } = word;
@@ -68,21 +68,21 @@ export async function takeCensus(
       some.add(block, start, end, count);
       keptBytes += end - start;
     }
-    profile.add(all.take());
+    histogram.add(all.take());
     if (!some.isEmpty) kept.push(some.take().slice());
     if (pacer.isDue) await pacer.pause();
   }
   for (let point = 0; point < charMasks.length; point++) characters[charMasks[point]]++;
   return {
-    words: curveOf(words, isRing),
-    wordBytes: curveOf(wordBytes, isRing),
-    characters: curveOf(characters, isRing),
-    groups: profile.groups(),
+    words: curveOf(words, isCyclic),
+    wordBytes: curveOf(wordBytes, isCyclic),
+    characters: curveOf(characters, isCyclic),
+    groups: histogram.groups(),
     kept,
   };
 }
 
-async function* marked(counts: Counts, bit: number): AsyncGenerator<Uint8Array> {
+async function* withFoldBit(counts: Counts, bit: number): AsyncGenerator<Uint8Array> {
   const writer = new BlockWriter();
   for await (const block of counts) {
     for (const word = new BlockReader(block); word.next(); )
@@ -91,7 +91,7 @@ async function* marked(counts: Counts, bit: number): AsyncGenerator<Uint8Array> 
   }
 }
 
-function curveOf(byMask: Float64Array, isRing: boolean): Curve {
+function curveOf(byMask: Float64Array, isCyclic: boolean): Curve {
   const given = byMask.subarray(GIVEN).reduce((sum, amount) => sum + amount, 0);
-  return { byRounds: amountByRounds(byMask, isRing), given };
+  return { byFolds: amountByFolds(byMask, isCyclic), given };
 }

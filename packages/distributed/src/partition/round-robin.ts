@@ -1,0 +1,83 @@
+import { PairmillError } from "@pairmill/core";
+import { invalidOption, MAX_BATCH_BYTES } from "@pairmill/core/internal";
+import {
+  type Corpus,
+  documentLine,
+  type InputFile,
+  isPipe,
+  planBytes,
+  type ResumableRun,
+  readCorpus,
+  showLocation,
+  textAt,
+} from "@pairmill/stream/internal";
+import { type PartitionManifest, partName } from "./manifest.ts";
+import type { PartWriter } from "./part-writer.ts";
+
+/** A document must fit in a string, with its escapes. */
+const MAX_DOCUMENT_BYTES = Math.min(MAX_BATCH_BYTES, 2 ** 28);
+
+/** Gives each document to the next part. A part with no writer is only counted. */
+export async function writeRoundRobin(
+  corpus: Corpus,
+  writers: (PartWriter | undefined)[],
+  { resources, reporter, signal }: ResumableRun,
+): Promise<PartitionManifest> {
+  const { chunkSize: chunkBytes, tempDir } = resources;
+  const limits = { chunkBytes, bufferBytes: MAX_DOCUMENT_BYTES, tempDir };
+  const needs = { cutFor: null, places: false, fields: "all", ...limits } as const;
+  const context = { signal, say: reporter.say.bind(reporter) };
+  const parts = writers.map(() => ({ documents: 0, bytes: 0 }));
+  const total = corpus.plan.files.some(isPipe) ? null : planBytes(corpus.plan);
+  let field: string[] | undefined;
+  let [documents, bytes, skippedDocuments, filtered, done] = [0, 0, 0, 0, 0];
+  for await (const { file, batch, textOf } of readCorpus(corpus, needs, context)) {
+    for (const [index, end] of batch.ends.entries()) {
+      const record = batch.records?.[index];
+      const part = documents++ % parts.length;
+      parts[part].documents++;
+      parts[part].bytes += end - (batch.ends[index - 1] ?? 0);
+      field ??= file.details?.field ?? fieldHolding(textOf(index), record);
+      const writer = writers[part];
+      if (!writer) continue;
+      const text = textOf(index);
+      if ((textAt(record, field) ?? text) !== text) throw fieldIsTaken(file, field);
+      if (writer.add(documentLine(text, record, field))) await writer.flush();
+    }
+    bytes += batch.bytes.length;
+    skippedDocuments += batch.skipped;
+    filtered += batch.filtered ?? 0;
+    done += batch.storedBytes;
+    reporter.progress("write", done, total);
+  }
+  if (!field) {
+    const hint = "check the options that say how to read and choose them";
+    throw new PairmillError("EMPTY_INPUT", "the inputs gave no documents", { hint });
+  }
+  if (documents + filtered === 1) throw oneDocument(corpus.plan.files[0]);
+  const summaries = parts.map((part, index) => ({
+    file: partName(index, parts.length),
+    ...part,
+    percent: Math.round((10_000 * part.bytes) / Math.max(1, bytes)) / 100,
+  }));
+  return { field: field.join("."), documents, bytes, skippedDocuments, parts: summaries };
+}
+
+/** The plan does not know the text field of a pipe. */
+function fieldHolding(text: string, record: Record<string, unknown> = {}): string[] {
+  return [Object.keys(record).find((key) => textAt(record, [key]) === text) ?? "text"];
+}
+
+export function oneDocument({ location }: InputFile): PairmillError {
+  return invalidOption(
+    `${showLocation(location)} is one document, so it cannot be partitioned`,
+    'pass `documents: "lines"`, `documents: "paragraphs"` or `separator`',
+  );
+}
+
+function fieldIsTaken({ location }: InputFile, field: string[]): PairmillError {
+  const name = JSON.stringify(field.join("."));
+  const message = `the parts keep their text in ${name}, where a record of ${showLocation(location)} has something else`;
+  const hint = "partition inputs with different text fields separately";
+  return new PairmillError("MISMATCH", message, { hint });
+}

@@ -1,0 +1,23 @@
+import type { Batch, WordSettings } from "@pairmill/core/internal";
+import { splitBatch } from "@pairmill/stream/internal";
+import { FOLDS } from "./folds.ts";
+
+/** Contiguous text, buffered until its length is known and it can be cut into equal slices. */
+export class Excerpt {
+  bytes = 0;
+  #chunks: Uint8Array[] = [];
+  #ends: number[] = [];
+
+  add({ bytes, ends }: Batch): void {
+    this.#chunks.push(new Uint8Array(bytes));
+    for (const end of ends) this.#ends.push(this.bytes + end);
+    this.bytes += bytes.length;
+  }
+
+  /** Empties the buffer into one slice for each fold. */
+  takeSlices(settings: WordSettings): Batch[] {
+    const whole = { bytes: Buffer.concat(this.#chunks), ends: Uint32Array.from(this.#ends) };
+    [this.bytes, this.#chunks, this.#ends] = [0, [], []];
+    return splitBatch(whole, FOLDS, settings);
+  }
+}
