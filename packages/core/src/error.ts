@@ -92,15 +92,9 @@ const ALLOCATION_FAILURE = /^unreachable$|allocation failed|out of memory/i;
 
 export function packError(error: unknown): PackedError {
   if (error instanceof PairmillError) {
-    const { code, message, hint, reason, stack, cause } = error;
-    return {
-      code,
-      message,
-      hint,
-      reason,
-      stack,
-      cause: cause === undefined ? cause : messageOf(cause),
-    };
+    const { code, message, hint, reason, stack } = error;
+    const cause = error.cause === undefined ? undefined : messageOf(error.cause);
+    return { code, message, hint, reason, stack, cause };
   }
   const stack = error instanceof Error ? error.stack : undefined;
   const message = messageOf(error);
@@ -109,14 +103,8 @@ export function packError(error: unknown): PackedError {
   return { code: "OUT_OF_MEMORY", message: "the system refused more memory", hint, cause: message };
 }
 
-export function unpackError({
-  code,
-  message,
-  hint,
-  reason,
-  stack,
-  cause,
-}: PackedError): PairmillError {
+export function unpackError(packed: PackedError): PairmillError {
+  const { code, message, hint, reason, stack, cause } = packed;
   const error = new PairmillError(code, message, { hint, cause: cause && new Error(cause) });
   if (reason) error.reason = reason;
   if (stack) error.stack = stack;

@@ -28,7 +28,7 @@ export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./me
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";
 export { WordTally } from "./metrics/word-tally.ts";
 export { OffsetList } from "./number-list.ts";
-export { invalidOption, invalidValue, oneOf, wholeNumber } from "./option.ts";
+export { invalidOption, invalidValue, wholeNumber } from "./option.ts";
 export {
   type Checked,
   checkOptions,
@@ -36,7 +36,7 @@ export {
   type OptionTable,
   option,
 } from "./option-table.ts";
-export { Pacer } from "./pacer.ts";
+export { Pacer, threadPacer } from "./pacer.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";

@@ -109,7 +109,7 @@ describe("a sample", () => {
   it("that holds no words is refused", async () => {
     await expect(
       estimate([corpus], { ...byLines, where: "$bytes > 100000", probeSize: 1e4 }),
-    ).rejects.toMatchObject({ code: "EMPTY_INPUT", hint: expect.stringContaining("--probe-size") });
+    ).rejects.toMatchObject({ code: "EMPTY_INPUT", hint: expect.stringContaining("`probeSize`") });
   });
 });
 

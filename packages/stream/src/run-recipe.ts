@@ -1,4 +1,4 @@
-import { PairmillError } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import { planBytes } from "./corpus/plan/plan.ts";
 import type { RunOptions } from "./engine/run-options.ts";
 import { withRun } from "./engine/with-run.ts";
@@ -36,9 +36,7 @@ export async function runRecipe(
   options: RunOptions = {},
 ): Promise<RecipeResult> {
   if (options.cluster?.keepsShare) {
-    throw new PairmillError("INVALID_OPTION", "a recipe cannot run on one rank's share", {
-      hint: "use rankCluster",
-    });
+    throw invalidOption("a recipe cannot run on one rank's share", "use rankCluster");
   }
   const graph = await (await import("./recipes/check.ts")).checkRecipe(recipe);
   return withRun(apartFrom(recipe, options), (run) => runGraph(graph, run));

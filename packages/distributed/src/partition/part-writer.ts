@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
 import type { Folder } from "@pairmill/stream/internal";
 
 /** Lines are gathered into writes of about this many characters. */
@@ -5,23 +7,13 @@ const WRITE_LENGTH = 2 ** 15;
 
 /** Adapts pushed lines to storage, which pulls its content. The file appears when it is closed. */
 export class PartWriter {
-  readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #content = new PassThrough().on("error", () => undefined);
   readonly #written: Promise<void>;
-  #fail: (error: unknown) => void = () => undefined;
-  #failure: unknown;
   #buffered = "";
 
   constructor(folder: Folder, name: string) {
-    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
-      start: (controller) => {
-        this.#fail = (error) => controller.error(error);
-      },
-    });
-    this.#writer = writable.getWriter();
-    this.#written = folder.write(name, readable).catch((error) => {
-      this.#failure = error;
-      this.#fail(error);
-    });
+    this.#written = folder.write(name, this.#content);
+    this.#written.catch((error) => this.#content.destroy(error));
   }
 
   /** Returns whether it is time to `flush`. */
@@ -31,25 +23,23 @@ export class PartWriter {
   }
 
   async flush(): Promise<void> {
-    const bytes = Buffer.from(this.#buffered);
+    const text = this.#buffered;
     this.#buffered = "";
-    await this.#writer.write(bytes).catch(() => this.#settle());
+    if (this.#content.write(text)) return;
+    // A stream that is destroyed never drains, and the failed write says why.
+    await (this.#content.destroyed
+      ? this.#written
+      : once(this.#content, "drain").catch(() => this.#written));
   }
 
-  async close(): Promise<void> {
-    await this.flush();
-    await this.#writer.close().catch(() => undefined);
-    await this.#settle();
+  close(): Promise<void> {
+    this.#content.end(this.#buffered);
+    return this.#written;
   }
 
   /** Leaves no file, unless it has been closed. */
   async discard(): Promise<void> {
-    this.#fail(new Error("discarded"));
-    await this.#written;
-  }
-
-  async #settle(): Promise<void> {
-    await this.#written;
-    if (this.#failure) throw this.#failure;
+    this.#content.destroy(new Error("discarded"));
+    await this.#written.catch(() => undefined);
   }
 }

@@ -2,7 +2,7 @@
 // commands that caused them, so they are only ever passed on as scrubbed text.
 import { isIP } from "node:net";
 import { PairmillError } from "@pairmill/core";
-import { messageOf } from "@pairmill/core/internal";
+import { invalidOption, messageOf } from "@pairmill/core/internal";
 import { importOptional } from "@pairmill/stream/internal";
 import type { Redis } from "ioredis";
 
@@ -32,9 +32,10 @@ export class Server {
       this.#password =
         decodeURIComponent(password) || process.env.PAIRMILL_QUEUE_PASSWORD || undefined;
     } catch {
-      throw new PairmillError("INVALID_OPTION", "`queue` is not a Redis URL", {
-        hint: "write redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS; percent-encode the password, or set PAIRMILL_QUEUE_PASSWORD",
-      });
+      throw invalidOption(
+        "`queue` is not a Redis URL",
+        "write redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS; percent-encode the password, or set PAIRMILL_QUEUE_PASSWORD",
+      );
     }
     this.name = `${this.#url.protocol}//${this.#url.host}${this.#url.pathname}`;
   }

@@ -2,9 +2,8 @@ import type { WordOptions } from "@pairmill/core";
 import type { TextTotals } from "../corpus/documents/totals.ts";
 import { sumTotals } from "../corpus/documents/totals.ts";
 import { END } from "../corpus/files/ranges.ts";
-import { openSum } from "../engine/counts/counted.ts";
 import { topEntries } from "../engine/counts/entries.ts";
-import { loadGiven, openGiven } from "../engine/counts/given-counts.ts";
+import { openGiven, sumGiven } from "../engine/counts/given-counts.ts";
 import type { LocalRun } from "../engine/run/run.ts";
 import { toOptions } from "../engine/run/to-options.ts";
 import { nameOf } from "../storage/location.ts";
@@ -30,13 +29,10 @@ export interface CountsDescription extends TextTotals {
 /** Reads the file through, which checks it. */
 export async function describeCounts(file: StoredFile, run: LocalRun): Promise<CountsDescription> {
   const { location, size } = file;
-  const given = await openGiven([
-    { ...file, path: nameOf(location), format: "counts", length: null },
-  ]);
-  const counted = await loadGiven(given, run);
-  const { counts } = await openSum(counted, "load", run);
+  const input = { ...file, path: nameOf(location), format: "counts", length: null } as const;
+  const { files, counts } = await sumGiven(await openGiven([input]), run);
   const { entries: commonest, distinctWords } = await topEntries(counts, COMMONEST);
-  const [{ words, covers }] = counted.files;
+  const [{ words, covers }] = files;
   return {
     kind: "counts",
     location,
@@ -47,7 +43,7 @@ export async function describeCounts(file: StoredFile, run: LocalRun): Promise<C
       bytes: textBytes,
       isWhole: ranges.some(([start, end]) => start === 0 && end === END),
     })),
-    ...sumTotals(counted.files),
+    ...sumTotals(files),
     distinctWords,
     commonest: commonest.map(([word, count]) => ({
       word: Buffer.from(word, "latin1").toString(),

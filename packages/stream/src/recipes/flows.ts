@@ -47,15 +47,10 @@ export async function corpusOf(branch: Branch): Promise<Corpus> {
 }
 
 export function countsOf({ id, branches }: DocumentFlow, context: Context): CountsFlow {
-  const each = branches.map(
-    (branch): CountsFlow => ({
-      kind: "counts",
-      id,
-      branches: [branch],
-      words: {},
-      request: (words) => context.countJobs.request(branch, words),
-    }),
-  );
+  const each = branches.map((branch): CountsFlow => {
+    const request: CountsFlow["request"] = (words) => context.countJobs.request(branch, words);
+    return { kind: "counts", id, branches: [branch], words: {}, request };
+  });
   return sumOf(id, each);
 }
 

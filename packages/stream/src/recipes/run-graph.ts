@@ -112,16 +112,9 @@ export async function prepare(graph: Graph, context: Context): Promise<Map<strin
     }
   }
   const idle = graph.nodes.find(({ id }) => !taken.has(id) && !prepared.get(id)?.open);
-  if (idle) {
-    throw located(
-      idle,
-      invalidOption(
-        "it leads to no result",
-        "name it in the inputs of a train, count or write node, or remove it",
-      ),
-    );
-  }
-  return prepared;
+  if (!idle) return prepared;
+  const hint = "name it in the inputs of a train, count or write node, or remove it";
+  throw located(idle, invalidOption("it leads to no result", hint));
 }
 
 function asKind(id: string, flow: Flow | undefined, wanted: Kind | null, context: Context): Flow {

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { countCorpus, inspectPath, mergeCounts, trainCorpus } from "../../dist/index.js";
-import { openCounts, readBlocks, readCountsInfo } from "../../dist/internal.js";
+import { openCounts, readBlocks, readCountsInfo } from "../../src/engine/counts/counts-file.ts";
 import { madeUpText } from "../run/corpus.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
@@ -94,7 +94,7 @@ describe("counts files", () => {
     await count(["a.txt"], "a.counts");
     await count(["b.txt"], "b.counts", { pattern: "gpt2" });
     await expect(merge(["a.counts", "b.counts"], "c.counts")).rejects.toThrow(
-      /a\.counts and .*b\.counts .*--pattern "gpt2", not "o200k"/,
+      /a\.counts and .*b\.counts .*`pattern` "gpt2", not "o200k"/,
     );
     await expect(train(["a.counts"], { normalize: "nfc" })).rejects.toMatchObject({
       code: "MISMATCH",

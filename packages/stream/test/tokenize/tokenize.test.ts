@@ -156,14 +156,14 @@ describe("tokenizeCorpus", () => {
       [0, 70_001],
     ]);
     await expect(tokenizeCorpus(wide, inputs, output, { dtype: "uint16" })).rejects.toThrow(
-      "--dtype uint16 cannot hold the id 70,001",
+      '`dtype: "uint16"` cannot hold the id 70,001',
     );
   });
 
   it.each([
     ["ids.txt", {}, /cannot tell the format/],
     ["ids.bin", { appendEos: true, eosToken: "</s>" }, /has no token "<\/s>"/],
-    ["ids.bin", { eosToken: EOS }, /is for --append-eos/],
+    ["ids.bin", { eosToken: EOS }, /is for `appendEos`/],
     ["ids.bin", { memory: 1000 }, /encoding needs at least/],
     ["ids.bin", { where: "$bytes>100" }, /gave no text/],
   ])("refuses %s with %j", async (name, options, message) => {

@@ -1,3 +1,7 @@
+import { PairmillError } from "@pairmill/core";
+import { messageOf } from "@pairmill/core/internal";
+import { showLocation } from "../../storage/location.ts";
+import { corruptFile } from "../bytes/corrupt-file.ts";
 import type { FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 
@@ -19,3 +23,10 @@ export interface Member {
 }
 
 export type ListMembers = (archive: Archive) => AsyncIterable<Member>;
+
+/** A library's failure to read an archive. Pairmill's own errors pass through. */
+export function damagedArchive(location: string, kind: string, cause: unknown): PairmillError {
+  if (cause instanceof PairmillError) return cause;
+  const problem = `the ${kind} archive is damaged or cut short (${messageOf(cause)})`;
+  return corruptFile(showLocation(location), problem, cause);
+}

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { PairmillError } from "@pairmill/core";
-import { formatBytes, messageOf } from "@pairmill/core/internal";
+import { formatBytes } from "@pairmill/core/internal";
 import type { Entry, ZipFile } from "yauzl";
 import { showLocation } from "../../storage/location.ts";
 import { importOptional } from "../../storage/optional-dependency.ts";
@@ -10,7 +10,7 @@ import { copyBytes, type FileToRead } from "../bytes/stored-bytes.ts";
 import { OUTPUT_BYTES } from "../compression/codec.ts";
 import { inflateRaw } from "../compression/gzip.ts";
 import { bufferHint } from "../documents/corpus-batch.ts";
-import type { Archive, Member } from "./archive.ts";
+import { type Archive, damagedArchive, type Member } from "./archive.ts";
 
 type ReadAt = (start: number, end: number) => Promise<Buffer>;
 
@@ -64,9 +64,7 @@ export async function* members(archive: Archive): AsyncGenerator<Member> {
       yield { name, size: entry.uncompressedSize, chunks };
     }
   } catch (error) {
-    if (error instanceof PairmillError) throw error;
-    const problem = `the zip archive is damaged or cut short (${messageOf(error)})`;
-    throw corruptFile(showLocation(location), problem, error);
+    throw damagedArchive(location, "zip", error);
   }
 }
 
@@ -104,13 +102,8 @@ async function* content(entry: Entry, read: ReadAt, location: string): AsyncGene
   }
 }
 
-function readerOf(bytes: FileToRead | Buffer): ReadAt {
-  return Buffer.isBuffer(bytes)
-    ? async (start, end) => bytes.subarray(start, end)
-    : readAhead(bytes);
-}
-
-function readAhead(file: FileToRead): ReadAt {
+function readerOf(file: FileToRead | Buffer): ReadAt {
+  if (Buffer.isBuffer(file)) return async (start, end) => file.subarray(start, end);
   let from = 0;
   let held: Buffer = Buffer.alloc(0);
   return async (start, end) => {
@@ -128,11 +121,7 @@ async function inMemory(archive: Archive): Promise<Buffer> {
   const whole = await source.peek(bufferBytes + 1);
   if (whole.length <= bufferBytes) return whole;
   const limit = `one in a pipe or in another archive may take ${formatBytes(bufferBytes)}`;
-  throw new PairmillError(
-    "LIMIT_EXCEEDED",
-    `${showLocation(location)} is a zip archive; ${limit}`,
-    {
-      hint: bufferHint(archive, "save it as a file of its own"),
-    },
-  );
+  const message = `${showLocation(location)} is a zip archive; ${limit}`;
+  const hint = bufferHint(archive, "save it as a file of its own");
+  throw new PairmillError("LIMIT_EXCEEDED", message, { hint });
 }

@@ -1,6 +1,6 @@
 /// <reference path="./unbzip2-stream.d.ts" />
 
-import { yieldToEventLoop } from "../../storage/event-loop.ts";
+import { threadPacer } from "@pairmill/core/internal";
 import { importOptional } from "../../storage/optional-dependency.ts";
 import { ByteReader } from "../bytes/byte-reader.ts";
 import { cutShort, damaged, OUTPUT_BYTES } from "./codec.ts";
@@ -54,7 +54,7 @@ export async function* decompress(
       length = 0;
       source.drop(bit >> 3);
       bit &= 7;
-      await yieldToEventLoop();
+      await threadPacer.pause();
       input = await source.peek(MAX_BLOCK_BYTES);
     }
     if (checksum !== null) throw cutShort(location, "bzip2");

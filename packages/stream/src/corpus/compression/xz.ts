@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { PairmillError } from "@pairmill/core";
-import { messageOf } from "@pairmill/core/internal";
-import { shouldYield, yieldToEventLoop } from "../../storage/event-loop.ts";
+import { messageOf, threadPacer } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
 import { importOptional } from "../../storage/optional-dependency.ts";
 import { cutShort, damaged } from "./codec.ts";
@@ -51,7 +50,7 @@ export async function* decompress(
     const output = new library.XzReadableStream(input).getReader();
     for (let next = await output.read(); !next.done; next = await output.read()) {
       yield next.value;
-      if (shouldYield()) await yieldToEventLoop();
+      if (threadPacer.isDue) await threadPacer.pause();
     }
     release(library);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { shouldYield, yieldToEventLoop } from "../../storage/event-loop.ts";
+import { threadPacer } from "@pairmill/core/internal";
 import { importOptional } from "../../storage/optional-dependency.ts";
 import { cutShort, damaged, OUTPUT_BYTES } from "./codec.ts";
 
@@ -39,7 +39,7 @@ export async function* decompress(
         if (length < output.length) continue;
         yield output;
         length = 0;
-        if (shouldYield()) await yieldToEventLoop();
+        if (threadPacer.isDue) await threadPacer.pause();
       }
     }
   } finally {

@@ -1,4 +1,4 @@
-import { PairmillError } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import { datasetFiles, isCard, type Report } from "../datasets/dataset-files.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type Found, findFiles, type Search } from "../files/find-files.ts";
@@ -28,7 +28,8 @@ export async function corpusFiles(
 export function refuseChoice({ subset, split }: ReadSettings): void {
   if (subset === null && (split === null || split === "train")) return;
   const option = subset === null ? "split" : "subset";
-  throw new PairmillError("INVALID_OPTION", `\`${option}\` chooses among the files of a folder`, {
-    hint: `name the dataset's folder, or leave out \`${option}\``,
-  });
+  throw invalidOption(
+    `\`${option}\` chooses among the files of a folder`,
+    `name the dataset's folder, or leave out \`${option}\``,
+  );
 }

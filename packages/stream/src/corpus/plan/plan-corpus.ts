@@ -1,5 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import { checkOptions } from "@pairmill/core/internal";
+import { checkOptions, invalidOption } from "@pairmill/core/internal";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
@@ -25,9 +25,7 @@ export async function planCorpus(
   const { signal } = options;
   const { shardSize } = checkOptions(PLAN_OPTIONS, options);
   if (inputs.length === 0) {
-    throw new PairmillError("INVALID_OPTION", "no input was given", {
-      hint: "name a file, a folder, a glob, or - for stdin",
-    });
+    throw invalidOption("no input was given", "name a file, a folder, a glob, or - for stdin");
   }
   const exclude = new Set(options.exclude?.map(resolveLocation).flatMap(spellingsOf));
   const allLeftOut = new LeftOut();

@@ -1,4 +1,4 @@
-import { PairmillError } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
 import type { RowGroup } from "../documents/reader.ts";
 import type { InputFile } from "../files/input-file.ts";
@@ -26,9 +26,7 @@ export function shardsOf(
   const count = Math.ceil(length / step);
   if (count > MAX_SHARDS_OF_A_FILE) {
     const message = `\`shardSize: ${shardSize}\` makes too many shards of ${showLocation(input.location)}`;
-    throw new PairmillError("INVALID_OPTION", message, {
-      hint: `give at least ${Math.ceil(size / MAX_SHARDS_OF_A_FILE)} bytes`,
-    });
+    throw invalidOption(message, `give at least ${Math.ceil(size / MAX_SHARDS_OF_A_FILE)} bytes`);
   }
   const starts: Start[] = groups
     ? startsAmong(groups, size, shardSize)

@@ -1,7 +1,7 @@
 // Mistakes in choosing documents that would otherwise pass for a result.
 
 import { PairmillError } from "@pairmill/core";
-import { formatCount, MAX_BATCH_BYTES } from "@pairmill/core/internal";
+import { formatCount, invalidOption, MAX_BATCH_BYTES } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { CorpusBatch, ReadNeeds } from "../documents/corpus-batch.ts";
@@ -103,9 +103,10 @@ function samplesAsRead(job: DocumentJob): boolean {
 
 function oneDocument({ location }: InputFile): PairmillError {
   const problem = `${showLocation(location)} is one document, so a sample would be all or nothing`;
-  return new PairmillError("INVALID_OPTION", problem, {
-    hint: 'pass `documents: "lines"`, `documents: "paragraphs"` or `separator`',
-  });
+  return invalidOption(
+    problem,
+    'pass `documents: "lines"`, `documents: "paragraphs"` or `separator`',
+  );
 }
 
 /** All the shards, in an order whose beginning is spread over the corpus. */

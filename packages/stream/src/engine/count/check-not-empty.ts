@@ -22,23 +22,14 @@ export async function checkNotEmpty(
     const { checkChoice } = await import("../../corpus/steps/check-choice.ts");
     await checkChoice(job, plan, { signal: run.signal, tempDir: run.resources.tempDir });
     const problem = `no document of ${subject} was kept: ${formatCount(filteredDocuments)} filtered out`;
-    throw new PairmillError("EMPTY_INPUT", problem, {
-      hint: "loosen the conditions, or sample more",
-    });
+    throw empty(problem, "loosen the conditions, or sample more");
   }
   if (words === 0) {
-    const why =
-      skippedDocuments > 0
-        ? `: ${formatCount(skippedDocuments)} records or lines were skipped`
-        : "";
-    throw new PairmillError(
-      "EMPTY_INPUT",
-      `${subject} gave no ${bytes > 0 ? "words" : "text"}${why}`,
-      {
-        hint:
-          bytes > 0 ? "give some text that is more than special tokens and space" : CHECK_READING,
-      },
-    );
+    const skipped = `: ${formatCount(skippedDocuments)} records or lines were skipped`;
+    const why = skippedDocuments > 0 ? skipped : "";
+    if (bytes === 0) throw empty(`${subject} gave no text${why}`, CHECK_READING);
+    const hint = "give some text that is more than special tokens and space";
+    throw empty(`${subject} gave no words${why}`, hint);
   }
   if (job.steps) return;
   const covers = counted.files.flatMap((file) => file.covers);
@@ -48,9 +39,9 @@ export async function checkNotEmpty(
   const idle = inputs.find(
     ({ paths }) => paths.length > 0 && !paths.some((path) => withText.has(path)),
   );
-  if (idle) {
-    throw new PairmillError("EMPTY_INPUT", `${showLocation(idle.location)} gave no text`, {
-      hint: `leave it out; or ${CHECK_READING}`,
-    });
-  }
+  if (!idle) return;
+  throw empty(`${showLocation(idle.location)} gave no text`, `leave it out; or ${CHECK_READING}`);
 }
+
+const empty = (problem: string, hint: string): Error =>
+  new PairmillError("EMPTY_INPUT", problem, { hint });

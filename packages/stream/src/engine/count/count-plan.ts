@@ -42,7 +42,7 @@ export async function countPlan(
     );
   }
   const { counted, destination } = await countMissing(job, plan, run, options, { prune: true });
-  const files = await compact(counted.files, destination.folder, destination.durable, run);
+  const files = await compact(counted.files, destination, run);
   return { ...counted, files };
 }
 

@@ -77,23 +77,15 @@ export async function countTasks(
   run.signal?.addEventListener("abort", onAbort);
   try {
     for (const { file, ranges } of layout.fannedOut) {
-      if (!halt.signal.aborted)
-        await fanOut(file, readForSteps(job, file, ranges, needs, halt.signal), threads).catch(
-          fail,
-        );
+      if (halt.signal.aborted) break;
+      await fanOut(file, readForSteps(job, file, ranges, needs, halt.signal), threads).catch(fail);
     }
-    const schedule = new Schedule(
-      tasks.filter((task) => !layout.fannedOut.includes(task)),
-      threads.length,
-      resources.shardSize / 8,
-    );
+    const scheduled = tasks.filter((task) => !layout.fannedOut.includes(task));
+    const schedule = new Schedule(scheduled, threads.length, resources.shardSize / 8);
     await Promise.all(
       threads.map(async (thread, index) => {
-        for (
-          let next = schedule.next(index);
-          next.length > 0 && !halt.signal.aborted;
-          next = schedule.next(index)
-        ) {
+        for (const next of schedule.turnsOf(index)) {
+          if (halt.signal.aborted) break;
           await thread.call("count", next).catch(fail);
         }
         // A checkpoint keeps the finished work even after a failure or a signal.

@@ -13,7 +13,7 @@ import type { ChooseOptions } from "../../corpus/steps/options.ts";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
 import { adoptSettings, checkOverlaps, checkSettings } from "../counts/agreement.ts";
 import { type GivenCounts, openGiven } from "../counts/given-counts.ts";
-import { emptyCoverage } from "../counts/info.ts";
+import { type Coverage, emptyCoverage } from "../counts/info.ts";
 import { checkShares } from "../counts/shares.ts";
 import { type Job, jobOf } from "../run/job.ts";
 import { readContextOf } from "../run/run.ts";
@@ -64,10 +64,8 @@ export async function planInputs(
   const sizes = new Set(given.binary.flatMap(({ covers }) => covers.map((cover) => cover.size)));
   const suspects = [];
   for (const file of files.filter(({ size }) => sizes.has(size))) {
-    suspects.push({
-      location: file.location,
-      covers: [{ ...(await emptyCoverage(file)), ranges: [[0, END] as [number, number]] }],
-    });
+    const cover: Coverage = { ...(await emptyCoverage(file)), ranges: [[0, END]] };
+    suspects.push({ location: file.location, covers: [cover] });
   }
   checkShares(given.binary, run);
   checkOverlaps([...given.binary, ...suspects]);

@@ -27,28 +27,22 @@ export class Schedule {
     }));
   }
 
-  /** A thread's next tasks; none when all are given out. */
-  next(thread: number): Task[] {
-    const before = this.#before;
-    const own = this.#queues[thread];
-    if (own.next === own.end) {
-      const left = ({ next, end }: typeof own): number => before[end] - before[next];
-      const longest = this.#queues.reduce((a, b) => (left(b) > left(a) ? b : a));
-      if (left(longest) === 0) return [];
-      own.end = longest.end;
-      own.next = longest.end = this.#indexAt(
-        before[longest.next] + left(longest) / 2,
-        longest.next,
-        longest.end - 1,
-      );
+  /** A thread's tasks, a few at a time, until all are given out. */
+  *turnsOf(thread: number): Generator<Task[]> {
+    const [before, own] = [this.#before, this.#queues[thread]];
+    const left = ({ next, end }: typeof own): number => before[end] - before[next];
+    for (;;) {
+      if (own.next === own.end) {
+        const longest = this.#queues.reduce((a, b) => (left(b) > left(a) ? b : a));
+        if (left(longest) === 0) return;
+        const half = before[longest.next] + left(longest) / 2;
+        own.end = longest.end;
+        own.next = longest.end = this.#indexAt(half, longest.next, longest.end - 1);
+      }
+      const [first, last] = [own.next, Math.min(own.end, own.next + MAX_TASKS)];
+      own.next = this.#indexAt(before[first] + this.#bytesAtOnce, first + 1, last);
+      yield this.#tasks.slice(first, own.next);
     }
-    const first = own.next;
-    own.next = this.#indexAt(
-      before[first] + this.#bytesAtOnce,
-      first + 1,
-      Math.min(own.end, first + MAX_TASKS),
-    );
-    return this.#tasks.slice(first, own.next);
   }
 
   /** The first index from `low` with at least these bytes before it, or else `high`. */

@@ -1,6 +1,6 @@
 import type { LocalRun } from "../run/run.ts";
 import type { CountsFile } from "./info.ts";
-import { groupsOf, mergeGroups } from "./merge-groups.ts";
+import { groupsOf, type MergeTarget, mergeGroups } from "./merge-groups.ts";
 
 /** Up to this many files for the same inputs are cheaper to add as they are read. */
 const MAX_ALIKE = 8;
@@ -11,8 +11,7 @@ const MAX_ALIKE = 8;
  */
 export async function compact(
   files: readonly CountsFile[],
-  folder: string,
-  durable: boolean,
+  destination: Pick<MergeTarget, "folder" | "durable">,
   run: LocalRun,
 ): Promise<CountsFile[]> {
   const byInputs = new Map<string, CountsFile[]>();
@@ -20,19 +19,12 @@ export async function compact(
     const inputs = JSON.stringify(file.covers.map((cover) => cover.location ?? cover.path));
     byInputs.set(inputs, [...(byInputs.get(inputs) ?? []), file]);
   }
-  const groups = [...byInputs.values()].flatMap((alike) =>
-    alike.length > MAX_ALIKE
-      ? groupsOf(
-          alike,
-          Math.min(run.resources.threads, Math.floor(alike.length / MAX_ALIKE), MAX_ALIKE),
-        )
-      : alike.map((file) => [file]),
-  );
+  const groups = [...byInputs.values()].flatMap((alike) => {
+    if (alike.length <= MAX_ALIKE) return alike.map((file) => [file]);
+    const merges = Math.min(run.resources.threads, Math.floor(alike.length / MAX_ALIKE), MAX_ALIKE);
+    return groupsOf(alike, merges);
+  });
   if (groups.length === files.length) return [...files];
-  return compact(
-    await mergeGroups(groups, { folder, durable, replaces: () => true, phase: "count" }, run),
-    folder,
-    durable,
-    run,
-  );
+  const target = { ...destination, replaces: () => true, phase: "count" } as const;
+  return compact(await mergeGroups(groups, target, run), destination, run);
 }

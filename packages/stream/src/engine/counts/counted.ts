@@ -64,11 +64,8 @@ export async function fewerFiles(
   while (files.length > most) {
     const replaces = (file: CountsFile): boolean => !originals.has(file);
     const target = { folder: await run.resources.tempFolder(), durable: false, replaces, phase };
-    files = await mergeGroups(
-      groupsOf(files, Math.min(run.resources.threads, 8, most)),
-      target,
-      run,
-    );
+    const merges = Math.min(run.resources.threads, 8, most);
+    files = await mergeGroups(groupsOf(files, merges), target, run);
   }
   return files;
 }

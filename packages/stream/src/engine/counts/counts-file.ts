@@ -7,11 +7,12 @@
 import { crc32 } from "node:zlib";
 import { PairmillError } from "@pairmill/core";
 import { BLOCK_BYTES, type Counts, wordsIn } from "@pairmill/core/internal";
+import { ByteReader } from "../../corpus/bytes/byte-reader.ts";
 import { COUNTS_MAGIC } from "../../corpus/files/file-kinds.ts";
 import { laterVersion } from "../../storage/later-version.ts";
 import { showLocation } from "../../storage/location.ts";
 import { readWhole } from "../../storage/read-whole.ts";
-import type { PutOptions } from "../../storage/storage.ts";
+import type { PutOptions, StoredFile } from "../../storage/storage.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { CountsFile, CountsInfo } from "./info.ts";
 
@@ -77,13 +78,8 @@ function bytesAt(location: string, start: number, end: number): Promise<Buffer> 
 }
 
 /** Reads and checks all but the blocks. */
-export async function openCounts({
-  location,
-  size,
-}: {
-  location: string;
-  size: number;
-}): Promise<CountsFile> {
+export async function openCounts(file: Pick<StoredFile, "location" | "size">): Promise<CountsFile> {
+  const { location, size } = file;
   const head = await bytesAt(location, 0, Math.min(size, HEAD_BYTES));
   if (head.length < HEAD_BYTES || !COUNTS_MAGIC.equals(head.subarray(0, 8))) {
     throw damaged(location, "is not a counts file, or its start is damaged");
@@ -98,8 +94,8 @@ export async function openCounts({
   const json =
     footerStart >= HEAD_BYTES && (await bytesAt(location, footerStart, size - TAIL_BYTES));
   if (version === VERSION && json && crc32(json) === tail.readUInt32LE(4)) {
-    const file: CountsFile = { ...JSON.parse(json.toString()), location };
-    if (HEAD_BYTES + file.blockBytes === footerStart) return file;
+    const opened: CountsFile = { ...JSON.parse(json.toString()), location };
+    if (HEAD_BYTES + opened.blockBytes === footerStart) return opened;
   }
   throw damaged(location, "is damaged: its description does not match its checksum or size");
 }
@@ -111,38 +107,30 @@ export async function* readBlocks(
 ): AsyncGenerator<Uint8Array> {
   const { location, blockBytes } = file;
   if (blockBytes === 0) return;
-  let held = Buffer.allocUnsafe(Math.min(blockBytes, 3 * BLOCK_BYTES));
-  let length = 0;
-  let offset = 0;
-  let checksum = 0;
-  const broken = (): PairmillError =>
-    damaged(location, `is damaged near byte ${HEAD_BYTES + offset}`);
-  for await (const chunk of blockChunks(file)) {
-    if (length + chunk.length > held.length)
-      held = Buffer.concat([held], 2 * length + chunk.length);
-    held.set(chunk, length);
-    length += chunk.length;
-    let start = 0;
-    while (start + FRAME_BYTES <= length) {
-      const frameBytes = FRAME_BYTES + held.readUInt32LE(start);
-      if (frameBytes > Math.min(blockBytes - offset, MAX_FRAME_BYTES)) throw broken();
-      if (start + frameBytes > length) break;
-      const block = new Uint8Array(
-        held.buffer,
-        held.byteOffset + start + FRAME_BYTES,
-        frameBytes - FRAME_BYTES,
+  const source = new ByteReader(blockChunks(file));
+  let [offset, checksum] = [0, 0];
+  try {
+    while (offset < blockBytes) {
+      const head = await source.peek(FRAME_BYTES);
+      const frameBytes = FRAME_BYTES + (head.length === FRAME_BYTES ? head.readUInt32LE(0) : 0);
+      if (frameBytes > Math.min(blockBytes - offset, MAX_FRAME_BYTES)) break;
+      const frame = await source.peek(frameBytes);
+      if (frame.length < frameBytes) break;
+      const block = new Uint8Array(frame.buffer, frame.byteOffset, frameBytes).subarray(
+        FRAME_BYTES,
       );
       checksum = crc32(block, checksum);
-      if (checksum !== held.readUInt32LE(start + 4)) throw broken();
-      start += frameBytes;
+      if (checksum !== frame.readUInt32LE(4)) break;
+      source.drop(frameBytes);
       offset += frameBytes;
       onRead?.(frameBytes);
       yield block;
     }
-    held.copyWithin(0, start, length);
-    length -= start;
+  } finally {
+    await source.close();
   }
-  if (offset !== blockBytes || checksum !== file.checksum) throw broken();
+  if (offset !== blockBytes || checksum !== file.checksum)
+    throw damaged(location, `is damaged near byte ${HEAD_BYTES + offset}`);
 }
 
 async function* blockChunks({ location, blockBytes }: CountsFile): AsyncGenerator<Uint8Array> {
@@ -151,14 +139,11 @@ async function* blockChunks({ location, blockBytes }: CountsFile): AsyncGenerato
     yield* storage.get(location, HEAD_BYTES, HEAD_BYTES + blockBytes, 2 * BLOCK_BYTES);
   } catch (cause) {
     if ((await storage.list(location)).length > 0) throw cause;
-    const error = new PairmillError(
-      "READ_FAILED",
-      `${showLocation(location)} was removed while it was in use`,
-      {
-        hint: "run the command again",
-        cause,
-      },
-    );
+    const message = `${showLocation(location)} was removed while it was in use`;
+    const error = new PairmillError("READ_FAILED", message, {
+      hint: "run the command again",
+      cause,
+    });
     error.reason = "vanished";
     throw error;
   }

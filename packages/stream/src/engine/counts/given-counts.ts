@@ -9,7 +9,7 @@ import { showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
-import { type Counted, openSum } from "./counted.ts";
+import { type Counted, meter, openSum } from "./counted.ts";
 import { openCounts } from "./counts-file.ts";
 import type { CountsFile } from "./info.ts";
 import { writeTemporary } from "./write-temporary.ts";
@@ -48,12 +48,10 @@ export async function loadGiven({ binary, tsv }: GivenCounts, run: LocalRun): Pr
   const files = [...binary];
   for (const { location, size } of tsv) {
     const { parseTsv } = await import("./counts-tsv.ts");
-    let done = 0;
+    const onRead = meter("count", size, run);
     async function* chunks(): AsyncGenerator<Uint8Array> {
       for await (const chunk of storageFor(location).get(location)) {
-        run.signal?.throwIfAborted();
-        done += chunk.length;
-        run.reporter.progress("count", done, size);
+        onRead(chunk.length);
         yield chunk;
       }
     }

@@ -1,6 +1,5 @@
 import { PairmillError } from "@pairmill/core";
 import { BlockReader, type Counts } from "@pairmill/core/internal";
-import { noTotals } from "../../corpus/documents/totals.ts";
 import type { UserModule } from "../../corpus/steps/step.ts";
 import { loadModule, userFault } from "../../corpus/steps/user-module.ts";
 import { bufferOf } from "../../storage/buffer-of.ts";
@@ -24,10 +23,7 @@ export async function mapCounted(
   let held = new Map<string, number>();
   let heldBytes = 0;
   async function spill(): Promise<void> {
-    const info =
-      files.length === 0
-        ? joinInfo(counted.files)
-        : { words: null, covers: [], totals: noTotals() };
+    const info = joinInfo(files.length === 0 ? counted.files : []);
     files.push(await writeTemporary(sortedBlocks(held), info, run));
     [held, heldBytes] = [new Map(), 0];
   }

@@ -36,28 +36,20 @@ export async function mergeGroups(
   const merged = groups.filter((group) => group.length === 1).flat();
   const queue = groups.filter((group) => group.length > 1);
   const total = bytesOf(queue.flat());
-  const affordable = Math.floor(
-    (run.resources.memory - process.memoryUsage.rss()) / (THREAD_BYTES + MAIN_GROWTH_BYTES),
-  );
-  const count = run.resources.isWorthThreads(total)
-    ? Math.max(1, Math.min(run.resources.threads, queue.length, affordable))
-    : 1;
+  const { resources, reporter } = run;
+  const freeBytes = resources.memory - process.memoryUsage.rss();
+  const affordable = Math.floor(freeBytes / (THREAD_BYTES + MAIN_GROWTH_BYTES));
+  const most = resources.isWorthThreads(total) ? resources.threads : 1;
+  const count = Math.max(1, Math.min(most, queue.length, affordable));
   let done = 0;
   const onRead = (bytes: number): void => {
     run.signal?.throwIfAborted();
     done += bytes;
-    if (target.phase) run.reporter.progress(target.phase, done, total);
+    if (target.phase) reporter.progress(target.phase, done, total);
   };
+  const [setup, where] = [{ durable: target.durable }, count > 1 ? "worker" : "here"] as const;
   const threads = Array.from({ length: count }, (_, index) =>
-    run.reporter.trace.watch(
-      `merging ${index}`,
-      startThread(
-        mergingService,
-        { durable: target.durable },
-        onRead,
-        count > 1 ? "worker" : "here",
-      ),
-    ),
+    reporter.trace.watch(`merging ${index}`, startThread(mergingService, setup, onRead, where)),
   );
   try {
     await Promise.all(

@@ -8,9 +8,7 @@ import { Fused } from "../../corpus/steps/fuse.ts";
 import { lots } from "../../corpus/steps/sample.ts";
 import type { Rank, Step, StepOf } from "../../corpus/steps/step.ts";
 import { times } from "../../corpus/steps/time-range.ts";
-import { joinLocation } from "../../storage/location.ts";
-import { readWhole } from "../../storage/read-whole.ts";
-import { storageFor } from "../../storage/storage-for.ts";
+import { Folder } from "../../storage/folder.ts";
 import { identityOf } from "../count/count-plan.ts";
 import { keyOf } from "../run/job.ts";
 import { type ResumableRun, readContextOf } from "../run/run.ts";
@@ -34,29 +32,20 @@ export async function findLeastRank(
       plan.files.map((file) => file.path),
     ]),
   ]);
-  const location =
-    run.checkpoint && joinLocation(joinLocation(run.checkpoint.location, "latest"), `${key}.json`);
-  const saved =
-    location &&
-    (await readWhole(storageFor(location).get(location))
-      .then(parseSaved)
-      .catch(() => undefined));
+  const folder = run.checkpoint && new Folder(run.checkpoint.location).child("latest");
+  const reading = folder?.read(folder.locationOf(`${key}.json`));
+  const saved = await reading?.then(parseSaved).catch(() => undefined);
   if (saved) return saved;
   const least = await scan(parts, count, run);
-  if (location) {
-    await storageFor(location).put(location, [
-      Buffer.from(JSON.stringify({ version: VERSION, least })),
-    ]);
-  }
+  await folder?.write(`${key}.json`, JSON.stringify({ version: VERSION, least }));
   return least;
 }
 
 /** Whatever cannot be used is found again. */
-function parseSaved(bytes: Uint8Array): Rank | undefined {
-  const { version, least } = JSON.parse(Buffer.from(bytes).toString());
-  return version === VERSION && least.length === 2 && least.every(Number.isFinite)
-    ? least
-    : undefined;
+function parseSaved(bytes: Buffer): Rank | undefined {
+  const { version, least } = JSON.parse(bytes.toString());
+  if (version !== VERSION || least.length !== 2 || !least.every(Number.isFinite)) return undefined;
+  return least;
 }
 
 async function scan(parts: LatestPart[], count: number, run: ResumableRun): Promise<Rank> {

@@ -2,6 +2,7 @@ import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/cor
 import {
   checkOptions,
   compressionCurve,
+  invalidOption,
   metricsOf,
   modelOf,
   tokenLists,
@@ -113,14 +114,16 @@ export async function evaluateOpened(
 
 function checkComparison(tokenizers: number, corpora: number, hasPipe: boolean): void {
   if (tokenizers === 0 || corpora === 0) {
-    throw new PairmillError("INVALID_OPTION", "there is nothing to compare", {
-      hint: "give at least one tokenizer and one corpus",
-    });
+    throw invalidOption(
+      "there is nothing to compare",
+      "give at least one tokenizer and one corpus",
+    );
   }
   if (hasPipe && tokenizers > 1) {
-    throw new PairmillError("INVALID_OPTION", "a pipe cannot be read once for each tokenizer", {
-      hint: "save the text to a file first",
-    });
+    throw invalidOption(
+      "a pipe cannot be read once for each tokenizer",
+      "save the text to a file first",
+    );
   }
 }
 

@@ -21,7 +21,8 @@ export async function learnCounted(
   settings: TrainSettings,
   run: ResumableRun,
 ): Promise<Tokenizer> {
-  const { words, roles, learning } = settings;
+  const { words, roles, learning, base } = settings;
+  const { stats } = run.reporter;
   const identity = identityOf(counted, settings);
   const saved =
     identity &&
@@ -29,43 +30,24 @@ export async function learnCounted(
   const wanted = ({ chars }: SavedMerges): number =>
     learning.vocabSize - startSize(settings, chars);
 
+  const isEnough = saved && (saved.isExhausted || saved.merges.length >= 2 * wanted(saved));
   let result: SavedMerges;
-  if (
-    saved &&
-    wanted(saved) >= 0 &&
-    (saved.isExhausted || saved.merges.length >= 2 * wanted(saved))
-  ) {
+  if (saved && isEnough && wanted(saved) >= 0) {
     result = { ...saved, merges: saved.merges.slice(0, 2 * wanted(saved)) };
-    const merges = result.merges.length / 2;
-    Object.assign(run.reporter.stats, {
-      distinctWords: saved.distinctWords,
-      merges,
-      mergesReused: merges,
-    });
+    stats.distinctWords = saved.distinctWords;
+    stats.merges = stats.mergesReused = result.merges.length / 2;
     run.reporter.begin("learn")();
   } else {
-    run.reporter.stats.mergesReused = (saved?.merges.length ?? 0) / 2;
+    stats.mergesReused = (saved?.merges.length ?? 0) / 2;
     result = await learnAndSave(counted, settings, identity, saved?.merges ?? [], run);
   }
 
-  const tokenizer = tokenizerFromLearned(
-    {
-      words,
-      roles,
-      chars: result.chars,
-      merges: result.merges,
-    },
-    settings.base,
-  );
-  if (settings.base) {
+  const { chars, merges } = result;
+  const tokenizer = tokenizerFromLearned({ words, roles, chars, merges }, base);
+  if (base) {
     const finish = run.reporter.begin("measure");
     const { counts } = await openSum(counted, "measure", run);
-    run.reporter.stats.compression = await compressionOn(
-      counts,
-      settings.base,
-      tokenizer,
-      run.signal,
-    );
+    stats.compression = await compressionOn(counts, base, tokenizer, run.signal);
     finish();
   }
   if (tokenizer.vocabSize < learning.vocabSize) {

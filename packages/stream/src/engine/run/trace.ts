@@ -46,15 +46,11 @@ export class Trace {
     this.spans.push({ thread, name, startMs: atMs, endMs: atMs });
   }
 
-  async during<Result>(thread: string, name: string, work: Promise<Result>): Promise<Result> {
-    return work.finally(this.begin(thread, name));
-  }
-
   /** The same thread, with a span for each call. */
   watch<Target>(name: string, thread: Thread<Target>): Thread<Target> {
     return {
       close: thread.close,
-      call: (method, ...args) => this.during(name, method, thread.call(method, ...args)),
+      call: (method, ...args) => thread.call(method, ...args).finally(this.begin(name, method)),
     };
   }
 
@@ -72,26 +68,18 @@ export class Trace {
       .flatMap(([, spans]) => spans)
       .reduce((least, span) => Math.min(least, span.startMs), nowMs());
     const micros = (ms: number): number => Math.round(1000 * (ms - originMs));
-    let lastTid = 0;
+    let tid = 0;
     const traceEvents = nodes.flatMap(([node, spans], index) => {
       const pid = index + 1;
-      const tids = new Map(
-        [...new Set(spans.map((span) => span.thread))].map((t) => [t, ++lastTid]),
-      );
-      return [
-        { ph: "M", name: "process_name", pid, args: { name: node } },
-        ...[...tids].map(([name, tid]) => ({
-          ph: "M",
-          name: "thread_name",
-          pid,
-          tid,
-          args: { name },
-        })),
-        ...spans.map(({ thread, name, startMs, endMs }) => {
+      const events: object[] = [{ ph: "M", name: "process_name", pid, args: { name: node } }];
+      for (const thread of new Set(spans.map((span) => span.thread))) {
+        events.push({ ph: "M", name: "thread_name", pid, tid: ++tid, args: { name: thread } });
+        for (const { name, startMs, endMs } of spans.filter((span) => span.thread === thread)) {
           const ts = micros(startMs);
-          return { ph: "X", name, pid, tid: tids.get(thread), ts, dur: micros(endMs) - ts };
-        }),
-      ];
+          events.push({ ph: "X", name, pid, tid, ts, dur: micros(endMs) - ts });
+        }
+      }
+      return events;
     });
     const otherData = { startedAt: new Date(originMs).toISOString() };
     await storageFor(location).put(location, [

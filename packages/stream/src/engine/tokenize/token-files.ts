@@ -1,6 +1,6 @@
 // The three files of a tokenized corpus: NAME.EXT, NAME.offsets.EXT and NAME.EXT.json.
 import { PairmillError, type Tokenizer } from "@pairmill/core";
-import { formatCount } from "@pairmill/core/internal";
+import { formatCount, invalidOption } from "@pairmill/core/internal";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
 import { type Dtype, ID_ARRAYS } from "../encode/id-writer.ts";
 
@@ -37,9 +37,10 @@ export function tokenFiles(output: string): TokenFiles {
   const ids = resolveLocation(output);
   const offsets = ids.replace(/\.(bin|npy)$/i, ".offsets.$1");
   if (offsets !== ids) return { ids, offsets, description: `${ids}.json` };
-  throw new PairmillError("INVALID_OPTION", `cannot tell the format of ${showLocation(ids)}`, {
-    hint: "name the output NAME.bin for raw ids, or NAME.npy for numpy",
-  });
+  throw invalidOption(
+    `cannot tell the format of ${showLocation(ids)}`,
+    "name the output NAME.bin for raw ids, or NAME.npy for numpy",
+  );
 }
 
 export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | null): Dtype {

@@ -1,7 +1,6 @@
-import type { Tokenizer } from "@pairmill/core";
 import { option } from "@pairmill/core/internal";
 import { READ_OPTIONS, type ReadOptions } from "../../corpus/documents/options.ts";
-import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
+import { openCorpus } from "../../corpus/open-corpus.ts";
 import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
 import { EVALUATE_OPTIONS } from "../../engine/evaluate/options.ts";
 import { readContextOf } from "../../engine/run/run.ts";
@@ -46,39 +45,27 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
     return {
       async open() {
         const run = context.runOf(id);
-        const corpora = await inTurn(
-          [node.on].flat(),
-          async (input): Promise<[string, Corpus]> => [
-            showLocation(input),
-            await openCorpus([input], withDefaults(context, node), readContextOf(run)),
-          ],
-        );
-        const others = await inTurn(
-          [node.against ?? []].flat(),
-          async (file): Promise<[string, Tokenizer]> => [
-            showLocation(file),
-            await loadTokenizer(file),
-          ],
-        );
-        const requested = await inTurn(
-          inputs,
-          async (input) => [input.id, await input.request()] as const,
-        );
+        const [reading, readContext] = [withDefaults(context, node), readContextOf(run)];
+        const corpora = await byName(node.on, (input) => openCorpus([input], reading, readContext));
+        const others = await byName(node.against ?? [], loadTokenizer);
+        const requested = await inTurn(inputs, (input) => input.request());
         return async () => {
-          const own = await inTurn(
-            requested,
-            async ([name, learned]) => [name, await learned()] as const,
-          );
+          const learned = await inTurn(requested, (tokenizer) => tokenizer());
+          const own = inputs.map(({ id }, index) => [id, learned[index]] as const);
           const evaluation = await evaluateOpened([...own, ...others], corpora, {}, run);
           await storageFor(output).put(output, [Buffer.from(`${JSON.stringify(evaluation)}\n`)]);
           if (html) await savePage(evaluation, html);
-          return {
-            evaluation,
-            outputs: html ? [output, html] : [output],
-            summary: run.reporter.summary(),
-          };
+          const outputs = html ? [output, html] : [output];
+          return { evaluation, outputs, summary: run.reporter.summary() };
         };
       },
     };
   },
 };
+
+function byName<Opened>(
+  locations: string | readonly string[],
+  open: (location: string) => Promise<Opened>,
+): Promise<[string, Opened][]> {
+  return inTurn([locations].flat(), async (given) => [showLocation(given), await open(given)]);
+}

@@ -1,11 +1,11 @@
 import { invalidOption, option } from "@pairmill/core/internal";
 import { CHOOSE_OPTIONS, timeOption } from "../../corpus/steps/options.ts";
-import type { Rank } from "../../corpus/steps/step.ts";
 import { timeBound } from "../../corpus/steps/time.ts";
 import { findLeastRank } from "../../engine/documents/latest.ts";
 import type { Context } from "../context.ts";
 import { corpusOf, inTurn, onlyOne, withStages } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
+import { once } from "../once.ts";
 import type { Branch, DocumentFlow, Operator, Prepared } from "../operator.ts";
 
 /** Keeps a fraction of the documents, or the latest of them. */
@@ -72,22 +72,18 @@ function latest(
   // Each branch breaks ties with its own seed, as two of them may have files of one name.
   const requested = branches.map((_, index) => ({ field, until, seed: seed + index }));
   const run = context.runOf(id);
-  let least: Promise<Rank> | undefined;
-  async function firstPass(): Promise<Rank> {
+  const firstPass = once(async () => {
     const parts = await inTurn([...branches.entries()], async ([index, branch]) => {
       await context.willRead(branch.source, id);
       return { ...requested[index], ...(await corpusOf(branch)) };
     });
     return findLeastRank(parts, Number(node.latest), run);
-  }
+  });
   return withStages(id, inputs, (_, index) => [
     {
       op: "pending",
       id: `${id} ${index}`,
-      async find() {
-        least ??= firstPass();
-        return { op: "latest", ...requested[index], least: await least };
-      },
+      find: async () => ({ op: "latest", ...requested[index], least: await firstPass() }),
     },
   ]);
 }

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { shouldYield, yieldToEventLoop } from "../event-loop.ts";
+import { threadPacer } from "@pairmill/core/internal";
 import { DEFAULT_CHUNK_BYTES } from "../storage.ts";
 import { systemError } from "./system-error.ts";
 
@@ -19,7 +19,7 @@ export async function* get(
   try {
     descriptor = openSync(location, "r");
     for (let position = start; position < end; ) {
-      if (shouldYield()) await yieldToEventLoop();
+      if (threadPacer.isDue) await threadPacer.pause();
       const length = readSync(descriptor, buffer, 0, Math.min(size, end - position), position);
       if (length === 0) return;
       position += length;

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { shouldYield, yieldToEventLoop } from "../event-loop.ts";
+import { threadPacer } from "@pairmill/core/internal";
 import { compareLocations, isBelow } from "../location.ts";
 import type { ListOptions, StoredFile } from "../storage.ts";
 import { systemCode, systemError } from "./system-error.ts";
@@ -35,7 +35,7 @@ async function walk(
   const prefix = join(folder, sep);
   const realPrefix = join(ancestors[ancestors.length - 1], sep);
   for (const entry of ifExists(folder, entriesOf) ?? []) {
-    if (shouldYield()) await yieldToEventLoop(options.signal);
+    if (threadPacer.isDue) await threadPacer.pause(options.signal);
     const location = prefix + entry.name;
     if (options.skip?.(location)) continue;
     const stats = ifExists(location, statsOf);

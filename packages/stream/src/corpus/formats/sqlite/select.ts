@@ -1,5 +1,4 @@
-import { formatCount } from "@pairmill/core/internal";
-import { shouldYield, yieldToEventLoop } from "../../../storage/event-loop.ts";
+import { formatCount, threadPacer } from "@pairmill/core/internal";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Field, StreamBatch } from "../../documents/reader.ts";
@@ -78,7 +77,7 @@ export async function* select(
     for (const row of database.rows(sql)) {
       if (batches.isFull) {
         yield [batches.take(), next];
-        if (shouldYield()) await yieldToEventLoop();
+        if (threadPacer.isDue) await threadPacer.pause();
       }
       const at = rowids ? Number(row[row.length - 1]) : next;
       const record = wantsRecords(needs) ? recordOf(row) : undefined;

@@ -1,5 +1,4 @@
-import { formatCount } from "@pairmill/core/internal";
-import { shouldYield, yieldToEventLoop } from "../../../storage/event-loop.ts";
+import { formatCount, threadPacer } from "@pairmill/core/internal";
 import { showLocation } from "../../../storage/location.ts";
 import { emptyBatch, type ReadNeeds, toCorpusBatch } from "../../documents/corpus-batch.ts";
 import type { Findings } from "../../documents/findings.ts";
@@ -57,7 +56,7 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
           for await (const [batch, count] of rowBatches(task, { group, from, to }, firstRow)) {
             yield [batch, count, Math.round((scale * bytes * count) / rows)];
             row += count;
-            if (shouldYield()) await yieldToEventLoop();
+            if (threadPacer.isDue) await threadPacer.pause();
           }
         }
         firstRow += rows;
