@@ -1,4 +1,5 @@
 import { PairmillError } from "@pairmill/core";
+import { invalidOption } from "@pairmill/core/internal";
 import { type ReadNeeds, wantsRecords } from "./corpus/documents/corpus-batch.ts";
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { openCorpus } from "./corpus/open-corpus.ts";
@@ -18,6 +19,8 @@ export interface PlacedDocument extends CorpusDocument {
 export interface ReadDocumentsOptions extends ReadOptions, ChooseOptions {
   /** The dotted fields to give in each document's `fields`, or `all`. Default: none. */
   fields?: readonly string[] | "all";
+  /** Yields the documents that `holdout` sets aside, in place of the rest. */
+  heldOut?: boolean;
   /** Told of a detected field, of files that are left out, and of skipped or repaired records. */
   onProgress?(event: RunEvent): void;
   /** Stops the reading, and its reason is thrown. */
@@ -40,10 +43,13 @@ export async function* readDocuments(
   inputs: readonly string[],
   options: ReadDocumentsOptions = {},
 ): AsyncGenerator<PlacedDocument, void> {
-  const { fields = [], onProgress, signal } = options;
+  const { fields = [], heldOut, onProgress, signal } = options;
   const say: Reporter["say"] = (type, message, hint) =>
     onProgress?.({ type, message, ...(hint && { hint }) });
-  const corpus = await openCorpus(inputs, options, { signal, say });
+  if (heldOut && !options.holdout) {
+    throw invalidOption("`heldOut` needs `holdout`", "give the fraction that training was given");
+  }
+  const corpus = await openCorpus(inputs, options, { signal, say }, heldOut ? "held" : "train");
   const needs: ReadNeeds = {
     cutFor: null,
     places: true,

@@ -133,7 +133,7 @@ async function readPart(
       reading.isWhole = false;
       break;
     }
-    for (const note of batch.notes ?? []) run.reporter.say("note", note);
+    run.reporter.sayAll(batch.notes ?? []);
     reading.seconds += (nowMs - askedMs) / 1000;
     reading.storedBytes += batch.storedBytes;
     reading.bytes += batch.bytes.length;

@@ -7,6 +7,7 @@ import type { Plan } from "./plan/plan.ts";
 import { planCorpus } from "./plan/plan-corpus.ts";
 import { type ChooseOptions, stepsOf } from "./steps/options.ts";
 import type { DocumentJob } from "./steps/read-job.ts";
+import type { Side } from "./steps/step.ts";
 
 /** Documents that are ready to be read. */
 export interface Corpus {
@@ -19,10 +20,11 @@ export async function openCorpus(
   inputs: readonly string[],
   options: ReadOptions & ChooseOptions,
   context: ReadContext,
+  side: Side = "train",
 ): Promise<Corpus> {
-  const job = { reading: readSettings(options), steps: stepsOf(options) };
+  const job = { reading: readSettings(options), steps: stepsOf(options, side) };
   const plan = await planCorpus(listOf(inputs), job.reading, context);
-  for (const note of plan.notes) context.say?.("note", note);
+  for (const { type, message, hint } of plan.notes) context.say?.(type, message, hint);
   const counts = plan.files.find(({ format }) => format === "counts");
   if (counts) {
     throw new PairmillError(

@@ -21,7 +21,7 @@ export async function* readCorpus(
 ): AsyncGenerator<FileBatch> {
   for (const file of plan.files) {
     for await (const batch of readJob(job, file, [[0, END]], needs, signal)) {
-      for (const note of batch.notes ?? []) say?.("note", note);
+      for (const { type, message, hint } of batch.notes ?? []) say?.(type, message, hint);
       const [bytes, ends] = [bufferOf(batch.bytes), batch.ends];
       const textOf = (index: number): string =>
         bytes.toString("utf8", ends[index - 1] ?? 0, ends[index]);

@@ -5,6 +5,7 @@ import { type ReadOptions, readSettings } from "../corpus/documents/options.ts";
 import type { FoundFile } from "../corpus/files/find-files.ts";
 import { storedBytesOf } from "../corpus/files/input-file.ts";
 import { LeftOut } from "../corpus/files/left-out.ts";
+import type { Notice } from "../corpus/files/notice.ts";
 import { corpusFiles } from "../corpus/plan/corpus-files.ts";
 import type { RunOptions } from "../engine/run-options.ts";
 import { type FileDescription, lookAt } from "./describe-file.ts";
@@ -47,7 +48,7 @@ export async function describeCorpus(
   const settings = readSettings(options);
   const maxFiles = wholeNumber("maxFiles", options.maxFiles ?? 10, 0);
   const maxDocuments = wholeNumber("maxDocuments", options.maxDocuments ?? 3, 0);
-  const notes: string[] = [];
+  const notes: Notice[] = [];
   const datasets: Dataset[] = [];
   const leftOut = new LeftOut();
   const problems: PairmillError[] = [];
@@ -88,7 +89,7 @@ export async function describeCorpus(
       ),
     ),
     documents,
-    notes: [...notes, ...leftOut.notes()],
+    notes: [...notes, ...leftOut.notes()].map(({ message }) => message),
     problems: problems.map(({ code, message, hint }) => ({ code, message, hint })),
   };
 }

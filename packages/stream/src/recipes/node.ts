@@ -9,7 +9,7 @@ export interface RecipeSettings
   extends ReadOptions,
     WordOptions,
     LearnOptions,
-    Pick<ChooseOptions, "seed"> {}
+    Pick<ChooseOptions, "holdout" | "seed"> {}
 
 /** What every node but a source has. */
 export interface NodeBase {

@@ -14,6 +14,7 @@ export interface Shape {
 
 const SHARED: Params<RecipeSettings> = {
   ...READ_OPTIONS,
+  holdout: CHOOSE_OPTIONS.holdout,
   seed: CHOOSE_OPTIONS.seed,
   ...WORD_OPTIONS,
   ...LEARN_OPTIONS,

@@ -48,7 +48,13 @@ test("a card's configs name the subsets, their splits and their files", async ()
   expect(await chosen(folder, { subset: "no" })).toBe("no/a1.jsonl no/b/x/y.jsonl");
   expect(await chosen(folder, { subset: "no", split: "validation" })).toBe("no/c.jsonl");
   const { notes } = await planCorpus([folder], readSettings({ subset: "1.10" }));
-  expect(notes.join("\n").replaceAll(`${folder}/`, "").replace(folder, ".")).toMatchInlineSnapshot(`
+  expect(
+    notes
+      .map(({ message }) => message)
+      .join("\n")
+      .replaceAll(`${folder}/`, "")
+      .replace(folder, "."),
+  ).toMatchInlineSnapshot(`
     "Reading the split "train" of the subset "1.10" of .
     Reading the field "text" of v1/train.jsonl
     Left out 2 cards or metadata files: README.md, load.py

@@ -48,7 +48,7 @@ describe("files", () => {
     symlinkSync(".", join(folder, "loop"));
     const result = await plan(folder, ["."], { exclude: [join(folder, "out")] });
     expect(pathsOf(result)).toEqual(["a.txt"]);
-    expect(result.notes.map((note) => note.replaceAll(`${folder}/`, ""))).toEqual([
+    expect(result.notes.map(({ message }) => message.replaceAll(`${folder}/`, ""))).toEqual([
       "Left out 2 hidden files or folders: .git, .hidden",
       "Left out 2 counts files: old.counts.tsv, renamed",
       "Left out 1 output of this run: out",
@@ -77,7 +77,7 @@ describe("files", () => {
     symlinkSync("data", join(folder, "link"));
     const result = await plan(folder, ["data", "data/a.txt", "link", "-", "-"]);
     expect(pathsOf(result)).toEqual(["a.txt", "-"]);
-    expect(result.notes).toEqual([expect.stringContaining("3 repeats")]);
+    expect(result.notes).toMatchObject([{ message: expect.stringContaining("3 repeats") }]);
   });
 
   test("counts files that are named or matched have no shards", async () => {

@@ -2,6 +2,7 @@ import { joinLocation, pathBelow, showLocation } from "../../storage/location.ts
 import { holdsOnlyText, holdsRecords, isCardName, isSupportName } from "../files/file-kinds.ts";
 import type { Found, FoundFile } from "../files/find-files.ts";
 import type { LeftOut, LeftOutKind } from "../files/left-out.ts";
+import { type Notice, warning } from "../files/notice.ts";
 import { readCard } from "./card.ts";
 import { type Choice, choose, type Dataset, notThere, type Subset } from "./dataset.ts";
 import {
@@ -17,7 +18,7 @@ import { splitIn } from "./split-names.ts";
 /** Where the choice of files is reported. */
 export interface Report {
   leftOut: LeftOut;
-  notes: string[];
+  notes: Notice[];
   /** Each is added before its files are chosen, which may fail. */
   datasets: Dataset[];
 }
@@ -71,7 +72,9 @@ async function filesOf(
   }
   if (subsets.length > 0) return pick({ location, subsets }, tree, wanted, report);
   if (configs?.length) {
-    report.notes.push(`No file in ${showLocation(location)} matches the configs of its card`);
+    report.notes.push(
+      warning(`No file in ${showLocation(location)} matches the configs of its card`),
+    );
   }
 
   if (wanted.subset !== null) {
@@ -119,7 +122,7 @@ function byNames(
 function pick(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
   report.datasets.push(dataset);
   const { files, note } = choose(dataset, wanted);
-  if (note) report.notes.push(note);
+  if (note) report.notes.push({ type: "note", message: note });
   const chosen = new Set(files);
   for (const file of tree.values()) {
     if (!chosen.has(file)) report.leftOut.add(file.location, "not chosen");

@@ -1,4 +1,5 @@
 import type { Batch, WordSettings } from "@pairmill/core/internal";
+import type { Notice } from "../files/notice.ts";
 import type { Range } from "../files/ranges.ts";
 import type { StreamBatch } from "./reader.ts";
 
@@ -17,7 +18,7 @@ export interface CorpusBatch extends Batch {
   /** Stored bytes consumed for this batch, roughly, for progress. */
   storedBytes: number;
   /** Notes for the user that planning could not give, such as those on an archive's members. */
-  notes?: string[];
+  notes?: Notice[];
   /** When asked for: each document's place in its file, the same however the file is cut. */
   places?: Float64Array;
   /** When asked for: each document's record, holding at least the wanted fields. */

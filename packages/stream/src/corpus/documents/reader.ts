@@ -1,5 +1,6 @@
 import type { FileToRead } from "../bytes/stored-bytes.ts";
-import type { InputFile } from "../files/input-file.ts";
+import type { Declared, InputFile } from "../files/input-file.ts";
+import type { Notice } from "../files/notice.ts";
 import type { Range } from "../files/ranges.ts";
 import type { CorpusBatch, ReadNeeds } from "./corpus-batch.ts";
 import type { Findings } from "./findings.ts";
@@ -49,6 +50,8 @@ export interface Probe extends Pick<InputFile, "length" | "details" | "readerByt
   groups?: RowGroup[];
   /** Replaces the storage's version, if the content depends on another file too. */
   version?: string;
+  /** Told while planning, so that a run whose counts are all saved tells them too. */
+  notes?: Notice[];
 }
 
 export interface TableSummary {
@@ -66,6 +69,7 @@ export interface ByteStream {
   chunks: AsyncIterable<Uint8Array>;
   /** The same bytes, if they can be seeked. */
   file?: FileToRead;
+  declared?: Declared;
   /** Where a reader reports the text field that it chose. */
   findings: Findings;
 }

@@ -23,7 +23,17 @@ export interface InputFile {
   fingerprint?: string;
 }
 
+/** What a dataset's card says of how its files are written. */
+export interface Declared {
+  /** The columns of a CSV file that has no header. */
+  columnNames?: string[];
+  delimiter?: string;
+  /** The key of a JSON file's one object under which its records are listed. */
+  recordsAt?: string;
+}
+
 interface FileDetails {
+  declared?: Declared;
   /** The size of a byte-order mark at its start. */
   bomBytes?: number;
   /** The keys that lead to the text of its records. */

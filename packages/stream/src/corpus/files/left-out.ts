@@ -1,5 +1,6 @@
 import { formatCount } from "@pairmill/core/internal";
 import { compareLocations, showLocation } from "../../storage/location.ts";
+import { type Notice, note, warning } from "./notice.ts";
 
 const KINDS = {
   hidden: ["hidden file or folder", "hidden files or folders"],
@@ -14,6 +15,12 @@ const KINDS = {
     "file outside the chosen subset and split",
     "files outside the chosen subset and split",
   ],
+  "no split": ["file that is in no split", "files that are in no split"],
+  "other format": [
+    "file in another format than the dataset's",
+    "files in other formats than the dataset's",
+  ],
+  system: ["file of the operating system", "files of the operating system"],
   log: ["working file of a database", "working files of databases"],
   binary: ["binary file", "binary files"],
   "member link": ["link or device in an archive", "links or devices in archives"],
@@ -22,6 +29,12 @@ const KINDS = {
 } as const;
 
 export type LeftOutKind = keyof typeof KINDS;
+
+/** The kinds that may be text that the user wants, each with the way to have it read. */
+const GUESSES: Partial<Record<LeftOutKind, string>> = {
+  "no split": 'to read every file, pass `split: "all"`',
+  "other format": "to read such files, give them as inputs of their own",
+};
 
 const MAX_EXAMPLES = 3;
 
@@ -43,13 +56,19 @@ export class LeftOut {
     }
   }
 
-  notes(): string[] {
+  notes(): Notice[] {
     return Object.entries(KINDS).flatMap(([kind, [one, many]]) => {
       const all = [...(this.#locations.get(kind as LeftOutKind) ?? [])].sort(compareLocations);
       if (all.length === 0) return [];
-      const examples = all.slice(0, MAX_EXAMPLES).map(showLocation).join(", ");
       const what = `${formatCount(all.length)} ${all.length === 1 ? one : many}`;
-      return [`Left out ${what}: ${examples}${all.length > MAX_EXAMPLES ? ", …" : ""}`];
+      const message = `Left out ${what}: ${examplesOf(all)}`;
+      const hint = GUESSES[kind as LeftOutKind];
+      return [hint ? warning(message, hint) : note(message)];
     });
   }
+}
+
+export function examplesOf(locations: readonly string[]): string {
+  const examples = locations.slice(0, MAX_EXAMPLES).map(showLocation).join(", ");
+  return locations.length > MAX_EXAMPLES ? `${examples}, …` : examples;
 }

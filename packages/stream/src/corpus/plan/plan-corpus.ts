@@ -5,6 +5,7 @@ import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type FoundFile, spellingsOf } from "../files/find-files.ts";
 import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
+import { type Notice, note } from "../files/notice.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes } from "./field-notes.ts";
@@ -31,7 +32,7 @@ export async function planCorpus(
   const allLeftOut = new LeftOut();
   const surveyed: SurveyedInput[] = [];
   const seen = new Set<string>();
-  const notes: string[] = [];
+  const notes: Notice[] = [];
   let hasFolders = false;
   for (const input of inputs) {
     signal?.throwIfAborted();
@@ -57,13 +58,15 @@ export async function planCorpus(
   if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
   if (!hasFolders) refuseChoice(settings);
   const plan = layOut(surveyed, shardSize);
-  return { ...plan, notes: [...notes, ...fieldNotes(plan.files, settings), ...allLeftOut.notes()] };
+  const fields = fieldNotes(plan.files, settings).map(note);
+  const ofFiles = surveyed.flatMap(({ files }) => files.flatMap((file) => file.notes ?? []));
+  return { ...plan, notes: [...notes, ...fields, ...ofFiles, ...allLeftOut.notes()] };
 }
 
 function layOut(surveyed: SurveyedInput[], shardSize: number): Omit<Plan, "notes"> {
   const named = withPaths(surveyed);
-  // The groups are for sharding alone, and would weigh on every message to a thread.
-  const files = named.map(({ groups: _, ...file }) => file);
+  // Groups and notes are for planning alone, and would weigh on every message to a thread.
+  const files = named.map(({ groups, notes, ...file }) => file);
   const shards = named.flatMap((file, index) => shardsOf(file, index, shardSize, file.groups));
   let taken = 0;
   const inputs = surveyed.map(({ input, files: { length } }) => {
@@ -100,7 +103,10 @@ function emptyInput(input: string, found: FoundFile[], leftOut: LeftOut): Pairmi
       hint: "leave it out; empty files are passed over in a folder or a quoted glob",
     });
   }
-  const lines = [`${showLocation(input)} holds no text`, ...leftOut.notes()];
+  const lines = [
+    `${showLocation(input)} holds no text`,
+    ...leftOut.notes().map(({ message }) => message),
+  ];
   return new PairmillError("EMPTY_INPUT", lines.join("\n  "), {
     hint: leftOut.has("counts")
       ? "to use counts files, name them, or give a glob such as '*.counts'"

@@ -1,4 +1,5 @@
 import type { InputFile } from "../files/input-file.ts";
+import type { Notice } from "../files/notice.ts";
 import type { Range } from "../files/ranges.ts";
 
 /** A unit of work. A file that cannot be seeked is one shard. */
@@ -18,7 +19,7 @@ export interface Plan {
   /** The `path`s of the text files that each of the named inputs added. */
   inputs?: { location: string; paths: string[] }[];
   /** What the user should be told: a field that was detected, files that were left out. */
-  notes: string[];
+  notes: Notice[];
 }
 
 export const planBytes = (plan: Plan): number =>

@@ -14,7 +14,7 @@ import { lostItsStart } from "../read/unwrap.ts";
 import { detectWrapper } from "../read/wrappers.ts";
 import { isManifest } from "./partition-manifest.ts";
 
-export type SurveyedFile = Omit<InputFile, "path"> & Pick<Probe, "groups">;
+export type SurveyedFile = Omit<InputFile, "path"> & Pick<Probe, "groups" | "notes">;
 
 export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
 /** What a clone of a dataset holds until its large files are fetched. */

@@ -38,6 +38,7 @@ export async function surveyStream(
       format,
       length: null,
       isEmpty: false,
+      notes: findings.takeNotes(false)?.filter(({ type }) => type === "warning"),
       details: { ...(field && { field }), ...(wrappers.length > 0 && { wrappers }) },
       ...(heldBytes > 0 && {
         readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),

@@ -98,11 +98,11 @@ function stepsBefore({ steps }: DocumentJob, ...ops: Step["op"][]): Step[] {
 }
 
 function samplesAsRead(job: DocumentJob): boolean {
-  return stepsBefore(job, "module", "split").some(({ op }) => op === "sample");
+  return stepsBefore(job, "module", "split").some(({ op }) => op === "sample" || op === "holdout");
 }
 
 function oneDocument({ location }: InputFile): PairmillError {
-  const problem = `${showLocation(location)} is one document, so a sample would be all or nothing`;
+  const problem = `${showLocation(location)} is one document, so a sample or holdout would be all or nothing`;
   return invalidOption(
     problem,
     'pass `documents: "lines"`, `documents: "paragraphs"` or `separator`',

@@ -5,6 +5,7 @@ import type { InputFile } from "../files/input-file.ts";
 import type { Range } from "../files/ranges.ts";
 import { readRanges } from "../read/read-ranges.ts";
 import { type Apply, type Documents, Output } from "./documents.ts";
+import { holdout } from "./holdout.ts";
 import { isOneDocument } from "./read-job.ts";
 import { replace, split, truncate } from "./reshape.ts";
 import { sample } from "./sample.ts";
@@ -22,6 +23,7 @@ const STEPS: { [Op in Step["op"]]: Start<Op> } = {
   where,
   time: timeRange,
   sample,
+  holdout,
   latest,
   replace,
   truncate,

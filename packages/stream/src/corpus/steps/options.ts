@@ -6,7 +6,8 @@ import {
   option,
 } from "@pairmill/core/internal";
 import { parseCondition } from "./parse-condition.ts";
-import type { Step } from "./step.ts";
+import type { DocumentJob } from "./read-job.ts";
+import type { Side, Step } from "./step.ts";
 import { timeBound } from "./time.ts";
 
 /** Which documents are used. */
@@ -24,7 +25,12 @@ export interface ChooseOptions {
   until?: string | number | Date;
   /** The fraction of documents to keep. A larger fraction keeps all that a smaller one does. */
   sample?: number;
-  /** Decides, with a file's relative path and a place in it, what `sample` keeps. Default: 0. */
+  /**
+   * The fraction of documents to set aside, by a hash of `seed` and their text. Training and
+   * counting leave them out, and evaluation reads only them. Default: 0.
+   */
+  holdout?: number;
+  /** Decides what `sample` keeps and what `holdout` sets aside. Default: 0. */
   seed?: number;
 }
 
@@ -53,18 +59,35 @@ export const CHOOSE_OPTIONS = {
     ),
     expected: "a fraction above 0 and up to 1, such as 0.1",
   },
-  seed: { ...option.integer("decides which documents `sample` keeps", 0), default: 0 },
+  holdout: {
+    ...option.positive(
+      "set this fraction of the documents aside: training leaves them out, and evaluation reads only them",
+      "FRACTION",
+    ),
+    expected: "a fraction from 0 to below 1, such as 0.01",
+    schema: { type: "number", minimum: 0, exclusiveMaximum: 1 },
+    check: (value: number) =>
+      typeof value === "number" && value >= 0 && value < 1 ? value : undefined,
+  },
+  seed: { ...option.integer("decides which documents `sample` and `holdout` pick", 0), default: 0 },
 } satisfies OptionTable<ChooseOptions>;
 
 /** The options as checked steps; null if they keep everything. */
-export function stepsOf(options: ChooseOptions): Step[] | null {
-  const { where, sample, seed } = checkOptions(CHOOSE_OPTIONS, options);
+export function stepsOf(options: ChooseOptions, side: Side = "train"): Step[] | null {
+  const { where, sample, holdout, seed } = checkOptions(CHOOSE_OPTIONS, options);
   const steps: Step[] = [];
   const conditions = [where ?? []].flat().map(parseCondition);
   if (conditions.length > 0) steps.push({ op: "where", conditions });
   steps.push(...timeSteps(options));
   if (sample && sample < 1) steps.push({ op: "sample", fraction: sample, seed });
+  if (holdout) steps.push({ op: "holdout", fraction: holdout, seed, side });
   return steps.length > 0 ? steps : null;
+}
+
+/** The job that reads what this one's holdout sets aside. */
+export function heldSide({ reading, steps }: DocumentJob): DocumentJob {
+  const held = (step: Step): Step => (step.op === "holdout" ? { ...step, side: "held" } : step);
+  return { reading, steps: steps?.map(held) ?? null };
 }
 
 function timeSteps({ timeField: field, ...bounds }: ChooseOptions): Step[] {

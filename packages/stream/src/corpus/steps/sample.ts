@@ -29,7 +29,7 @@ export function lots(seed: number): (documents: Documents, index: number) => num
 }
 
 /** MurmurHash3's finalizer. */
-function mix(value: number): number {
+export function mix(value: number): number {
   const a = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const b = Math.imul(a ^ (a >>> 13), 0xc2b2ae35);
   return b ^ (b >>> 16);

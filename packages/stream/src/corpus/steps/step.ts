@@ -6,6 +6,7 @@ export type Step =
   /** Milliseconds since 1970; `since` is inclusive and `until` exclusive. */
   | { op: "time"; field: string; since: number | null; until: number | null }
   | { op: "sample"; fraction: number; seed: number }
+  | { op: "holdout"; fraction: number; seed: number; side: Side }
   /** Keeps what lies before `until` and ranks at or above `least`: by time, and then by lot. */
   | { op: "latest"; field: string; until: number | null; seed: number; least: Rank }
   | { op: "replace"; regex: string; flags: string; with: string }
@@ -14,6 +15,9 @@ export type Step =
   | ({ op: "module"; batchSize: number | null; fields: string[] | "all" } & UserModule);
 
 export type StepOf<Op extends Step["op"]> = Extract<Step, { op: Op }>;
+
+/** The documents that a holdout leaves for training, or those that it sets aside. */
+export type Side = "train" | "held";
 
 export type Rank = [timeMs: number, lot: number];
 

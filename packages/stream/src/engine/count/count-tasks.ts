@@ -38,7 +38,7 @@ export async function countTasks(
   const files: CountsFile[] = [];
   const onEvent = (event: CountingEvent): void => {
     if (event.type === "read") onRead(event.storedBytes);
-    else if (event.type === "note") reporter.say("note", event.message);
+    else if (event.type === "notes") reporter.sayAll(event.notes);
     else if (event.type === "saved") {
       files.push(event.file);
       reporter.trace.mark("main", "saved");

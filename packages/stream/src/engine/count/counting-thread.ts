@@ -2,6 +2,7 @@ import { WordCounter } from "@pairmill/core/internal";
 import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { Notice } from "../../corpus/files/notice.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
 import type { Fused } from "../../corpus/steps/fuse.ts";
 import { fuse, readJob } from "../../corpus/steps/read-job.ts";
@@ -30,7 +31,7 @@ export interface CountingSetup {
 export type CountingEvent =
   | { type: "read"; storedBytes: number }
   | { type: "saved"; file: CountsFile }
-  | { type: "note"; message: string }
+  | { type: "notes"; notes: Notice[] }
   | { type: "unsplit" };
 
 const REPORT_MS = 50;
@@ -106,7 +107,7 @@ export class CountingThread {
 
   async #add(file: InputFile, batch: CorpusBatch): Promise<void> {
     if (this.#isInconsistent) return;
-    for (const message of batch.notes ?? []) this.#emit({ type: "note", message });
+    if (batch.notes) this.#emit({ type: "notes", notes: batch.notes });
     const cover = await this.#coverOf(file);
     this.#isInconsistent = true;
     this.#counter.add(batch);

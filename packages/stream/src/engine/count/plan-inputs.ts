@@ -53,7 +53,7 @@ export async function planInputs(
   run: ClusterRun,
 ): Promise<PlannedInputs> {
   const all = await planCorpus(inputs, reading, readContextOf(run));
-  for (const note of all.notes) run.reporter.say("note", note);
+  run.reporter.sayAll(all.notes);
   const given = await openGiven(all.files.filter((file) => file.format === "counts"));
   const files = all.files.filter((file) => file.format !== "counts");
   const indexes = new Map(files.map((file, index) => [file, index]));

@@ -71,7 +71,7 @@ export async function* encodeCorpus(
     for (const result of pending.splice(0, Math.max(0, pending.length - left))) {
       const [part, buffer] = await result;
       run.signal?.throwIfAborted();
-      for (const note of part.notes) run.reporter.say("note", note);
+      run.reporter.sayAll(part.notes);
       yield { ...part, ids: new ID_ARRAYS[encoding.dtype](buffer, 0, part.idCount) };
       buffers.push(buffer);
     }

@@ -10,6 +10,7 @@ import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch
 import type { TextTotals } from "../../corpus/documents/totals.ts";
 import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { Notice } from "../../corpus/files/notice.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
 import type { Fused } from "../../corpus/steps/fuse.ts";
 import { type DocumentJob, fuse, readJob } from "../../corpus/steps/read-job.ts";
@@ -41,7 +42,7 @@ export interface Part {
   ends: Uint32Array;
   totals: TextTotals;
   storedBytes: number;
-  notes: string[];
+  notes: Notice[];
   texts: (Batch & { open: boolean })[];
 }
 

@@ -44,7 +44,7 @@ export function evaluate(
     if (html !== undefined) await checkWritable(html, "file");
     const opened: [string, Corpus][] = [];
     for (const [name, inputs] of corpora)
-      opened.push([name, await openCorpus(inputs, options, readContextOf(run))]);
+      opened.push([name, await openCorpus(inputs, options, readContextOf(run), "held")]);
     const evaluation = await evaluateOpened(tokenizers, opened, options, run);
     if (html !== undefined) await savePage(evaluation, html);
     return evaluation;
@@ -109,7 +109,8 @@ export async function evaluateOpened(
     });
   }
   finish();
-  return evaluation;
+  const { warnings } = run.reporter.summary();
+  return warnings.length > 0 ? { ...evaluation, warnings } : evaluation;
 }
 
 function checkComparison(tokenizers: number, corpora: number, hasPipe: boolean): void {

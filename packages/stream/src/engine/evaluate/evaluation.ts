@@ -4,6 +4,8 @@ import type { CurvePoint, Metrics, TokenLists } from "@pairmill/core/internal";
 export interface Evaluation {
   corpora: EvaluatedCorpus[];
   tokenizers: EvaluatedTokenizer[];
+  /** The message of each warning, if there were any. */
+  warnings?: string[];
 }
 
 /** What a corpus held. */

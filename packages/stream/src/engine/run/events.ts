@@ -20,6 +20,8 @@ export interface RunSummary extends TextTotals {
   mergesReused: number;
   /** When a tokenizer was extended: its compression of the counted words, before and after. */
   compression?: CompressionGain;
+  /** The message of each warning, such as of text that was left out by a guess. Up to 100. */
+  warnings: string[];
   seconds: number;
   /** The seconds of each phase that ran. */
   phases: Partial<Record<Phase, number>>;

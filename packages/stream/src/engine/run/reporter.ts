@@ -1,8 +1,10 @@
 import { noTotals, sumTotals, type TextTotals } from "../../corpus/documents/totals.ts";
+import type { Notice } from "../../corpus/files/notice.ts";
 import type { Phase, RunEvent, RunSummary } from "./events.ts";
 import { Trace } from "./trace.ts";
 
 const PROGRESS_MS = 100;
+const MAX_WARNINGS = 100;
 
 /** Sends a run's progress, notes and warnings to the caller, and keeps its summary and trace. */
 export class Reporter {
@@ -16,6 +18,7 @@ export class Reporter {
     distinctWords: 0,
     merges: 0,
     mergesReused: 0,
+    warnings: [],
     phases: {},
   };
 
@@ -44,6 +47,7 @@ export class Reporter {
   summary(): RunSummary {
     return {
       ...this.stats,
+      warnings: [...this.stats.warnings],
       phases: { ...this.stats.phases },
       seconds: (performance.now() - this.#startMs) / 1000,
       peakMemoryBytes: 1024 * process.resourceUsage().maxRSS,
@@ -78,7 +82,14 @@ export class Reporter {
   say(type: "note" | "warning", message: string, hint?: string): void {
     if (this.#said.has(message)) return;
     this.#said.add(message);
+    for (const { stats } of this.#parent ? [this, this.#parent] : [this]) {
+      if (type === "warning" && stats.warnings.length < MAX_WARNINGS) stats.warnings.push(message);
+    }
     this.#emit({ type, message, ...(hint && { hint }) });
+  }
+
+  sayAll(notices: readonly Notice[]): void {
+    for (const { type, message, hint } of notices) this.say(type, message, hint);
   }
 
   #emit(event: RunEvent): void {

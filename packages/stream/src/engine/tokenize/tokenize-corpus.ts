@@ -26,7 +26,11 @@ export interface TokenizeSummary
   extends Pick<TokensDescription, "tokens" | "dtype" | "eosId">,
     Pick<
       RunSummary,
-      "documents" | "bytes" | `${"skipped" | "filtered" | "mended"}Documents` | "seconds"
+      | "documents"
+      | "bytes"
+      | `${"skipped" | "filtered" | "mended"}Documents`
+      | "warnings"
+      | "seconds"
     > {
   files: TokenFiles;
   peakMemoryBytes: number;

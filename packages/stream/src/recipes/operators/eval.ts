@@ -1,6 +1,7 @@
 import { option } from "@pairmill/core/internal";
 import { READ_OPTIONS, type ReadOptions } from "../../corpus/documents/options.ts";
 import { openCorpus } from "../../corpus/open-corpus.ts";
+import { CHOOSE_OPTIONS, type ChooseOptions } from "../../corpus/steps/options.ts";
 import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
 import { EVALUATE_OPTIONS } from "../../engine/evaluate/options.ts";
 import { readContextOf } from "../../engine/run/run.ts";
@@ -12,7 +13,7 @@ import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 
 /** Compares the tokenizers that it takes, and others from files, on some corpora. */
-export interface EvalNode extends NodeBase, ReadOptions {
+export interface EvalNode extends NodeBase, ReadOptions, Pick<ChooseOptions, "holdout" | "seed"> {
   op: "eval";
   /** The corpora: each is one file, folder or glob. */
   on: string | readonly string[];
@@ -36,6 +37,8 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
     output: option.path("the JSON file"),
     html: EVALUATE_OPTIONS.html,
     ...READ_OPTIONS,
+    holdout: CHOOSE_OPTIONS.holdout,
+    seed: CHOOSE_OPTIONS.seed,
   },
   required: ["on", "output"],
   async prepare(node, inputs, context) {
@@ -46,7 +49,9 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
       async open() {
         const run = context.runOf(id);
         const [reading, readContext] = [withDefaults(context, node), readContextOf(run)];
-        const corpora = await byName(node.on, (input) => openCorpus([input], reading, readContext));
+        const corpora = await byName(node.on, (input) =>
+          openCorpus([input], reading, readContext, "held"),
+        );
         const others = await byName(node.against ?? [], loadTokenizer);
         const requested = await inTurn(inputs, (input) => input.request());
         return async () => {

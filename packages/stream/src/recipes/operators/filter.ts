@@ -5,7 +5,7 @@ import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 
 /** Keeps the documents that meet conditions, or lie in a range of time. */
-export interface FilterNode extends NodeBase, Omit<ChooseOptions, "sample" | "seed"> {
+export interface FilterNode extends NodeBase, Omit<ChooseOptions, "sample" | "holdout" | "seed"> {
   op: "filter";
 }
 
