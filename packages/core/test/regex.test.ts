@@ -2,16 +2,18 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PATTERN_REGEX } from "../src/words/patterns.ts";
 import { createRegexSplitter } from "../src/words/regex.ts";
+import { isolate } from "../src/words/splits.ts";
 import { awkwardText } from "./twin/awkward.ts";
 import { batchOf, documentsOf } from "./twin/blocks.ts";
 import { digest, everyChar, recorded } from "./twin/text-rules.ts";
 import { twinWords } from "./twin/words.ts";
 
+const splitterOf = (regex: string) => createRegexSplitter([isolate(regex)]);
 const split = (regex: string, ...documents: string[]) =>
-  documentsOf(createRegexSplitter(regex)(batchOf(documents)));
+  documentsOf(splitterOf(regex)(batchOf(documents)));
 
 test.each(Object.entries(recorded.wordLengths))("%s splits as in Hugging Face", (regex, answer) => {
-  const splitter = createRegexSplitter(regex);
+  const splitter = splitterOf(regex);
   const lengths = recorded.texts.map((text) =>
     documentsOf(splitter(batchOf([text]))).map((word) => [...word].length),
   );
@@ -23,7 +25,7 @@ const everything = batchOf([everyChar().join("")]);
 test.each(Object.entries(recorded.setDigests))(
   "%s holds the same code points as in Hugging Face",
   (set, answer) => {
-    const words = documentsOf(createRegexSplitter(`${set}+`)(everything));
+    const words = documentsOf(splitterOf(`${set}+`)(everything));
     const lengths = words.map((word) => {
       let length = 0;
       for (const _ of word) length++;
@@ -34,7 +36,7 @@ test.each(Object.entries(recorded.setDigests))(
 );
 
 test.each(Object.entries(PATTERN_REGEX))("the spelling of %s gives its words", (pattern, regex) => {
-  const splitter = createRegexSplitter(regex);
+  const splitter = splitterOf(regex);
   fc.assert(
     fc.property(fc.array(awkwardText), (documents) => {
       expect(documentsOf(splitter(batchOf(documents)))).toEqual(twinWords(documents, { pattern }));
@@ -56,11 +58,11 @@ test("a regex may tell thousands of characters apart", () => {
 
 test("a word of megabytes stays whole", () => {
   const batch = batchOf([`${"a𐐨".repeat(1_000_000)} b`]);
-  expect([...createRegexSplitter(PATTERN_REGEX.o200k)(batch).ends]).toEqual([5_000_000, 5_000_002]);
+  expect([...splitterOf(PATTERN_REGEX.o200k)(batch).ends]).toEqual([5_000_000, 5_000_002]);
 });
 
 test("a word that overflows the engine's stack is reported", () => {
-  const splitter = createRegexSplitter("(?:(?>a)|bc)+d?");
+  const splitter = splitterOf("(?:(?>a)|bc)+d?");
   expect(() => splitter(batchOf(["a".repeat(10_000_000)]))).toThrow(
     expect.objectContaining({ code: "LIMIT_EXCEEDED", hint: expect.stringContaining("`pattern`") }),
   );
@@ -90,13 +92,11 @@ test.each([
   ["[a-[b]c]", "hyphen"],
   ["\\B.+", "leading .*"],
 ])("%s is refused by name", (regex, construct) => {
-  expect(() => createRegexSplitter(regex)).toThrow(
+  expect(() => splitterOf(regex)).toThrow(
     expect.objectContaining({ code: "UNSUPPORTED", message: expect.stringContaining(construct) }),
   );
 });
 
 test.each(["(a", "a)", "[a", "*a", "[z-a]", "\\", "\ud800"])("%j cannot be read", (regex) => {
-  expect(() => createRegexSplitter(regex)).toThrow(
-    expect.objectContaining({ code: "INVALID_OPTION" }),
-  );
+  expect(() => splitterOf(regex)).toThrow(expect.objectContaining({ code: "INVALID_OPTION" }));
 });

@@ -138,7 +138,8 @@ function addInPieces(word: usize, end: usize): void {
   words--;
   while (word < end) {
     let length = min<u32>(end - word, maxWordBytes);
-    while (isContinuation(word + length)) length--;
+    // A split that sees stand-ins may end a word inside a character.
+    while (word + length < end && isContinuation(word + length)) length--;
     reserveSlots(1);
     if (length > SHORT_BYTES) {
       addLong(longHash(word, length), word, length);

@@ -10,7 +10,14 @@ import { writeVarint } from "../varint";
 export { countWords, cutWordCount, wordCount } from "../count/count-words";
 export { gatherSome, sortEntries } from "../count/sort";
 export { heapTop } from "../heap";
-export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
+export {
+  endsAddress,
+  initScanner,
+  removeWord,
+  reserveText,
+  scan,
+  textAddress,
+} from "../scan/scanner";
 
 const TOUCH_AHEAD: u32 = 64 * SLOT;
 

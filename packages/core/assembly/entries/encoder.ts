@@ -11,4 +11,11 @@ export { addSymbol, initSymbols, takeUnknown } from "../encode/symbols";
 export { isUtf8 } from "../encode/utf8";
 export { addWholeWord, reserveWholeWords } from "../encode/whole-words";
 export { allocate } from "../heap";
-export { endsAddress, initScanner, reserveText, scan, textAddress } from "../scan/scanner";
+export {
+  endsAddress,
+  initScanner,
+  removeWord,
+  reserveText,
+  scan,
+  textAddress,
+} from "../scan/scanner";

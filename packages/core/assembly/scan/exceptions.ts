@@ -27,13 +27,13 @@ const LL: u32 = 0x6c6c;
 const LONG_S: u32 = 0xbfc5;
 
 /** With `suffixes`, a contraction belongs to the word before it. */
-export function applyExceptions(windows: u32, anyCase: bool, suffixes: bool): void {
+export function applyExceptions(windows: u32, anyCase: bool, suffixes: bool, maxDigits: u32): void {
   let contractionEnd: u32 = 0;
   for (let window: u32 = 0; window < windows; window++) {
     for (let bits = load<u64>(exceptions + (window << 3)); bits; bits &= bits - 1) {
       const position = window * WINDOW + <u32>ctz(bits);
       if (load<u8>(text + position) !== APOSTROPHE) {
-        if (classAt(text + position) === NUMBER) splitNumber(position);
+        if (classAt(text + position) === NUMBER) splitNumber(position, maxDigits);
         else if (capitalStartsWord(position)) setBit(starts, position);
       } else if (!suffixes || position !== contractionEnd) {
         const letters = contractionBytes(position + 1, anyCase);
@@ -58,11 +58,11 @@ function contractionBytes(position: u32, anyCase: bool): u32 {
   return two === RE || two === VE || two === LL || (anyCase && bytes === LONG_S) ? 2 : 0;
 }
 
-/** `\p{N}{1,3}` */
-function splitNumber(position: u32): void {
+/** `\p{N}{1,2}` or `\p{N}{1,3}` */
+function splitNumber(position: u32, maxDigits: u32): void {
   let digits: u32 = 0;
   do {
-    if (digits++ === 3) {
+    if (digits++ === maxDigits) {
       setBit(starts, position);
       digits = 1;
     }

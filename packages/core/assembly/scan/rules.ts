@@ -89,11 +89,12 @@ export function markGpt2(windows: u32): void {
 }
 
 /**
- * cl100k and its two descendants. `singleDigits` makes it qwen2. `cased` makes it o200k, where
+ * cl100k and its descendants. With one digit a word it is qwen2. `cased` makes it o200k, where
  * marks are letters, capitals start words, contractions are suffixes and slashes join line ends.
  */
 // @inline
-export function markCl100k(windows: u32, cased: bool, singleDigits: bool): void {
+export function markCl100k(windows: u32, cased: bool, maxDigits: u32): void {
+  const singleDigits = maxDigits === 1;
   let lastLetter: u64 = 0;
   let lastLower: u64 = 0;
   let lastUncased: u64 = 0;
@@ -174,9 +175,9 @@ export function markCl100k(windows: u32, cased: bool, singleDigits: bool): void 
     let undecided =
       plane(planes, APOSTROPHE) & (cased ? after(letter, lastLetter, joined) : punctuationStart);
     if (cased) undecided |= upper & after(uncased, lastUncased, joined);
-    // Numbers of four bytes or more, or too near the window's end to tell.
+    // Numbers of more bytes than `maxDigits`, or too near the window's end to tell.
     if (!singleDigits)
-      undecided |= numberStart & ~((~number >> 1) | (~number >> 2) | (~number >> 3));
+      undecided |= numberStart & ~((~number >> 1) | (~number >> 2) | (~number >> maxDigits));
     store<u64>(exceptions + (window << 3), undecided);
 
     lastLetter = letter;

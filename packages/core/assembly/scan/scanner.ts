@@ -17,18 +17,22 @@ export const MAX_WORDS: u32 = 1024;
 /** Offsets into the text, as u32: word i runs from bound i to bound i + 1. Three are spare. */
 export const WORD_BOUNDS = memory.data((MAX_WORDS + 4) << 2, 64);
 
-/** Whether some of the words are white space that the pattern drops; see `isDropped`. */
+/** Whether some of the words are removed; see `isDropped`. */
 export let dropsSpaces = false;
+/** Replaces the first byte of a removed word. It never occurs in UTF-8. */
+const REMOVED: u8 = 0xf8;
 
 let pattern = 0;
+let maxDigits: u32 = 0;
 let windows: u32 = 0;
 let nextWindow: u32 = 0;
 let lastBound: u32 = 0;
 
 /** Returns the address of the class table, for the host to fill. */
-export function initScanner(patternIndex: i32): usize {
+export function initScanner(patternIndex: i32, digits: u32, removes: bool): usize {
   pattern = patternIndex;
-  dropsSpaces = pattern === WHITESPACE;
+  maxDigits = digits;
+  dropsSpaces = removes;
   return classTable;
 }
 
@@ -47,12 +51,13 @@ export function scan(length: u32, documents: u32): void {
   setBit(boundaries, 0);
   for (let i: u32 = 0; i < documents; i++) setBit(boundaries, load<u32>(ends + (i << 2)));
 
-  if (pattern === O200K) markCl100k(windows, true, false);
-  else if (pattern === CL100K || pattern === QWEN2) markCl100k(windows, false, pattern === QWEN2);
+  if (pattern === O200K) markCl100k(windows, true, maxDigits);
+  else if (pattern === CL100K || pattern === QWEN2) markCl100k(windows, false, maxDigits);
   else if (pattern === GPT2) markGpt2(windows);
   else if (pattern === WHITESPACE) markWhitespace(windows);
   else memory.copy(starts, boundaries, windows << 3);
-  if (<u32>pattern <= <u32>GPT2) applyExceptions(windows, pattern !== GPT2, pattern === O200K);
+  if (<u32>pattern <= <u32>GPT2)
+    applyExceptions(windows, pattern !== GPT2, pattern === O200K, maxDigits);
 
   // Leave only the ends of words: no bit at 0, and none in the padding.
   const last = starts + ((windows - 1) << 3);
@@ -97,7 +102,12 @@ function writeBound(out: usize, base: u32, bits: u64): u64 {
   return bits & (bits - 1);
 }
 
-/** When `dropsSpaces`: whether the word at this address is white space. */
+/** Call it after `scan`. The mark is in the text, so a cache of words cannot confuse it with a kept one. */
+export function removeWord(start: u32): void {
+  store<u8>(text + start, REMOVED);
+}
+
+/** When `dropsSpaces`: whether the word at this address is removed. */
 export function isDropped(address: usize): bool {
-  return classAt(address) >= BLANK;
+  return pattern === WHITESPACE ? classAt(address) >= BLANK : load<u8>(address) === REMOVED;
 }

@@ -1,7 +1,8 @@
 // The components of tokenizer.json that surround the BPE model.
+
+import { compileRegex } from "../regex/compile.ts";
 import type { Components, JsonObject, Model } from "../tokenizer/model.ts";
 import { PATTERN_REGEX, WHOLE_TEXT_REGEX } from "../words/patterns.ts";
-import { createRegexSplitter } from "../words/regex.ts";
 import { listAt, objectAt, quote, textAt, unsupported } from "./fields.ts";
 import { patternSpelledBy } from "./spellings.ts";
 
@@ -102,6 +103,6 @@ function readSplit(split: JsonObject): Pick<Model, "pattern" | "regex"> {
 export function wordsBy(regex: string): Pick<Model, "pattern" | "regex"> {
   const pattern = patternSpelledBy(regex);
   if (pattern) return { pattern, regex: null };
-  createRegexSplitter(regex);
+  compileRegex(regex);
   return { pattern: null, regex };
 }

@@ -106,7 +106,6 @@ export class Encoder {
       regex,
       normalize: null,
       specials: [],
-      maxWordBytes: 0,
     });
     let at = from;
     while (at < chunkEnd && !this.#isCut(bytes, at)) at++;

@@ -3,7 +3,7 @@ import { CharClass, Stability } from "../unicode/kinds.ts";
 import { type NormalForm, normalizeText, stabilityTable } from "../unicode/normalize.ts";
 import { encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
 import { Markers } from "./markers.ts";
-import type { PatternName } from "./patterns.ts";
+import { builtInOf, type PatternName, type Splitting, splitsOf } from "./patterns.ts";
 import type { WordSettings } from "./settings.ts";
 
 const MAX_CHAR_BYTES = 4;
@@ -13,8 +13,10 @@ const UNKNOWN = -1;
 
 export type CutTest = (bytes: Uint8Array, position: number) => boolean;
 
+export type CutSettings = Splitting & Pick<WordSettings, "normalize" | "specials">;
+
 /** How many bytes a cut test must see on each side of a position. */
-export function cutContextBytes({ specials }: WordSettings): number {
+export function cutContextBytes({ specials }: CutSettings): number {
   return specials.reduce((most, text) => Math.max(most, encodeUtf8(text).length), MAX_CHAR_BYTES);
 }
 
@@ -22,9 +24,10 @@ export function cutContextBytes({ specials }: WordSettings): number {
  * Tells where a document may be cut in two without changing its words, whatever else it holds.
  * `bytes` is raw text, which need not be valid; beside a bad or partial character there is no cut.
  */
-export function createCutTest(settings: WordSettings): CutTest {
-  const { pattern, normalize } = settings;
-  if (pattern === null) return () => false;
+export function createCutTest(settings: CutSettings): CutTest {
+  const { normalize } = settings;
+  const pattern = builtInOf(splitsOf(settings))?.pattern;
+  if (pattern === undefined) return () => false;
   const specials = new Markers(settings.specials);
   const asciiCuts = new Uint8Array(128 * 128);
   for (let pair = 0; pair < asciiCuts.length; pair++) {
