@@ -1,5 +1,6 @@
 // Writes src/unicode/*.generated.ts. The versions are those of Hugging Face `tokenizers`:
-// Unicode 16 in its regex engine, Unicode 9 in its normalizer.
+// Unicode 16 in its regex engine, Unicode 9 in its normal forms and accents, 8 in Punctuation and
+// 17 in Lowercase.
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { slug } from "oniguruma-parser/parser";
@@ -59,17 +60,17 @@ async function classRuns(): Promise<number[]> {
 }
 
 /** Unicode never changes how assigned characters normalize, so any Node can tell these facts. */
-async function stabilityRuns(form: "NFC" | "NFKC"): Promise<number[]> {
+async function stabilityRuns(form: "NFC" | "NFD" | "NFKC" | "NFKD"): Promise<number[]> {
   const table = new Uint8Array(CODE_POINTS);
   for (const codePoint of await codePoints("General_Category/Unassigned", 9)) {
     table[codePoint] = Stability.Unassigned;
   }
   const assigned = [...table.keys()].filter((codePoint) => table[codePoint] === 0);
   const chars = assigned.map((codePoint) => String.fromCodePoint(codePoint));
-  const composites = chars.filter((char) => char.normalize("NFC") === char);
+  const composites = chars.filter((char) => form.endsWith("C") && char.normalize("NFC") === char);
   const joiners = new Set(composites.flatMap((char) => [...char.normalize("NFD")].slice(1)));
   chars.forEach((char, i) => {
-    const [first] = char.normalize(form === "NFC" ? "NFD" : "NFKD");
+    const [first] = char.normalize(form.replace("C", "D"));
     const changes = char.normalize(form) !== char;
     if (joiners.has(first)) table[assigned[i]] = Stability.Joins;
     else if (reorders(first)) table[assigned[i]] = changes ? Stability.Joins : Stability.Reorders;
@@ -135,14 +136,42 @@ async function foldings(): Promise<string> {
   return [...groups].map((group) => group.join(":")).join(" ");
 }
 
+/** Each character that has a lower case, followed by that. */
+async function lowercases(): Promise<string> {
+  const simple = await load<Map<string, string>>("Simple_Case_Mapping/Lowercase/symbols", 17);
+  const special = await load<Map<string, string>>("Special_Casing/Lowercase/symbols", 17);
+  const changed = [...new Map([...simple, ...special])].filter(([char, lower]) => char !== lower);
+  return changed.map((pair) => pair.join(":")).join(" ");
+}
+
+/** A regex for Unicode's punctuation and for every ASCII symbol. */
+async function punctuationClass(): Promise<string> {
+  const ranges = await load<{ begin: number; end: number }[]>(
+    "General_Category/Punctuation/ranges",
+    8,
+  );
+  const escaped = (codePoint: number): string => `\\x{${codePoint.toString(16)}}`;
+  const spelled = ranges.map(({ begin, end }) =>
+    end - begin === 1 ? escaped(begin) : `${escaped(begin)}-${escaped(end - 1)}`,
+  );
+  return `[$+<=>^\`|~${spelled.join("")}]`;
+}
+
 const RUNS = "readonly number[]";
 
 write("classes", { CLASS_RUNS: [RUNS, await classRuns()] });
 write("stability", {
   NFC_RUNS: [RUNS, await stabilityRuns("NFC")],
+  NFD_RUNS: [RUNS, await stabilityRuns("NFD")],
   NFKC_RUNS: [RUNS, await stabilityRuns("NFKC")],
+  NFKD_RUNS: [RUNS, await stabilityRuns("NFKD")],
 });
 write("properties", {
   PROPERTIES: ["readonly [names: string, steps: string][]", await properties()],
   FOLDINGS: ["string", await foldings()],
+});
+write("components", {
+  LOWERCASE: ["string", await lowercases()],
+  ACCENTS: ["string", String.fromCodePoint(...(await codePoints("General_Category/Mark", 9)))],
+  PUNCTUATION_CLASS: ["string", await punctuationClass()],
 });

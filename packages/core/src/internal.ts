@@ -37,14 +37,15 @@ export {
   option,
 } from "./option-table.ts";
 export { Pacer, threadPacer } from "./pacer.ts";
+export { createDocumentCutTest, documentCutContextBytes } from "./pipeline/cuts.ts";
+export { type Pipeline, pipelineFor, storedPipeline } from "./pipeline/pipeline.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { Model } from "./tokenizer/model.ts";
-export { encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
+export { createByteDecoder, encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
-export { createCutTest, cutContextBytes } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
 export { WORD_OPTIONS, type WordSettings, wordSettings } from "./words/settings.ts";

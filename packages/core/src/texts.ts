@@ -1,8 +1,8 @@
 import { MAX_BATCH_BYTES } from "./counts/word-counter.ts";
 import { PairmillError } from "./error.ts";
+import { createDocumentCutTest } from "./pipeline/cuts.ts";
 import { batchOf } from "./tokenizer/input.ts";
 import { type Batch, oneDocument } from "./words/batch.ts";
-import { createCutTest } from "./words/cuts.ts";
 import type { WordSettings } from "./words/settings.ts";
 
 /** Documents, as strings or as UTF-8. */
@@ -13,7 +13,7 @@ const BATCH_DOCUMENTS = 1 << 14;
 
 /** Packs short documents together, and cuts long ones where that changes no word. */
 export async function* batchesOf(texts: Texts, words: WordSettings): AsyncGenerator<Batch> {
-  const isCut = createCutTest(words);
+  const isCut = createDocumentCutTest(words);
   const bytes = new Uint8Array(2 * BATCH_BYTES);
   const ends = new Uint32Array(BATCH_DOCUMENTS);
   let length = 0;
@@ -31,7 +31,7 @@ export async function* batchesOf(texts: Texts, words: WordSettings): AsyncGenera
           { hint: "give it as several texts" },
         );
       }
-      yield oneDocument(rest.subarray(0, cut));
+      yield { ...oneDocument(rest.subarray(0, cut)), open: cut < rest.length };
       rest = rest.subarray(cut);
     }
     bytes.set(rest, length);

@@ -1,10 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { textPipelineOf } from "../src/pipeline/pipeline.ts";
+import { createPreparer } from "../src/pipeline/prepare.ts";
+import { stagesOf } from "../src/pipeline/stages.ts";
 import { Markers } from "../src/words/markers.ts";
-import { createPreparer } from "../src/words/prepare.ts";
-import { wordSettings } from "../src/words/settings.ts";
+import { type WordOptions, wordSettings } from "../src/words/settings.ts";
 import { batchOf, documentsOf } from "./twin/blocks.ts";
 import { twinWords } from "./twin/words.ts";
+
+function preparerFor(options: WordOptions) {
+  const settings = wordSettings(options);
+  return createPreparer(stagesOf(textPipelineOf(settings)), settings.specials);
+}
 
 const textOf = (chars: string, minLength: number, maxLength: number) =>
   fc.string({ unit: fc.constantFrom(...chars), minLength, maxLength, size: "max" });
@@ -44,7 +51,7 @@ test("markers are found leftmost, then longest, and known wherever they span", (
 
 test("a special ends its document, even among a thousand", () => {
   const specials = Array.from({ length: 1000 }, (_, i) => `<|reserved_${i}|>`);
-  const prepare = createPreparer(wordSettings({ specials }));
+  const prepare = preparerFor({ specials });
   const batch = batchOf(["cat<|reserved_999|>dog<|reserved_1000|>", "<|reser", "ved_1|>"]);
   expect(documentsOf(prepare(batch))).toEqual([
     "cat",
@@ -55,13 +62,13 @@ test("a special ends its document, even among a thousand", () => {
 });
 
 test("specials are cut out before normalizing, not after", () => {
-  const prepare = createPreparer(wordSettings({ specials: ["<s>"], normalize: "nfkc" }));
+  const prepare = preparerFor({ specials: ["<s>"], normalize: "nfkc" });
   expect(documentsOf(prepare(batchOf(["e<s>\u0338＜s＞"])))).toEqual(["e", "\u0338<s>"]);
 });
 
 test("a batch that needs nothing is not copied", () => {
   const batch = batchOf(["plain", "naïve বাংলা"]);
-  expect(createPreparer(wordSettings({ specials: ["<s>"], normalize: "nfc" }))(batch)).toBe(batch);
+  expect(preparerFor({ specials: ["<s>"], normalize: "nfc" })(batch).bytes).toBe(batch.bytes);
 });
 
 test("prepared documents are the slow twin's, batch after batch, and the input is kept", () => {
@@ -74,7 +81,7 @@ test("prepared documents are the slow twin's, batch after batch, and the input i
   });
   fc.assert(
     fc.property(options, batches, (options, batches) => {
-      const prepare = createPreparer(wordSettings(options));
+      const prepare = preparerFor(options);
       for (const documents of batches) {
         const batch = batchOf(documents);
         const prepared = prepare(batch);

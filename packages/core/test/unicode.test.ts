@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { classOf, fillClassTable } from "../src/unicode/classes.ts";
 import { CharClass } from "../src/unicode/kinds.ts";
-import { normalizeBytes, normalizeText } from "../src/unicode/normalize.ts";
+import { changedRanges, normalizeText } from "../src/unicode/normalize.ts";
 import { awkwardText } from "./twin/awkward.ts";
 import { digest, everyChar, recorded } from "./twin/text-rules.ts";
 import { twinNormalize } from "./twin/words.ts";
@@ -62,7 +62,7 @@ describe.each(["nfc", "nfkc"] as const)("%s", (form) => {
 
   test("does not copy text that is normal", () => {
     const bytes = Buffer.from("naïve हिन्दी বাংলা 中文");
-    expect(normalizeBytes(bytes, form)).toBe(bytes);
+    expect([...changedRanges(bytes, form)]).toEqual([]);
   });
 
   test("sorts a run of marks of any length", () => {

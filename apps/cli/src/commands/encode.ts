@@ -1,4 +1,4 @@
-import { type EncodeOptions, PairmillError, quoteBytes } from "@pairmill/core";
+import { type EncodeOptions, PairmillError, quoteBytes, type Tokenizer } from "@pairmill/core";
 import { ENCODE_OPTIONS, option } from "@pairmill/stream/options";
 import { flagGroup } from "../flags/flag.ts";
 import { BARE_TIKTOKEN, type BareTiktokenOptions, JSON_ONLY } from "../flags/groups.ts";
@@ -19,6 +19,7 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
     flagGroup("Encoding", {
       tokens: option.switch("print a line for each token: its id and its text"),
       ...ENCODE_OPTIONS,
+      postProcess: option.switch("add the tokens that its post-processor adds, such as <s>"),
     }),
     BARE_TIKTOKEN,
     JSON_ONLY,
@@ -28,22 +29,29 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
     ["Count the tokens of a file", "pairmill encode out story.txt | wc -w"],
   ],
 
-  async run([path, input = "-"], { tokens, allowSpecial, ...tiktoken }, { reporter }) {
+  async run([path, input = "-"], { tokens, allowSpecial, postProcess, ...tiktoken }, { reporter }) {
     const { encodeFile, loadTokenizer } = await import("@pairmill/stream");
     const tokenizer = await loadTokenizer(path, tiktoken);
-    const ids = await encodeFile(tokenizer, input, { allowSpecial }).catch(suggestStdin);
+    const ids = await encodeFile(tokenizer, input, { allowSpecial, postProcess }).catch(
+      suggestStdin,
+    );
     if (reporter.isJson) {
       await printEach(ids, String, { before: '{"ids":[', between: ",", after: "]" });
       const spell = (id: number): string => jsonText(tokenizer.idToToken(id));
       if (tokens) await printEach(ids, spell, { before: ',"tokens":[', between: ",", after: "]" });
       await print("}\n");
     } else if (tokens) {
-      await printEach(ids, (id) => `${id}\t${quoteBytes(tokenizer.decodeBytes([id]))}\n`);
+      await printEach(ids, (id) => `${id}\t${quoteBytes(bytesOf(tokenizer, id))}\n`);
     } else {
       await printEach(ids, String, { between: " ", after: "\n" });
     }
   },
 };
+
+/** A token's bytes after another token, since some decoders strip a space from the first. */
+function bytesOf(tokenizer: Tokenizer, id: number): Uint8Array {
+  return tokenizer.decodeBytes([id, id]).subarray(tokenizer.decodeBytes([id]).length);
+}
 
 /** A FILE that is missing is often the text itself. */
 function suggestStdin(cause: unknown): never {

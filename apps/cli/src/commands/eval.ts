@@ -15,7 +15,7 @@ import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { jsonText } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
-type Comparing = EncodeOptions & { on: string[]; html?: string };
+type Comparing = Pick<EncodeOptions, "allowSpecial"> & { on: string[]; html?: string };
 type Options = Comparing & ReadOptions & ChooseOptions & BareTiktokenOptions & RunningOptions;
 
 const COMPARING = flagGroup("Comparing", {

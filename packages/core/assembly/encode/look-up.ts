@@ -95,6 +95,7 @@ function computeValues(bounds: usize, count: u32): void {
     const unmerged = encodeWithoutMerges(word, length, SCRATCH);
     const symbols: u32 = unmerged >= 0 ? 0 : toSymbols(word, length, SCRATCH);
     if (unmerged >= 0) storeIds(bounds, i, unmerged);
+    else if (symbols === 0) storeIds(bounds, i, 0);
     else if (symbols > LANE_IDS) storeIds(bounds, i, mergeLong(SCRATCH, symbols));
     else {
       copyVectors(laneAt(lanes), SCRATCH, symbols << 2);
@@ -134,7 +135,7 @@ function lengthAt(bounds: usize, i: u32): u32 {
 }
 
 /** The number of ids of a word that is dropped or is a token as a whole, or -1. */
-function encodeWithoutMerges(word: usize, length: u32, ids: usize): i32 {
+export function encodeWithoutMerges(word: usize, length: u32, ids: usize): i32 {
   if (dropsSpaces && isDropped(word)) return 0;
   const whole = findWholeWord(word, length);
   store<i32>(ids, whole);
@@ -144,5 +145,7 @@ function encodeWithoutMerges(word: usize, length: u32, ids: usize): i32 {
 /** Encodes a word without the cache, and returns the number of its ids. */
 export function encodeUncached(word: usize, length: u32, ids: usize): u32 {
   const unmerged = encodeWithoutMerges(word, length, ids);
-  return unmerged >= 0 ? unmerged : applyMerges(ids, toSymbols(word, length, ids));
+  if (unmerged >= 0) return unmerged;
+  const symbols = toSymbols(word, length, ids);
+  return symbols === 0 ? 0 : applyMerges(ids, symbols);
 }

@@ -6,8 +6,10 @@ export {
   outputAddress,
   reserveChunks,
 } from "../encode/encode";
+export { cutUnjoined } from "../encode/joins";
+export { listSymbols, reserveSymbols } from "../encode/list-symbols";
 export { initCache } from "../encode/look-up";
-export { addSymbol, initSymbols, takeUnknown } from "../encode/symbols";
+export { addFallback, addSymbol, initSymbols, takeUnknown } from "../encode/symbols";
 export { isUtf8 } from "../encode/utf8";
 export { addWholeWord, reserveWholeWords } from "../encode/whole-words";
 export { allocate } from "../heap";

@@ -1,7 +1,9 @@
 import { wasmBase64 } from "../kernel/generated/counter.ts";
 import { instantiate } from "../kernel/instantiate.ts";
+import { textPipelineOf } from "../pipeline/pipeline.ts";
+import { createPreparer } from "../pipeline/prepare.ts";
+import { stagesOf } from "../pipeline/stages.ts";
 import type { Batch } from "../words/batch.ts";
-import { createPreparer } from "../words/prepare.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
 import type { WordSettings } from "../words/settings.ts";
 import { BLOCK_BYTES } from "./block.ts";
@@ -39,8 +41,9 @@ export class WordCounter {
   readonly #limitBytes: number;
 
   constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES) {
-    this.#scanner = new Scanner(this.#kernel, settings);
-    this.#prepare = createPreparer(settings);
+    const stages = stagesOf(textPipelineOf(settings));
+    this.#scanner = new Scanner(this.#kernel, stages);
+    this.#prepare = createPreparer(stages, settings.specials);
     this.#blockAddress = this.#kernel.initCounter(settings.maxWordBytes, BLOCK_BYTES);
     this.#limitBytes = Math.min(memoryBytes, MAX_COUNTER_BYTES);
   }

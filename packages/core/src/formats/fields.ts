@@ -11,7 +11,7 @@ export function malformed(problem: string, cause?: unknown): PairmillError {
 
 export function unsupported(
   component: string,
-  hint = "Pairmill runs BPE tokenizers such as those of GPT-2, RoBERTa, Llama 3 and Qwen",
+  hint = "Pairmill runs BPE tokenizers such as those of GPT-2, RoBERTa, Llama, Gemma, Qwen and DeepSeek",
 ): PairmillError {
   return new PairmillError("UNSUPPORTED", `${component} is not supported`, { hint });
 }
@@ -43,11 +43,18 @@ export function textAt(value: unknown, place: string): string {
   throw malformed(`${place} must be a string that is not empty`);
 }
 
+export function idAt(value: unknown, place: string): number {
+  if (isId(value)) return value;
+  throw malformed(`${place} cannot have the id ${quote(value)}`);
+}
+
+function isId(id: unknown): id is number {
+  return typeof id === "number" && Number.isInteger(id) && id >= 0 && id < MAX_VOCAB_SIZE;
+}
+
 /** Puts a token at its id, which no other token may have. */
 export function placeToken(tokens: (string | undefined)[], token: string, id: unknown): void {
-  if (typeof id !== "number" || !Number.isInteger(id) || id < 0 || id >= MAX_VOCAB_SIZE) {
-    throw malformed(`the token ${quote(token)} cannot have the id ${quote(id)}`);
-  }
+  if (!isId(id)) throw malformed(`the token ${quote(token)} cannot have the id ${quote(id)}`);
   while (tokens.length <= id) tokens.push(undefined);
   if (tokens[id] !== undefined && tokens[id] !== token) {
     throw malformed(`the tokens ${quote(tokens[id])} and ${quote(token)} share the id ${id}`);

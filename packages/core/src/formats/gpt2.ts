@@ -1,6 +1,13 @@
 // GPT-2's vocab.json and merges.txt. What they cannot hold is in tokenizer_config.json.
-import { forEachMerge, type JsonObject, type Model } from "../tokenizer/model.ts";
-import { componentsFor } from "./components.ts";
+
+import {
+  gpt2Pipeline,
+  hasPrefixSpace,
+  storedPipeline,
+  withoutPrefixSpace,
+} from "../pipeline/pipeline.ts";
+import { forEachMerge, type JsonObject, type Model, PLAIN_BPE } from "../tokenizer/model.ts";
+import { obstacleToByteLevel } from "./byte-level-only.ts";
 import { configFor, configText, END_OF_TEXT, ROLE_FIELDS, readRoles } from "./config.ts";
 import { inexpressible, objectAt, parseObject } from "./fields.ts";
 import {
@@ -31,22 +38,13 @@ export function readGpt2(
     ...configFor(ids.has(eosToken) ? { bosToken, eosToken, padToken, unkToken } : {}),
     ...structuredClone(parseObject(configJson ?? {}, "tokenizer_config.json")),
   };
-  const pipeline = {
-    alphabet: "bytes",
-    pattern: "gpt2",
-    regex: null,
-    normalize: null,
-    prefixSpace: config.add_prefix_space === true,
-  } as const;
   return {
-    ...pipeline,
+    ...PLAIN_BPE,
+    pipeline: gpt2Pipeline(config.add_prefix_space === true),
     tokens,
     merges: readMerges(lines.filter(Boolean), ids),
     added: readAddedTokens(addedEntries(config, ids, isRoberta), tokens, ids),
     listedSize,
-    unkId: null,
-    ignoreMerges: false,
-    components: componentsFor(pipeline),
     config,
   };
 }
@@ -61,7 +59,7 @@ function addedEntries(config: JsonObject, ids: Map<string, number>, isRoberta: b
 }
 
 export function writeGpt2(model: Model): Record<string, string> {
-  const obstacle = obstacleTo(model);
+  const obstacle = obstacleToByteLevel(model) ?? obstacleTo(model);
   if (obstacle) throw inexpressible("GPT-2's files", obstacle);
   const { tokens } = model;
   const merges = ["#version: 0.2\n"];
@@ -75,22 +73,20 @@ export function writeGpt2(model: Model): Record<string, string> {
 }
 
 function obstacleTo(model: Model): string | undefined {
-  if (model.alphabet !== "bytes") return "the chars alphabet";
-  if (model.pattern !== "gpt2")
-    return model.pattern ? `the ${model.pattern} pattern` : "a custom regex";
-  if (model.normalize) return `${model.normalize.toUpperCase()} normalization`;
+  const { pattern } = storedPipeline(withoutPrefixSpace(model.pipeline));
+  if (pattern !== "gpt2") return pattern ? `the ${pattern} pattern` : "a custom regex";
   if (model.ignoreMerges) return "ignore_merges";
   return model.unkId === null ? undefined : "an unknown token that stands for bytes";
 }
 
-function gpt2Config({ config, added, prefixSpace }: Model): JsonObject {
+function gpt2Config({ config, added, pipeline }: Model): JsonObject {
   const ownClass = String(config.tokenizer_class).startsWith("PreTrained") ? {} : config;
   return {
     // A role that is not null would default to a new token.
     ...Object.fromEntries(ROLE_FIELDS.map(([, field]) => [field, null])),
     ...config,
     tokenizer_class: ownClass.tokenizer_class ?? "GPT2Tokenizer",
-    add_prefix_space: prefixSpace,
+    add_prefix_space: hasPrefixSpace(pipeline),
     added_tokens_decoder: Object.fromEntries(
       added.map((token) => [token.id, addedTokenEntry(token)]),
     ),

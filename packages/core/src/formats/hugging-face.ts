@@ -1,8 +1,12 @@
 // Hugging Face's tokenizer.json.
-import { type Components, forEachMerge, type JsonObject, type Model } from "../tokenizer/model.ts";
-import { readComponents } from "./components.ts";
+import { checkPipeline } from "../pipeline/check.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
+import { fallbackIds, symbolIds } from "../tokenizer/alphabet.ts";
+import { forEachMerge, hasAffixes, type JsonObject, type Model } from "../tokenizer/model.ts";
 import { configFor, configText } from "./config.ts";
 import { listAt, malformed, objectAt, parseObject, quote, textAt, unsupported } from "./fields.ts";
+import { Refusals } from "./refusals.ts";
 import {
   addedTokenEntry,
   quoteAll,
@@ -14,61 +18,73 @@ import {
 
 const INDENT = "\n      ";
 
-const UNSUPPORTED_OPTIONS = [
-  "byte_fallback",
-  "dropout",
-  "continuing_subword_prefix",
-  "end_of_word_suffix",
-];
-
 export function readHuggingFace(json: string | object, config?: string | object): Model {
   const file = parseObject(json, "tokenizer.json");
   const bpe = objectAt(file.model, "the model of tokenizer.json");
-  refuseUnsupported(file, bpe);
   const { normalizer = null, pre_tokenizer = null, post_processor = null, decoder = null } = file;
-  const components: Components = structuredClone({
+  const pipeline = structuredClone({
     normalizer,
     pre_tokenizer,
     post_processor,
     decoder,
-  });
-  const pipeline = readComponents(components);
+  }) as Pipeline;
+  refuseUnsupported(file, bpe, pipeline);
+  const affix = (field: string): string => (bpe[field] ? textAt(bpe[field], `model.${field}`) : "");
+  const saved = (field: string): JsonObject | null =>
+    file[field] ? structuredClone(objectAt(file[field], field)) : null;
+  const subwordPrefix = affix("continuing_subword_prefix");
   const { tokens, ids } = readVocab(objectAt(bpe.vocab, "model.vocab"));
   const listedSize = tokens.length;
-  const merges = readMerges(listAt(bpe.merges, "model.merges"), ids);
+  const merges = readMerges(listAt(bpe.merges, "model.merges"), ids, subwordPrefix);
   const unkId = bpe.unk_token ? ids.get(textAt(bpe.unk_token, "model.unk_token")) : null;
-  // An unknown token that is missing does no harm while every byte has an id.
-  if (unkId === undefined && pipeline.alphabet === "chars") {
-    throw malformed(`the unknown token ${quote(bpe.unk_token)} is not in the vocabulary`);
-  }
-  return {
-    ...pipeline,
+  const model: Model = {
+    pipeline,
     tokens,
     merges,
     added: readAddedTokens(listAt(file.added_tokens ?? [], "added_tokens"), tokens, ids),
     listedSize,
     unkId: unkId ?? null,
+    fuseUnk: bpe.fuse_unk === true && unkId !== null,
+    byteFallback: bpe.byte_fallback === true,
     ignoreMerges: bpe.ignore_merges === true,
-    components,
+    subwordPrefix,
+    wordSuffix: affix("end_of_word_suffix"),
+    truncation: saved("truncation"),
+    padding: saved("padding"),
     config:
       config === undefined
         ? configFor({})
         : structuredClone(parseObject(config, "tokenizer_config.json")),
   };
+  // An unknown token that is missing does no harm while every byte has an id.
+  if (unkId === undefined && alphabetOf(pipeline) === "chars" && fallbackIds(model).size < 256) {
+    throw malformed(`the unknown token ${quote(bpe.unk_token)} is not in the vocabulary`);
+  }
+  refuseGarbledFallback(model);
+  return model;
 }
 
-function refuseUnsupported(file: JsonObject, bpe: JsonObject): void {
+function refuseUnsupported(file: JsonObject, bpe: JsonObject, pipeline: Pipeline): void {
   if ((file.version ?? "1.0") !== "1.0") {
     throw unsupported(`version ${quote(file.version)} of tokenizer.json`, "upgrade Pairmill");
   }
+  const refusals = new Refusals();
   // Early files name no type.
   const type =
     bpe.type ?? (bpe.merges ? "BPE" : Array.isArray(bpe.vocab) ? "Unigram" : "WordPiece");
-  if (type !== "BPE") throw unsupported(`the model ${quote(type)}`);
-  for (const option of UNSUPPORTED_OPTIONS) if (bpe[option]) throw unsupported(`model.${option}`);
-  if (bpe.fuse_unk && bpe.unk_token) throw unsupported("model.fuse_unk");
-  for (const field of ["truncation", "padding"]) {
-    if (file[field]) throw unsupported(field, `set "${field}" to null in tokenizer.json`);
+  if (type !== "BPE") refusals.add(unsupported(`the model ${quote(type)}`));
+  if (bpe.dropout) refusals.add(unsupported("model.dropout"));
+  checkPipeline(pipeline, refusals);
+  refusals.throwIfAny();
+}
+
+/** `tokenizers` would fall back on the bytes of the affix or the stand-in, and not of the text. */
+function refuseGarbledFallback(model: Model): void {
+  if (fallbackIds(model).size === 0) return;
+  const hint = 'set "byte_fallback" to false in tokenizer.json';
+  if (hasAffixes(model)) throw unsupported("model.byte_fallback with a prefix or suffix", hint);
+  if (alphabetOf(model.pipeline) === "bytes" && symbolIds(model).size < 256) {
+    throw unsupported("model.byte_fallback after ByteLevel", hint);
   }
 }
 
@@ -83,18 +99,18 @@ export function writeHuggingFace(model: Model): Record<string, string> {
 export function tokenizerText(model: Model): string {
   const head = {
     version: "1.0",
-    truncation: null,
-    padding: null,
+    truncation: model.truncation,
+    padding: model.padding,
     added_tokens: model.added.map((token) => ({ id: token.id, ...addedTokenEntry(token) })),
-    ...model.components,
+    ...model.pipeline,
     model: {
       type: "BPE",
       dropout: null,
       unk_token: model.unkId === null ? null : model.tokens[model.unkId],
-      continuing_subword_prefix: null,
-      end_of_word_suffix: null,
-      fuse_unk: false,
-      byte_fallback: false,
+      continuing_subword_prefix: model.subwordPrefix || null,
+      end_of_word_suffix: model.wordSuffix || null,
+      fuse_unk: model.fuseUnk,
+      byte_fallback: model.byteFallback,
       ignore_merges: model.ignoreMerges,
     },
   };

@@ -1,11 +1,15 @@
 // tiktoken's `pat_str`, whose dialect is not quite Hugging Face's.
 import { parse } from "oniguruma-parser/parser";
 import { invalidOption, oneOf } from "../option.ts";
+import { compileRegex } from "../regex/compile.ts";
 import { canBeEmpty } from "../regex/quirks.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { PATTERN_NAMES, PATTERN_REGEX, type PatternName } from "../words/patterns.ts";
-import { wordsBy } from "./components.ts";
+import type { WordSettings } from "../words/settings.ts";
 import { quote, unsupported } from "./fields.ts";
+import { patternSpelledBy } from "./spellings.ts";
+
+type PatternOrRegex = Pick<WordSettings, "pattern" | "regex">;
 
 /** The spellings that tiktoken itself ships, which Hugging Face would misread. */
 const OWN_SPELLINGS: ReadonlyMap<string, PatternName> = new Map([
@@ -22,7 +26,7 @@ const OWN_SPELLINGS: ReadonlyMap<string, PatternName> = new Map([
 export function readPattern(
   { pattern, regex }: { pattern?: PatternName; regex?: string },
   tokens: Model["tokens"],
-): Pick<Model, "pattern" | "regex"> {
+): PatternOrRegex {
   if ((pattern === undefined) === (regex === undefined)) {
     throw invalidOption(
       "a .tiktoken file needs either a pattern or a regex",
@@ -45,7 +49,15 @@ export function readPattern(
   );
 }
 
-export function writePattern({ pattern, regex }: Model): string {
+/** Refuses a regex that cannot be run exactly now, rather than at the first `encode`. */
+function wordsBy(regex: string): PatternOrRegex {
+  const pattern = patternSpelledBy(regex);
+  if (pattern) return { pattern, regex: null };
+  compileRegex(regex);
+  return { pattern: null, regex };
+}
+
+export function writePattern({ pattern, regex }: PatternOrRegex): string {
   if (pattern && pattern !== "whitespace") return PATTERN_REGEX[pattern];
   // tiktoken drops the text between matches, so that has to match too.
   return `${regex}|(?:(?!${regex})[\\s\\S])+`;

@@ -1,10 +1,19 @@
 // tiktoken's ranks: a line for each token, with its bytes in base64 and its rank, which is its id.
 // The file holds neither the pattern nor the special tokens, so an export puts those beside it.
-import { forEachMerge, type Model, specialToken } from "../tokenizer/model.ts";
-import { specialIds, symbolIds, TokenBytes } from "../tokenizer/token-bytes.ts";
+
+import { hasPrefixSpace, pipelineFor, storedPipeline } from "../pipeline/pipeline.ts";
+import { symbolIds } from "../tokenizer/alphabet.ts";
+import {
+  forEachMerge,
+  type Model,
+  PLAIN_BPE,
+  specialIds,
+  specialToken,
+} from "../tokenizer/model.ts";
+import { TokenBytes } from "../tokenizer/token-bytes.ts";
 import type { PatternName } from "../words/patterns.ts";
 import { STAND_INS } from "../words/stand-ins.ts";
-import { componentsFor } from "./components.ts";
+import { obstacleToByteLevel } from "./byte-level-only.ts";
 import { configFor, configText, END_OF_TEXT } from "./config.ts";
 import { inexpressible, malformed, placeToken, quote, textAt, unsupported } from "./fields.ts";
 import { mergesOfRanks } from "./ranks.ts";
@@ -27,7 +36,7 @@ export function readTiktoken(text: string, options: TiktokenOptions): Model {
   const ranks = readRanks(text);
   const tokens = ranks.slice();
   const words = readPattern(options, ranks);
-  const pipeline = { ...words, alphabet: "bytes", normalize: null, prefixSpace: false } as const;
+  const pipeline = pipelineFor({ ...words, normalize: null }, "bytes");
   const specials = Object.entries(options.specials ?? {}).sort(([, a], [, b]) => a - b);
   for (const [content, id] of specials) {
     if (ranks.includes(content))
@@ -36,14 +45,13 @@ export function readTiktoken(text: string, options: TiktokenOptions): Model {
   }
   const { merges, hasWholeWords } = mergesOfRanks(ranks);
   return {
-    ...pipeline,
+    ...PLAIN_BPE,
+    pipeline,
     tokens,
     merges,
     added: specials.map(([content, id]) => specialToken(id, content)),
     listedSize: tokens.length,
-    unkId: null,
     ignoreMerges: hasWholeWords,
-    components: componentsFor(pipeline),
     config: configFor(
       options.specials?.[END_OF_TEXT] === undefined ? {} : { eosToken: END_OF_TEXT },
     ),
@@ -78,6 +86,7 @@ export function writeTiktoken(model: Model): Record<string, string> {
   const ranks = model.tokens.map((token, id) => (specials.has(id) ? undefined : token));
   const literal = [...bytes.literal].find((id) => !specials.has(id));
   const obstacle =
+    obstacleToByteLevel(model) ??
     obstacleTo(model) ??
     (literal === undefined
       ? obstacleInMerges(model, ranks)
@@ -87,7 +96,7 @@ export function writeTiktoken(model: Model): Record<string, string> {
   return {
     "tokenizer.tiktoken": lines.join(""),
     "tiktoken.json": configText({
-      pat_str: writePattern(model),
+      pat_str: writePattern(storedPipeline(model.pipeline)),
       special_tokens: Object.fromEntries(model.added.map(({ content, id }) => [content, id])),
     }),
   };
@@ -98,16 +107,15 @@ function toBase64(bytes: Uint8Array): string {
 }
 
 function obstacleTo(model: Model): string | undefined {
-  if (model.alphabet !== "bytes") return "the chars alphabet";
+  const { pattern, regex } = storedPipeline(model.pipeline);
   if (symbolIds(model).size < 256) return "an alphabet that lacks some bytes";
-  if (model.pattern === "whitespace") return "the whitespace pattern, which drops text";
-  if (model.normalize) return `${model.normalize.toUpperCase()} normalization`;
-  if (model.prefixSpace) return "a prefix space";
+  if (pattern === "whitespace") return "the whitespace pattern, which drops text";
+  if (hasPrefixSpace(model.pipeline)) return "a prefix space";
   for (const { content, special, lstrip, rstrip, singleWord } of model.added) {
     if (!special) return `the added token ${quote(content)}, which is not special`;
     if (lstrip || rstrip || singleWord) return `the flags of the special token ${quote(content)}`;
   }
-  return model.regex === null ? undefined : obstacleInRegex(model.regex);
+  return regex === null ? undefined : obstacleInRegex(regex);
 }
 
 /** Ranks stand for merges only if ids follow the merges' order and each token forms as listed. */

@@ -17,8 +17,12 @@ export function readVocab(vocab: JsonObject): {
   return { tokens, ids };
 }
 
-/** Each merge is `"left right"` or `["left", "right"]`. */
-export function readMerges(list: unknown[], ids: Map<string, number>): Uint32Array {
+/** Each merge is `"left right"` or `["left", "right"]`. The right part loses its subword prefix. */
+export function readMerges(
+  list: unknown[],
+  ids: Map<string, number>,
+  subwordPrefix = "",
+): Uint32Array {
   const merges = new Uint32Array(list.length * 3);
   for (const [rank, merge] of list.entries()) {
     const pair: unknown = typeof merge === "string" ? merge.split(" ") : merge;
@@ -27,7 +31,7 @@ export function readMerges(list: unknown[], ids: Map<string, number>): Uint32Arr
       throw malformed(`merge ${rank + 1}, ${quote(merge)}, is not a pair of tokens`);
     }
     let at = rank * 3;
-    for (const token of [left, right, left + right]) {
+    for (const token of [left, right, left + right.slice(subwordPrefix.length)]) {
       const id = ids.get(token);
       if (id === undefined) {
         throw malformed(`merge ${rank + 1} needs ${quote(token)}, which is not in the vocabulary`);

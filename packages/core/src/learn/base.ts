@@ -1,10 +1,13 @@
 // The settings for extending a tokenizer, most of which it decides itself.
 import { formatCount } from "../format.ts";
+import { unsupported } from "../formats/fields.ts";
 import { patternSpelledBy } from "../formats/spellings.ts";
 import { invalidOption, wholeNumber } from "../option.ts";
 import { type OptionTable, option } from "../option-table.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
+import { hasAffixes } from "../tokenizer/model.ts";
 import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
 import { ROLES, type WordOptions, type WordSettings, wordSettings } from "../words/settings.ts";
 import { MAX_LEARNED_TOKENS } from "./memory.ts";
@@ -57,6 +60,12 @@ export function baseSettings(
       "vocabSize",
     );
   }
+  if (hasAffixes(model)) {
+    throw unsupported(
+      "extending a tokenizer whose tokens have a prefix or suffix",
+      "train a new one",
+    );
+  }
   checkAgreement(base, options);
   const limit = wordSettings({ maxWordBytes }).maxWordBytes;
   return { model, words: { ...wordSettingsOf(model), maxWordBytes: limit }, vocabSize };
@@ -65,12 +74,13 @@ export function baseSettings(
 function checkAgreement(base: Tokenizer, options: Options): void {
   const model = modelOf(base);
   const added = new Set(model.added.map(({ content }) => content));
-  const spellsPattern = options.regex && patternSpelledBy(options.regex) === (model.pattern ?? "");
+  const { pattern, regex, normalize } = wordSettingsOf(model);
+  const spellsPattern = options.regex && patternSpelledBy(options.regex) === (pattern ?? "");
   const claims: [name: string, given: unknown, had: unknown][] = [
-    ["pattern", options.pattern, model.pattern],
-    ["regex", options.regex, spellsPattern ? options.regex : model.regex],
-    ["normalize", options.normalize, model.normalize],
-    ["alphabet", options.alphabet, model.alphabet],
+    ["pattern", options.pattern, pattern],
+    ["regex", options.regex, spellsPattern ? options.regex : regex],
+    ["normalize", options.normalize, normalize],
+    ["alphabet", options.alphabet, alphabetOf(model.pipeline)],
   ];
   for (const role of ROLES) claims.push([role, options[role], base.roles[role]]);
   for (const token of options.specials ?? []) {

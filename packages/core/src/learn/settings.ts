@@ -1,5 +1,6 @@
 import { invalidOption } from "../option.ts";
 import { type Checked, checkOptions, type OptionTable, option } from "../option-table.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
 import type { Model } from "../tokenizer/model.ts";
 import {
   type Roles,
@@ -76,7 +77,7 @@ export function trainSettings(options: WordOptions & LearnOptions & ExtendOption
   const extending = baseSettings(options);
   if (extending) {
     const { model: base, words, vocabSize } = extending;
-    const fixed = { vocabSize, alphabet: base.alphabet, baseSize: base.tokens.length };
+    const fixed = { vocabSize, alphabet: alphabetOf(base.pipeline), baseSize: base.tokens.length };
     return { words, roles: {}, learning: { ...learning, ...fixed }, base };
   }
   const isChars = learning.alphabet === "chars";

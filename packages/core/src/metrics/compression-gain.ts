@@ -1,10 +1,11 @@
 import { BlockReader, type Counts } from "../counts/block.ts";
 import { Pacer } from "../pacer.ts";
+import { pipelineFor } from "../pipeline/pipeline.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
 import { Encoder } from "../tokenizer/encoder.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { newTokensOf } from "../tokenizer/new-tokens.ts";
 import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
-import { WHOLE_TEXT_REGEX } from "../words/patterns.ts";
 
 /** The compression of the counted words before and after extending. */
 export interface CompressionGain {
@@ -51,10 +52,10 @@ export async function compressionOn(
 
 /** No word comes twice, so its cache is small. A symbol without an id costs one token. */
 function wordEncoder(model: Model): Encoder {
-  // A built-in pattern leaves its own words whole, and a custom regex may not.
-  const regex = model.regex && WHOLE_TEXT_REGEX;
+  const unsplit = { pattern: null, regex: null, normalize: null };
+  const pipeline = pipelineFor(unsplit, alphabetOf(model.pipeline));
   return new Encoder(
-    { ...model, regex, unkId: model.unkId ?? model.tokens.length },
+    { ...model, pipeline, unkId: model.unkId ?? model.tokens.length },
     { windowBytes: 1 << 16, cacheBucketBits: 12 },
   );
 }

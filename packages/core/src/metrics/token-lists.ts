@@ -1,6 +1,7 @@
 import { quoteBytes } from "../readable.ts";
 import type { Model } from "../tokenizer/model.ts";
-import { specialIds, TokenBytes } from "../tokenizer/token-bytes.ts";
+import { specialIds } from "../tokenizer/model.ts";
+import { TokenBytes } from "../tokenizer/token-bytes.ts";
 
 /** A token in readable form. */
 export interface ListedToken {

@@ -1,5 +1,5 @@
-import { classOf, isSpace } from "../unicode/classes.ts";
-import { charLength, codePointAt } from "../unicode/utf8.ts";
+import { isSpaceAt } from "../unicode/classes.ts";
+import { charLength } from "../unicode/utf8.ts";
 import type { Batch } from "../words/batch.ts";
 
 /** Counts runs of characters that are not white space, in batches that come in order. */
@@ -20,9 +20,4 @@ export class WordTally {
     }
     this.#isInWord = isInWord;
   }
-}
-
-function isSpaceAt(bytes: Uint8Array, at: number): boolean {
-  if (bytes[at] > 0x20 && bytes[at] < 0x80) return false;
-  return isSpace(classOf(codePointAt(bytes, at)));
 }

@@ -1,16 +1,10 @@
-import { charLength, charStart, codePointAt, encodeUtf8, isContinuation } from "../unicode/utf8.ts";
+import type { Span } from "../pipeline/chunks.ts";
+import { type CharSet, charsOf, has, union } from "../regex/char-set.ts";
+import { anyOf } from "../regex/named-sets.ts";
+import { isSpaceAt } from "../unicode/classes.ts";
+import { charLength, charStart, codePointAt, encodeUtf8 } from "../unicode/utf8.ts";
 import { Markers } from "../words/markers.ts";
 import type { AddedToken } from "./model.ts";
-
-/** A stretch of text, and the added token that it is, if any. */
-export interface Span {
-  start: number;
-  end: number;
-  id: number | undefined;
-}
-
-const WORD_CHAR = /[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]/u;
-const SPACE = /\p{White_Space}/u;
 
 /** Finds added tokens in text as Hugging Face does: leftmost, then longest, then their flags. */
 export class AddedTokenFinder {
@@ -20,9 +14,9 @@ export class AddedTokenFinder {
   /** The byte that all the tokens start with, as "<" often is. A native search finds it fastest. */
   readonly #firstByte: number | undefined;
 
-  constructor(tokens: AddedToken[], spell: (content: string) => string = (content) => content) {
+  /** `texts` holds each token as it is spelled in the text. */
+  constructor(tokens: AddedToken[], texts: string[]) {
     this.#tokens = tokens;
-    const texts = tokens.map(({ content }) => spell(content));
     const firstBytes = new Set(texts.map((text) => encodeUtf8(text)[0]));
     this.#markers = new Markers(texts);
     this.#firstByte = firstBytes.size === 1 ? [...firstBytes][0] : undefined;
@@ -55,12 +49,13 @@ export class AddedTokenFinder {
       from = start + this.#markers.length;
       let end = from;
       if (token.special && !allowSpecial) continue;
-      if (token.singleWord && (follows(text, start, WORD_CHAR) || isAt(text, end, WORD_CHAR)))
-        continue;
-      while (token.lstrip && start > covered && follows(text, start, SPACE)) {
+      if (token.singleWord && (isWordAt(text, start - 1) || isWordAt(text, end))) continue;
+      if (token.lstrip) start = Math.max(start, covered);
+      while (token.lstrip && start > covered && isSpaceAt(text, charStart(text, start - 1))) {
         start = charStart(text, start - 1);
       }
-      if (token.rstrip) end = skipSpaces(text, end);
+      while (token.rstrip && end < text.length && isSpaceAt(text, end))
+        end += charLength(text[end]);
       if (covered < start) spans.push({ start: covered, end: start, id: undefined });
       // An earlier token may have taken this one with its white space.
       if (!token.lstrip || end > covered) spans.push({ start, end, id: token.id });
@@ -71,16 +66,10 @@ export class AddedTokenFinder {
   }
 }
 
-export function skipSpaces(text: Uint8Array, at: number): number {
-  while (isAt(text, at, SPACE)) at += charLength(text[at]);
-  return at;
-}
+let wordChars: CharSet | undefined;
 
-function isAt(text: Uint8Array, at: number, kind: RegExp): boolean {
-  if (at >= text.length || isContinuation(text[at])) return false;
-  return kind.test(String.fromCodePoint(codePointAt(text, at)));
-}
-
-function follows(text: Uint8Array, at: number, kind: RegExp): boolean {
-  return at > 0 && isAt(text, charStart(text, at - 1), kind);
+/** Whether the byte at `at` is part of a character that Rust's `\w` matches. */
+function isWordAt(text: Uint8Array, at: number): boolean {
+  wordChars ??= union([anyOf("word"), charsOf("\u200c\u200d")]);
+  return at >= 0 && at < text.length && has(wordChars, codePointAt(text, charStart(text, at)));
 }

@@ -1,7 +1,13 @@
 import { PairmillError } from "../error.ts";
+import { OffsetList } from "../number-list.ts";
+import type { Chunks } from "../pipeline/chunks.ts";
+import { alphabetOf, stagesOf } from "../pipeline/stages.ts";
 import type { Batch } from "../words/batch.ts";
 import { type CutTest, createCutTest } from "../words/cuts.ts";
-import { Chunker, type Chunks } from "./chunks.ts";
+import { isBasic } from "./basic.ts";
+import { Chunker } from "./chunker.ts";
+import { wordSettingsOf } from "./cut-settings.ts";
+import { type Joins, joinsOf } from "./joins.ts";
 import { type EncodedBatch, EncoderKernel } from "./kernel.ts";
 import type { Model } from "./model.ts";
 
@@ -20,10 +26,19 @@ const KEPT_OUTPUT_IDS = 1 << 22;
 /** One word of this size needs over 2 GiB of the kernel's 4. */
 const MAX_WINDOW_BYTES = 1 << 27;
 
+/** Some of the text, with the index of its first chunk and the position of its first byte. */
+interface Window extends Chunks {
+  firstChunk: number;
+  start: number;
+}
+
 /** Encodes batches of any size, a window at a time. */
 export class Encoder {
   readonly chunker: Chunker;
+  /** The first byte or character that was left out for lack of an id, by name. */
+  dropped: string | undefined;
   readonly #model: Model;
+  readonly #joins: Joins | undefined;
   readonly #sizes: EncoderSizes;
   /** The buffer is reused while it is small, since fresh pages cost more than copying. */
   #output = new Uint32Array(0);
@@ -32,6 +47,7 @@ export class Encoder {
 
   constructor(model: Model, sizes: EncoderSizes = DEFAULT_SIZES) {
     this.#model = model;
+    this.#joins = joinsOf(model);
     this.#sizes = sizes;
     this.chunker = new Chunker(model);
   }
@@ -44,9 +60,9 @@ export class Encoder {
 
   count(batch: Batch, allowSpecial: boolean): number {
     let count = 0;
-    this.#forEachWindow(this.chunker.cut(batch, allowSpecial), ({ ids }) => {
-      count += ids.length;
-    });
+    for (const window of this.#windowsOf(this.chunker.cut(batch, allowSpecial))) {
+      count += this.#inKernel(window, (kernel) => kernel.encode(window)).ids.length;
+    }
     return count;
   }
 
@@ -54,31 +70,41 @@ export class Encoder {
     const ends = new Uint32Array(chunks.ends.length);
     let ids = this.#output;
     let count = 0;
-    this.#forEachWindow(chunks, (window, firstChunk, bytesLeft) => {
-      const needed = count + window.ids.length;
+    for (const window of this.#windowsOf(chunks)) {
+      const encoded = this.#inKernel(window, (kernel) => kernel.encode(window));
+      const needed = count + encoded.ids.length;
       if (needed > ids.length) {
         // Most text has fewer ids than half its bytes, and pages never written cost nothing.
+        const bytesLeft = chunks.bytes.length - window.start - window.bytes.length;
         const grown = new Uint32Array(needed + Math.ceil(bytesLeft / 2));
         grown.set(ids.subarray(0, count));
         ids = grown;
       }
-      ids.set(window.ids, count);
-      for (let i = 0; i < window.ends.length; i++) ends[firstChunk + i] = count + window.ends[i];
+      ids.set(encoded.ids, count);
+      for (let i = 0; i < encoded.ends.length; i++)
+        ends[window.firstChunk + i] = count + encoded.ends[i];
       count = needed;
-    });
+    }
     if (ids.length <= KEPT_OUTPUT_IDS) this.#output = ids;
     return { ids: ids.slice(0, count), ends };
   }
 
-  #forEachWindow(
-    chunks: Chunks,
-    visit: (window: EncodedBatch, firstChunk: number, bytesLeft: number) => void,
-  ): void {
-    const { bytes, ends, tokens } = chunks;
-    if (bytes.length <= this.#sizes.windowBytes) {
-      visit(this.#encodeWindow(chunks), 0, 0);
-      return;
+  /** The symbols that the chunks' tokens are merged from; see `SYMBOL_FIELDS`. */
+  listSymbols(chunks: Chunks): Uint32Array {
+    const symbols = new OffsetList();
+    for (const window of this.#windowsOf(chunks)) {
+      symbols.append(this.#inKernel(window, (kernel) => kernel.listSymbols(window, window.start)));
     }
+    return symbols.view();
+  }
+
+  #windowsOf(chunks: Chunks): Iterable<Window> {
+    const { bytes, ends, tokens } = chunks;
+    if (bytes.length > this.#sizes.windowBytes) return this.#divide(chunks);
+    return [{ bytes, ends, tokens, firstChunk: 0, start: 0 }];
+  }
+
+  *#divide({ bytes, ends, tokens }: Chunks): Generator<Window> {
     for (let start = 0, first = 0; first < ends.length; ) {
       const target = Math.min(start + this.#sizes.windowBytes, bytes.length);
       let last = first;
@@ -86,48 +112,47 @@ export class Encoder {
       const end = this.#nextCut(bytes, target, ends[last]);
       // A chunk that is cut goes on in the next window, and its token with it.
       const next = end === ends[last] ? last + 1 : last;
-      const window = this.#encodeWindow({
+      yield {
         bytes: bytes.subarray(start, end),
         ends: ends.subarray(first, last + 1).map((at) => Math.min(at, end) - start),
         tokens: tokens?.subarray(first, next),
-      });
-      visit(window, first, bytes.length - end);
+        firstChunk: first,
+        start,
+      };
       start = end;
       first = next;
     }
   }
 
   #nextCut(bytes: Uint8Array, from: number, chunkEnd: number): number {
-    const { pattern, regex } = this.#model;
-    if (pattern === null) return chunkEnd;
-    // Normalization and added tokens are done with by now.
-    this.#isCut ??= createCutTest({
-      pattern,
-      regex,
-      normalize: null,
-      specials: [],
-    });
+    // Edits and added tokens are done with by now.
+    const { splits } = stagesOf(this.#model.pipeline);
+    this.#isCut ??= this.#joins?.isCut ?? createCutTest({ splits, normalize: null, specials: [] });
     let at = from;
     while (at < chunkEnd && !this.#isCut(bytes, at)) at++;
     return at;
   }
 
-  #encodeWindow(window: Chunks): EncodedBatch {
+  #inKernel<Result>(window: Chunks, work: (kernel: EncoderKernel) => Result): Result {
     const { length } = window.bytes;
     if (length > MAX_WINDOW_BYTES) throw tooLong(length, this.#model);
-    const kernel = this.#kernel ?? new EncoderKernel(this.#model, this.#sizes.cacheBucketBits);
+    const kernel =
+      this.#kernel ?? new EncoderKernel(this.#model, this.#joins, this.#sizes.cacheBucketBits);
     this.#kernel = undefined;
-    const encoded = kernel.encode(window);
+    const result = work(kernel);
     const unknown = kernel.takeUnknown();
-    // The kernel is dropped here too, or its cache would hide the error next time.
-    if (unknown >= 0 && this.#model.unkId === null) throw noIdFor(unknown, this.#model);
+    if (unknown >= 0 && this.#model.unkId === null) {
+      this.dropped ??= symbolName(unknown, this.#model);
+      // The kernel is dropped here too, or its cache would hide the error next time.
+      if (isBasic(this.#model)) throw noIdFor(symbolName(unknown, this.#model));
+    }
     if (length < OVERSIZED_WINDOW_BYTES) this.#kernel = kernel;
-    return encoded;
+    return result;
   }
 }
 
-function tooLong(bytes: number, { pattern }: Model): PairmillError {
-  const reason = pattern ? "with no place to cut them" : "under a custom regex";
+function tooLong(bytes: number, model: Model): PairmillError {
+  const reason = wordSettingsOf(model).regex ? "under a custom regex" : "with no place to cut them";
   return new PairmillError(
     "LIMIT_EXCEEDED",
     `cannot encode ${bytes} bytes ${reason}; the limit is ${MAX_WINDOW_BYTES / 2 ** 20} MiB`,
@@ -135,10 +160,13 @@ function tooLong(bytes: number, { pattern }: Model): PairmillError {
   );
 }
 
-function noIdFor(symbol: number, { alphabet }: Model): PairmillError {
+function symbolName(symbol: number, { pipeline }: Model): string {
   const hex = symbol.toString(16).toUpperCase();
-  const name =
-    alphabet === "bytes" ? `byte 0x${hex.padStart(2, "0")}` : `character U+${hex.padStart(4, "0")}`;
+  if (alphabetOf(pipeline) === "bytes") return `byte 0x${hex.padStart(2, "0")}`;
+  return `character U+${hex.padStart(4, "0")}`;
+}
+
+function noIdFor(name: string): PairmillError {
   return new PairmillError("UNSUPPORTED", `the tokenizer has no id for the ${name}`, {
     hint: "it has no unknown token either, so remove that from the text, or use another tokenizer",
   });

@@ -1,8 +1,10 @@
 import { PairmillError } from "../error.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
 import type { WordSettings } from "../words/settings.ts";
+import { symbolIds } from "./alphabet.ts";
 import { wordSettingsOf } from "./cut-settings.ts";
 import { appendMerges } from "./model.ts";
-import { symbolIds, TokenBytes } from "./token-bytes.ts";
+import { TokenBytes } from "./token-bytes.ts";
 import { modelOf, type Tokenizer, tokenizerOf } from "./tokenizer.ts";
 
 /** Where learning starts when it extends a tokenizer. */
@@ -22,15 +24,14 @@ export interface LearningStart {
 
 export function learningStart(base: Tokenizer): LearningStart {
   const model = modelOf(base);
-  const { alphabet, ignoreMerges } = model;
   const bytes = new TokenBytes(model);
   return {
     words: wordSettingsOf(model),
     tokens: model.tokens.map((_token, id) => bytes.of(id)),
     symbols: symbolIds(model),
-    alphabet,
+    alphabet: alphabetOf(model.pipeline),
     merges: Array.from(model.merges),
-    ignoreMerges,
+    ignoreMerges: model.ignoreMerges,
   };
 }
 

@@ -1,9 +1,18 @@
 import { wasmBase64 } from "../kernel/generated/encoder.ts";
 import { instantiate } from "../kernel/instantiate.ts";
+import type { Chunks } from "../pipeline/chunks.ts";
+import { stagesOf } from "../pipeline/stages.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
-import type { Chunks } from "./chunks.ts";
-import { forEachMerge, MAX_VOCAB_SIZE, type Model } from "./model.ts";
-import { specialIds, symbolIds, TokenBytes } from "./token-bytes.ts";
+import { fallbackIds, placesOf, symbolIds } from "./alphabet.ts";
+import { unspelledIds } from "./basic.ts";
+import type { Joins } from "./joins.ts";
+import { forEachMerge, hasAffixes, MAX_VOCAB_SIZE, type Model } from "./model.ts";
+import { TokenBytes } from "./token-bytes.ts";
+
+/** A listed symbol is its id, its start and its end. */
+export const SYMBOL_FIELDS = 3;
+/** The id of a listed symbol that is unknown to a tokenizer with no unknown token. */
+export const NO_ID: number = MAX_VOCAB_SIZE;
 
 /** What assembly/entries/encoder.ts exports. */
 export interface EncoderExports extends ScannerExports {
@@ -13,8 +22,12 @@ export interface EncoderExports extends ScannerExports {
   setMerge(left: number, right: number, result: number, rank: number): void;
   reserveWord(length: number): void;
   applyMerges(ids: number, length: number): number;
-  initSymbols(chars: boolean, unknownId: number): void;
-  addSymbol(symbol: number, id: number): void;
+  initSymbols(chars: boolean, hasPlaces: boolean, unknownId: number, fuses: boolean): void;
+  addSymbol(symbol: number, place: number, id: number): void;
+  addFallback(byte: number, id: number): void;
+  cutUnjoined(length: number, joinBits: number, knowsAll: boolean): void;
+  reserveSymbols(bytes: number): number;
+  listSymbols(base: number): number;
   takeUnknown(): number;
   reserveWholeWords(count: number): void;
   addWholeWord(address: number, length: number, id: number): void;
@@ -41,13 +54,24 @@ export function newEncoderInstance(): EncoderExports {
 export class EncoderKernel {
   readonly #kernel = newEncoderInstance();
   readonly #scanner: Scanner;
+  readonly #joins: { address: number; knowsAll: boolean } | undefined;
 
-  constructor(model: Model, cacheBucketBits: number) {
+  constructor(model: Model, joins: Joins | undefined, cacheBucketBits: number) {
     const kernel = this.#kernel;
-    this.#scanner = new Scanner(kernel, model);
+    const stages = stagesOf(model.pipeline);
+    this.#scanner = new Scanner(kernel, stages);
+    this.#joins = joins && { address: this.#copyIn(joins.bits), knowsAll: joins.knowsAll };
     kernel.initCache(cacheBucketBits);
-    kernel.initSymbols(model.alphabet === "chars", model.unkId ?? MAX_VOCAB_SIZE);
-    for (const [symbol, id] of symbolIds(model)) kernel.addSymbol(symbol, id);
+    kernel.initSymbols(
+      stages.alphabet === "chars",
+      hasAffixes(model),
+      model.unkId ?? NO_ID,
+      model.fuseUnk,
+    );
+    for (const place of placesOf(model)) {
+      for (const [symbol, id] of symbolIds(model, place)) kernel.addSymbol(symbol, place, id);
+    }
+    for (const [byte, id] of fallbackIds(model)) kernel.addFallback(byte, id);
     kernel.reserveMerges(model.merges.length / 3);
     forEachMerge(model, kernel.addMerge);
     if (model.ignoreMerges) this.#addWholeWords(model);
@@ -57,7 +81,7 @@ export class EncoderKernel {
   encode(chunks: Chunks): EncodedBatch {
     const kernel = this.#kernel;
     const count = chunks.ends.length;
-    this.#scanner.load(chunks);
+    this.#load(chunks);
     kernel.reserveChunks(chunks.bytes.length, count);
     this.#view(kernel.chunkEndsAddress(), count).set(chunks.ends);
     const tokens = this.#view(kernel.chunkTokensAddress(), count).fill(0);
@@ -69,21 +93,39 @@ export class EncoderKernel {
     };
   }
 
+  /** The symbols of the chunks, with `base` added to their positions. It lasts until the next call. */
+  listSymbols(chunks: Chunks, base: number): Uint32Array {
+    this.#load(chunks);
+    const address = this.#kernel.reserveSymbols(chunks.bytes.length);
+    return this.#view(address, this.#kernel.listSymbols(base) * SYMBOL_FIELDS);
+  }
+
   /** A byte or code point without an id that was met since the last call, or -1. */
   takeUnknown(): number {
     return this.#kernel.takeUnknown();
   }
 
+  #load(chunks: Chunks): void {
+    this.#scanner.load(chunks);
+    if (!this.#joins) return;
+    this.#kernel.cutUnjoined(chunks.bytes.length, this.#joins.address, this.#joins.knowsAll);
+  }
+
+  #copyIn(bytes: Uint8Array): number {
+    const address = this.#kernel.allocate(bytes.length);
+    new Uint8Array(this.#kernel.memory.buffer).set(bytes, address);
+    return address;
+  }
+
   #addWholeWords(model: Model): void {
     const kernel = this.#kernel;
     const tokens = new TokenBytes(model);
-    const specials = specialIds(model);
-    const address = kernel.allocate(tokens.bytes.length);
-    new Uint8Array(kernel.memory.buffer).set(tokens.bytes, address);
+    const unspelled = unspelledIds(model);
+    const address = this.#copyIn(tokens.bytes);
     kernel.reserveWholeWords(model.listedSize);
     for (let id = 0; id < model.listedSize; id++) {
       const length = tokens.lengthOf(id);
-      if (length > 0 && !tokens.literal.has(id) && !specials.has(id)) {
+      if (length > 0 && !tokens.literal.has(id) && !unspelled.has(id)) {
         kernel.addWholeWord(address + tokens.offsets[id], length, id);
       }
     }

@@ -1,4 +1,4 @@
-import type { WordSettings } from "../words/settings.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
 
 /** The encoder keeps flags above an id's 24 bits. */
 export const MAX_VOCAB_SIZE = 2 ** 24 - 1;
@@ -21,9 +21,39 @@ export interface AddedToken {
 
 export type JsonObject = Record<string, unknown>;
 
+/** The settings of tokenizer.json beyond its vocabulary and pipeline. */
+export interface BpeSettings {
+  /** The id of whatever the alphabet lacks. */
+  unkId: number | null;
+  /** Unknown characters in a row share one unknown token. */
+  fuseUnk: boolean;
+  /** A character that the alphabet lacks becomes tokens such as `<0xE2>`, one for each byte. */
+  byteFallback: boolean;
+  /** A word that is a token is that token, whatever the merges would make of it. */
+  ignoreMerges: boolean;
+  /** What begins each token but the first of a word, such as "##". It may be empty. */
+  subwordPrefix: string;
+  /** What ends the last token of a word, such as "</w>". It may be empty. */
+  wordSuffix: string;
+  /** Written back as it was read, and never applied. So is `padding`. */
+  truncation: JsonObject | null;
+  padding: JsonObject | null;
+}
+
+export const PLAIN_BPE: BpeSettings = {
+  unkId: null,
+  fuseUnk: false,
+  byteFallback: false,
+  ignoreMerges: false,
+  subwordPrefix: "",
+  wordSuffix: "",
+  truncation: null,
+  padding: null,
+};
+
 /** All there is to a tokenizer, whichever format it came from. Never changed once made. */
-export interface Model extends Pick<WordSettings, "pattern" | "regex" | "normalize"> {
-  alphabet: "bytes" | "chars";
+export interface Model extends BpeSettings {
+  pipeline: Pipeline;
   /**
    * Each id's token as tokenizer.json spells it: in stand-in characters under `bytes`, but for the
    * added tokens. Some vocabularies leave ids unused.
@@ -34,28 +64,17 @@ export interface Model extends Pick<WordSettings, "pattern" | "regex" | "normali
   added: AddedToken[];
   /** Ids from here on are added tokens that `model.vocab` does not list. */
   listedSize: number;
-  /** The id of whatever the alphabet lacks. */
-  unkId: number | null;
-  /** Text that does not begin with a space is given one. */
-  prefixSpace: boolean;
-  /** A word that is a token is that token, whatever the merges would make of it. */
-  ignoreMerges: boolean;
-  /** The components of tokenizer.json, which are written back as they were read. */
-  components: Components;
   /** The content of tokenizer_config.json. */
   config: JsonObject;
-}
-
-export interface Components {
-  normalizer: unknown;
-  pre_tokenizer: unknown;
-  post_processor: unknown;
-  decoder: unknown;
 }
 
 export function specialToken(id: number, content: string): AddedToken {
   const flags = { singleWord: false, lstrip: false, rstrip: false, normalized: false };
   return { id, content, special: true, ...flags };
+}
+
+export function specialIds({ added }: Model): Set<number> {
+  return new Set(added.filter(({ special }) => special).map(({ id }) => id));
 }
 
 export function idsByToken(tokens: Model["tokens"]): Map<string, number> {
@@ -91,4 +110,8 @@ export function appendMerges(
     tokens.push((tokens[left] as string) + tokens[right]);
   }
   return { tokens, merges, listedSize: tokens.length };
+}
+
+export function hasAffixes({ subwordPrefix, wordSuffix }: Model): boolean {
+  return subwordPrefix !== "" || wordSuffix !== "";
 }

@@ -1,11 +1,10 @@
-import { Stability } from "../unicode/kinds.ts";
-import { type NormalForm, normalizeBytes, stabilityTable } from "../unicode/normalize.ts";
-import { charLength, charStart, codePointAt } from "../unicode/utf8.ts";
+import type { PostProcessing } from "../pipeline/post-process.ts";
+import { charLength, charStart, decodeUtf8, isContinuation } from "../unicode/utf8.ts";
 import { oneDocument } from "../words/batch.ts";
-import { skipSpaces } from "./added-tokens.ts";
+import type { Origins } from "../words/batch-editor.ts";
 import type { Encoder } from "./encoder.ts";
+import { NO_ID, SYMBOL_FIELDS } from "./kernel.ts";
 import type { Model } from "./model.ts";
-import type { TokenBytes } from "./token-bytes.ts";
 
 /** Ids, and where each came from: token `i` is `text.slice(starts[i], ends[i])`. */
 export interface EncodingWithOffsets {
@@ -17,74 +16,81 @@ export interface EncodingWithOffsets {
   ends: Uint32Array;
 }
 
-/** Encodes a document, then walks it by the lengths of its tokens. Offsets are in bytes. */
+interface OffsetOptions {
+  allowSpecial: boolean;
+  style: Origins["style"];
+  trims: PostProcessing["trims"];
+}
+
+const LEADING_SPACES = /^[Ġ\p{White_Space}]*/u;
+const SPACE = /[Ġ\p{White_Space}]/u;
+
+/** Encodes a document, and follows each token through its symbols to their origins, in bytes. */
 export function encodeWithOffsets(
-  { model, encoder, tokens }: { model: Model; encoder: Encoder; tokens: TokenBytes },
+  { tokens, subwordPrefix }: Model,
+  encoder: Encoder,
   document: Uint8Array,
-  allowSpecial: boolean,
+  { allowSpecial, style, trims }: OffsetOptions,
 ): EncodingWithOffsets {
-  const { chunker } = encoder;
-  const chunks = chunker.cut(oneDocument(document), allowSpecial);
+  const chunks = encoder.chunker.cut(oneDocument(document), allowSpecial, style);
+  const origins = chunks.origins as Origins;
   const { ids, ends: chunkEnds } = encoder.encodeChunks(chunks);
+  const symbols = encoder.listSymbols(chunks);
   const starts = new Uint32Array(ids.length);
   const ends = new Uint32Array(ids.length);
-  let chunk = 0;
-  let i = 0;
-  for (const segment of chunker.segments(document, allowSpecial)) {
-    const { normal } = segment;
-    const first = i;
-    for (const span of segment.spans) {
-      // A prefix space lies before the span, and takes up none of it.
-      let at = span.end - chunker.prefixed(normal.subarray(span.start, span.end)).length;
-      for (const last = chunkEnds[chunk++]; i < last; i++) {
-        if (model.pattern === "whitespace" && span.id === undefined) at = skipSpaces(normal, at);
-        starts[i] = Math.max(at, span.start);
-        if (span.id !== undefined) at = span.end;
-        else if (ids[i] !== model.unkId) at += tokens.lengthOf(ids[i]);
-        else at += model.alphabet === "chars" ? charLength(normal[at]) : 1;
-        ends[i] = at;
+  const lengthOf = (id: number): number => (tokens[id] as string).length;
+  for (let chunk = 0, i = 0, at = 0; chunk < chunkEnds.length; chunk++) {
+    for (; i < chunkEnds[chunk]; i++) {
+      const match = i + 1 === chunkEnds[chunk] ? chunks.matches?.[chunk] : undefined;
+      if (match) {
+        [starts[i], ends[i]] = [match.start, match.end];
+      } else {
+        // A token is its symbols in a row, all but the first without the prefix.
+        while (symbols[at] === NO_ID) at += SYMBOL_FIELDS;
+        starts[i] = origins.starts[symbols[at + 1]];
+        let left = lengthOf(ids[i]) - subwordPrefix.length;
+        do {
+          if (symbols[at] !== NO_ID) left -= lengthOf(symbols[at]) - subwordPrefix.length;
+          at += SYMBOL_FIELDS;
+        } while (left > 0);
+        ends[i] = origins.ends[symbols[at - 1] - 1];
       }
-    }
-    const raw = document.subarray(segment.start, segment.end);
-    const origin =
-      model.normalize && segment.id === undefined && align(raw, normal, model.normalize);
-    for (let j = first; j < i; j++) {
-      starts[j] = segment.start + (origin ? origin.starts[starts[j]] : starts[j]);
-      ends[j] = segment.start + (origin ? origin.ends[ends[j]] : ends[j]);
+      for (const { keepsPrefixSpace } of trims) {
+        const token = match ? decodeUtf8(match.text) : (tokens[ids[i]] as string);
+        const isFirst = i === 0 || charStart(document, starts[i]) === 0;
+        [starts[i], ends[i]] = trimmed(
+          document,
+          starts[i],
+          ends[i],
+          token,
+          keepsPrefixSpace && isFirst,
+        );
+      }
     }
   }
   return { ids, starts, ends };
 }
 
-/**
- * For each offset in the normalized text, where a token that starts or ends there does so in the
- * raw text. Characters that normalization changed together are one unit, which no offset divides.
- */
-function align(
-  raw: Uint8Array,
-  normal: Uint8Array,
-  form: NormalForm,
-): Omit<EncodingWithOffsets, "ids"> {
-  const table = stabilityTable(form);
-  const starts = new Uint32Array(normal.length + 1).fill(raw.length);
-  const ends = new Uint32Array(normal.length + 1);
-  for (let from = 0, at = 0; from < raw.length; ) {
-    const next = from + charLength(raw[from]);
-    let to = next;
-    while (to < raw.length && table[codePointAt(raw, to)] >= Stability.Reorders) {
-      to += charLength(raw[to]);
-    }
-    const isStable = to === next && table[codePointAt(raw, from)] < Stability.Changes;
-    const unit = isStable ? undefined : raw.subarray(from, to);
-    const result = unit && normalizeBytes(unit, form);
-    const changed = result !== unit;
-    for (let i = 0; i < (result?.length ?? to - from); i++) {
-      starts[at++] = changed ? from : from + i;
-      ends[at] = changed ? to : from + i + 1;
-    }
-    from = to;
-  }
-  return { starts, ends };
+/** Moves each offset inwards by one character for each space at that end of the token. */
+function trimmed(
+  text: Uint8Array,
+  start: number,
+  end: number,
+  token: string,
+  keepsOneSpace: boolean,
+): [number, number] {
+  let leading = LEADING_SPACES.exec(token)?.[0].length ?? 0;
+  let trailing = 0;
+  while (SPACE.test(token.charAt(token.length - 1 - trailing))) trailing++;
+  if (leading + trailing === 0) return [start, end];
+  if (keepsOneSpace && leading === 1) leading = 0;
+  start = charStart(text, start);
+  while (isContinuation(text[end])) end++;
+  for (; leading > 0 && start < end; leading--) start += charLength(text[start]);
+  let moved = end;
+  for (; trailing > 0 && moved > 0; trailing--) moved = charStart(text, moved - 1);
+  // `tokenizers` leaves the end alone if there are fewer characters before it than spaces.
+  return [start, trailing > 0 ? end : Math.max(start, moved)];
 }
 
 /** Turns byte offsets into indexes of the string. A token with part of a character gets it all. */

@@ -1,4 +1,5 @@
 import { PairmillError } from "../error.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { fromStandIns, toStandIns } from "../words/stand-ins.ts";
 import type { Model } from "./model.ts";
@@ -14,7 +15,7 @@ export class TokenBytes {
   readonly literal: Set<number>;
 
   constructor(model: Model) {
-    const isBytes = model.alphabet === "bytes";
+    const isBytes = alphabetOf(model.pipeline) === "bytes";
     this.literal = isBytes ? literalIds(model) : new Set();
     this.offsets = new Uint32Array(model.tokens.length + 1);
     // One conversion of them all costs far less than an array for each.
@@ -41,7 +42,8 @@ export class TokenBytes {
     let length = 0;
     for (let i = 0; i < ids.length; i++) {
       const id = ids[i];
-      if (!Number.isInteger(id) || !(this.lengthOf(id) > 0)) throw this.#unknownId(id, i);
+      if (!Number.isInteger(id) || !(this.lengthOf(id) > 0))
+        throw unknownId(id, i, offsets.length - 1);
       if (!skipped?.has(id)) length += this.lengthOf(id);
     }
     const joined = new Uint8Array(length);
@@ -53,16 +55,12 @@ export class TokenBytes {
     }
     return joined;
   }
+}
 
-  #unknownId(id: number, index: number): PairmillError {
-    return new PairmillError(
-      "INVALID_ID",
-      `id ${id}, at index ${index}, is not in the vocabulary`,
-      {
-        hint: `ids are whole numbers up to ${this.offsets.length - 2}; decode with the tokenizer that encoded`,
-      },
-    );
-  }
+export function unknownId(id: number, index: number, vocabSize: number): PairmillError {
+  return new PairmillError("INVALID_ID", `id ${id}, at index ${index}, is not in the vocabulary`, {
+    hint: `ids are whole numbers up to ${vocabSize - 1}; decode with the tokenizer that encoded`,
+  });
 }
 
 /** The added tokens that only look like stand-ins, as "café" does. */
@@ -73,24 +71,4 @@ function literalIds({ added, merges, listedSize }: Model): Set<number> {
     ({ id, content }) => /[^ -~]/.test(content) && !isOrdinary(id, content),
   );
   return new Set(literal.map(({ id }) => id));
-}
-
-/** The id of each byte or code point that is a token by itself. */
-export function symbolIds(model: Model): Map<number, number> {
-  const specials = specialIds(model);
-  const symbols = new Map<number, number>();
-  for (let id = 0; id < model.listedSize; id++) {
-    const token = model.tokens[id];
-    if (!token || token.length > 2) continue;
-    const codePoint = token.codePointAt(0) as number;
-    if (String.fromCodePoint(codePoint) !== token) continue;
-    if (model.alphabet === "chars" && specials.has(id)) continue;
-    const symbol = model.alphabet === "chars" ? codePoint : fromStandIns(token)?.[0];
-    if (symbol !== undefined) symbols.set(symbol, id);
-  }
-  return symbols;
-}
-
-export function specialIds({ added }: Model): Set<number> {
-  return new Set(added.filter(({ special }) => special).map(({ id }) => id));
 }

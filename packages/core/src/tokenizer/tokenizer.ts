@@ -4,21 +4,32 @@ import { readGpt2, writeGpt2 } from "../formats/gpt2.ts";
 import { readHuggingFace, tokenizerText, writeHuggingFace } from "../formats/hugging-face.ts";
 import { readTiktoken, type TiktokenOptions, writeTiktoken } from "../formats/tiktoken.ts";
 import { invalidOption, oneOf } from "../option.ts";
-import { decodeUtf8 } from "../unicode/utf8.ts";
+import {
+  filledLength,
+  fillTemplate,
+  type PostProcessing,
+  postProcessingOf,
+} from "../pipeline/post-process.ts";
 import type { Batch } from "../words/batch.ts";
 import type { Roles } from "../words/settings.ts";
+import { isBasic } from "./basic.ts";
+import { type Decoding, decodingOf, type Stream } from "./decoding.ts";
 import { Encoder } from "./encoder.ts";
 import { batchOf } from "./input.ts";
 import type { EncodedBatch } from "./kernel.ts";
 import { idsByToken, type Model } from "./model.ts";
 import { type EncodingWithOffsets, encodeWithOffsets, toStringIndexes } from "./offsets.ts";
-import { specialIds, TokenBytes } from "./token-bytes.ts";
 import { truncate } from "./truncate.ts";
 
 /** How text is encoded. */
 export interface EncodeOptions {
   /** Encode special tokens in the text as their ids. By default they are ordinary text. */
   allowSpecial?: boolean;
+  /**
+   * Run the post-processor, which may add tokens such as `<s>` and trim offsets. The result is that
+   * of `add_special_tokens=True` in `tokenizers`. Default: false.
+   */
+  postProcess?: boolean;
 }
 
 /** How ids are decoded. */
@@ -51,8 +62,10 @@ export let modelOf: (tokenizer: Tokenizer, subject?: string) => Model;
 export let encodeBatch: (
   tokenizer: Tokenizer,
   batch: Batch,
-  options?: EncodeOptions,
+  options?: Pick<EncodeOptions, "allowSpecial">,
 ) => EncodedBatch;
+/** Like `createDecoder`, with the exact bytes. */
+export let createByteDecoder: (tokenizer: Tokenizer) => Stream<Uint8Array>;
 
 /**
  * A BPE tokenizer. Its ids are those of Hugging Face's `tokenizers` with `add_special_tokens=False`.
@@ -67,7 +80,8 @@ export let encodeBatch: (
 export class Tokenizer {
   readonly #model: Model;
   #builtEncoder: Encoder | undefined;
-  #builtBytes: TokenBytes | undefined;
+  #builtDecoding: Decoding | undefined;
+  #builtPostProcessing: PostProcessing | undefined;
   #ids: Map<string, number> | undefined;
 
   static {
@@ -78,6 +92,7 @@ export class Tokenizer {
     };
     encodeBatch = (tokenizer, batch, { allowSpecial = false } = {}) =>
       tokenizer.#encoder.encode(batch, allowSpecial);
+    createByteDecoder = (tokenizer) => tokenizer.#decoding.byteStream();
   }
 
   private constructor(model: Model) {
@@ -86,7 +101,7 @@ export class Tokenizer {
 
   /**
    * Loads `tokenizer.json`, and `tokenizer_config.json` if there is one, each as text or parsed.
-   * A component that Pairmill cannot run exactly is refused by name.
+   * The parts that Pairmill cannot run exactly are refused, all by name in one error.
    */
   static fromJSON(json: string | object, config?: string | object): Tokenizer {
     return new Tokenizer(readHuggingFace(json, config));
@@ -119,35 +134,46 @@ export class Tokenizer {
 
   /** The ids of a text. Bytes must be UTF-8; half a surrogate pair in a string is U+FFFD. */
   encode(text: string | Uint8Array, options?: EncodeOptions): Uint32Array {
-    return encodeBatch(this, batchOf(text), options).ids;
+    const { ids } = encodeBatch(this, batchOf(text), options);
+    return options?.postProcess ? fillTemplate(this.#postProcessing, ids, (id) => id) : ids;
   }
 
   /** How many ids `encode` would give, without keeping them. */
   count(text: string | Uint8Array, options: EncodeOptions = {}): number {
-    return this.#encoder.count(batchOf(text), options.allowSpecial ?? false);
+    const count = this.#encoder.count(batchOf(text), options.allowSpecial ?? false);
+    return options.postProcess ? filledLength(this.#postProcessing, count) : count;
   }
 
   /**
    * The ids of a text, and the part of it that each stands for: indexes if it is a string, and
    * byte offsets if it is bytes. In a string, tokens that share a character each span all of it.
-   * So do tokens that share characters which normalization changed.
+   * The tokens that the post-processor adds have no width, and are at 0.
    */
   encodeWithOffsets(text: string | Uint8Array, options: EncodeOptions = {}): EncodingWithOffsets {
     const { bytes } = batchOf(text);
-    const parts = { model: this.#model, encoder: this.#encoder, tokens: this.#bytes };
-    const encoding = encodeWithOffsets(parts, bytes, options.allowSpecial ?? false);
+    const processing = options.postProcess ? this.#postProcessing : undefined;
+    const encoding = encodeWithOffsets(this.#model, this.#encoder, bytes, {
+      allowSpecial: options.allowSpecial ?? false,
+      style: !processing && isBasic(this.#model) ? "covering" : "exact",
+      trims: processing?.trims ?? [],
+    });
     if (typeof text === "string") toStringIndexes(encoding, bytes);
-    return encoding;
+    if (!processing) return encoding;
+    return {
+      ids: fillTemplate(processing, encoding.ids, (id) => id),
+      starts: fillTemplate(processing, encoding.starts, () => 0),
+      ends: fillTemplate(processing, encoding.ends, () => 0),
+    };
   }
 
   /** The text of some ids. Bytes that make no whole character become U+FFFD. */
   decode(ids: ArrayLike<number>, options?: DecodeOptions): string {
-    return decodeUtf8(this.decodeBytes(ids, options));
+    return this.#decoding.text(ids, options?.skipSpecial ?? false);
   }
 
   /** The exact bytes of some ids. */
   decodeBytes(ids: ArrayLike<number>, options: DecodeOptions = {}): Uint8Array {
-    return this.#bytes.join(ids, options.skipSpecial ? specialIds(this.#model) : undefined);
+    return this.#decoding.bytes(ids, options.skipSpecial ?? false);
   }
 
   /**
@@ -161,15 +187,8 @@ export class Tokenizer {
    * ```
    */
   createDecoder(options: DecodeOptions = {}): StreamDecoder {
-    const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-    const skipped = options.skipSpecial ? specialIds(this.#model) : undefined;
-    return {
-      push: (ids) =>
-        utf8.decode(this.#bytes.join(typeof ids === "number" ? [ids] : ids, skipped), {
-          stream: true,
-        }),
-      flush: () => utf8.decode(),
-    };
+    const stream = this.#decoding.textStream(options.skipSpecial ?? false);
+    return { ...stream, push: (ids) => stream.push(typeof ids === "number" ? [ids] : ids) };
   }
 
   /** The id of a token as `tokenizer.json` spells it, such as `Ġthe` or `<|endoftext|>`. */
@@ -212,9 +231,14 @@ export class Tokenizer {
     return this.#builtEncoder;
   }
 
-  get #bytes(): TokenBytes {
-    this.#builtBytes ??= new TokenBytes(this.#model);
-    return this.#builtBytes;
+  get #decoding(): Decoding {
+    this.#builtDecoding ??= decodingOf(this.#model);
+    return this.#builtDecoding;
+  }
+
+  get #postProcessing(): PostProcessing {
+    this.#builtPostProcessing ??= postProcessingOf(this.#model.pipeline);
+    return this.#builtPostProcessing;
   }
 }
 

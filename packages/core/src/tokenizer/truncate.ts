@@ -1,7 +1,8 @@
 import { PairmillError } from "../error.ts";
 import { invalidOption, wholeNumber } from "../option.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
+import { alphabetIds } from "./alphabet.ts";
 import { forEachMerge, idsByToken, type JsonObject, type Model } from "./model.ts";
-import { symbolIds } from "./token-bytes.ts";
 
 /** Keeps the added tokens, the alphabet and the earliest merges. Ids close up, in their order. */
 export function truncate(model: Model, vocabSize: number): Model {
@@ -14,7 +15,7 @@ export function truncate(model: Model, vocabSize: number): Model {
   });
   const tokens = kept.map((id) => model.tokens[id]);
   const ids = idsByToken(tokens);
-  const postProcessor = renumberProcessor(model.components.post_processor, ids);
+  const postProcessor = renumberProcessor(model.pipeline.post_processor, ids);
   return {
     ...model,
     tokens,
@@ -22,14 +23,17 @@ export function truncate(model: Model, vocabSize: number): Model {
     added: model.added.map((token) => ({ ...token, id: newIds.get(token.id) as number })),
     listedSize: kept.filter((id) => id < model.listedSize).length,
     unkId: model.unkId === null ? null : (newIds.get(model.unkId) as number),
-    components: { ...model.components, post_processor: postProcessor },
+    pipeline: { ...model.pipeline, post_processor: postProcessor },
+    padding: model.padding && {
+      ...model.padding,
+      pad_id: ids.get(String(model.padding.pad_token)) ?? model.padding.pad_id,
+    },
     config: renumberConfig(model.config, ids),
   };
 }
 
 function keptIds(model: Model, vocabSize: number): number[] {
-  const inOrder = new Set([...model.added.map(({ id }) => id), ...symbolIds(model).values()]);
-  if (model.unkId !== null) inOrder.add(model.unkId);
+  const inOrder = new Set([...model.added.map(({ id }) => id), ...alphabetIds(model)]);
   const smallest = inOrder.size;
   forEachMerge(model, (_left, _right, result) => inOrder.add(result));
   for (const [id, token] of model.tokens.entries()) if (token !== undefined) inOrder.add(id);
@@ -43,7 +47,10 @@ function keptIds(model: Model, vocabSize: number): number[] {
 }
 
 /** Post-processors name their tokens as `[token, id]` or as `{ tokens, ids }`. */
-function renumberProcessor(processor: unknown, ids: Map<string, number>): unknown {
+function renumberProcessor(
+  processor: Pipeline["post_processor"],
+  ids: Map<string, number>,
+): Pipeline["post_processor"] {
   const idOf = (token: string): number => {
     const id = ids.get(token);
     if (id !== undefined) return id;

@@ -1,14 +1,24 @@
 import { Stability } from "./kinds.ts";
 import { CODE_POINTS, fillRuns } from "./runs.ts";
 import { sortMarks } from "./sort-marks.ts";
-import { NFC_RUNS, NFKC_RUNS } from "./stability.generated.ts";
+import { NFC_RUNS, NFD_RUNS, NFKC_RUNS, NFKD_RUNS } from "./stability.generated.ts";
 import { charLength, charStart, codePointAt, decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 // Normalization as of Unicode 9, like Hugging Face's. Text is scanned as bytes, and only the
 // ranges that may change go to `String.normalize`. They hold no character assigned since, and
 // on the others every version of Unicode agrees.
 
-export type NormalForm = "nfc" | "nfkc";
+export type NormalForm = "nfc" | "nfd" | "nfkc" | "nfkd";
+
+/** A range of bytes that is not normal, with its text before and after normalizing. */
+export interface ChangedRange {
+  start: number;
+  end: number;
+  text: string;
+  normal: string;
+}
+
+const RUNS = { nfc: NFC_RUNS, nfd: NFD_RUNS, nfkc: NFKC_RUNS, nfkd: NFKD_RUNS };
 
 /** A range ends after this many stable bytes, which cost about as much as one more call. */
 const STABLE_BYTES = 48;
@@ -23,34 +33,38 @@ const tables: Partial<Record<NormalForm, Uint8Array>> = {};
 
 /** The `Stability` of each code point. */
 export function stabilityTable(form: NormalForm): Uint8Array {
-  tables[form] ??= fillRuns(new Uint8Array(CODE_POINTS), form === "nfc" ? NFC_RUNS : NFKC_RUNS);
+  tables[form] ??= fillRuns(new Uint8Array(CODE_POINTS), RUNS[form]);
   return tables[form];
 }
 
-/** Normalizes valid UTF-8. Returns `bytes` itself if it is normal already. */
-export function normalizeBytes(bytes: Uint8Array, form: NormalForm): Uint8Array {
+/** What normalizing changes in valid UTF-8, from left to right. */
+export function* changedRanges(bytes: Uint8Array, form: NormalForm): Generator<ChangedRange> {
   const table = stabilityTable(form);
-  const pieces: Uint8Array[] = [];
-  let copied = 0;
   for (let at = nextUnstable(bytes, 0, form); at < bytes.length; ) {
     const start = rangeStart(bytes, at, table);
     const { end, hasManyMarks } = rangeEnd(bytes, at, table);
     const text = decodeUtf8(bytes.subarray(start, end));
-    const normal = (
-      hasManyMarks ? sortMarks(text, form === "nfc" ? "NFD" : "NFKD") : text
-    ).normalize(form.toUpperCase());
-    if (normal !== text) {
-      pieces.push(bytes.subarray(copied, start), encodeUtf8(normal));
-      copied = end;
-    }
+    const sorted = hasManyMarks ? sortMarks(text, decompositionOf(form)) : text;
+    const normal = sorted.normalize(form.toUpperCase());
+    if (normal !== text) yield { start, end, text, normal };
     at = nextUnstable(bytes, end, form);
   }
-  return pieces.length === 0 ? bytes : concat([...pieces, bytes.subarray(copied)]);
+}
+
+export function decompositionOf(form: NormalForm): "NFD" | "NFKD" {
+  return form.includes("k") ? "NFKD" : "NFD";
 }
 
 /** Normalizes a string. Half a surrogate pair becomes U+FFFD. */
 export function normalizeText(text: string, form: NormalForm): string {
-  return decodeUtf8(normalizeBytes(encodeUtf8(text), form));
+  const bytes = encodeUtf8(text);
+  let result = "";
+  let copied = 0;
+  for (const { start, end, normal } of changedRanges(bytes, form)) {
+    result += decodeUtf8(bytes.subarray(copied, start)) + normal;
+    copied = end;
+  }
+  return result + decodeUtf8(bytes.subarray(copied));
 }
 
 /** The start of the first character from `from` that may not be normal, or `bytes.length`. */
@@ -108,14 +122,4 @@ function rangeEnd(
     if (stability !== Stability.Stable) lastUnstable = end;
   }
   return { end, hasManyMarks };
-}
-
-function concat(pieces: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
 }

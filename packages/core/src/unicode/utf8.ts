@@ -59,3 +59,8 @@ export function validCodePointBefore(bytes: Uint8Array, end: number): number {
   while (start > 0 && start > end - 4 && isContinuation(bytes[start])) start--;
   return start + charLength(bytes[start]) === end ? validCodePointAt(bytes, start) : -1;
 }
+
+export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
+  for (let i = 0; i < wanted.length; i++) if (bytes[at + i] !== wanted[i]) return false;
+  return true;
+}

@@ -5,6 +5,8 @@
 export interface Batch {
   bytes: Uint8Array;
   ends: Uint32Array;
+  /** Whether the last document goes on after a safe cut, in another batch. */
+  open?: boolean;
 }
 
 export function oneDocument(bytes: Uint8Array): Batch {

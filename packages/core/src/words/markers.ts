@@ -66,6 +66,11 @@ export class Markers {
     return false;
   }
 
+  /** Whether some occurrence holds the byte at `position`. */
+  covers(bytes: Uint8Array, position: number): boolean {
+    return this.#longestAt(bytes, position, bytes.length) !== NONE || this.touches(bytes, position);
+  }
+
   #add(marker: Uint8Array, index: number): void {
     this.#firsts[marker[0]] = 1;
     for (let i = 0; i < this.#window - 1; i++) {

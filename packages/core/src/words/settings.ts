@@ -1,6 +1,7 @@
 import { PairmillError } from "../error.ts";
 import { invalidOption } from "../option.ts";
 import { checkOptions, type Option, type OptionTable, option } from "../option-table.ts";
+import type { TextPipeline } from "../pipeline/pipeline.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
@@ -30,10 +31,12 @@ export interface WordOptions {
 
 /** Everything that shapes the words of a text, checked and complete. Plain JSON. */
 export interface WordSettings {
-  /** Exactly one of `pattern` and `regex` is set. */
+  /** Exactly one of `pattern`, `regex` and `pipeline` is set. */
   pattern: PatternName | null;
   regex: string | null;
   normalize: "nfc" | "nfkc" | null;
+  /** Only where the three above cannot say the same; they are then null. See `storedPipeline`. */
+  pipeline?: TextPipeline;
   /** In id order, the roles' tokens included. */
   specials: string[];
   maxWordBytes: number;

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Tokenizer } from "../../src/index.ts";
 import { extendTokenizer, learningStart } from "../../src/internal.ts";
+import { storedPipeline } from "../../src/pipeline/pipeline.ts";
 import { modelOf } from "../../src/tokenizer/tokenizer.ts";
 import { PATTERN_REGEX } from "../../src/words/patterns.ts";
 
@@ -55,7 +56,7 @@ describe("loading tokenizer.json", () => {
     const regex = PATTERN_REGEX.cl100k.replaceAll("\\r\\n", "\r\n");
     const step = { ...split(regex), behavior: "Removed", invert: true };
     const tokenizer = Tokenizer.fromJSON(fileWith({ pre_tokenizer: after(step) }));
-    expect(modelOf(tokenizer).pattern).toBe("cl100k");
+    expect(storedPipeline(modelOf(tokenizer).pipeline).pattern).toBe("cl100k");
   });
 
   it("gives a prefix space no width, and a stripping token its spaces", () => {
@@ -83,26 +84,41 @@ describe("loading tokenizer.json", () => {
   });
 
   it.each([
-    ["Lowercase", { normalizer: { type: "Sequence", normalizers: [{ type: "Lowercase" }] } }],
-    ["Metaspace", { pre_tokenizer: { type: "Metaspace" } }],
-    ["Digits", { pre_tokenizer: after({ type: "Digits" }) }],
-    ["use_regex", { pre_tokenizer: after(split("a"), byteLevel) }],
-    ["MergedWithNext", { pre_tokenizer: after({ ...split("a"), behavior: "MergedWithNext" }) }],
-    ["ByteFallback", { decoder: { type: "ByteFallback" } }],
+    ["Nmt", { normalizer: { type: "Sequence", normalizers: [{ type: "Nmt" }] } }],
+    ["UnicodeScripts", { pre_tokenizer: after({ type: "UnicodeScripts" }) }],
+    ["empty string", { normalizer: { type: "Replace", pattern: { Regex: "a*" }, content: "b" } }],
+    ["CTC", { decoder: { type: "CTC" } }],
     ["Other", { post_processor: { type: "Other" } }],
-    ["truncation", { truncation: { max_length: 8 } }],
     ["Unigram", {}, { type: "Unigram" }],
-    ["byte_fallback", {}, { byte_fallback: true }],
     ["dropout", {}, { dropout: 0.1 }],
-    ["end_of_word_suffix", {}, { end_of_word_suffix: "</w>" }],
   ])("refuses %s by name", (name, parts, options = {}) => {
     expect(() => Tokenizer.fromJSON(fileWith(parts, options))).toThrow(
       failure("UNSUPPORTED", name),
     );
   });
 
+  it("names all the unsupported parts of a file at once", () => {
+    const parts = {
+      normalizer: { type: "Sequence", normalizers: [{ type: "Nmt" }, { type: "Precompiled" }] },
+      pre_tokenizer: after({ type: "BertPreTokenizer" }),
+      decoder: { type: "CTC" },
+    };
+    expect(() => Tokenizer.fromJSON(fileWith(parts, { dropout: 0.1 }))).toThrow(
+      /dropout.*Nmt.*Precompiled.*BertPreTokenizer.*CTC/,
+    );
+  });
+
+  it("keeps truncation and padding, and applies neither", () => {
+    const saved = { truncation: { max_length: 1 }, padding: { strategy: { Fixed: 64 } } };
+    const tokenizer = Tokenizer.fromJSON(fileWith(saved));
+    expect(tokenizer.toJSON()).toMatchObject(saved);
+    const text = "the cat sat";
+    expect(tokenizer.encode(text)).toEqual(Tokenizer.fromJSON(fileWith({})).encode(text));
+  });
+
   it.each([
     ["is not JSON", '{"model":'],
+    ["individual_digits of Digits", fileWith({ pre_tokenizer: { type: "Digits" } })],
     ["must be an object", "[]"],
     ["the model of tokenizer.json", "{}"],
     ['merge 1 needs "zq"', fileWith({}, { merges: ["z q"] })],

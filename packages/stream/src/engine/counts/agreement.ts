@@ -5,12 +5,21 @@ import { overlap } from "../../corpus/files/ranges.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { CountsFile, Coverage } from "./info.ts";
 
-const WORD_SETTINGS = ["pattern", "regex", "normalize", "specials", "maxWordBytes"] as const;
+const WORD_SETTINGS = [
+  "pattern",
+  "regex",
+  "normalize",
+  "pipeline",
+  "specials",
+  "maxWordBytes",
+] as const;
 
 /** Each setting that differs, such as `` `pattern` "gpt2", not "o200k" ``. */
 export function wordDifferences(had: WordSettings, wanted: WordSettings): string[] {
   const show = (value: unknown): string =>
-    value === null || (Array.isArray(value) && value.length === 0) ? "none" : JSON.stringify(value);
+    value === null || value === undefined || (Array.isArray(value) && value.length === 0)
+      ? "none"
+      : JSON.stringify(value);
   return WORD_SETTINGS.filter((name) => show(had[name]) !== show(wanted[name])).map(
     (name) => `\`${name}\` ${show(had[name])}, not ${show(wanted[name])}`,
   );

@@ -5,4 +5,4 @@ export const ENCODE_OPTIONS = {
   allowSpecial: option.switch(
     "give special tokens in the text their ids, rather than taking them for plain text",
   ),
-} satisfies OptionTable<EncodeOptions>;
+} satisfies OptionTable<Pick<EncodeOptions, "allowSpecial">>;

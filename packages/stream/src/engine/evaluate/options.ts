@@ -7,7 +7,7 @@ import type { LocalRunOptions } from "../run-options.ts";
 
 /** The options of {@link evaluate}. */
 export interface EvaluateOptions
-  extends EncodeOptions,
+  extends Pick<EncodeOptions, "allowSpecial">,
     ReadOptions,
     ChooseOptions,
     LocalRunOptions {

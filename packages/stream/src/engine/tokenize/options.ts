@@ -4,7 +4,7 @@ import type { Dtype } from "../encode/id-writer.ts";
 import { ENCODE_OPTIONS } from "../encode/options.ts";
 
 /** What a token file holds. */
-export interface TokenizeOptions extends EncodeOptions {
+export interface TokenizeOptions extends Pick<EncodeOptions, "allowSpecial"> {
   /** Puts the end-of-sequence id after each document. Default: false. */
   appendEos?: boolean;
   /** The token that `appendEos` appends. Default: the tokenizer's own. */

@@ -1,5 +1,5 @@
 import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
-import { formatCount } from "@pairmill/core/internal";
+import { createByteDecoder, formatCount } from "@pairmill/core/internal";
 import { resolveLocation, STDIN, showLocation } from "../../storage/location.ts";
 import { pipeBytes } from "../../storage/pipe-bytes.ts";
 import { readWhole } from "../../storage/read-whole.ts";
@@ -47,9 +47,12 @@ export async function* decodeFile(tokenizer: Tokenizer, input: string): AsyncGen
       hint: `give whole numbers up to ${tokenizer.vocabSize - 1}, as \`pairmill encode\` prints them`,
     });
   };
+  const decoder = createByteDecoder(tokenizer);
   for await (const words of wordsOf(bytesOf(location))) {
-    yield tokenizer.decodeBytes(words.filter((word) => word !== "").map(toId));
+    yield decoder.push(words.filter((word) => word !== "").map(toId));
   }
+  const rest = decoder.flush();
+  if (rest.length > 0) yield rest;
 }
 
 async function* wordsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { cutContextBytes, Markers, type WordSettings } from "@pairmill/core/internal";
+import { documentCutContextBytes, Markers, type WordSettings } from "@pairmill/core/internal";
 import type { ReadSettings } from "../../documents/options.ts";
 import { type CutTest, cutTestFor } from "../../documents/safe-cuts.ts";
 import { isBlank, lineEnd, lineStart, NEWLINE } from "./lines.ts";
@@ -43,7 +43,8 @@ export class Cuts {
     this.#separator = separator === null ? null : new Markers([separator]);
     this.#separatorStart = separator === null ? -1 : Buffer.from(separator)[0];
     this.#isSafe = mayRepairSpecials ? null : cutTestFor(words);
-    this.#margin = 1 + Math.max(words ? cutContextBytes(words) : 1, this.#separator?.longest ?? 0);
+    this.#margin =
+      1 + Math.max(words ? documentCutContextBytes(words) : 1, this.#separator?.longest ?? 0);
     this.hasNone = documents === "file" && !this.skipsBadLines && !this.#separator && !this.#isSafe;
   }
 

@@ -1,0 +1,32 @@
+// The post-processors that put special tokens around the text.
+import { idAt, listAt, malformed, objectAt, quote } from "../../formats/fields.ts";
+import type { Component, PostProcessor } from "../component.ts";
+import { byteLevelProcessor } from "./byte-level.ts";
+
+export function bertProcessor(component: Component): PostProcessor {
+  const idOf = (field: string): number => {
+    const place = `the ${field} of ${component.type}`;
+    return idAt(listAt(component[field], place)[1], place);
+  };
+  return { template: [idOf("cls"), "text", idOf("sep")] };
+}
+
+export function robertaProcessor(component: Component): PostProcessor {
+  return { ...bertProcessor(component), ...byteLevelProcessor(component) };
+}
+
+export function templateProcessor(component: Component): PostProcessor {
+  const specials = objectAt(component.special_tokens, "the special_tokens of TemplateProcessing");
+  const pieces = listAt(component.single, "the single template of TemplateProcessing");
+  const template = pieces.flatMap((value): (number | "text")[] => {
+    const { Sequence, SpecialToken } = objectAt(value, "a piece of a template");
+    const { id } = objectAt(Sequence ?? SpecialToken, "a piece of a template");
+    if (Sequence && id !== "A") throw malformed("the single template needs a second text");
+    if (Sequence) return ["text"];
+    const place = `the template's special token ${quote(id)}`;
+    return listAt(objectAt(specials[String(id)], place).ids, place).map((each) =>
+      idAt(each, place),
+    );
+  });
+  return { template, mustBeLast: pieces.length !== 1 };
+}

@@ -1,0 +1,123 @@
+import type { Decoder } from "../pipeline/component.ts";
+import { DECODERS } from "../pipeline/components.ts";
+import { build } from "../pipeline/sequence.ts";
+import { encodeKeepingBytes } from "../unicode/kept-bytes.ts";
+import { decodeUtf8 } from "../unicode/utf8.ts";
+import { isBasic } from "./basic.ts";
+import { matchedSpelling } from "./chunker.ts";
+import { type Model, specialIds } from "./model.ts";
+import { TokenBytes, unknownId } from "./token-bytes.ts";
+
+/** Decodes ids as they arrive. */
+export interface Stream<Output> {
+  push(ids: ArrayLike<number>): Output;
+  flush(): Output;
+}
+
+/** Turns ids into text, with or without the special tokens. */
+export interface Decoding {
+  text(ids: ArrayLike<number>, skipSpecial: boolean): string;
+  bytes(ids: ArrayLike<number>, skipSpecial: boolean): Uint8Array;
+  textStream(skipSpecial: boolean): Stream<string>;
+  byteStream(): Stream<Uint8Array>;
+}
+
+const ENDS_IN_KEPT_BYTE = /\p{Surrogate}$/u;
+
+export function decodingOf(model: Model): Decoding {
+  return isBasic(model) ? decodingByBytes(model) : decodingByComponents(model);
+}
+
+function decodingByBytes(model: Model): Decoding {
+  const tokens = new TokenBytes(model);
+  const specials = specialIds(model);
+  const bytes: Decoding["bytes"] = (ids, skip) => tokens.join(ids, skip ? specials : undefined);
+  return {
+    bytes,
+    text: (ids, skip) => decodeUtf8(bytes(ids, skip)),
+    textStream(skip) {
+      const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+      return {
+        push: (ids) => utf8.decode(bytes(ids, skip), { stream: true }),
+        flush: () => utf8.decode(),
+      };
+    },
+    byteStream: () => ({ push: (ids) => bytes(ids, false), flush: () => new Uint8Array() }),
+  };
+}
+
+function decodingByComponents(model: Model): Decoding {
+  const { decoder } = model.pipeline;
+  const decoders: Decoder[] = decoder ? build(decoder, DECODERS) : [(tokens) => [tokens.join(" ")]];
+  // `tokenizers` decodes an added token as it was matched, and tells special ones by that spelling.
+  const spellings = model.tokens.slice();
+  const spell = matchedSpelling(model);
+  for (const token of model.added) spellings[token.id] = spell(token);
+  const specials = new Set(
+    model.added.filter(({ special }) => special).map(({ content }) => content),
+  );
+
+  const tokensOf = (ids: ArrayLike<number>, skip: boolean): string[] => {
+    const tokens: string[] = [];
+    for (let i = 0; i < ids.length; i++) {
+      const token = Number.isInteger(ids[i]) ? spellings[ids[i]] : undefined;
+      if (token === undefined) throw unknownId(ids[i], i, spellings.length);
+      if (!skip || !specials.has(token)) tokens.push(token);
+    }
+    return tokens;
+  };
+  const decode = (tokens: string[], keepsBytes: boolean): string =>
+    decoders.reduce((pieces, step) => step(pieces, keepsBytes), tokens).join("");
+  return {
+    text: (ids, skip) => decode(tokensOf(ids, skip), false),
+    bytes: (ids, skip) => encodeKeepingBytes(decode(tokensOf(ids, skip), true)),
+    textStream(skip) {
+      const stream = new DecodeWindow((tokens) => decode(tokens, false));
+      return { push: (ids) => stream.push(tokensOf(ids, skip)), flush: () => stream.flush() };
+    },
+    byteStream() {
+      const stream = new DecodeWindow((tokens) => decode(tokens, true));
+      return {
+        push: (ids) => encodeKeepingBytes(stream.push(tokensOf(ids, false))),
+        flush: () => encodeKeepingBytes(stream.flush()),
+      };
+    },
+  };
+}
+
+/**
+ * A token's text may depend on its neighbours. So, like the `DecodeStream` of `tokenizers`, this
+ * decodes the new tokens after those that gave the last text, and gives what they add to it.
+ */
+class DecodeWindow {
+  readonly #decode: (tokens: string[]) => string;
+  #given: string[] = [];
+  #givenText = "";
+  #held: string[] = [];
+
+  constructor(decode: (tokens: string[]) => string) {
+    this.#decode = decode;
+  }
+
+  push(tokens: string[]): string {
+    this.#held = this.#held.concat(tokens);
+    const text = this.#heldText();
+    if (text === "" || text.endsWith("\ufffd") || ENDS_IN_KEPT_BYTE.test(text.slice(-2))) return "";
+    this.#given = this.#held.splice(0);
+    this.#givenText = this.#decode(this.#given);
+    return text;
+  }
+
+  flush(): string {
+    const text = this.#heldText();
+    [this.#given, this.#givenText, this.#held] = [[], "", []];
+    return text;
+  }
+
+  #heldText(): string {
+    const text = this.#decode(this.#given.concat(this.#held));
+    if (text.startsWith(this.#givenText)) return text.slice(this.#givenText.length);
+    // An invalid byte has spoiled the run of byte tokens before it, whose text is given already.
+    return this.#decode(this.#held);
+  }
+}

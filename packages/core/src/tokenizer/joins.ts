@@ -1,0 +1,74 @@
+// A SentencePiece tokenizer splits nothing, so a whole document is one word, which no cache helps.
+// But no token forms across two neighbouring symbols unless some merge has a left part that ends
+// with the first and a right part that starts with the second. Everywhere else the word can be cut,
+// and its parts encoded apart, with the same ids.
+import { stagesOf } from "../pipeline/stages.ts";
+import { charStart, codePointAt, isContinuation } from "../unicode/utf8.ts";
+import type { CutTest } from "../words/cuts.ts";
+import { fallbackIds, symbolIds } from "./alphabet.ts";
+import { forEachMerge, hasAffixes, type Model } from "./model.ts";
+
+/** The pairs of symbols that merges join. assembly/encode/joins.ts makes the same test. */
+export interface Joins {
+  /** One bit for each hash of a pair. A collision only costs a cut. */
+  bits: Uint8Array;
+  /** Whether every character has ids of its own. Unknown ones may be fused, so they stay together. */
+  knowsAll: boolean;
+  canCut(left: number, right: number): boolean;
+  /** The same for a position in edited text. */
+  isCut: CutTest;
+}
+
+const HASH_BITS = 21;
+const NONE = -1;
+
+function hashOf(left: number, right: number): number {
+  return Math.imul(Math.imul(left, 0x9e3779b1) ^ right, 0x85ebca6b) >>> (32 - HASH_BITS);
+}
+
+/** Undefined if the kernel splits the text anyway, or if ids depend on where a word ends. */
+export function joinsOf(model: Model): Joins | undefined {
+  const { splits, alphabet } = stagesOf(model.pipeline);
+  if (splits.length > 0 || model.ignoreMerges || hasAffixes(model)) return undefined;
+  const symbols = symbolIds(model);
+  const fallbacks = fallbackIds(model);
+  const standsIn = new Set([...fallbacks.values(), model.unkId]);
+  const idsByChar = new Map([...symbols].map(([symbol, id]) => [model.tokens[id], symbol]));
+  // Only tokens that are spelled in the alphabet ever form.
+  const firsts = Int32Array.from(
+    model.tokens,
+    (token = "") => idsByChar.get(firstChar(token)) ?? NONE,
+  );
+  const lasts = Int32Array.from(
+    model.tokens,
+    (token = "") => idsByChar.get(lastChar(token)) ?? NONE,
+  );
+  const bits = new Uint8Array(1 << (HASH_BITS - 3));
+  let mergesStandIns = false;
+  forEachMerge(model, (left, right) => {
+    mergesStandIns ||= standsIn.has(left) || standsIn.has(right);
+    const hash = hashOf(lasts[left], firsts[right]);
+    bits[hash >> 3] |= 1 << (hash & 7);
+  });
+  // The spelling of the unknown token or of a byte token does not tell which characters it is for.
+  if (mergesStandIns) return undefined;
+  const knowsAll = fallbacks.size === 256;
+  const canCut = (left: number, right: number): boolean => {
+    const hash = hashOf(left, right);
+    return ((bits[hash >> 3] >> (hash & 7)) & 1) === 0 && (knowsAll || symbols.has(right));
+  };
+  const isCut: CutTest = (bytes, at) => {
+    if (alphabet === "bytes") return canCut(bytes[at - 1], bytes[at]);
+    if (isContinuation(bytes[at])) return false;
+    return canCut(codePointAt(bytes, charStart(bytes, at - 1)), codePointAt(bytes, at));
+  };
+  return { bits, knowsAll, canCut, isCut };
+}
+
+function firstChar(token: string): string {
+  return token.slice(0, (token.codePointAt(0) ?? 0) > 0xffff ? 2 : 1);
+}
+
+function lastChar(token: string): string {
+  return token.slice((token.codePointAt(token.length - 2) ?? 0) > 0xffff ? -2 : -1);
+}
