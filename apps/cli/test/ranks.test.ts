@@ -51,7 +51,7 @@ describe("ranks with a shared checkpoint", () => {
     slow.child.kill("SIGKILL");
     const done = await runJson(folder, `${TRAIN} ${asRank(2, 4)}`);
     const failed = await run(folder, `${TRAIN} ${asRank(0, 4)} --wait-timeout 0.5`);
-    expect(failed.stderr).toContain("error: no news from ranks 1, 3 of 4 for 0.5s");
+    expect(failed.stderr).toContain("error: no heartbeat from ranks 1, 3 of 4 for 0.5s");
     expect(failed.status).toBe(1);
     expect(existsSync(join(folder, "out"))).toBe(false);
 

@@ -156,7 +156,7 @@ test("waits for a silent rank once, and not once for each source", async () => {
   const line = "run recipe.yaml --rank 0 --world-size 2 --threads 1 --wait-timeout 0.2";
   const { status, stderr } = await run(project(), line);
   expect(stderr.match(/Waiting for rank 1/g)).toHaveLength(1);
-  expect(stderr).toContain("error: out: no news from rank 1 of 2");
+  expect(stderr).toContain("error: out: no heartbeat from rank 1 of 2");
   expect(status).toBe(1);
 });
 

@@ -166,17 +166,17 @@ test("says whether it fits some settings, and if not, why", async () => {
   });
   expect(await checkpoint.fit({ minFrequency: 5 })).toEqual({
     ...{ fits: true, counts: true, merges: false },
-    reasons: ["learned with --min-frequency 2, not 5"],
+    reasons: ["learned with `minFrequency` 2, not 5"],
   });
   expect(await checkpoint.fit({ pattern: "gpt2" })).toMatchObject({
     fits: false,
     reasons: [
-      'counted with --pattern "o200k", not "gpt2"',
-      'learned with --pattern "o200k", not "gpt2"',
+      'counted with `pattern` "o200k", not "gpt2"',
+      'learned with `pattern` "o200k", not "gpt2"',
     ],
   });
   expect(await checkpoint.fit({ documents: "lines" })).toMatchObject({
     fits: false,
-    reasons: [expect.stringContaining("--documents")],
+    reasons: [expect.stringContaining("`documents`")],
   });
 });

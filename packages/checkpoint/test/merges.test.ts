@@ -10,10 +10,11 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { train } from "@pairmill/core";
 import { trainSettings } from "@pairmill/core/internal";
+import { Folder } from "@pairmill/stream/internal";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../stream/test/scratch-folder.ts";
 import { openCheckpoint } from "../src/index.ts";
-import { listMerges } from "../src/merges-store.ts";
+import { MergesStore } from "../src/merges-store.ts";
 
 const TEXTS = ["red rod, red road, réd réd"];
 const identity = (key: string, family = "family") => ({ key, family, settings: trainSettings({}) });
@@ -27,7 +28,8 @@ const noWarning = (message: string) => expect.fail(message);
 
 async function opened() {
   const checkpoint = await openCheckpoint(scratchFolder());
-  const files = async () => (await listMerges(checkpoint.location)).map(({ location }) => location);
+  const files = async () =>
+    (await new MergesStore(new Folder(checkpoint.location)).list()).map(({ location }) => location);
   return { checkpoint, files };
 }
 

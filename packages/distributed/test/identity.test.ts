@@ -37,7 +37,7 @@ test("what is given overrules the scheduler", () => {
 
 test.for([
   [{}, {}, /no rank was given/],
-  [{ rank: 1 }, {}, /of how many is not known/],
+  [{ rank: 1 }, {}, /the world size is not known/],
   [{ rank: 2, worldSize: 2 }, {}, /`rank`/],
   [{ rank: 0, worldSize: 0 }, {}, /`worldSize`/],
   [{}, { RANK: "one", WORLD_SIZE: "2" }, /RANK cannot be "one"/],

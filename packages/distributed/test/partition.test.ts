@@ -87,7 +87,7 @@ test("a rank writes just its part, and the same manifest", async () => {
 test("one document, a bad record and another partition's folder leave nothing written", async () => {
   const output = join(scratchFolder(), "parts");
   await expect(partition({ "a.txt": "a\nb\n" }, {}, output)).rejects.toMatchObject({
-    hint: expect.stringContaining("--documents"),
+    hint: expect.stringContaining("`documents"),
   });
   const bad = `${'{"text":"some words"}\n'.repeat(50_000)}{oops}\n`;
   await expect(partition({ "a.jsonl": bad }, {}, output)).rejects.toThrow("not valid JSON");
@@ -124,6 +124,6 @@ test("the hint for a record over the limit names no flag that partition lacks", 
   truncateSync(file, 2 ** 28 + 2 ** 20);
   await expect(partitionCorpus([file], scratchFolder(), { parts: 2 })).rejects.toMatchObject({
     code: "LIMIT_EXCEEDED",
-    hint: expect.not.stringContaining("--memory"),
+    hint: expect.not.stringContaining("`memory"),
   });
 });

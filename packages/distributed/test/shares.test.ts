@@ -72,7 +72,7 @@ test("a rank with an empty share writes a file too, which is missed if it is lef
 test.for([
   ["another corpus", () => share(TEXT.replace("one", "uno"), 1, 2)],
   ["other settings", () => share(TEXT, 1, 2, { documents: "lines" })],
-  ["another --shard-size", () => share(TEXT, 1, 2, { shardSize: 100 })],
+  ["another `shardSize`", () => share(TEXT, 1, 2, { shardSize: 100 })],
   ["another world size", () => share(TEXT, 1, 3)],
 ] as const)("a share with %s is refused, even in a partial sum", async ([difference, second]) => {
   const files = [await share(TEXT, 0, 2), await second()];

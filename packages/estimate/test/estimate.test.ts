@@ -96,7 +96,7 @@ describe("a sample", () => {
     const inputs = parts.map((part, i) => file(`${i}.txt.gz`, gzipSync(part, { level: 1 })));
     const result = await estimate(inputs, { ...options, probeSize: 3e5 });
     expectForecast(result, truthOf(parts), 0.3);
-    expect(result.notes).toEqual([expect.stringContaining("cannot be seeked")]);
+    expect(result.notes).toEqual([expect.stringContaining("read only from their start")]);
   });
 
   it("reads files from their start when they have no place to cut", async () => {

@@ -128,7 +128,7 @@ test("inspecting shows the subsets to choose from, and then files and documents"
       const [subset, split] = names.split(" ");
       return { subset, split };
     }),
-    problems: [{ hint: "pass --subset with one of them" }],
+    problems: [{ hint: "pass `subset` with one of them" }],
   });
   expect(await inspectPath(folder, { subset: "no", maxFiles: 1 })).toMatchObject({
     fileCount: 2,

@@ -44,7 +44,7 @@ test("a budget too small to count in is refused with the one that is needed", as
     trainCorpus([scratchFolder({ "a.txt": "a b" })], withSpare(1)),
   ).rejects.toMatchObject({
     code: "OUT_OF_MEMORY",
-    hint: expect.stringMatching(/^pass --memory \d+MiB or more$/),
+    hint: expect.stringMatching(/^pass `memory: \d+` or more$/),
   });
 });
 

@@ -90,7 +90,7 @@ describe("trainCorpus", () => {
       name: "PairmillError",
       code: "INVALID_TEXT",
       message: expect.stringContaining("line 2,001"),
-      hint: expect.stringContaining("--on-error"),
+      hint: expect.stringContaining("`onError"),
     });
   });
 
