@@ -61,10 +61,9 @@ test("the forecast, the early warning and the budget agree with real runs", asyn
   expect(Math.abs(peak.expected / real.peakMemoryBytes - 1)).toBeLessThan(0.2);
 
   const budget = fit.neededBytes.low;
-  const refused = await run(folder, `train ${flags} --memory ${budget} -o out`);
-  expect(refused.stderr).toMatch(
-    /warning: this run will probably not fit.*\nhint: .*--min-word-count 2[\s\S]+Counted[\s\S]+error: learning needs/,
-  );
+  const tight = await runJson(folder, `train ${flags} --memory ${budget} -o out`);
+  expect(tight.passes).toBeGreaterThan(0);
+  expect(tight.peakMemoryBytes).toBeLessThan(budget);
   const fewer = await runJson(
     folder,
     `train ${flags} --memory ${budget} --min-word-count 2 -o out`,

@@ -165,22 +165,15 @@ test("a disk that fills up gives a clear error, and loses nothing that was saved
   });
 });
 
-test("learning that cannot fit says so with its counts saved, and its hint works", async () => {
-  const words = Array.from(
-    { length: 20_000 },
-    (_, i) =>
-      ` ${i
-        .toString(4)
-        .replace(/\d/g, (digit) => "acgt"[digit])
-        .padEnd(1500, "x")}`,
-  );
-  const folder = scratchFolder({ "a.txt": `${words.join("")} red red rod rod` });
-  const line = "train a.txt -o out --vocab-size 258 --threads 1 --memory 200MiB";
-  const { status, stderr } = await run(folder, line);
+test("a budget too small for the vocabulary is refused with its counts saved, and its hint works", async () => {
+  const words = Array.from({ length: 40_000 }, (_, i) => i.toString(36));
+  const folder = scratchFolder({ "a.txt": words.join(" ") });
+  const line = "train a.txt -o out --pattern whitespace --vocab-size 1000000 --threads 1 --memory";
+  const { status, stderr } = await run(folder, `${line} 200MiB`);
   expect(status).toBe(1);
-  expect(stderr).toMatch(
-    /learning needs about .*\n {2}the counts are saved.*\nhint: pass --memory \d+MiB, or --min-word-count 2, which drops/,
-  );
-  const smaller = await runJson(folder, `${line} --min-word-count 2`);
-  expect(smaller).toMatchObject({ bytesReused: smaller.bytes, vocabSize: 258 });
+  const refusal =
+    /learning needs at least .*\n {2}the counts are saved.*\nhint: pass --memory (\w+)/;
+  expect(stderr).toMatch(refusal);
+  const larger = await runJson(folder, `${line} ${stderr.match(refusal)[1]}`);
+  expect(larger.bytesReused).toBe(larger.bytes);
 });

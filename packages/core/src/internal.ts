@@ -9,13 +9,18 @@ export { messageOf, type PackedError, packError, unpackError } from "./error.ts"
 export { formatBytes, formatCount, formatPercent } from "./format.ts";
 export { instantiate } from "./kernel/instantiate.ts";
 export { EXTEND_OPTIONS } from "./learn/base.ts";
-export { type LearningBudget, minWordCountToFit } from "./learn/budget.ts";
+export { minWordCountToFit } from "./learn/budget.ts";
 export { CountHistogram, type Group } from "./learn/histogram.ts";
 export { type LearnState, learn } from "./learn/learn.ts";
+export { learnFromWords } from "./learn/learn-merges.ts";
 export type { Learned } from "./learn/learned.ts";
+export type { Goal } from "./learn/learner.ts";
 export { LearnerThread, type RemoteThread } from "./learn/learner-thread.ts";
-export { type LearningSize, learningBytes } from "./learn/memory.ts";
+export { fragmentCells, type LearningSize, learningBytes, workingBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
+export type { WordStore } from "./learn/passes/learn-in-passes.ts";
+export { type Pass, PassCounter } from "./learn/passes/pass-counter.ts";
+export { mergeRules, type RuleSettings } from "./learn/rules.ts";
 export {
   LEARN_OPTIONS,
   type LearnSettings,
@@ -23,6 +28,7 @@ export {
   type TrainSettings,
   trainSettings,
 } from "./learn/settings.ts";
+export { type Start, Vocabulary } from "./learn/vocabulary.ts";
 export { type CompressionGain, compressionOn } from "./metrics/compression-gain.ts";
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";

@@ -1,9 +1,13 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { learn } from "../src/learn/learn.ts";
 import { LearnerThread } from "../src/learn/learner-thread.ts";
 import { learningBytes } from "../src/learn/memory.ts";
+import { learnInPasses } from "../src/learn/passes/learn-in-passes.ts";
+import { memoryStore, passSource } from "../src/learn/passes/memory-store.ts";
 import { trainSettings } from "../src/learn/settings.ts";
+import { freshStart, lastOfCount, Vocabulary } from "../src/learn/vocabulary.ts";
+import { Pacer } from "../src/pacer.ts";
 import { blocksOf } from "./twin/blocks.ts";
 import { twinLearn } from "./twin/merges.ts";
 import { seeded } from "./twin/seeded.ts";
@@ -28,6 +32,7 @@ const options = fc.record(
     vocabSize: fc.integer({ min: 260, max: 420 }),
     minFrequency: fc.integer({ min: 1, max: 3 }),
     maxTokenBytes: fc.integer({ min: 1, max: 9 }),
+    wholeCharacters: fc.boolean(),
     specials: fc.constant(["ab", "aaa"]),
   },
   { requiredKeys: ["vocabSize"] },
@@ -39,6 +44,19 @@ const alphabet = fc.oneof(
     unkToken: fc.constant("<unk>"),
     minCharCount: fc.constantFrom(1, 9, 2 ** 39),
   }),
+);
+
+const isContinuation = (token) => /^[\x80-\xbf]/.test(token);
+const rules = fc.record(
+  {
+    forbids: fc.constant((token) => token.length > 12 || token.includes("ca")),
+    passesOver: fc.constantFrom(
+      (left, right) => isContinuation(left) && !isContinuation(right),
+      (left, right) => (left + right).length % 3 === 2,
+    ),
+    compareTies: fc.constant((a, b) => a.length - b.length || Number(a < b) - Number(a > b)),
+  },
+  { requiredKeys: [] },
 );
 
 /** Serves requests as another thread would. */
@@ -102,6 +120,18 @@ describe("learning", () => {
           expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
         },
       ),
+      { numRuns: runs / 2 },
+    );
+  });
+
+  it("gives them under any rules", async () => {
+    await fc.assert(
+      fc.asyncProperty(counts, rules, fc.constantFrom(2, 600), async (entries, rules, pairs) => {
+        const chosen = { vocabSize: 330, minFrequency: 1 };
+        expect(await mergesOf(entries, chosen, { rules, tuning: { pairs } })).toEqual(
+          twinLearn(entries, { ...chosen, rules }).merges.flat(),
+        );
+      }),
       { numRuns: runs / 2 },
     );
   });
@@ -180,6 +210,61 @@ describe("learning", () => {
     expect(thread.memoryBytes / learningBytes(size)).toBeLessThan(1.05);
   });
 
+  describe("in passes", () => {
+    const storeOf = (maxBytes) => memoryStore(new Pacer(), maxBytes);
+
+    it("gives the slow twin's merges in any memory, under any rules, from any earlier merge", async () => {
+      const shape = fc.record({
+        maxBytes: fc.constantFrom(1, 30, 100, 200),
+        done: fc.nat(40),
+        rules: fc.option(rules, { nil: undefined, freq: 2 }),
+      });
+      await fc.assert(
+        fc.asyncProperty(counts, options, alphabet, shape, async (entries, some, more, shape) => {
+          const { maxBytes, done, rules } = shape;
+          const replaced = rules && { maxTokenBytes: undefined, wholeCharacters: false };
+          const chosen = { ...some, ...more, ...replaced };
+          const expected = twinLearn(entries, { ...chosen, rules }).merges;
+          const resume = expected.slice(0, done).flat();
+          const context = { store: storeOf(maxBytes), rules, resume };
+          expect(await mergesOf(entries, chosen, context, 7)).toEqual(expected.flat());
+        }),
+        { numRuns: runs / 6 },
+      );
+    });
+
+    it("splits a tie of all pairs, and still learns many merges in a pass", async () => {
+      const entries = Array.from({ length: 1500 }, (_, i) => [
+        String.fromCodePoint(0x4e00 + (i % 50), 0x5000 + Math.floor(i / 50)),
+        2,
+      ]);
+      const chosen = { alphabet: "chars", vocabSize: 1000 };
+      const store = vi.fn(storeOf(2000));
+      expect(await mergesOf(entries, chosen, { store })).toEqual(await mergesOf(entries, chosen));
+      expect(store.mock.calls.length).toBeLessThan(20);
+    });
+
+    // Ids grow from two bytes to three in the first, and cells from 16 bits to 32 in the second.
+    it.each([254 ** 2 - 20, 65_535 - 20])("goes on from %i tokens", async (tokens) => {
+      const entries = randomCounts(300, [..."abc"], 40);
+      const { merges } = twinLearn(entries, { vocabSize: 256 + 40 });
+      const specials = Array.from({ length: tokens - 256 }, (_, i) => `<${i}>`);
+      expect(
+        await mergesOf(entries, { specials, vocabSize: tokens + 40 }, { store: storeOf(9000) }),
+      ).toEqual(merges.flat().map((id) => id + specials.length));
+    });
+
+    it("fails if the words change between passes", async () => {
+      const texts = [[["ab", 5]], [["cd", 5]]];
+      const words = passSource(() => blocksOf(texts.shift()), null, new Pacer());
+      const vocabulary = new Vocabulary(freshStart([], null), {});
+      const goal = { vocabSize: 300, floor: lastOfCount(2) };
+      await expect(learnInPasses(words, storeOf(1000), vocabulary, goal)).rejects.toMatchObject({
+        code: "MISMATCH",
+      });
+    });
+  });
+
   describe("with one pair in nearly every place", () => {
     const longRuns = (words) =>
       Array.from({ length: words }, (_, i) => [
@@ -194,24 +279,11 @@ describe("learning", () => {
       expect(await mergesOf(entries, chosen, { remotes: [inlineThread()] })).toEqual(expected);
     });
 
-    it("takes little more than that pair's list and the words", async () => {
+    it("takes no more memory than other words do", async () => {
       const [entries, thread] = [longRuns(10_000), new LearnerThread()];
       await mergesOf(entries, { vocabSize: 300 }, { tuning: { thread } });
       const wordBytes = entries.reduce((sum, [text]) => sum + text.length, 0);
-      expect(thread.memoryBytes / wordBytes).toBeLessThan(7.5);
+      expect(thread.memoryBytes / wordBytes).toBeLessThan(5);
     });
-  });
-
-  it("refuses what does not fit, and names a minimum count that would", async () => {
-    const entries = Object.entries({ aaaa: 1, bbbb: 1, cccc: 2, dddd: 96 });
-    const budget = {
-      limitBytes: 100 * 2 ** 20,
-      peakBytes: (_words, bytes) => bytes * 10 * 2 ** 20,
-    };
-    await expect(mergesOf(entries, {}, { budget })).rejects.toMatchObject({
-      code: "OUT_OF_MEMORY",
-      hint: "pass `memory: 184549376`, or `minWordCount: 2`, which drops 2% of the text",
-    });
-    expect(await mergesOf(entries, { minWordCount: 2 }, { budget })).not.toEqual([]);
   });
 });

@@ -27,8 +27,8 @@ const WORDINGS: Record<Phase, Wording> = {
   learn: {
     doing: "Learning merges",
     amount: formatCount,
-    done: ({ merges, mergesReused }, time) =>
-      `Learned ${amountOf(merges, "merge")} in ${time}${reuse(mergesReused, formatRoughly)}`,
+    done: ({ merges, mergesReused, passes }, time) =>
+      `Learned ${amountOf(merges, "merge")} in ${time}${passes ? ` and ${passes} passes` : ""}${reuse(mergesReused, formatRoughly)}`,
   },
   measure: {
     doing: "Measuring",
@@ -58,7 +58,7 @@ export function finishedLine(event: Extract<RunEvent, { type: "finished" }>): st
 
 /** `perSecond` is in the phase's own unit, and 0 while it is not known. */
 export function progressLine(progress: Progress, perSecond: number, hasBar: boolean): string {
-  const { phase, done, total } = progress;
+  const { phase, done, total, pass } = progress;
   const { doing, amount } = WORDINGS[phase];
   const rate = perSecond > 0 ? `, ${amount(Math.round(perSecond))}/s` : "";
   if (!total) return `${doing}: ${amount(done)}${rate}`;
@@ -67,7 +67,8 @@ export function progressLine(progress: Progress, perSecond: number, hasBar: bool
   // The nth merge costs about 1/n of the first, so the remaining merges are weighted down.
   const work = phase === "learn" ? done * Math.log(total / done) : total - done;
   const left = rate && work > 0 ? `, ${formatSeconds(work / perSecond)} left` : "";
-  return `${doing}${bar} ${Math.floor(100 * share)}%: ${amount(done)} of ${amount(total)}${rate}${left}`;
+  const pace = pass ? `, pass ${pass.number} at ${Math.floor(100 * pass.fraction)}%` : rate + left;
+  return `${doing}${bar} ${Math.floor(100 * share)}%: ${amount(done)} of ${amount(total)}${pace}`;
 }
 
 function read(verb: string, summary: RunSummary, time: string): string {

@@ -14,6 +14,10 @@ export const REST: u32 = 8;
 export const COUNT: u32 = 12;
 export const SHORT_BYTES: u32 = 12;
 const LONG_TAG: u64 = 0xfe;
+/** Once weights are added, a count with this bit holds the address of the real one (u64). */
+const LARGE: u32 = 1 << 31;
+/** Counts stop here, where whoever reads them refuses them. */
+const TOO_LARGE: u64 = 1 << 53;
 
 const ODD_A: u64 = 0x9e3779b97f4a7c15;
 const ODD_B: u64 = 0xd6e8feb86659fd93;
@@ -23,6 +27,7 @@ export let slots: usize = allocateTouched(SLOT << bits);
 export let distinctWords: u32 = 0;
 /** What the short words will take in the arena when the table is sorted. */
 let shortRecordBytes: u64 = 0;
+let hasLargeCounts = false;
 
 export function tableBytes(): usize {
   return SLOT << bits;
@@ -86,7 +91,7 @@ export function shortLength(head: u64, rest: u32): u32 {
 }
 
 // @inline
-export function addShort(slot: usize, head: u64, rest: u32, count: u32): void {
+export function addShort(slot: usize, head: u64, rest: u32, count: u32): usize {
   while (
     ((load<u64>(slot) ^ head) | <u64>(load<u32>(slot, REST) ^ rest)) !== 0 ||
     load<u32>(slot, COUNT) === 0
@@ -101,10 +106,11 @@ export function addShort(slot: usize, head: u64, rest: u32, count: u32): void {
     slot = nextSlot(slot);
   }
   store<u32>(slot, load<u32>(slot, COUNT) + count, COUNT);
+  return slot;
 }
 
 // @inline
-export function addLong(head: u64, word: usize, length: u32): void {
+export function addLong(head: u64, word: usize, length: u32): usize {
   let slot = homeSlot(head);
   while (load<u64>(slot) !== head || !recordEquals(load<u32>(slot, REST), word, length)) {
     if (load<u32>(slot, COUNT) === 0) {
@@ -119,6 +125,33 @@ export function addLong(head: u64, word: usize, length: u32): void {
     slot = nextSlot(slot);
   }
   store<u32>(slot, load<u32>(slot, COUNT) + 1, COUNT);
+  return slot;
+}
+
+/** Adds any amount to the slot that `addShort` or `addLong` has just added 1 to. */
+// @inline
+export function addWeight(slot: usize, weight: u64): void {
+  const sum = <u64>load<u32>(slot, COUNT) + weight;
+  if (sum < LARGE) store<u32>(slot, <u32>sum, COUNT);
+  else addLargeWeight(slot, weight + 1);
+}
+
+function addLargeWeight(slot: usize, weight: u64): void {
+  let count = load<u32>(slot, COUNT) - 1;
+  if (count < LARGE) {
+    const address = newRecord(8) + RECORD_HEADER;
+    store<u64>(address, count);
+    count = LARGE | address;
+    hasLargeCounts = true;
+  }
+  store<u32>(slot, count, COUNT);
+  store<u64>(count - LARGE, min(load<u64>(count - LARGE) + weight, TOO_LARGE));
+}
+
+// @inline
+export function countAt(slot: usize): u64 {
+  const count = load<u32>(slot, COUNT);
+  return hasLargeCounts && count >= LARGE ? load<u64>(count - LARGE) : <u64>count;
 }
 
 function hasRoom(words: u32): bool {

@@ -14,11 +14,12 @@ import { keepTouches } from "../touch";
 export { addMerge, reserveMerges } from "../bpe";
 export { heapTop } from "../heap";
 export { indexPages, resetSpans, startCompacting } from "../learn/cells";
-export { measureSome, reserveBlock, reserveSymbols, setSymbol } from "../learn/layout";
+export { measureSome, reserveBlock } from "../learn/layout";
 export { choosePair, startListing } from "../learn/listing";
 export { usedPositions } from "../learn/lists";
 export { stopLogging } from "../learn/merge-log";
 export { maxSuccessors, startRecount } from "../learn/recount";
+export { reserveSymbols, setSymbol } from "../learn/spelling";
 
 let isWide = false;
 let listRoom: u32 = 0;
@@ -47,10 +48,10 @@ export function cellCount(): u32 {
   return cells.cellCount;
 }
 
-export function startLayout(wide: bool): u32 {
+export function startLayout(wide: bool, hasMerges: bool): u32 {
   isWide = wide;
   neighbours.setGap(isWide ? cells.gap<u32>() : cells.gap<u16>());
-  return layout.startLayout(isWide ? 4 : 2);
+  return layout.startLayout(isWide ? 4 : 2, hasMerges);
 }
 
 export function layOutSome(limit: u32): bool {
@@ -108,12 +109,12 @@ export function merge(start: u32, end: u32): u32 {
   neighbours.clearReport();
   touchLists(request + (start << 3), request + (end << 3));
   for (let at = request + (start << 3); at < request + (end << 3); at += 32) {
-    const list = listing.listOf(<u32>load<f64>(at));
+    const number = <u32>load<f64>(at);
     const left = <u32>load<f64>(at, 8);
     const right = <u32>load<f64>(at, 16);
     const merged = <u32>load<f64>(at, 24);
-    if (isWide) mergePair<u32>(list, left, right, merged);
-    else mergePair<u16>(list, left, right, merged);
+    if (isWide) mergePair<u32>(number, left, right, merged);
+    else mergePair<u16>(number, left, right, merged);
     neighbours.endSection();
   }
   return neighbours.rowCount;

@@ -2,7 +2,7 @@
 
 import { reserveHeap } from "../select/heap";
 import * as pairs from "../select/pairs";
-import { PAIR, PRIORITY, priorityReaches, setLastOf } from "../select/priority";
+import { copyPriority, PAIR, PRIORITY, pairOf, priorityReaches } from "../select/priority";
 import { reserveSelection } from "../select/quickselect";
 import { endRound, isListed } from "../select/round";
 import * as sections from "../select/sections";
@@ -11,28 +11,35 @@ import * as updates from "../select/updates";
 export { heapTop } from "../heap";
 export { gatherCandidates } from "../select/quickselect";
 export { best, removeBest, startRound } from "../select/round";
+export { setRules } from "../select/rules";
 export { nextSection, reserveReport } from "../select/sections";
-export { addSuccessors, setLength, updateCounts } from "../select/updates";
+export { addSuccessors, updateCounts } from "../select/updates";
 
-const scratch = memory.data(PRIORITY, 16);
+/** No pair after this is merged. */
+const lowestFloor = memory.data(PRIORITY, 16);
 
-export function reserve(capacity: u32, vocabSize: u32, maxTokenBytes: f64, rows: u32): void {
+export function reserve(capacity: u32, vocabSize: u32, rows: u32): void {
   pairs.reservePairs(capacity);
   reserveHeap(capacity);
   reserveSelection(capacity);
-  updates.reserveUpdates(vocabSize, maxTokenBytes, 2 * rows);
+  updates.reserveUpdates(2 * rows);
   sections.reserveSections(vocabSize);
+}
+
+export function setLowestFloor(count: f64, left: u32, right: u32): void {
+  store<f64>(lowestFloor, count);
+  store<u64>(lowestFloor, pairOf(left, right), PAIR);
 }
 
 export function reset(minCount: f64): void {
   pairs.clearPairs(minCount);
+  if (tracksAll()) copyPriority(pairs.tableFloor, lowestFloor);
   endRound();
 }
 
-/** Whether every pair of at least this count is in the table. */
-export function tracks(count: f64): bool {
-  setLastOf(scratch, count);
-  return priorityReaches(scratch, pairs.tableFloor);
+/** Whether every pair that may be merged is in the table. */
+export function tracksAll(): bool {
+  return priorityReaches(lowestFloor, pairs.tableFloor);
 }
 
 export function startReports(): void {

@@ -1,7 +1,6 @@
 // Takes in blocks of counts (see src/counts/block.ts) and lays their words out as cells.
 import { applyMerges, reserveWord } from "../bpe";
 import { allocate, reserveUpTo } from "../heap";
-import { codePointAt, isContinuation } from "../utf8";
 import { readVarint, skipVarint } from "../varint";
 import {
   cells,
@@ -13,16 +12,11 @@ import {
   reserveCells,
   setCell,
 } from "./cells";
-
-/** A symbol that is not in the alphabet. No pair spans one. */
-const NO_ID: u32 = 0xffffffff;
+import { byCodePoint, idBytes, maxIds, NO_ID, readIds, symbols } from "./spelling";
 
 export let wordsStart: usize = 0;
 export let wordsEnd: usize = 0;
 
-/** Each byte's or code point's id plus one, or 0. */
-let symbols: usize = 0;
-let byCodePoint = false;
 let hasMerges = false;
 let ids: usize = 0;
 let nextWord: usize = 0;
@@ -33,16 +27,6 @@ export function reserveBlock(bytes: u32): usize {
   wordsEnd += bytes;
   reserveUpTo(wordsEnd);
   return wordsEnd - bytes;
-}
-
-export function reserveSymbols(chars: bool, merges: bool): void {
-  byCodePoint = chars;
-  hasMerges = merges;
-  symbols = allocate((chars ? 0x110000 : 0x100) << 2);
-}
-
-export function setSymbol(symbol: u32, id: u32): void {
-  store<u32>(symbols + (symbol << 2), id + 1);
 }
 
 /** Weights are distinct whole numbers in rising order, so the small ones index themselves. */
@@ -63,14 +47,14 @@ let cursors: usize = 0;
 
 let longest: u32 = 0;
 
-/** Gives each group a cell for each byte of its words and one after each word. */
+/** Gives each group a cell for each byte or id of its words and one after each word. */
 export function measureSome(limit: u32): bool {
   let at = max(nextWord, wordsStart);
   for (const stop = min(at + limit, wordsEnd); at < stop; at = skipVarint(at)) {
     const length = <u32>readVarint(at);
     at = skipVarint(at) + length;
     const size = groupEnds + (groupOf(readVarint(at)) << 2);
-    store<u32>(size, load<u32>(size) + length + 1);
+    store<u32>(size, load<u32>(size) + maxIds(length) + 1);
     longest = max(longest, length);
   }
   nextWord = at;
@@ -78,7 +62,8 @@ export function measureSome(limit: u32): bool {
 }
 
 /** Places the measured groups, and returns the number of cells. */
-export function startLayout(cellBytes: u32): u32 {
+export function startLayout(cellBytes: u32, merges: bool): u32 {
+  hasMerges = merges;
   cursors = allocate(groupCount << 2);
   let total: u32 = 1;
   for (let group: u32 = 0; group < groupCount; group++) {
@@ -101,7 +86,7 @@ export function layOutSome<T>(limit: u32): bool {
     at = word + <u32>readVarint(at);
     const cursor = cursors + (groupOf(readVarint(at)) << 2);
     let position = load<u32>(cursor);
-    if (byCodePoint || hasMerges) {
+    if (byCodePoint || hasMerges || idBytes) {
       for (let i: u32 = 0, tokens = encode(word, at); i < tokens; i++) {
         setCell<T>(position++, load<u32>(ids + (i << 2)) & gap<T>());
       }
@@ -119,17 +104,8 @@ export function layOutSome<T>(limit: u32): bool {
   return at < wordsEnd;
 }
 
-// @inline
-function idOf(symbol: u32): u32 {
-  return load<u32>(symbols + (symbol << 2)) + NO_ID;
-}
-
 /** Puts a word's tokens at `ids` and returns their number. */
 function encode(word: usize, end: usize): u32 {
-  let length: u32 = 0;
-  for (let at = word; at < end; at++) {
-    if (byCodePoint && isContinuation(at)) continue;
-    store<u32>(ids + (length++ << 2), idOf(byCodePoint ? codePointAt(at) : load<u8>(at)));
-  }
+  const length = readIds(word, end, ids);
   return hasMerges ? applyMerges(ids, length) : length;
 }

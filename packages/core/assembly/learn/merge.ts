@@ -3,7 +3,8 @@
 //
 // The loops keep addresses in locals, since the compiler must reload a global after every store.
 import { keepTouches } from "../touch";
-import { cells, gap, groupAt, groupEnd, groupWeight, setSpan, spanOf } from "./cells";
+import { cellCount, cells, gap, groupAt, groupEnd, groupWeight, setSpan, spanOf } from "./cells";
+import { listOf } from "./listing";
 import { hasBlocks, openList, POSITIONS_PER_BLOCK, takeBlock } from "./lists";
 import { BATCH, endLog, endLogBatch, LOG_ENTRY, startLogBatch } from "./merge-log";
 import { entries, entryIn, foundEnd, noteAt, setFoundEnd } from "./neighbours";
@@ -13,15 +14,26 @@ const CACHED_TOKENS: u32 = 4096;
 
 const batch = memory.data(BATCH << 2, 64);
 
-export function mergePair<T>(list: usize, left: u32, right: u32, merged: u32): void {
+/** The pair number 0 has no list, so every position is tried. The cells must then be compact. */
+export function mergePair<T>(number: u32, left: u32, right: u32, merged: u32): void {
   const span = spanOf(left) + spanOf(right);
   setSpan(merged, span);
-  for (openList(list); hasBlocks(); ) {
+  for (let start: u32 = 1; number === 0 && start < cellCount; start += BATCH) {
+    replaceBatch<T>(dropStale<T>(fillRange(start), left, right), left, merged);
+  }
+  for (openList(listOf(number)); hasBlocks(); ) {
     const end = dropStale<T>(fillBatch<T>(span), left, right);
     if (merged > CACHED_TOKENS) touchNeighbours<T>(end, span);
     replaceBatch<T>(end, left, merged);
   }
   endLog();
+}
+
+/** Fills the batch with consecutive positions, and returns its end. */
+function fillRange(start: u32): usize {
+  const count = min(BATCH, cellCount - start);
+  for (let i: u32 = 0; i < count; i++) store<u32>(batch + (i << 2), start + i);
+  return batch + (count << 2);
 }
 
 /** Touches the cells of each block while the next block is on its way. Returns the batch's end. */

@@ -78,13 +78,24 @@ export function noteSuccessors<T>(token: u32, roomForPositions: u32): void {
     }
     return;
   }
+  if (load<u32>(tokenTable + (token << 3)) > roomForPositions) {
+    // A token that is too frequent to list is looked for in all the cells.
+    for (let position: u32 = 1; position < cellCount; position++) {
+      if (cellAt<T>(position) === token) noteSuccessorAt<T>(position);
+    }
+    return;
+  }
   if (token >= listedEnd) listTokens<T>(token, roomForPositions);
   for (openList(load<usize>(tokenTable + (token << 3), 4)); hasBlocks(); ) {
     for (let at = positions, end = takeBlock(positions); at < end; at += 4) {
-      const position = load<u32>(at);
-      noteSuccessor(cellAt<T>(position + 1), groupWeight(groupAt(position)), 1);
+      noteSuccessorAt<T>(load<u32>(at));
     }
   }
+}
+
+// @inline
+function noteSuccessorAt<T>(position: u32): void {
+  noteSuccessor(cellAt<T>(position + 1), groupWeight(groupAt(position)), 1);
 }
 
 function listTokens<T>(first: u32, room: u32): void {

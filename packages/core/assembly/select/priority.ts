@@ -1,5 +1,7 @@
-// The order of merging. A pair is a u64 with its left id on top, so that the smaller wins a tie.
-// A priority is a place in that order, and takes 16 bytes: a count (f64), then a pair.
+// The order of merging. A pair is a u64 with its left id on top, so that by default the smaller
+// wins a tie. A priority is a place in that order, and takes 16 bytes: a count (f64), then a pair.
+
+import { hasTieOrder, reachesInTie } from "./rules";
 
 export const PRIORITY: u32 = 16;
 export const PAIR: u32 = 8;
@@ -13,6 +15,7 @@ export function pairOf(left: u32, right: u32): u64 {
 // @inline
 export function reaches(count: f64, pair: u64, priority: usize): bool {
   const least = load<f64>(priority);
+  if (hasTieOrder && count === least) return reachesInTie(pair, load<u64>(priority, PAIR));
   return <bool>(
     (<u32>(count > least) | (<u32>(count === least) & <u32>(pair <= load<u64>(priority, PAIR))))
   );

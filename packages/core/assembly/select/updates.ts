@@ -5,6 +5,7 @@ import { keepTouches } from "../touch";
 import { entryOf, find, guess, hashOf, homeSlot, PAIR_OCCURRENCES, tableFloor } from "./pairs";
 import { PAIR, pairOf, reaches } from "./priority";
 import { addPair, listFloor } from "./round";
+import { isPairForbidden } from "./rules";
 import { neighbourAt, neighbourCount, nextSection, SUM_OCCURRENCES, sumOf } from "./sections";
 
 /** Neighbours whose pairs are fetched together. */
@@ -12,31 +13,12 @@ const BATCH: u32 = 256;
 /** For each of them: the pair (u64), its hash and then its number (u32), and the address of its sum. */
 const lookups = memory.data(BATCH * 16, 64);
 
-/** The bytes of each token (f64). */
-let lengths: usize = 0;
-let maxTokenBytes: f64 = 0;
 /** The lists to keep, as the next request gives them. */
 export let kept: usize = 0;
 export let keptEnd: usize = 0;
 
-export function reserveUpdates(vocabSize: u32, maxBytes: f64, keptNumbers: u32): void {
-  lengths = allocate(vocabSize << 3);
-  maxTokenBytes = maxBytes;
+export function reserveUpdates(keptNumbers: u32): void {
   kept = allocate(keptNumbers << 3);
-}
-
-export function setLength(token: u32, bytes: f64): void {
-  store<f64>(lengths + (token << 3), bytes);
-}
-
-// @inline
-function joinedLength(pair: u64): f64 {
-  return load<f64>(lengths + ((<u32>(pair >> 32)) << 3)) + load<f64>(lengths + ((<u32>pair) << 3));
-}
-
-// @inline
-function isTooLong(pair: u64): bool {
-  return maxTokenBytes < Infinity && joinedLength(pair) > maxTokenBytes;
 }
 
 export function clearKept(): void {
@@ -51,7 +33,6 @@ export function addSuccessors(left: u32): void {
 /** Moves the counts of the pairs beside a merge, in the next section, to those that take their place. */
 export function updateCounts(left: u32, right: u32, merged: u32): void {
   nextSection();
-  setLength(merged, joinedLength(pairOf(left, right)));
   for (let start: u32 = 0; start < neighbourCount; start += BATCH) {
     subtract(start, min(start + BATCH, neighbourCount), left, right);
   }
@@ -118,7 +99,7 @@ function subtract(start: u32, end: u32, left: u32, right: u32): void {
 function offer(neighbour: u32, token: u32): bool {
   const count = load<f64>(sumOf(neighbour));
   const pair = pairWith(neighbour, token, token);
-  if (!reaches(count, pair, tableFloor) || isTooLong(pair)) return false;
+  if (!reaches(count, pair, tableFloor) || isPairForbidden(pair)) return false;
   addPair(pair, count, load<f64>(sumOf(neighbour), SUM_OCCURRENCES));
   return reaches(count, pair, listFloor);
 }

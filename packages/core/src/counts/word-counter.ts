@@ -7,8 +7,9 @@ import type { Batch } from "../words/batch.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
 import type { WordSettings } from "../words/settings.ts";
 import { BLOCK_BYTES } from "./block.ts";
+import { type DrainExports, drainTable } from "./drain-table.ts";
 
-interface CounterExports extends ScannerExports {
+interface CounterExports extends ScannerExports, DrainExports {
   initCounter(maxWordBytes: number, blockBytes: number): number;
   countWords(): void;
   wordCount(): number;
@@ -16,11 +17,6 @@ interface CounterExports extends ScannerExports {
   peakBytesAfter(newWords: number): number;
   heapTop(): number;
   distinctWordCount(): number;
-  startDraining(): void;
-  gatherSome(): boolean;
-  sortEntries(): void;
-  nextBlock(): number;
-  clear(): void;
 }
 
 /** The most text that one batch may hold. */
@@ -81,17 +77,7 @@ export class WordCounter {
   }
 
   /** Yields the counts as sorted blocks, and then empties the table. */
-  *drain(): Generator<Uint8Array> {
-    const kernel = this.#kernel;
-    kernel.startDraining();
-    while (kernel.gatherSome());
-    kernel.sortEntries();
-    try {
-      for (let length = kernel.nextBlock(); length > 0; length = kernel.nextBlock()) {
-        yield new Uint8Array(kernel.memory.buffer, this.#blockAddress, length);
-      }
-    } finally {
-      kernel.clear();
-    }
+  drain(): Generator<Uint8Array> {
+    return drainTable(this.#kernel, this.#blockAddress);
   }
 }

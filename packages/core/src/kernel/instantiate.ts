@@ -1,7 +1,7 @@
 const modules = new Map<string, WebAssembly.Module>();
 
 /** A new instance of a kernel, with a memory of its own. Each kernel is compiled once. */
-export function instantiate<Exports>(wasmBase64: string): Exports {
+export function instantiate<Exports>(wasmBase64: string, imports?: WebAssembly.Imports): Exports {
   let module = modules.get(wasmBase64);
   if (!module) {
     const text = atob(wasmBase64);
@@ -10,5 +10,5 @@ export function instantiate<Exports>(wasmBase64: string): Exports {
     module = new WebAssembly.Module(binary);
     modules.set(wasmBase64, module);
   }
-  return new WebAssembly.Instance(module).exports as Exports;
+  return new WebAssembly.Instance(module, imports).exports as Exports;
 }

@@ -1,5 +1,3 @@
-import { PairmillError } from "../error.ts";
-import { formatBytes, formatPercent } from "../format.ts";
 import type { Group } from "./histogram.ts";
 
 /** A limit on the memory of the whole process while it learns. */
@@ -28,27 +26,4 @@ export function minWordCountToFit(
     dropped += group.bytes * group.count;
   }
   return undefined;
-}
-
-/** The next run may hold a little more than this one when it starts to learn. */
-const MARGIN_BYTES = 16 * 2 ** 20;
-
-export function tooLargeToLearn(
-  groups: readonly Group[],
-  neededBytes: number,
-  budget: LearningBudget,
-): PairmillError {
-  const fit = minWordCountToFit(groups, {
-    ...budget,
-    limitBytes: budget.limitBytes - MARGIN_BYTES,
-  });
-  const fewer =
-    fit &&
-    `, or \`minWordCount: ${fit.minWordCount}\`, which drops ${formatPercent(fit.droppedShare)} of the text`;
-  const needed = Math.ceil((neededBytes + MARGIN_BYTES) / 2 ** 20);
-  return new PairmillError(
-    "OUT_OF_MEMORY",
-    `learning needs about ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(budget.limitBytes)}`,
-    { hint: `pass \`memory: ${needed * 2 ** 20}\`${fewer ?? ""}` },
-  );
 }

@@ -15,16 +15,10 @@ const SMALL = 4096;
 /** How many distinct words have each count, and their total length. */
 export class CountHistogram {
   distinctWords = 0;
-  /** The distinct words with at least the minimum count, and their lengths summed. */
-  keptWords = 0;
-  keptBytes = 0;
-  readonly #minCount: number;
+  /** Their lengths, summed. */
+  wordBytes = 0;
   readonly #small = new Float64Array(2 * SMALL);
   readonly #large = new Map<number, Group>();
-
-  constructor(minCount: number = 1) {
-    this.#minCount = minCount;
-  }
 
   add(block: Uint8Array): void {
     const small = this.#small;
@@ -32,10 +26,7 @@ export class CountHistogram {
     for (const reader = new BlockReader(block); reader.next(); words++) {
       const { count } = reader;
       const bytes = reader.end - reader.start;
-      if (count >= this.#minCount) {
-        this.keptWords++;
-        this.keptBytes += bytes;
-      }
+      this.wordBytes += bytes;
       if (count < SMALL) {
         small[2 * count]++;
         small[2 * count + 1] += bytes;

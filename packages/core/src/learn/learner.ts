@@ -8,9 +8,9 @@ import { NumberList } from "../number-list.ts";
 import type { LearnerPool } from "./learner-pool.ts";
 import { NARROW_TOKENS } from "./memory.ts";
 import { MergeBatch } from "./merge-batch.ts";
-import { BATCH_OCCURRENCES, Operation, reportRanges, reportRows } from "./messages.ts";
-import { keptLists, newSelector, receiveReports } from "./selector.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import { BATCH_OCCURRENCES, NO_LIST, Operation, reportRanges, reportRows } from "./messages.ts";
+import { keptLists, newSelector, receiveReports, type Selector } from "./selector.ts";
+import type { Priority, Vocabulary } from "./vocabulary.ts";
 
 /** The share of the room that a round's first lists fill; the rest is for pairs to come. */
 const FIRST_FILL = 0.85;
@@ -22,10 +22,13 @@ const MAX_LOGGED_SHARE = 1 / 4;
 /** The numbers in a merge request before the lists to keep. */
 const MERGE_HEAD = 2;
 
-export interface LearnerLimits {
+/** Learning stops at this many tokens, or when the best pair is below the floor. */
+export interface Goal {
   vocabSize: number;
-  minFrequency: number;
-  maxTokenBytes: number;
+  floor: Priority;
+}
+
+interface LearnerLimits extends Goal {
   /** A count that the last merge will probably reach. A wrong guess costs only time. */
   likelyLastCount: number;
   /** How many pairs are tracked at most. */
@@ -36,12 +39,14 @@ export class Learner {
   readonly #pool: LearnerPool;
   readonly #vocabulary: Vocabulary;
   readonly #limits: LearnerLimits;
-  readonly #selector = newSelector();
-  /** The pairs that spell a token that exists: the right ids for each left id. */
-  readonly #passedOver = new Map<number, number[]>();
+  readonly #selector: Selector;
+  /** The pairs that were passed over: the right ids for each left id. */
+  readonly #passedOver = new Map<number, Set<number>>();
   readonly #batch = new MergeBatch();
   readonly #request = new NumberList(Float64Array);
   #roundMerges = 0;
+  /** False in a round of one pair that is too frequent to list. Its merge scans all the cells. */
+  #hasLists = true;
   /** The round ends here at the latest. Cells widen only between rounds. */
   #lastId = 0;
 
@@ -49,14 +54,14 @@ export class Learner {
     this.#pool = pool;
     this.#vocabulary = vocabulary;
     this.#limits = limits;
-    const { pairs, vocabSize, maxTokenBytes } = limits;
-    this.#selector.reserve(pairs, vocabSize, maxTokenBytes, reportRows(vocabSize));
-    for (let id = 0; id < vocabulary.size; id++)
-      this.#selector.setLength(id, vocabulary.lengthOf(id));
+    const { pairs, vocabSize, floor } = limits;
+    this.#selector = newSelector(vocabulary);
+    this.#selector.reserve(pairs, vocabSize, reportRows(vocabSize));
+    this.#selector.setLowestFloor(floor.count, floor.left, floor.right);
   }
 
   async start(): Promise<void> {
-    await this.#countPairs(Math.max(this.#limits.minFrequency, this.#limits.likelyLastCount));
+    await this.#countPairs(this.#limits.likelyLastCount);
     await this.#startRound();
   }
 
@@ -98,12 +103,12 @@ export class Learner {
       if (batch.size > 0 && (occurrences > BATCH_OCCURRENCES || !batch.admits(left, right))) break;
       if (selector.countOf(pair) > Number.MAX_SAFE_INTEGER) throw countTooLarge("a pair");
       selector.removeBest(pair);
-      if (vocabulary.add(left, right)) {
-        batch.add(pair, left, right, vocabulary.size - 1, own);
-        this.#roundMerges++;
-      } else {
-        this.#passedOver.set(left, [...(this.#passedOver.get(left) ?? []), right]);
+      if (vocabulary.passesOver(left, right)) {
+        this.#passedOver.set(left, (this.#passedOver.get(left) ?? new Set<number>()).add(right));
         batch.passOver(left, right);
+      } else {
+        batch.add(this.#hasLists ? pair : NO_LIST, left, right, vocabulary.add(left, right), own);
+        this.#roundMerges++;
       }
     }
     return batch.size > 0;
@@ -111,11 +116,10 @@ export class Learner {
 
   /** Returns false if no pair is left. */
   async #nextRound(): Promise<boolean> {
-    const { minFrequency } = this.#limits;
     while (this.#selector.gatherCandidates() === 0) {
-      if (this.#selector.tracks(minFrequency)) return false;
+      if (this.#selector.tracksAll()) return false;
       // The best count has fallen below the table's floor, where pairs were not tracked.
-      await this.#countPairs(minFrequency);
+      await this.#countPairs(0);
     }
     await this.#startRound();
     return true;
@@ -152,11 +156,16 @@ export class Learner {
     const mergesLeft = this.#lastId - this.#vocabulary.size;
     const pairs = Math.ceil(SPARE_PAIRS + PAIRS_PER_MERGE * mergesLeft);
     selector.startRound(pairs, pool.room * FIRST_FILL, segments);
+    this.#hasLists = selector.occurrencesOf(selector.best()) <= pool.room;
     this.#roundMerges = 0;
     this.#batch.clear();
     request.length = 0;
     request.push(Operation.List);
-    for (let pair = selector.nextListed(0); pair; pair = selector.nextListed(pair)) {
+    for (
+      let pair = selector.nextListed(0);
+      pair && this.#hasLists;
+      pair = selector.nextListed(pair)
+    ) {
       request.push(pair);
       request.push(selector.leftOf(pair));
       request.push(selector.rightOf(pair));

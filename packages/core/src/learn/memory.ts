@@ -1,5 +1,6 @@
 // How much memory learning takes. The learner sizes its structures with these functions, and the
 // memory budget and the estimator add them up.
+import { idBytesFor } from "./encoding.ts";
 
 /** Up to this many tokens, a cell has 16 bits: one value is kept for the gap between words. */
 export const NARROW_TOKENS = 0xffff;
@@ -11,6 +12,16 @@ export const SEGMENT_BYTES: number = 2 ** 28;
 /** What a segment's cells and position lists share. Lists get more as the cells shrink. */
 export function workingBytes(cells: number, isWide: boolean): number {
   return cells * (isWide ? 6 : 4) + 2 ** 22;
+}
+
+/**
+ * The cells to allow for a counts file of fragments, which a pass spelled when there were `tokens`.
+ * Cells that widen before many merges have shrunk them take half as much again.
+ */
+export function fragmentCells(blockBytes: number, tokens: number, vocabSize: number): number {
+  const widensSoon =
+    tokens > NARROW_TOKENS / 2 && tokens < NARROW_TOKENS && vocabSize > NARROW_TOKENS;
+  return Math.ceil((blockBytes / idBytesFor(tokens)) * (widensSoon ? 1.5 : 1));
 }
 
 /** Enough pairs that the table's floor seldom rises to a pair that will be merged. */
@@ -30,8 +41,8 @@ export interface LearningSize {
 
 /** For each token: the neighbour tables, spans and recount table of a segment. */
 const SEGMENT_TOKEN_BYTES = 2 * (16 + 4) + 4 + 8;
-/** For each token: the selector's sums and length, and the vocabulary's strings and arrays. */
-const LEARNER_TOKEN_BYTES = 2 * (16 + 4) + 8 + 100;
+/** For each token: the selector's sums, and the vocabulary's strings and arrays. */
+const LEARNER_TOKEN_BYTES = 2 * (16 + 4) + 108;
 /** For each pair that the table can hold: a segment's list, and its part of the index and filter. */
 const SEGMENT_PAIR_BYTES = 4 + 17 * 2;
 /** Likewise: the selector's entry, index, heap and selection, and the request to list it. */

@@ -4,11 +4,12 @@
 //
 // A report on pairs has a section for each merge or token asked about. A section has a row for each
 // neighbour, and takes two numbers a row (see assembly/learn/rows.ts).
+import type { Encoding } from "./encoding.ts";
 
 export const Operation = {
   /** Byte length, then a block of counts packed into the numbers. Only one thread gets each block. */
   Words: 0,
-  /** The fields of `Layout`: four numbers, then three lists, each after its length. */
+  /** The fields of `Layout`: five numbers, then three lists, each after its length. */
   LayOut: 1,
   /** Number of tokens. Readies `Successors`, and reports the most rows that each token can have. */
   Recount: 2,
@@ -26,6 +27,9 @@ export const Operation = {
   /** As `Merge`, but no lists will be kept of these merges, since `Compact` comes next. */
   LastMerge: 7,
 } as const;
+
+/** As the pair number of a `LastMerge` that follows `List`: look for the pair in all the cells. */
+export const NO_LIST = 0;
 
 export function needsReply(request: Float64Array): boolean {
   return request[0] !== Operation.Words;
@@ -57,19 +61,12 @@ export function reportRanges(bounds: Float64Array[], vocabSize: number): [number
   return ranges;
 }
 
-export interface Layout {
-  /** Tokens so far. */
-  tokens: number;
+export interface Layout extends Encoding {
   vocabSize: number;
   /** The highest number that a pair may have. */
   lists: number;
-  byCodePoint: boolean;
   /** The words' distinct counts, rising. */
   weights: ArrayLike<number>;
-  /** Each byte or code point of the alphabet, and its id. */
-  symbols: ArrayLike<number>;
-  /** Left, right and resulting id of each merge so far. */
-  merges: ArrayLike<number>;
 }
 
 export function packWords(block: Uint8Array, reuse: Float64Array): Float64Array {
@@ -86,8 +83,8 @@ export function unpackWords(request: Float64Array): Uint8Array {
 }
 
 export function packLayout(layout: Layout): Float64Array {
-  const { tokens, vocabSize, lists, byCodePoint, weights, symbols, merges } = layout;
-  const head = [Operation.LayOut, tokens, vocabSize, lists, Number(byCodePoint)];
+  const { tokens, vocabSize, lists, idBytes, byCodePoint, weights, symbols, merges } = layout;
+  const head = [Operation.LayOut, tokens, vocabSize, lists, idBytes, Number(byCodePoint)];
   const parts = [
     head,
     [weights.length],
@@ -107,12 +104,21 @@ export function packLayout(layout: Layout): Float64Array {
 }
 
 export function unpackLayout(request: Float64Array): Layout {
-  const [, tokens, vocabSize, lists, byCodePoint] = request;
-  let offset = 5;
+  const [, tokens, vocabSize, lists, idBytes, byCodePoint] = request;
+  let offset = 6;
   const [weights, symbols, merges] = [0, 1, 2].map(() => {
     const start = offset + 1;
     offset = start + request[offset];
     return request.subarray(start, offset);
   });
-  return { tokens, vocabSize, lists, byCodePoint: byCodePoint === 1, weights, symbols, merges };
+  return {
+    tokens,
+    vocabSize,
+    lists,
+    idBytes,
+    byCodePoint: byCodePoint === 1,
+    weights,
+    symbols,
+    merges,
+  };
 }

@@ -1,19 +1,16 @@
 import { wasmBase64 } from "../kernel/generated/segment.ts";
 import { instantiate } from "../kernel/instantiate.ts";
+import { type EncodingExports, loadEncoding } from "./encoding.ts";
 import { NARROW_TOKENS, workingBytes } from "./memory.ts";
 import { type Layout, Operation, reportRows } from "./messages.ts";
 
-interface SegmentExports {
+interface SegmentExports extends EncodingExports {
   memory: WebAssembly.Memory;
   heapTop(): number;
   reserveBlock(bytes: number): number;
   reserveTables(groups: number, vocabSize: number, lists: number, rows: number): number;
-  reserveSymbols(byCodePoint: boolean, hasMerges: boolean): void;
-  setSymbol(symbol: number, id: number): void;
-  reserveMerges(count: number): void;
-  addMerge(left: number, right: number, result: number): void;
   measureSome(limit: number): boolean;
-  startLayout(wide: boolean): number;
+  startLayout(wide: boolean, hasMerges: boolean): number;
   layOutSome(limit: number): boolean;
   indexPages(): void;
   resetSpans(tokens: number): void;
@@ -64,28 +61,17 @@ export class Segment {
     this.bytes += block.length;
   }
 
-  *layOut({
-    tokens,
-    vocabSize,
-    lists,
-    byCodePoint,
-    weights,
-    symbols,
-    merges,
-  }: Layout): Generator<void> {
+  *layOut(layout: Layout): Generator<void> {
+    const { tokens, vocabSize, lists, byCodePoint, weights, merges } = layout;
     const kernel = this.#kernel;
     const address =
       kernel.reserveTables(weights.length, vocabSize, lists, reportRows(vocabSize)) >>> 0;
     new Float64Array(kernel.memory.buffer, address, weights.length).set(weights);
-    kernel.reserveSymbols(byCodePoint, merges.length > 0);
-    for (let i = 0; i < symbols.length; i += 2) kernel.setSymbol(symbols[i], symbols[i + 1]);
-    kernel.reserveMerges(merges.length / 3);
-    for (let i = 0; i < merges.length; i += 3)
-      kernel.addMerge(merges[i], merges[i + 1], merges[i + 2]);
+    loadEncoding(kernel, layout);
 
     while (kernel.measureSome(SLICE)) yield;
     const isWide = tokens >= NARROW_TOKENS;
-    this.#workingBytes = workingBytes(kernel.startLayout(isWide), isWide);
+    this.#workingBytes = workingBytes(kernel.startLayout(isWide, merges.length > 0), isWide);
     while (kernel.layOutSome(SLICE)) yield;
     kernel.indexPages();
     kernel.resetSpans(tokens);

@@ -1,15 +1,18 @@
 import { wasmBase64 } from "../kernel/generated/selector.ts";
 import { instantiate } from "../kernel/instantiate.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** The pairs' counts and their order (see assembly/select). A pair is known by a number, never 0. */
 export interface Selector {
   memory: WebAssembly.Memory;
   heapTop(): number;
-  reserve(pairs: number, vocabSize: number, maxTokenBytes: number, rows: number): void;
-  setLength(token: number, bytes: number): void;
+  reserve(pairs: number, vocabSize: number, rows: number): void;
+  setRules(hasForbidden: boolean, hasTieOrder: boolean): void;
+  /** No pair after this one is ever tracked. */
+  setLowestFloor(count: number, left: number, right: number): void;
   /** Forgets all pairs. From now on, those below this count are not tracked. */
   reset(minCount: number): void;
-  tracks(count: number): number;
+  tracksAll(): number;
   /** Returns how many pairs are tracked. */
   gatherCandidates(): number;
 
@@ -34,8 +37,15 @@ export interface Selector {
   occurrencesOf(number: number): number;
 }
 
-export function newSelector(): Selector {
-  return instantiate<Selector>(wasmBase64);
+export function newSelector(vocabulary: Vocabulary): Selector {
+  const rules = {
+    isForbidden: (left: number, right: number) => vocabulary.forbids(left, right),
+    winsTie: (left: number, right: number, otherLeft: number, otherRight: number) =>
+      vocabulary.compareTie(left, right, otherLeft, otherRight) < 0,
+  };
+  const selector = instantiate<Selector>(wasmBase64, { rules });
+  selector.setRules(Boolean(vocabulary.rules.forbids), Boolean(vocabulary.rules.compareTies));
+  return selector;
 }
 
 /** Readies the segments' reports to be read, a section at a time. */

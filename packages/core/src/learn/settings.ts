@@ -24,6 +24,8 @@ export interface LearnOptions {
   minCharCount?: number;
   /** No merge makes a longer token. Default: no limit. */
   maxTokenBytes?: number;
+  /** No token mixes part of a character with any other character. Default: false. */
+  wholeCharacters?: boolean;
   /** Rarer words are ignored, which saves memory and changes the result. Default: 1. */
   minWordCount?: number;
 }
@@ -40,6 +42,7 @@ export const LEARN_OPTIONS = {
     default: 1,
   },
   maxTokenBytes: option.integer("make no token longer than this", 1),
+  wholeCharacters: option.switch("finish each character before merging it with others"),
   minWordCount: {
     ...option.integer("ignore rarer words, which saves memory and changes the result", 1),
     default: 1,
@@ -74,6 +77,8 @@ export function trainSettings(options: WordOptions & LearnOptions & ExtendOption
   const learning = checkOptions(LEARN_OPTIONS, options);
   // Hugging Face's default is 0, which means the same as 1.
   learning.minFrequency ||= 1;
+  // Off has one spelling, and so one key in a checkpoint.
+  learning.wholeCharacters ||= null;
   const extending = baseSettings(options);
   if (extending) {
     const { model: base, words, vocabSize } = extending;

@@ -1,4 +1,5 @@
 // The slow twin's second half: count every pair, merge the best, and start again.
+import { isUtf8 } from "node:buffer";
 import { twinCounts } from "./words.ts";
 
 // Tokens are strings with one character for each byte.
@@ -18,6 +19,7 @@ export function twinLearn(counts, options) {
     minFrequency = 2,
     maxTokenBytes = Infinity,
     minWordCount = 1,
+    rules = {},
   } = options;
   const kept = [...counts].filter(([, count]) => count >= minWordCount);
   const isChars = options.alphabet === "chars";
@@ -46,12 +48,18 @@ export function twinLearn(counts, options) {
           pairs.set(key, (pairs.get(key) ?? 0) + word.count);
       }
     }
+    const spell = (key) => tokens[key >> 15] + tokens[key % 32768];
     const best = [...pairs]
       .filter(([, count]) => count >= minFrequency)
-      .sort(([a, aCount], [b, bCount]) => bCount - aCount || a - b)
+      .sort(
+        ([a, aCount], [b, bCount]) =>
+          bCount - aCount || rules.compareTies?.(spell(a), spell(b)) || a - b,
+      )
       .map(([key]) => [key >> 15, key % 32768])
       .find(([left, right]) => {
         const token = tokens[left] + tokens[right];
+        if (rules.forbids?.(token) || rules.passesOver?.(tokens[left], tokens[right])) return false;
+        if (options.wholeCharacters && !keepsWhole(tokens[left], tokens[right])) return false;
         return token.length <= maxTokenBytes && !tokens.includes(token);
       });
     if (!best) break;
@@ -65,6 +73,14 @@ export function twinLearn(counts, options) {
     merges.push(best);
   }
   return { tokens, merges };
+}
+
+function keepsWhole(left, right) {
+  const isWhole = (token) => isUtf8(Buffer.from(token, "latin1"));
+  if (isWhole(left)) return isWhole(right);
+  // The leading ones of a character's first byte give its length.
+  const length = Math.clz32(~left.charCodeAt(0) << 24);
+  return left.length < length && length > 1 && /^[\x80-\xbf]$/.test(right);
 }
 
 function byteAlphabet() {

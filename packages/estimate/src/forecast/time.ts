@@ -77,7 +77,7 @@ export async function timeLearner(
     timings.findLast(({ merges }) => merges <= (1 - LATE_FRACTION) * last.merges) ?? first;
   const mergeMs = (last.ms - late.ms) / Math.max(1, last.merges - late.merges);
   const wordsMs = Math.max(0, last.ms - first.ms - mergeMs * last.merges);
-  const perWordByte = wordsMs / 1000 / histogram.keptBytes;
+  const perWordByte = wordsMs / 1000 / histogram.wordBytes;
   return { perLoadedWord, perWordByte, perMerge: mergeMs / 1000 };
 }
 

@@ -8,7 +8,9 @@ const SERVICES: Record<string, () => Promise<Service<never, unknown, unknown>>> 
   count: async () => (await import("./count/counting-thread.ts")).countingService,
   encode: async () => (await import("./encode/encoding-thread.ts")).encodingService,
   learn: async () => (await import("./learn/learning-thread.ts")).learningService,
+  learnParts: async () => (await import("./learn/passes/parts-learner.ts")).partsLearnerService,
   merge: async () => (await import("./counts/merging-thread.ts")).mergingService,
+  pass: async () => (await import("./learn/passes/pass-thread.ts")).passService,
   train: async () => (await import("./learn/training-thread.ts")).trainingService,
 };
 

@@ -56,7 +56,7 @@ export async function openSum(
 export async function fewerFiles(
   given: CountsFile[],
   most: number,
-  phase: Phase,
+  phase: Phase | undefined,
   run: LocalRun,
 ): Promise<CountsFile[]> {
   const originals = new Set(given);

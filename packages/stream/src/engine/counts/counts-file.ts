@@ -20,8 +20,8 @@ const VERSION = 1;
 const HEAD_BYTES = 12;
 const FRAME_BYTES = 8;
 const TAIL_BYTES = 16;
-/** A full block and then the longest word, with room to spare. */
-const MAX_FRAME_BYTES = 2 ** 25;
+/** A full block and then the longest word, which a pass may spell in three times the bytes. */
+const MAX_FRAME_BYTES = 2 ** 26;
 /** Blocks are gathered into writes of about this size. */
 const WRITE_BYTES = 1 << 19;
 

@@ -39,15 +39,15 @@ export async function mergeGroups(
   const { resources, reporter } = run;
   const freeBytes = resources.memory - process.memoryUsage.rss();
   const affordable = Math.floor(freeBytes / (THREAD_BYTES + MAIN_GROWTH_BYTES));
-  const most = resources.isWorthThreads(total) ? resources.threads : 1;
-  const count = Math.max(1, Math.min(most, queue.length, affordable));
+  const hasWorkers = affordable > 0 && resources.isWorthThreads(total);
+  const count = hasWorkers ? Math.min(resources.threads, queue.length, affordable) : 1;
   let done = 0;
   const onRead = (bytes: number): void => {
     run.signal?.throwIfAborted();
     done += bytes;
     if (target.phase) reporter.progress(target.phase, done, total);
   };
-  const [setup, where] = [{ durable: target.durable }, count > 1 ? "worker" : "here"] as const;
+  const [setup, where] = [{ durable: target.durable }, hasWorkers ? "worker" : "here"] as const;
   const threads = Array.from({ length: count }, (_, index) =>
     reporter.trace.watch(`merging ${index}`, startThread(mergingService, setup, onRead, where)),
   );

@@ -11,8 +11,10 @@ import {
 import { type Counted, openSum } from "../counts/counted.ts";
 import { type MergesIdentity, type SavedMerges, storedSettings } from "../run/checkpoint.ts";
 import { keyOf } from "../run/job.ts";
+import type { PassProgress } from "../run/reporter.ts";
 import type { ResumableRun } from "../run/run.ts";
 import { planLearning, withCountsNote } from "./learning-budget.ts";
+import { diskStore } from "./passes/disk-store.ts";
 import { withRemoteThreads } from "./remote-threads.ts";
 
 /** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
@@ -99,33 +101,38 @@ async function learnAndSave(
     savedMs = performance.now();
   }
 
-  let finishPhase = run.reporter.begin("load");
-  const { counts, bytes } = await openSum(counted, "load", run);
-  const { threads, budget } = planLearning(counted, bytes, settings, run);
+  const { reporter, resources, signal } = run;
+  const { stats } = reporter;
+  function showProgress(pass?: PassProgress): void {
+    const total = stats.merges + vocabSize - (state?.vocabSize ?? 0);
+    reporter.progress("learn", stats.merges, total, pass);
+  }
+
+  let finishPhase = reporter.begin("load");
+  async function onMerges(now: LearnState): Promise<void> {
+    stats.distinctWords = now.distinctWords;
+    stats.merges = now.merges.length / 2;
+    if (!state) {
+      finishPhase();
+      finishPhase = reporter.begin("learn");
+    }
+    state = now;
+    showProgress();
+    if (performance.now() - savedMs >= run.checkpointMs) await save(false);
+  }
+
+  const { counts } = await openSum(counted, "load", run);
+  const tokens = { vocabSize, startTokens: startSize(settings, null) };
+  const threads = planLearning(counted, tokens, resources);
+  // A pass may take long and saves nothing, so all that came before it is saved first.
+  const passes = { rules: settings.learning, tokens, beforePass: () => save(false), showProgress };
+  const context = { resume, signal, onMerges };
   try {
-    state = await withRemoteThreads(threads - 1, run.reporter.trace, (remotes) =>
-      learn(counts, settings, {
-        resume,
-        remotes,
-        signal: run.signal,
-        budget,
-        async onMerges(now) {
-          run.reporter.stats.distinctWords = now.distinctWords;
-          run.reporter.stats.merges = now.merges.length / 2;
-          if (!state) {
-            finishPhase();
-            finishPhase = run.reporter.begin("learn");
-          }
-          state = now;
-          run.reporter.progress(
-            "learn",
-            run.reporter.stats.merges,
-            run.reporter.stats.merges + vocabSize - now.vocabSize,
-          );
-          if (performance.now() - savedMs >= run.checkpointMs) await save(false);
-        },
-      }),
-    );
+    state = await (threads === 0
+      ? learn(counts, settings, { ...context, store: diskStore(passes, run) })
+      : withRemoteThreads(threads - 1, reporter.trace, (remotes) =>
+          learn(counts, settings, { ...context, remotes }),
+        ));
   } catch (error) {
     if (run.signal?.aborted) await save(false);
     throw withCountsNote(error, counted, run);

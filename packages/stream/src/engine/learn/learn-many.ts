@@ -4,12 +4,12 @@
 import { Tokenizer } from "@pairmill/core";
 import { startSize, type TrainSettings } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
-import { bytesOf } from "../counts/merge-groups.ts";
 import type { SavedMerges } from "../run/checkpoint.ts";
 import { learningPeakBytes, THREAD_BYTES } from "../run/memory.ts";
 import type { ResumableRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
 import { identityOf } from "./learn-counted.ts";
+import { sizeOfFiles } from "./learning-budget.ts";
 import type { TrainingEvent } from "./training-thread.ts";
 import { trainingService } from "./training-thread.ts";
 
@@ -68,11 +68,9 @@ export function learnMany(
   return trainingJobs.flatMap((job) => learned.get(job) ?? []);
 }
 
-/** An upper bound: it assumes that the files have no word in common. */
 function mostBytes({ counted: { files }, settings }: TrainingJob, threads: number): number {
   return learningPeakBytes(THREAD_BYTES, {
-    distinctWords: files.reduce((sum, file) => sum + file.distinctWords, 0),
-    wordBytes: bytesOf(files),
+    ...sizeOfFiles(files),
     vocabSize: settings.learning.vocabSize,
     startTokens: startSize(settings, null),
     threads,
@@ -100,11 +98,12 @@ async function learnOnThread(
       saving = saving.then(() => identity && run.checkpoint?.saveMerges(identity, event.merges));
       saving.catch(onAbort);
     } else if (event.type === "progress")
-      run.reporter.progress(event.phase, event.done, event.total);
+      run.reporter.progress(event.phase, event.done, event.total, event.pass);
     else if (event.type === "finished") {
-      const { distinctWords, merges, compression } = event.summary;
+      const { distinctWords, merges, passes, compression } = event.summary;
       Object.assign(run.reporter.stats, {
         ...(compression && { compression }),
+        ...(passes && { passes }),
         distinctWords,
         merges,
         mergesReused: Math.min(merges, mergesReused),

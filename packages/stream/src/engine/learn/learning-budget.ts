@@ -1,31 +1,41 @@
 import { PairmillError } from "@pairmill/core";
-import type { LearningBudget, TrainSettings } from "@pairmill/core/internal";
+import type { LearningSize } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
+import type { CountsFile } from "../counts/info.ts";
+import { bytesOf } from "../counts/merge-groups.ts";
 import { learningPeakBytes } from "../run/memory.ts";
+import type { Resources } from "../run/resources.ts";
 import type { ResumableRun } from "../run/run.ts";
 import { learningThreads } from "./remote-threads.ts";
 
-/**
- * The threads to learn on, and the budget that they leave. A thread is added only if the words are
- * sure to fit beside it, so that a run is never refused for the sake of its speed.
- */
-export function planLearning(
-  { files }: Counted,
-  countsBytes: number,
-  { words, learning: { vocabSize, baseSize } }: TrainSettings,
-  run: ResumableRun,
-): { threads: number; budget: LearningBudget } {
+export type Tokens = Pick<LearningSize, "vocabSize" | "startTokens">;
+
+/** An upper bound: it assumes that the files have no word in common. */
+export function sizeOfFiles(
+  files: readonly CountsFile[],
+): Pick<LearningSize, "distinctWords" | "wordBytes"> {
+  const distinctWords = files.reduce((sum, file) => sum + file.distinctWords, 0);
+  // A word's length and its count take a byte each, at least.
+  return { distinctWords, wordBytes: bytesOf(files) - 2 * distinctWords };
+}
+
+/** The most threads that are worth having, and beside which the words fit. 0 if they do not fit. */
+export function threadsThatFit(
+  files: readonly CountsFile[],
+  peakOn: (threads: number) => number,
+  { threads: most, shardSize, memory }: Resources,
+): number {
+  let threads = learningThreads(most, bytesOf(files), shardSize);
+  while (threads > 0 && peakOn(threads) > memory) threads--;
+  return threads;
+}
+
+/** The threads that learn from the counts at once, this one included. 0 if they may not fit. */
+export function planLearning({ files }: Counted, tokens: Tokens, resources: Resources): number {
   const baseBytes = process.memoryUsage.rss();
-  const startTokens = baseSize ?? words.specials.length + 256;
-  const peakOn = (threads: number, distinctWords: number, wordBytes: number): number =>
-    learningPeakBytes(baseBytes, { distinctWords, wordBytes, vocabSize, startTokens, threads });
-  // As if no two files had a word in common.
-  const mostWords = files.reduce((sum, file) => sum + file.distinctWords, 0);
-  const mostBytes = files.reduce((sum, file) => sum + file.blockBytes - 2 * file.distinctWords, 0);
-  let threads = learningThreads(run.resources.threads, countsBytes, run.resources.shardSize);
-  while (threads > 1 && peakOn(threads, mostWords, mostBytes) > run.resources.memory) threads--;
-  const peakBytes: LearningBudget["peakBytes"] = (...size) => peakOn(threads, ...size);
-  return { threads, budget: { limitBytes: run.resources.memory, peakBytes } };
+  const size = { ...sizeOfFiles(files), ...tokens };
+  const peakOn = (threads: number): number => learningPeakBytes(baseBytes, { ...size, threads });
+  return threadsThatFit(files, peakOn, resources);
 }
 
 /** Adds to a refusal to learn whether the next try has to count again. */

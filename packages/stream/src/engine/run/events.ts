@@ -18,6 +18,8 @@ export interface RunSummary extends TextTotals {
   merges: number;
   /** The part of `merges` that came from the checkpoint. */
   mergesReused: number;
+  /** When the distinct words did not fit in memory: the passes that learning made. */
+  passes?: number;
   /** When a tokenizer was extended: its compression of the counted words, before and after. */
   compression?: CompressionGain;
   /** The message of each warning, such as of text that was left out by a guess. Up to 100. */
@@ -38,7 +40,14 @@ export type RunEvent = {
   /** In a recipe: the node that it is about, or the nodes that are fused, as `web > good`. */
   node?: string;
 } & (
-  | { type: "progress"; phase: Phase; done: number; total: number | null }
+  | {
+      type: "progress";
+      phase: Phase;
+      done: number;
+      total: number | null;
+      /** While learning makes a pass: which one, from 1, and the fraction that it has read. */
+      pass?: { number: number; fraction: number };
+    }
   | { type: "finished"; phase: Phase; seconds: number; summary: RunSummary }
   | { type: "note" | "warning"; message: string; hint?: string }
 );

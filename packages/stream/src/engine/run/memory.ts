@@ -25,6 +25,10 @@ const BUFFER_COPIES = 4;
 const BUFFER_SHARE = 1 / 4;
 /** For each token: the finished tokenizer, and the text of its file. */
 const TOKENIZER_BYTES = 500;
+/** For each token: a pass's table of merges, and its filter of the pairs that are kept. */
+const PASS_TOKEN_BYTES = 128;
+/** With room for fewer cells of fragments, a pass would gain very few merges. */
+const MIN_PASS_CELLS = 2 * MiB;
 /** The most that an encoder's cache of words grows to. */
 const WORD_CACHE_BYTES = 72 * MiB;
 /** A long record is held as text, and as ids in the encoder and on their way out. */
@@ -116,7 +120,7 @@ export function budgetForEncoding(
   return { threads, bufferBytes: Math.min(MAX_BATCH_BYTES, bufferBytes) };
 }
 
-function tooLittle(work: string, neededBytes: number, memory: number): PairmillError {
+export function tooLittle(work: string, neededBytes: number, memory: number): PairmillError {
   return new PairmillError(
     "OUT_OF_MEMORY",
     `${work} needs at least ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(memory)}`,
@@ -129,4 +133,31 @@ export function learningPeakBytes(baseBytes: number, size: LearningSize): number
   const tokens = Math.min(size.vocabSize, size.startTokens + size.wordBytes);
   const threads = (size.threads - 1) * THREAD_BYTES;
   return baseBytes + MAIN_GROWTH_BYTES + threads + learningBytes(size) + tokens * TOKENIZER_BYTES;
+}
+
+/** As `learningPeakBytes`, when another thread learns, so that its memory comes back after each pass. */
+export function passPeakBytes(baseBytes: number, size: LearningSize): number {
+  return learningPeakBytes(baseBytes + THREAD_BYTES, size);
+}
+
+/** The least budget in which passes learn this vocabulary, from any number of words. */
+export function leastPassMemory(
+  baseBytes: number,
+  { vocabSize, startTokens }: Pick<LearningSize, "vocabSize" | "startTokens">,
+): number {
+  const words = { distinctWords: 0, wordBytes: Math.max(MIN_PASS_CELLS, vocabSize) };
+  return passPeakBytes(baseBytes, { ...words, vocabSize, startTokens, threads: 1 });
+}
+
+export type PassThreads = Omit<CountingBudget, "bufferBytes">;
+
+/** Divides a budget of at least `leastPassMemory` among the threads of a pass. */
+export function budgetForPass(
+  wanted: Record<"baseBytes" | "memory" | "threads" | "vocabSize", number>,
+): PassThreads {
+  const { baseBytes, memory, vocabSize } = wanted;
+  const free = memory - baseBytes - MAIN_GROWTH_BYTES - vocabSize * TOKENIZER_BYTES;
+  const least = THREAD_BYTES + MIN_TABLE_BYTES + vocabSize * PASS_TOKEN_BYTES;
+  const threads = Math.max(1, Math.min(wanted.threads, Math.floor(free / least)));
+  return { threads, tableBytes: free / threads - THREAD_BYTES };
 }

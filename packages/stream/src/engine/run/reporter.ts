@@ -6,6 +6,8 @@ import { Trace } from "./trace.ts";
 const PROGRESS_MS = 100;
 const MAX_WARNINGS = 100;
 
+export type PassProgress = Extract<RunEvent, { type: "progress" }>["pass"];
+
 /** Sends a run's progress, notes and warnings to the caller, and keeps its summary and trace. */
 export class Reporter {
   /** The recipe node that it reports for, if any. */
@@ -72,10 +74,12 @@ export class Reporter {
     this.#emit({ type: "finished", phase, seconds, summary: this.summary() });
   }
 
-  progress(phase: Phase, done: number, total: number | null): void {
-    if (performance.now() - this.#progressMs < PROGRESS_MS) return;
+  progress(phase: Phase, done: number, total: number | null, pass?: PassProgress): void {
+    const startsPass = pass?.fraction === 0;
+    if (!startsPass && performance.now() - this.#progressMs < PROGRESS_MS) return;
     this.#progressMs = performance.now();
-    this.#emit({ type: "progress", phase, done: Math.min(done, total ?? done), total });
+    const amounts = { done: Math.min(done, total ?? done), total };
+    this.#emit({ type: "progress", phase, ...amounts, ...(pass && { pass }) });
   }
 
   /** Says each thing once, however many threads report it. */

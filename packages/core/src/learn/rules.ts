@@ -1,0 +1,43 @@
+// Which pairs may merge, and how ties are ordered. A rule sees a token as a string with one
+// character for each byte.
+
+/** The settings that make rules. Plain JSON, so that any thread can make the same ones. */
+export interface RuleSettings {
+  maxTokenBytes: number | null;
+  wholeCharacters: boolean | null;
+}
+
+export interface MergeRules {
+  /**
+   * Whether no merge may make this token. It must then be true of every token that contains this
+   * one, since such a pair is not tracked, and passes cut words there.
+   */
+  forbids?(token: string): boolean;
+  /** Whether to pass over a pair, although a longer token may later span the same place. */
+  passesOver?(left: string, right: string): boolean;
+  /**
+   * Orders the tokens of two pairs with equal counts: negative if `a` is merged first. Batches and
+   * passes need every token to come before those that contain it. By default, and at 0, the
+   * smaller left id comes first, and then the smaller right id.
+   */
+  compareTies?(a: string, b: string): number;
+}
+
+export function mergeRules({ maxTokenBytes, wholeCharacters }: RuleSettings): MergeRules {
+  const rules: MergeRules = {};
+  if (maxTokenBytes !== null) rules.forbids = (token) => token.length > maxTokenBytes;
+  if (wholeCharacters) rules.passesOver = (left, right) => !keepsCharactersWhole(left, right);
+  return rules;
+}
+
+const WHOLE_CHARACTERS =
+  /^(?:[^\x80-\xff]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})+$/;
+const UNFINISHED_CHARACTER =
+  /^(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})$/;
+const CONTINUATION_BYTE = /^[\x80-\xbf]$/;
+
+/** Both sides are whole characters, or the right is the next byte of an unfinished one. */
+function keepsCharactersWhole(left: string, right: string): boolean {
+  if (UNFINISHED_CHARACTER.test(left)) return CONTINUATION_BYTE.test(right);
+  return WHOLE_CHARACTERS.test(left) && WHOLE_CHARACTERS.test(right);
+}

@@ -1,0 +1,65 @@
+import { fragmentCells, type LearningSize, workingBytes } from "@pairmill/core/internal";
+import { bytesOf } from "../../counts/merge-groups.ts";
+import {
+  budgetForPass,
+  leastPassMemory,
+  type PassThreads,
+  passPeakBytes,
+  tooLittle,
+} from "../../run/memory.ts";
+import type { Resources } from "../../run/resources.ts";
+import { sizeOfFiles, type Tokens, threadsThatFit } from "../learning-budget.ts";
+import type { Parts } from "./parts.ts";
+
+/** Says whether some words fit in memory, and how many threads may work on them. */
+export class PassBudget {
+  readonly #resources: Resources;
+  readonly #tokens: Tokens;
+  readonly #baseBytes = process.memoryUsage.rss();
+
+  constructor(resources: Resources, tokens: Tokens) {
+    this.#resources = resources;
+    this.#tokens = tokens;
+  }
+
+  /** The memory that learning from these words at once would take. */
+  neededBytes(parts: Parts, threads = 1): number {
+    return passPeakBytes(this.#baseBytes, this.#sizeOf(parts, threads));
+  }
+
+  /** The share that these words take of the memory that all else leaves. */
+  fillOf(parts: Parts): number {
+    const { distinctWords, wordBytes } = this.#sizeOf(parts, 1);
+    const bytes = workingBytes(distinctWords + wordBytes, false) - workingBytes(0, false);
+    const room = this.#resources.memory - (this.neededBytes(parts) - bytes);
+    return bytes / Math.max(1, room);
+  }
+
+  threadsToLearn(parts: Parts): number {
+    const peakOn = (threads: number): number => this.neededBytes(parts, threads);
+    return threadsThatFit(parts.files, peakOn, this.#resources);
+  }
+
+  /** Throws if the budget is too small for the vocabulary itself. */
+  forPass(parts: Parts): PassThreads {
+    const { memory, threads } = this.#resources;
+    const baseBytes = this.#baseBytes;
+    const least = leastPassMemory(baseBytes, this.#tokens);
+    if (memory < least)
+      throw tooLittle("learning", Math.min(least, this.neededBytes(parts)), memory);
+    const { vocabSize } = this.#tokens;
+    return budgetForPass({
+      baseBytes,
+      memory,
+      vocabSize,
+      threads: Math.min(threads, parts.files.length),
+    });
+  }
+
+  #sizeOf({ files, encodedAt }: Parts, threads: number): LearningSize {
+    if (encodedAt === null) return { ...this.#tokens, ...sizeOfFiles(files), threads };
+    const { vocabSize } = this.#tokens;
+    const wordBytes = fragmentCells(bytesOf(files), encodedAt, vocabSize);
+    return { vocabSize, startTokens: encodedAt, distinctWords: 0, wordBytes, threads };
+  }
+}

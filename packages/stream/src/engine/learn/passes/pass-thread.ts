@@ -1,0 +1,51 @@
+import { type Pass, PassCounter } from "@pairmill/core/internal";
+import { readBlocks } from "../../counts/counts-file.ts";
+import type { CountsFile } from "../../counts/info.ts";
+import type { Service } from "../../threads/thread.ts";
+import { removeParts, writePart } from "./parts.ts";
+
+interface PassSetup {
+  pass: Pass;
+  encodedAt: number | null;
+  tableBytes: number;
+  folder: string;
+}
+
+interface PassThread {
+  /** Counts a part. Returns the file that now holds its words, encoded with the pass's merges. */
+  count(part: CountsFile): Promise<CountsFile>;
+  /** Returns the files that add up to this thread's counts. */
+  finish(): Promise<CountsFile[]>;
+}
+
+/** One thread's share of a pass. Each event is the number of bytes that it has just read. */
+export const passService: Service<PassSetup, number, PassThread> = { name: "pass", create };
+
+function create(
+  { pass, encodedAt, tableBytes, folder }: PassSetup,
+  emit: (bytes: number) => void,
+): PassThread {
+  const counter = new PassCounter(pass, encodedAt, tableBytes);
+  const spills: CountsFile[] = [];
+
+  async function* encode(part: CountsFile): AsyncGenerator<Uint8Array> {
+    for await (const block of readBlocks(part, emit)) {
+      yield counter.add(block);
+      if (counter.isFull) spills.push(await writePart(counter.drain(), folder));
+    }
+  }
+
+  return {
+    async count(part) {
+      if (encodedAt === pass.encoding.tokens) {
+        for await (const _ of encode(part));
+        return part;
+      }
+      // The next pass then applies only the merges that come after these.
+      const encoded = await writePart(encode(part), folder);
+      await removeParts([part]);
+      return encoded;
+    },
+    finish: async () => [...spills, await writePart(counter.drain(), folder)],
+  };
+}

@@ -1,0 +1,67 @@
+import { addCounts, type Pass } from "@pairmill/core/internal";
+import { fewerFiles } from "../../counts/counted.ts";
+import { readBlocks } from "../../counts/counts-file.ts";
+import type { CountsFile } from "../../counts/info.ts";
+import { bytesOf } from "../../counts/merge-groups.ts";
+import type { PassThreads } from "../../run/memory.ts";
+import type { LocalRun } from "../../run/run.ts";
+import { startThread } from "../../threads/thread.ts";
+import { type Parts, removeParts } from "./parts.ts";
+import { passService } from "./pass-thread.ts";
+
+/** More files than this are first added up on other threads, which give their memory back. */
+const MAX_FILES_HERE = 4;
+
+/**
+ * Counts pairs or fragments on as many threads as the budget allows, and yields their sum. It leaves
+ * `parts` encoded with the pass's merges. `onRead` is told the fraction that has been read.
+ */
+export async function* runPass(
+  pass: Pass,
+  parts: Parts,
+  budget: PassThreads,
+  onRead: (fraction: number) => void,
+  run: LocalRun,
+): AsyncGenerator<Uint8Array> {
+  const spills = await countParts(pass, parts, budget, onRead, run);
+  const files = await fewerFiles(spills, MAX_FILES_HERE, undefined, run);
+  await removeParts(spills.filter((spill) => !files.includes(spill)));
+  yield* addCounts(files.map((file) => readBlocks(file, () => onRead(1))));
+  await removeParts(files);
+}
+
+async function countParts(
+  pass: Pass,
+  parts: Parts,
+  budget: PassThreads,
+  onRead: (fraction: number) => void,
+  run: LocalRun,
+): Promise<CountsFile[]> {
+  const queue = parts.files.splice(0);
+  const totalBytes = bytesOf(queue);
+  const { threads: count, tableBytes } = budget;
+  const folder = await run.resources.tempFolder();
+  const setup = { pass, encodedAt: parts.encodedAt, tableBytes, folder };
+  parts.encodedAt = pass.encoding.tokens;
+  let doneBytes = 0;
+  const onEvent = (bytes: number): void => {
+    doneBytes += bytes;
+    onRead(doneBytes / totalBytes);
+  };
+  const threads = Array.from({ length: count }, (_, index) =>
+    run.reporter.trace.watch(`pass ${index}`, startThread(passService, setup, onEvent, "worker")),
+  );
+  try {
+    const spills = await Promise.all(
+      threads.map(async (thread) => {
+        for (let part = queue.shift(); part; part = queue.shift()) {
+          parts.files.push(await thread.call("count", part));
+        }
+        return thread.call("finish");
+      }),
+    );
+    return spills.flat();
+  } finally {
+    await Promise.all(threads.map((thread) => thread.close()));
+  }
+}
