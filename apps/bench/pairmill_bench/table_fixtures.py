@@ -21,6 +21,19 @@ ROWS: list[dict[str, Any]] = [
     }
     for n in range(24)
 ]
+CHATS: list[dict[str, Any]] = [
+    {
+        "model": f"m{n}" if n % 4 else None,
+        "messages": None
+        if n % 9 == 4
+        else [
+            None if k == 5 else {"role": f"r{k % 2}", "content": TEXTS[(n + k) % 7]}
+            for k in range(n * 5 % 8)
+        ],
+        "doc": None if n % 5 == 2 else {"pages": [[f"p{n}.{k}"] * k for k in range(n % 4)]},
+    }
+    for n in range(24)
+]
 PARQUET: dict[str, dict[str, Any]] = {
     "snappy": {"use_dictionary": False, "write_page_checksum": True},
     "none": {"use_dictionary": False, "data_page_version": "2.0"},
@@ -52,6 +65,30 @@ def growing_dictionary(texts: list[str | None]) -> pa.ChunkedArray:
     )
 
 
+def write_chats() -> None:
+    """Lists that span pages and batches, with a null or an empty value at every level."""
+    (FOLDER / "lists").mkdir(exist_ok=True)
+    lines = [json.dumps(chat, ensure_ascii=False) for chat in CHATS]
+    (FOLDER / "lists/chats.jsonl").write_text("\n".join(lines) + "\n")
+    table = pa.Table.from_pylist(CHATS)
+    write_parquet("lists/plain", table, use_dictionary=False)
+    write_parquet("lists/v2", table, data_page_version="2.0", use_compliant_nested_type=False)
+    write_arrow("lists/plain", table)
+    turn = pa.struct({"role": pa.string(), "content": pa.large_string()})
+    large = table.set_column(1, "messages", table["messages"].cast(pa.large_list(turn)))
+    write_arrow("lists/large-lz4", large, compression="lz4")
+
+    # Arrow lets a null list or struct hold values, which are no part of the data.
+    turns = pa.StructArray.from_arrays(
+        [pa.array(["a", "hidden", "hidden", "b", "c"])],
+        ["content"],
+        mask=pa.array([False, True, False, False, False]),
+    )
+    messages = pa.ListArray.from_arrays([0, 2, 3, 5], turns, mask=pa.array([False, True, False]))
+    pairs = pa.array([["d", "e"], None, ["f", None]], pa.list_(pa.string(), 2))
+    write_arrow("lists/hidden", pa.table({"messages": messages, "pair": pairs}))
+
+
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     lines = [json.dumps({**row, "id": str(row["id"])}, default=datetime.isoformat) for row in ROWS]
@@ -77,6 +114,7 @@ def main() -> None:
     write_arrow("bad-bytes", bad)
     names = ["blob_id", "content_id", "repo_name", "src_encoding"]
     write_parquet("no-content", pa.table({name: ["x"] for name in names}))
+    write_chats()
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ import { invalidOption, MAX_BATCH_BYTES } from "@pairmill/core/internal";
 import {
   type Corpus,
   documentLine,
+  fieldForText,
   type InputFile,
   isPipe,
   planBytes,
@@ -37,7 +38,7 @@ export async function writeRoundRobin(
       const part = documents++ % parts.length;
       parts[part].documents++;
       parts[part].bytes += end - (batch.ends[index - 1] ?? 0);
-      field ??= file.details?.field ?? fieldHolding(textOf(index), record);
+      field ??= fieldForText(file, corpus.job.reading, textOf(index), record);
       const writer = writers[part];
       if (!writer) continue;
       const text = textOf(index);
@@ -61,11 +62,6 @@ export async function writeRoundRobin(
     percent: Math.round((10_000 * part.bytes) / Math.max(1, bytes)) / 100,
   }));
   return { field: field.join("."), documents, bytes, skippedDocuments, parts: summaries };
-}
-
-/** The plan does not know the text field of a pipe. */
-function fieldHolding(text: string, record: Record<string, unknown> = {}): string[] {
-  return [Object.keys(record).find((key) => textAt(record, [key]) === text) ?? "text"];
 }
 
 export function oneDocument({ location }: InputFile): PairmillError {

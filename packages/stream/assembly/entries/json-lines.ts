@@ -1,5 +1,8 @@
-// Copies one string out of each line of JSON, unescaped. It vouches only for what it is sure of,
-// and stops at any other line, which the host gives to JSON.parse. UTF-8 is checked by the host.
+// Copies the texts out of each line of JSON, unescaped and joined. It vouches only for what it is
+// sure of, and stops at any other line, which the host parses. UTF-8 is checked by the host.
+//
+// A field is a run of steps, each the length and then the address of a key. In place of a length,
+// EACH_STEP enters a list and LAST_STEP ends the field. A line is parsed once for each field.
 //
 // The text ends with a newline, at which every loop stops. Up to 16 bytes beyond it may be read,
 // and as many beyond the output may be written. Functions return the address after what they
@@ -8,8 +11,11 @@
 const MAX_RECORDS: i32 = 4096;
 const MAX_DEPTH: i32 = 64;
 const DECLINED: usize = 0;
-/** The level of a value that does not lead to the text. */
-const OFF_PATH: i32 = -1;
+const STEP_BYTES: usize = 8;
+const EACH_STEP: i32 = -1;
+const LAST_STEP: i32 = -2;
+/** The step of a value that does not lead to a text. */
+const OFF_PATH: usize = 0;
 
 const QUOTE: u32 = 0x22;
 const BACKSLASH: u32 = 0x5c;
@@ -27,13 +33,17 @@ const NEWLINE: u32 = 0x0a;
 const NULL: u32 = 0x6c6c756e;
 const TRUE: u32 = 0x65757274;
 const ALSE: u32 = 0x65736c61;
+const NAN: u32 = 0x4e614e;
+const INFI: u32 = 0x69666e49;
+const NITY: u32 = 0x7974696e;
 
 /** For each record: where its text ends in the output, then where its line starts. */
 const records = memory.data(MAX_RECORDS * 8, 16);
 
-/** The start of each key of the path, and the end of the last. */
-let keyBounds: usize = 0;
-let keyCount: i32 = 0;
+let steps: usize = 0;
+let stepsEnd: usize = 0;
+let separator: usize = 0;
+let separatorBytes: usize = 0;
 let textStart: usize = 0;
 let textEnd: usize = 0;
 let sawEscape = false;
@@ -51,9 +61,11 @@ export function stoppedAt(): usize {
   return stop;
 }
 
-export function setPath(bounds: usize, count: i32): void {
-  keyBounds = bounds;
-  keyCount = count;
+export function setFields(first: usize, end: usize, between: usize, betweenBytes: usize): void {
+  steps = first;
+  stepsEnd = end;
+  separator = between;
+  separatorBytes = betweenBytes;
 }
 
 /** Lists the records from `start` on, and returns their number. Missing text is empty. */
@@ -65,8 +77,7 @@ export function extract(start: usize, end: usize, output: usize): i32 {
     let at = afterSpace(line);
     if (byteAt(at) !== NEWLINE) {
       if (byteAt(at) !== OPEN_BRACE) break;
-      textStart = textEnd;
-      at = afterObject(at, 0, 0);
+      at = afterRecord(at);
       if (at === DECLINED) break;
       at = afterSpace(at);
       if (byteAt(at) !== NEWLINE) break;
@@ -80,23 +91,34 @@ export function extract(start: usize, end: usize, output: usize): i32 {
   return count;
 }
 
-/** `level` is how many keys of the path lead here. */
-function afterObject(start: usize, level: i32, depth: i32): usize {
+function afterRecord(start: usize): usize {
+  textStart = textEnd;
+  let end = DECLINED;
+  for (let step = steps; step < stepsEnd; step += STEP_BYTES) {
+    end = afterObject(start, step, 0);
+    if (end === DECLINED) break;
+    while (load<i32>(step) !== LAST_STEP) step += STEP_BYTES;
+  }
+  return end;
+}
+
+/** `step` has the key to look for. */
+function afterObject(start: usize, step: usize, depth: i32): usize {
+  const textBefore = textEnd;
   let at = afterSpace(start + 1);
   if (byteAt(at) === CLOSE_BRACE) return at + 1;
   while (byteAt(at) === QUOTE) {
     const key = at + 1;
     sawEscape = false;
     at = afterString(key);
-    if (at === DECLINED || (sawEscape && level !== OFF_PATH)) break;
-    const isOnPath = level !== OFF_PATH && isKey(level, key, at - 1 - key);
+    if (at === DECLINED || (sawEscape && step !== OFF_PATH)) break;
+    const isOnPath = step !== OFF_PATH && isKey(step, key, at - 1 - key);
     at = afterSpace(at);
     if (byteAt(at) !== COLON) break;
     at = afterSpace(at + 1);
     // Of two equal keys, the last one counts.
-    if (isOnPath) textEnd = textStart;
-    if (isOnPath && level + 1 === keyCount) at = afterText(at);
-    else at = afterValue(at, isOnPath ? level + 1 : OFF_PATH, depth + 1);
+    if (isOnPath) textEnd = textBefore;
+    at = isOnPath ? afterStep(at, step + STEP_BYTES, depth + 1) : afterValue(at, depth + 1);
     if (at === DECLINED) break;
     at = afterSpace(at);
     if (byteAt(at) === CLOSE_BRACE) return at + 1;
@@ -106,11 +128,12 @@ function afterObject(start: usize, level: i32, depth: i32): usize {
   return DECLINED;
 }
 
-function afterArray(start: usize, depth: i32): usize {
+/** `step` is that of each element. */
+function afterArray(start: usize, step: usize, depth: i32): usize {
   let at = afterSpace(start + 1);
   if (byteAt(at) === CLOSE_BRACKET) return at + 1;
   while (true) {
-    at = afterValue(at, OFF_PATH, depth + 1);
+    at = step === OFF_PATH ? afterValue(at, depth + 1) : afterStep(at, step, depth + 1);
     if (at === DECLINED) return DECLINED;
     at = afterSpace(at);
     if (byteAt(at) !== COMMA) break;
@@ -119,19 +142,32 @@ function afterArray(start: usize, depth: i32): usize {
   return byteAt(at) === CLOSE_BRACKET ? at + 1 : DECLINED;
 }
 
-function afterValue(at: usize, level: i32, depth: i32): usize {
+/** A value on the way to a text, which is null or what its step expects. */
+function afterStep(at: usize, step: usize, depth: i32): usize {
+  if (load<u32>(at) === NULL) return at + 4;
+  const kind = load<i32>(step);
+  const first = byteAt(at);
+  if (kind === LAST_STEP) return first === QUOTE ? afterText(at + 1) : DECLINED;
+  if (kind !== EACH_STEP) return first === OPEN_BRACE ? afterObject(at, step, depth) : DECLINED;
+  return first === OPEN_BRACKET ? afterArray(at, step + STEP_BYTES, depth) : DECLINED;
+}
+
+function afterValue(at: usize, depth: i32): usize {
   const first = byteAt(at);
   if (first === QUOTE) return afterString(at + 1);
   if (depth > MAX_DEPTH) return DECLINED;
-  if (first === OPEN_BRACE) return afterObject(at, level, depth);
-  if (first === OPEN_BRACKET) return afterArray(at, depth);
+  if (first === OPEN_BRACE) return afterObject(at, OFF_PATH, depth);
+  if (first === OPEN_BRACKET) return afterArray(at, OFF_PATH, depth);
   if (load<u32>(at) === NULL || load<u32>(at) === TRUE) return at + 4;
   if (first === 0x66 && load<u32>(at + 1) === ALSE) return at + 5;
   return afterNumber(at);
 }
 
+/** Python also writes NaN and Infinity. */
 function afterNumber(start: usize): usize {
+  if ((load<u32>(start) & 0xffffff) === NAN) return start + 3;
   let at = byteAt(start) === MINUS ? start + 1 : start;
+  if (load<u32>(at) === INFI && load<u32>(at, 4) === NITY) return at + 8;
   at = byteAt(at) === 0x30 ? at + 1 : afterDigits(at);
   if (at !== DECLINED && byteAt(at) === POINT) at = afterDigits(at + 1);
   if (at === DECLINED || (byteAt(at) | 0x20) !== 0x65) return at;
@@ -164,10 +200,14 @@ function afterString(start: usize): usize {
   return byteAt(at) === QUOTE ? at + 1 : DECLINED;
 }
 
+/** Copies a string, after a separator if it is not the record's first. */
 function afterText(start: usize): usize {
-  if (byteAt(start) !== QUOTE) return load<u32>(start) === NULL ? start + 4 : DECLINED;
-  let at = start + 1;
+  if (byteAt(start) === QUOTE) return start + 1;
+  let at = start;
   let out = textEnd;
+  if (out > textStart) {
+    for (let i: usize = 0; i < separatorBytes; i++) store<u8>(out++, byteAt(separator + i));
+  }
   while (true) {
     const bytes = v128.load(at);
     v128.store(out, bytes);
@@ -193,9 +233,10 @@ function afterText(start: usize): usize {
       at += 6;
       if ((code & 0xf800) === 0xd800) {
         const low = code < 0xdc00 ? escapedUnit(at) : -1;
-        const isPair = low >= 0xdc00 && low < 0xe000;
-        code = isPair ? 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00) : 0xfffd;
-        if (isPair) at += 6;
+        // The host counts the records that have half a pair.
+        if (low < 0xdc00 || low >= 0xe000) return DECLINED;
+        code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+        at += 6;
       }
       out += storeUtf8(out, code);
       code = escapedUnit(at);
@@ -205,9 +246,9 @@ function afterText(start: usize): usize {
   return byteAt(at) === QUOTE ? at + 1 : DECLINED;
 }
 
-function isKey(level: i32, key: usize, length: usize): bool {
-  const wanted = <usize>load<u32>(keyBounds + level * 4);
-  if (<usize>load<u32>(keyBounds + level * 4, 4) - wanted !== length) return false;
+function isKey(step: usize, key: usize, length: usize): bool {
+  if (<usize>load<u32>(step) !== length) return false;
+  const wanted = <usize>load<u32>(step, 4);
   for (let i: usize = 0; i < length; i++) if (byteAt(key + i) !== byteAt(wanted + i)) return false;
   return true;
 }

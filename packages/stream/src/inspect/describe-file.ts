@@ -3,14 +3,15 @@ import { wordSettings } from "@pairmill/core/internal";
 import { HEAD_BYTES } from "../corpus/bytes/head.ts";
 import { copyBytes } from "../corpus/bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../corpus/documents/corpus-batch.ts";
+import { nameOfPath, textFieldsOf } from "../corpus/documents/field-path.ts";
 import type { ReadSettings } from "../corpus/documents/options.ts";
 import type { Field, TableSummary } from "../corpus/documents/reader.ts";
-import { isObject } from "../corpus/documents/record-values.ts";
 import type { FoundFile } from "../corpus/files/find-files.ts";
 import { type InputFile, isPipe } from "../corpus/files/input-file.ts";
 import type { LeftOutKind } from "../corpus/files/left-out.ts";
 import { END } from "../corpus/files/ranges.ts";
 import { detectFormat, loadReader } from "../corpus/formats/formats.ts";
+import { fieldsOf } from "../corpus/formats/json/json-fields.ts";
 import { FieldError, nameOfField } from "../corpus/formats/text-field.ts";
 import { surveyFile } from "../corpus/plan/survey-file.ts";
 import { readRanges } from "../corpus/read/read-ranges.ts";
@@ -27,7 +28,7 @@ export interface FileDescription {
   format?: string;
   /** The compression and archives around it, outermost first. */
   wrappers: string[];
-  /** The field that would be read as text, if it has records and one could be chosen. */
+  /** The field that would be read as text, if it has records and one could be chosen. Several are listed with commas. */
   field?: string;
   /** A database's tables, or the file's records as one table with no name. None for text. */
   tables: {
@@ -53,7 +54,6 @@ const NEEDS: ReadNeeds = {
   chunkBytes: 16 * 1024,
   bufferBytes: 256 * 1024 * 1024,
 };
-const MAX_DEPTH = 8;
 
 /** Says as much as can be known of a file, even if it cannot be read with these settings. */
 export async function lookAt(
@@ -76,7 +76,7 @@ export async function lookAt(
     if (typeof file === "string") return file;
     if (!isPipe(file)) description.format = file.format;
     description.wrappers = file.details?.wrappers ?? [];
-    description.field = file.details?.field?.join(".");
+    description.field = textFieldsOf(file).map(nameOfPath).join(", ") || undefined;
     const needsFields = tables.length === 0 && file.format !== "text";
     if (file.format !== "counts" && (wantedTexts > 0 || needsFields)) {
       const needs: ReadNeeds = { ...NEEDS, fields: needsFields ? "all" : [], tempDir };
@@ -124,18 +124,10 @@ async function firstRecords(
   signal?: AbortSignal,
 ): Promise<{ texts: Uint8Array[]; columns: Field[] }> {
   const texts: Uint8Array[] = [];
-  const columns = new Map<string, Field>();
-  const addFields = (value: unknown, path: string[]): void => {
-    const isNested = isObject(value) && Object.getPrototypeOf(value) === Object.prototype;
-    if (isNested && path.length < MAX_DEPTH) {
-      for (const [key, inner] of Object.entries(value)) addFields(inner, [...path, key]);
-    } else if (!columns.get(path.join("."))?.holdsText) {
-      columns.set(path.join("."), { path, holdsText: typeof value === "string" });
-    }
-  };
+  const seen: unknown[] = [];
   const batches = readRanges(file, [[0, END]], settings, needs, signal);
   for await (const { bytes, ends, open, records } of batches) {
-    for (const record of records ?? []) addFields({ ...record }, []);
+    for (const record of records ?? []) seen.push({ ...record });
     for (const [index, end] of ends.subarray(0, count - texts.length).entries()) {
       texts.push(
         new Uint8Array(bytes.subarray(ends[index - 1] ?? 0, end).subarray(0, needs.chunkBytes)),
@@ -144,5 +136,5 @@ async function firstRecords(
     // The rest of an open document may be the rest of the file.
     if (open || (ends.length > 0 && texts.length === count)) break;
   }
-  return { texts, columns: [...columns.values()] };
+  return { texts, columns: fieldsOf(seen) };
 }

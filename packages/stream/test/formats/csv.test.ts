@@ -16,8 +16,9 @@ test("a table gives back the cells that were written, whatever its dialect", asy
         /["\r\n]/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
       const table = [["id", "text", "more"], ...rows.map((row, i) => [`${i}`, ...row])];
       const content = table.map((row) => row.map(quoted).join(delimiter)).join(lineEnd);
-      const file = await planFile(saved("a.csv", content + (hasLastEnd ? lineEnd : "")));
-      const batches = await collect(file, {}, { chunkBytes, fields: "all" });
+      const options = { quoting: "rfc4180" } as const;
+      const file = await planFile(saved("a.csv", content + (hasLastEnd ? lineEnd : "")), options);
+      const batches = await collect(file, options, { chunkBytes, fields: "all" });
       const kept = rows.filter(([text]) => text !== "");
       expect(documentsOf(batches)).toEqual(kept.map(([text]) => text));
       const records = batches.flatMap((batch) => batch.records);
@@ -39,6 +40,41 @@ test.each([
   ["two files joined", "a.tsv", "id\ttext\n1\ta, b\nid\ttext\n2\tc\n"],
 ])("%s reads as a clean file", async (_, name, content) => {
   expect(await textsOf(name, content)).toEqual(["a, b", "c"]);
+});
+
+test.each([
+  ",genre,review\n0,story,first\n1,poem,second\n",
+  ",genre,review\nx,story,first\ny,poem,second\n",
+  "id,genre,review\r\r\n0,text,first\r\r\n1,poem,second\r\r\n",
+  'id,genre,review\n0,story,first\n1,"a\n\ntext\nb",second\n',
+])("no cell of data in %j is taken for a column's name", async (content) => {
+  await expect(textsOf("a.csv", content)).rejects.toThrow(/fields here: (id, )?genre, review/);
+  expect(await textsOf("a.csv", content, { field: "review" })).toEqual(["first", "second"]);
+});
+
+test("two rows that could be the header are both named", async () => {
+  const content = "name,genre,review\n\nann,story,first\nbob,poem,second\n";
+  await expect(textsOf("a.csv", content)).rejects.toMatchObject(
+    failure("UNKNOWN_FIELD", /two rows could be the header\n.*"genre".*\n.*"story"/),
+  );
+  expect(await textsOf("a.csv", content, { field: "review" })).toEqual(["first", "second"]);
+});
+
+test("a TSV file that reads as well with and without quoting needs the option", async () => {
+  const content = 'path\tsentence\tvotes\na\t"Wait\t2\nb\tSleep\t3\nc\trow."\t1\n';
+  await expect(textsOf("a.tsv", content, { onError: "skip" })).rejects.toMatchObject({
+    ...failure("INVALID_RECORD", "line 2: a quote opens a cell that closes on a later line"),
+    hint: expect.stringContaining('`quoting: "none"`'),
+  });
+  expect(await textsOf("a.tsv", content, { quoting: "none" })).toEqual(['"Wait', "Sleep", 'row."']);
+  expect(await textsOf("a.tsv", content, { quoting: "rfc4180" })).toEqual([
+    "Wait\t2\nb\tSleep\t3\nc\trow.",
+  ]);
+});
+
+test("a TSV file that has shown that it quotes is believed", async () => {
+  const content = 'id\tcode\n1\t"a\nb"\n2\t"if x:\n\ty"\n';
+  expect(await textsOf("a.tsv", content)).toEqual(["a\nb", "if x:\n\ty"]);
 });
 
 test("a title that is left out is reported", async () => {

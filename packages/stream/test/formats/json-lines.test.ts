@@ -1,12 +1,15 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { EACH, type FieldPath } from "../../src/corpus/documents/field-path.ts";
 import { END } from "../../src/corpus/files/ranges.ts";
+import { parseJson } from "../../src/corpus/formats/json/parse-json.ts";
 import { loadJsonLines } from "../../src/corpus/kernel/json-lines.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { failure, jsonLines, readAll, saved, textsOf } from "./read-all.ts";
 
+const SEPARATOR = " <é> ";
 const pick = (...choices: string[]) => fc.constantFrom(...choices);
 const space = pick("", "", "", " ", "\t", "\r");
 const piece = fc.oneof(
@@ -22,7 +25,7 @@ const { object } = fc.letrec((tie) => ({
     { maxDepth: 3 },
     string,
     string,
-    pick("null", "true", "false", "0", "-0", "12.5e+3", "1E2", "-7.0"),
+    pick("null", "NaN", "-Infinity", "true", "false", "0", "-0", "12.5e+3", "1E2", "-7.0"),
     tie("object"),
     fc.array(tie("value"), { maxLength: 2 }).map((values) => `[${values.join(" ,")}]`),
   ),
@@ -32,39 +35,83 @@ const { object } = fc.letrec((tie) => ({
     })
     .map((members) => `{${members.map((parts) => parts.join("")).join(",")}}`),
 }));
+const listOf = (element: fc.Arbitrary<string>) =>
+  fc
+    .array(fc.oneof(element, element, pick("null")), { maxLength: 3 })
+    .map((all) => `[${all.join(", ")}]`);
+const turn = fc.oneof(
+  object,
+  string.map((text) => `{"b":1,"a":${text}}`),
+);
+/** Most of `object` has no text at any one path. */
+const withTexts = fc
+  .tuple(fc.oneof(string, listOf(string), listOf(listOf(string))), listOf(turn))
+  .map(([a, b]) => `{"a":${a},"b": ${b}}`);
+const record = fc.oneof(object, withTexts);
 const damage = pick("", ...'"\\{}[],:01.-+eEugG`@/\t\x00\x1f\f'.split(""));
 const line = fc.oneof(
-  object,
-  fc.tuple(object, fc.nat(), fc.nat(1), damage).map(([text, at, count, added]) => {
+  record,
+  fc.tuple(record, fc.nat(), fc.nat(1), damage).map(([text, at, count, added]) => {
     const characters = [...text];
     characters.splice(at % (characters.length + 1), count, added);
     return characters.join("");
   }),
 );
 
-/** What JSON.parse makes of a line: its text, "" if it has none, or null if it is bad. */
-function twin(text: string, path: string[]): string | null {
+/** What Python's json makes of a line: its text, "" if it has none, or null if it is bad. */
+function twin(text: string, ...paths: FieldPath[]): string | null {
   const isObject = (value) => value?.constructor === Object;
+  function below(value, [step, ...rest]: FieldPath, isInList: boolean): string[] {
+    if (value === null || value === undefined) return [];
+    if (step === undefined) return [value.toWellFormed()];
+    if (step === EACH) return value.flatMap((element) => below(element, rest, true));
+    if (isObject(value)) return below(value[step], rest, isInList);
+    if (isInList) throw new Error("not an object");
+    return [];
+  }
   try {
-    const record = JSON.parse(text);
-    const value =
-      path.reduce((inner, name) => (isObject(inner) ? inner[name] : null), record) ?? "";
-    return isObject(record) && typeof value === "string" ? value.toWellFormed() : null;
+    const record = parseJson(text);
+    const texts = paths.flatMap((path) => below(record, path, false));
+    return isObject(record) ? texts.filter(Boolean).join(SEPARATOR) : null;
   } catch {
     return null;
   }
 }
 
 describe("the kernel", () => {
-  test("takes just what JSON.parse takes, but for escaped keys, and gives the same text", () => {
-    const property = fc.property(line, fc.constantFrom(["a"], ["a", "b"]), (text, path) => {
-      const keys = path.map((name) => Buffer.from(name));
-      const { texts, bounds } = loadJsonLines(Buffer.from(text), keys)(0);
-      if (bounds.length > 0) return Buffer.from(twin(text, path) ?? [0xff]).equals(texts);
-      const mayDecline = /\\[^:]*:|"[ab]"\s*:\s*[^\s"n]/.test(text);
-      return twin(text, path) === null || mayDecline;
-    });
+  const paths = fc.constantFrom(
+    ["a"],
+    ["a", "b"],
+    ["a", EACH],
+    ["b", EACH, "a"],
+    ["a", EACH, EACH],
+  );
+  const extract = (text: string, fields: FieldPath[]) =>
+    loadJsonLines(Buffer.from(text), {
+      fields: fields.map((path) => path.map((step) => step && Buffer.from(step))),
+      separator: Buffer.from(SEPARATOR),
+    })(0);
+
+  test("takes only lines that are good, and gives the twin's text", () => {
+    let taken = 0;
+    const property = fc.property(
+      line,
+      fc.array(paths, { minLength: 1, maxLength: 2 }),
+      (text, fields) => {
+        const { texts, bounds } = extract(text, fields);
+        taken += Number(texts.length > 0);
+        return bounds.length === 0 || Buffer.from(twin(text, ...fields) ?? [0xff]).equals(texts);
+      },
+    );
     fc.assert(property, { numRuns: 8000 });
+    expect(taken).toBeGreaterThan(150);
+  });
+
+  test("takes lists, nulls, Python's numbers and the last of two equal keys", () => {
+    const text =
+      '{"n":[NaN,-Infinity],"a":"z","b":[{"a":"x"},null,{"a":""},{"a":"no","a":"y"},{}]}';
+    const { texts } = extract(text, [["b", EACH, "a"], ["a"]]);
+    expect(Buffer.from(texts).toString()).toBe(["x", "y", "z"].join(SEPARATOR));
   });
 
   test("leaves deep nesting to JSON.parse", async () => {
@@ -119,7 +166,7 @@ describe.each([
     readAll(saved(name, pack(Buffer.from(good + tail, "latin1"))), options);
 
   test.each([
-    ['{"text":NaN}\n', "INVALID_RECORD", "not valid JSON"],
+    ['{"text":nan}\n', "INVALID_RECORD", "not valid JSON"],
     ['{"text":7}\n', "INVALID_RECORD", "the text is a number"],
     ["[1]\n", "INVALID_RECORD", "the record is a list"],
     ['{"text":"\xff"}\n', "INVALID_TEXT", "some bytes are not valid UTF-8"],
@@ -150,6 +197,28 @@ describe.each([
       failure("LIMIT_EXCEEDED", "line 2: the record is larger than the limit of 1 kB"),
     );
   });
+});
+
+describe.each([[[]], ["all"]])("with the fields %j", (fields) => {
+  test("Python's NaN is a missing value, and its Infinity a number", async () => {
+    const content = '{"text":"NaN","n":NaN}\n{"text":NaN}\n{"text":"b\\"Infinity","n":-Infinity}\n';
+    const { texts, documents } = await readAll(saved("a.jsonl", content), { fields });
+    expect(texts).toEqual(["NaN", 'b"Infinity']);
+    if (fields === "all") expect(documents.map((each) => each.fields.n)).toEqual([null, -Infinity]);
+  });
+
+  test("half a surrogate pair is repaired and counted", async () => {
+    const content = '{"text":"a\\ud83d"}\n{"text":"\\ud83d\\ude00","x":"\\ud83d"}\n';
+    const { texts, notes } = await readAll(saved("a.jsonl", content), { fields });
+    expect(texts).toEqual(["a\uFFFD", "😀"]);
+    expect(notes).toMatch(/replaced: 1$/);
+  });
+});
+
+test("counts from when NaN made a bad record are not reused", async () => {
+  const path = saved("a.jsonl", '{"text":"a","n":NaN}\n');
+  expect((await planFile(path)).details).toEqual({ field: ["text"] });
+  expect((await planFile(path, { onError: "skip" })).details.revisions).toHaveLength(1);
 });
 
 describe("the text field", () => {
@@ -189,7 +258,7 @@ describe("the text field", () => {
     const path = saved("a.jsonl.gz", gzipSync(jsonLines([{ question: "q", answer: "a", n: 1 }])));
     await expect(planFile(path, options)).rejects.toMatchObject({
       ...failure("UNKNOWN_FIELD", `${problem}\n  fields here: question, answer, n`),
-      hint: "pass `field` with one of question, answer",
+      hint: "pass `field` with one or more of question, answer",
     });
   });
 });

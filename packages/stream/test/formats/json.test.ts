@@ -1,7 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { JsonValues } from "../../src/corpus/formats/json/json-values.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
-import { failure, saved, textsOf } from "./read-all.ts";
+import { scratchFolder } from "../scratch-folder.ts";
+import { failure, readAll, saved, textsOf } from "./read-all.ts";
 
 test("an array gives its records, in any layout and chunk size", async () => {
   const text = fc.string({ unit: fc.constantFrom(...'"\\[]{},é\n'), minLength: 1 });
@@ -51,4 +53,46 @@ test("a bad record names its line and can be skipped, but a broken list cannot",
   await expect(
     textsOf("a.json", '[{"text":"a"}\n{"text":"b"}]', { onError: "skip" }),
   ).rejects.toMatchObject(failure("INVALID_RECORD", "line 2.*a comma or ] is missing"));
+});
+
+describe("a file that is one object", () => {
+  const settings = {
+    "tsconfig.json": '{\n  "compilerOptions": { "target": "ES2022", "strict": true }\n}\n',
+    "package.json": '{"name":"mill","main":"a.js","files":["a.js"]}',
+    "jsconfig.json": '{\n  // For the editor.\n  "include": ["a.js"],\n}\n',
+  };
+
+  test("is source code in a tree of source code, beside records that are still records", async () => {
+    const files = { ...settings, "a.ts": "let a;", "b.ts": "let b;", "c.json": '{"text":"c"}' };
+    const { texts, notes } = await readAll(scratchFolder(files));
+    expect(texts.sort()).toEqual([...Object.values(settings), "let a;", "let b;", "c"].sort());
+    expect(notes).toMatch(/jsconfig.json and 2 more as source code/);
+  });
+
+  test("is elsewhere a record only if its field is named", async () => {
+    const content = settings["tsconfig.json"];
+    await expect(textsOf("tsconfig.json", content)).rejects.toMatchObject({
+      ...failure("UNKNOWN_FIELD", "may be a record or a file of settings"),
+      hint: expect.stringMatching(/compilerOptions.target.*format/),
+    });
+    const field = "compilerOptions.target";
+    expect(await textsOf("tsconfig.json", content, { field })).toEqual(["ES2022"]);
+  });
+
+  test("gives the records under the key that a card declares, however it is chunked", () => {
+    const bytes = Buffer.from('{"a":{"data":[1]} , "data" : [ {"b":"]"},2 ],"c":[3],"d":4}\n');
+    for (let cut = 0; cut <= bytes.length; cut++) {
+      const values = new JsonValues("data");
+      const recordsIn = (part: Buffer, isLast: boolean) =>
+        [...values.in(part, isLast)].map((bounds) => part.toString("utf8", ...bounds));
+      const records = recordsIn(bytes.subarray(0, cut), false);
+      records.push(...recordsIn(bytes.subarray(values.used), true));
+      expect([records, values.isAtTop]).toEqual([['{"b":"]"}', "2"], true]);
+    }
+    const values = new JsonValues("rows");
+    expect([[...values.in(bytes, true)], values.problem]).toEqual([
+      [],
+      expect.stringContaining('"rows"'),
+    ]);
+  });
 });

@@ -10,11 +10,14 @@ import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { inspectPath } from "../../src/inspect-path.ts";
 import { localStorage } from "../../src/storage/local/local-storage.ts";
 import { trainCorpus } from "../../src/train-corpus.ts";
+import { failure, readAll, saved } from "../formats/read-all.ts";
 import { collect, documentsOf, planFile, read } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const fixture = (name: string) => join(import.meta.dirname, "fixtures", name);
-const FILES = readdirSync(fixture(".")).filter((name) => !/^(rows|bad|no-|damaged)/.test(name));
+const FILES = readdirSync(fixture(".")).filter(
+  (name) => !/^(rows|bad|no-|damaged|lists|null-|run-)/.test(name),
+);
 const ROWS = String(readFileSync(fixture("rows.jsonl")))
   .trimEnd()
   .split("\n")
@@ -111,6 +114,34 @@ test.each(["parquet", "arrow"])("bad bytes in %s follow --on-error", async (form
   expect(await read(path, { onError: "replace" })).toMatchObject([
     { texts: ["good", "caf\uFFFD", "\uFFFD au lait", "fine"], repaired: 2 },
   ]);
+});
+
+test.each(["parquet", "arrow"])("a null struct in %s is a record with no text", async (format) => {
+  const options = { field: "doc.text", where: "doc.lang = en" };
+  expect((await readAll(fixture(`null-struct.${format}`), options)).texts).toEqual(["hello"]);
+});
+
+test("Arrow's run-end encoding holds text", async () => {
+  expect((await readAll(fixture("run-end.arrow"))).texts).toEqual(["a", "a", "b"]);
+});
+
+test.each([
+  ["snappy.parquet", "snappy.parquet"],
+  ["zstd.parquet", "bad-bytes.parquet"],
+  ["bad-bytes.parquet", "zstd.parquet"],
+  ["file-large-lz4.arrow", "file-large-lz4.arrow"],
+  ["run-end.arrow", "file-dictionary.arrow"],
+])("%s and %s, joined by cat, are refused", async (...names) => {
+  const joined = Buffer.concat(names.map((name) => readFileSync(fixture(name))));
+  await expect(planFile(saved("joined", joined))).rejects.toMatchObject(
+    failure("CORRUPT_FILE", "holds several (Parquet|Arrow) files"),
+  );
+});
+
+test("Feather 1 is not called damaged", async () => {
+  await expect(planFile(saved("a.feather", "FEA1\0\0\0\0FEA1"))).rejects.toMatchObject(
+    failure("UNSUPPORTED", "version 1 of Feather"),
+  );
 });
 
 test("a wrong column, or a table of pointers to text, is refused while planning", async () => {

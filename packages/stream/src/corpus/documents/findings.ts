@@ -2,29 +2,32 @@ import { showLocation } from "../../storage/location.ts";
 import { LeftOut } from "../files/left-out.ts";
 import { type Notice, note, warning } from "../files/notice.ts";
 import { showName } from "../files/show-names.ts";
+import { type FieldPath, nameOfPath } from "./field-path.ts";
 
 const MAX_NOTES = 10;
 
 /** Collects what reading a stream finds out for the user: its text fields, and what it leaves out. */
 export class Findings {
-  /** The path of each text field in use, by its dotted name. */
-  readonly fields = new Map<string, string[]>();
+  /** Each choice of text fields in use, by its description. */
+  readonly fields = new Map<string, FieldPath[]>();
+  /** See `revisions` in the details of an `InputFile`. */
+  readonly revisions = new Set<string>();
   readonly leftOut = new LeftOut();
   readonly #notes: Notice[] = [];
   readonly #counts = { note: 0, warning: 0 };
-  readonly #knownField: string | undefined;
+  readonly #known: string;
 
-  /** `knownField` is the one that the user gave, or that the plan has already told of. */
-  constructor(knownField?: string) {
-    this.#knownField = knownField;
+  /** `knownFields` are those that the user gave, or that the plan has already told of. */
+  constructor(knownFields: string[] = []) {
+    this.#known = describeFields(knownFields).toLowerCase();
   }
 
-  addField(path: string[], location: string): void {
-    const name = path.join(".");
-    if (this.fields.has(name)) return;
-    this.fields.set(name, path);
-    if (name.toLowerCase() === this.#knownField?.toLowerCase()) return;
-    this.addNote(`Reading the field ${showName(name)} of ${showLocation(location)}`);
+  addFields(paths: FieldPath[], location: string): void {
+    const description = describeFields(paths.map(nameOfPath));
+    if (this.fields.has(description)) return;
+    this.fields.set(description, paths);
+    if (description.toLowerCase() === this.#known) return;
+    this.addNote(`Reading ${description} of ${showLocation(location)}`);
   }
 
   addNote(message: string): void {
@@ -45,4 +48,8 @@ export class Findings {
     const notes = [...this.#notes.splice(0), ...(isAtEnd ? this.leftOut.notes() : [])];
     return notes.length > 0 ? notes : undefined;
   }
+}
+
+function describeFields(names: string[]): string {
+  return `the ${names.length === 1 ? "field" : "fields"} ${names.map(showName).join(", ")}`;
 }

@@ -24,8 +24,19 @@ export type FormatName = "text" | "jsonl" | "json" | "csv" | "tsv" | "parquet" |
 export interface ReadOptions {
   /** The format of every input; `counts` means word counts. Default: detected for each file. */
   format?: FormatName | "counts";
-  /** The field or column that holds a record's text; `a.b` is `b` inside `a`. Default: detected. */
-  field?: string;
+  /**
+   * The field or column that holds a record's text. `a.b` is `b` inside `a`, and `a[].b` is `b` in
+   * each element of the list `a`. A record's texts, in the order of the fields and then of the
+   * lists, are one document. Default: detected.
+   */
+  field?: string | readonly string[];
+  /** What stands between the texts of one record. Default: two line feeds. */
+  fieldSeparator?: string;
+  /**
+   * Whether a quote at the start of a CSV or TSV cell encloses it, or is text like any other.
+   * Default: `rfc4180`, but a TSV file that reads as well either way is refused.
+   */
+  quoting?: "rfc4180" | "none";
   /**
    * What a document of a text file is. A line keeps its line end. A paragraph ends after a run of
    * blank lines, which hold nothing but spaces, tabs and `\r`, and keeps them. Default: `file`.
@@ -56,11 +67,22 @@ export const READ_OPTIONS = {
     defaultText: "detected",
   },
   field: {
-    ...option.name(
-      "the field or column of a record that holds its text, such as meta.body",
+    ...option.oneOrMore(
+      "a field or column that holds a record's text, such as meta.body or messages[].content",
       "PATH",
     ),
+    expected: "text that is not blank, or a list of such texts",
+    check: fieldNames,
     defaultText: "detected",
+  },
+  fieldSeparator: {
+    ...option.text("what stands between the texts of one record"),
+    check: (text: string) => (typeof text === "string" ? text.toWellFormed() : undefined),
+    defaultText: "two line feeds",
+  },
+  quoting: {
+    ...option.choice("how the cells of CSV and TSV are quoted", ["rfc4180", "none"], "STYLE"),
+    defaultText: "rfc4180",
   },
   documents: {
     ...option.choice("what a document of a text file is", ["file", "lines", "paragraphs"], "UNIT"),
@@ -101,6 +123,19 @@ export function readSettings(options: ReadOptions = {}): ReadSettings {
   if (!settings.table || !settings.query) return settings;
   const hint = "name the table in the query";
   throw invalidOption("`table` and `query` cannot be used together", hint, "table");
+}
+
+export function fieldSeparatorOf({ fieldSeparator }: Pick<ReadSettings, "fieldSeparator">): string {
+  return fieldSeparator ?? "\n\n";
+}
+
+/** One name makes the same job, whether or not it is in a list. */
+function fieldNames(given: string | readonly string[]): string | readonly string[] | undefined {
+  const names = [given].flat();
+  if (names.length === 0 || !names.every((name) => typeof name === "string" && name.trim())) {
+    return undefined;
+  }
+  return names.length === 1 ? names[0].toWellFormed() : names.map((name) => name.toWellFormed());
 }
 
 /** All the labels of an encoding make the same job. */

@@ -3,6 +3,7 @@ import type { Declared, InputFile } from "../files/input-file.ts";
 import type { Notice } from "../files/notice.ts";
 import type { Range } from "../files/ranges.ts";
 import type { CorpusBatch, ReadNeeds } from "./corpus-batch.ts";
+import type { FieldPath } from "./field-path.ts";
 import type { Findings } from "./findings.ts";
 import type { ReadSettings } from "./options.ts";
 
@@ -70,7 +71,7 @@ export interface ByteStream {
   /** The same bytes, if they can be seeked. */
   file?: FileToRead;
   declared?: Declared;
-  /** Where a reader reports the text field that it chose. */
+  /** Where a reader reports the text fields that it chose. */
   findings: Findings;
 }
 
@@ -93,8 +94,8 @@ export interface RowGroup {
 
 /** A field of a file's records, or a column of its table. */
 export interface Field {
-  /** The keys that lead to it. A key may itself hold a dot. */
-  path: string[];
+  /** A key may itself hold a dot. */
+  path: FieldPath;
   /** Whether its values are strings, or bytes that may be text. */
   holdsText: boolean;
 }

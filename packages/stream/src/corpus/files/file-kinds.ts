@@ -34,6 +34,8 @@ export function holdsOnlyText(files: readonly StoredFile[]): boolean {
   );
 }
 
+export const JSON_LINES_NAME: RegExp = /\.(jsonl|ndjson|jsonlines)$/i;
+
 /** The first bytes of a counts file, which may lie among a corpus. */
 export const COUNTS_MAGIC: Buffer = Buffer.from("\x89PMCNT\r\n", "latin1");
 

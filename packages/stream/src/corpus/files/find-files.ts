@@ -27,6 +27,7 @@ export interface FoundFile extends StoredFile {
   isNamed: boolean;
   /** Whether it is the input itself, with no pattern. */
   isInput?: boolean;
+  isInSourceTree?: boolean;
 }
 
 export interface Search {

@@ -36,12 +36,19 @@ interface FileDetails {
   declared?: Declared;
   /** The size of a byte-order mark at its start. */
   bomBytes?: number;
-  /** The keys that lead to the text of its records. */
-  field?: string[];
+  /** The steps that lead to the text of its records: keys, and null for each element of a list. */
+  field?: (string | null)[];
+  /** The other text fields, if there are several. Saved counts hash one field in the form above. */
+  furtherFields?: (string | null)[][];
   /** The size of the write-ahead log beside a database. */
   logBytes?: number;
   /** The compression and archives around it, or around its first member, outermost first. */
   wrappers?: string[];
+  /**
+   * Names each change to a reader that may give this file other text than an earlier release did.
+   * Saved counts are tied to a hash of these details, so those from before are not reused.
+   */
+  revisions?: string[];
 }
 
 /** Whether it is stdin or another pipe, which can be read only once. */

@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import { FORMAT_NAMES, type FormatName } from "../documents/options.ts";
 import type { Format, Reader } from "../documents/reader.ts";
-import { withoutCompressionSuffix } from "../files/file-kinds.ts";
+import { JSON_LINES_NAME, withoutCompressionSuffix } from "../files/file-kinds.ts";
 import { jsonLayout } from "./json/looks-like-json.ts";
 
 /** Whatever such a file holds, its author meant it as text. */
@@ -28,7 +28,7 @@ const FORMATS: Record<FormatName, Format> = {
   },
   jsonl: {
     hasMagic: (head, name) => !TXT.test(name) && jsonLayout(head) === "lines",
-    names: /\.(jsonl|ndjson|jsonlines)$/i,
+    names: JSON_LINES_NAME,
     load: () => import("./json/json-lines.ts"),
   },
   json: {

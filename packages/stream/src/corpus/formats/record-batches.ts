@@ -4,7 +4,7 @@ import { formatBytes, OffsetList } from "@pairmill/core/internal";
 import { bufferOf } from "../../storage/buffer-of.ts";
 import { DAMAGE_HINT } from "../bytes/corrupt-file.ts";
 import { bufferHint, type ReadNeeds, wantsRecords } from "../documents/corpus-batch.ts";
-import type { ReadSettings } from "../documents/options.ts";
+import { fieldSeparatorOf, type ReadSettings } from "../documents/options.ts";
 import type { StreamBatch } from "../documents/reader.ts";
 import { kindOf } from "../documents/record-values.ts";
 
@@ -39,10 +39,10 @@ export class RecordBatches {
   #records: Record<string, unknown>[] = [];
   #skippedAt: number[] = [];
   #repairedAt: number[] = [];
-  readonly #settings: Pick<ReadSettings, "onError">;
+  readonly #settings: ReadSettings;
   readonly #needs: ReadNeeds;
 
-  constructor(settings: Pick<ReadSettings, "onError">, needs: ReadNeeds) {
+  constructor(settings: ReadSettings, needs: ReadNeeds) {
     this.#settings = settings;
     this.#needs = needs;
   }
@@ -61,14 +61,35 @@ export class RecordBatches {
    * any other value makes a bad record. `wasRepaired` counts a repair that the caller made.
    */
   add(text: unknown, place: number, record?: Record<string, unknown>, wasRepaired = false): void {
-    if (typeof text !== "string" && !(text instanceof Uint8Array)) {
-      if (text === null || text === undefined) this.skip();
-      else this.reject(place, `the text is ${kindOf(text)}, not a string`);
-    } else if (text.length === 0) this.skip();
-    else if (typeof text === "string" || isUtf8(text))
-      this.#append(text, place, record, wasRepaired);
-    else if (this.acceptsBadBytes(place))
-      this.#append(bufferOf(text).toString(), place, record, true);
+    if (isVacant(text)) this.skip();
+    else if (!isText(text)) this.reject(place, `the text is ${kindOf(text)}, not a string`);
+    else if (isValid(text)) this.#append(text, place, record, wasRepaired);
+    // JSON can spell half a surrogate pair, so that is no bad record.
+    else if (typeof text === "string" || this.acceptsBadBytes(place)) {
+      this.#append(repaired(text), place, record, true);
+    }
+  }
+
+  /** As `add`, for a record whose text is in several values. */
+  addJoined(
+    values: unknown[],
+    place: number,
+    record?: Record<string, unknown>,
+    wasRepaired = false,
+  ): void {
+    const parts = values.filter((value) => !isVacant(value));
+    if (parts.length < 2) this.add(parts[0], place, record, wasRepaired);
+    else if (!parts.every(isText))
+      this.add(
+        parts.find((part) => !isText(part)),
+        place,
+      );
+    else {
+      const invalid = parts.filter((part) => !isValid(part));
+      if (invalid.some((part) => typeof part !== "string") && !this.acceptsBadBytes(place)) return;
+      const text = parts.map(repaired).join(fieldSeparatorOf(this.#settings));
+      this.#append(text, place, record, wasRepaired || invalid.length > 0);
+    }
   }
 
   /**
@@ -163,6 +184,23 @@ export class RecordBatches {
     this.#memory.copy(memory, 0, 0, this.#length);
     this.#memory = memory;
   }
+}
+
+function isText(value: unknown): value is string | Uint8Array {
+  return typeof value === "string" || value instanceof Uint8Array;
+}
+
+function isVacant(value: unknown): boolean {
+  return value === null || value === undefined || (isText(value) && value.length === 0);
+}
+
+function isValid(text: string | Uint8Array): boolean {
+  return typeof text === "string" ? text.isWellFormed() : isUtf8(text);
+}
+
+/** With U+FFFD for what is not valid. */
+function repaired(text: string | Uint8Array): string {
+  return typeof text === "string" ? text.toWellFormed() : bufferOf(text).toString();
 }
 
 export function recordTooLong(place: number, needs: ReadNeeds): RecordError {

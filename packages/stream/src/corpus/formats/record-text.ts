@@ -50,6 +50,12 @@ export async function inferFromStart<T>(
   }
 }
 
+/** All of a text that is so short that planning reads it whole. */
+export async function wholeIfShort(text: ByteReader): Promise<Buffer | undefined> {
+  const sample = await text.peek(FIRST_SAMPLE_BYTES);
+  return sample.length < FIRST_SAMPLE_BYTES ? sample : undefined;
+}
+
 /** Text that starts between two records. */
 export interface Block {
   bytes: Buffer;

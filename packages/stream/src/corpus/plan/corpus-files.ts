@@ -2,6 +2,7 @@ import { invalidOption } from "@pairmill/core/internal";
 import { datasetFiles, isCard, type Report } from "../datasets/dataset-files.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type Found, findFiles, type Search } from "../files/find-files.ts";
+import { markSourceTree } from "./source-tree.ts";
 
 interface CorpusFiles extends Found {
   /** Whether the input names one file, and not a folder or a glob. */
@@ -18,7 +19,8 @@ export async function corpusFiles(
   const found = await findFiles(input, search);
   const [first] = found.files;
   const isFile = first?.isInput === true;
-  if (!isFile) return { ...found, isFile, files: await datasetFiles(found, settings, search) };
+  if (!isFile)
+    return { ...found, isFile, files: markSourceTree(await datasetFiles(found, settings, search)) };
   if (isAlone || !(await isCard(first))) return { ...found, isFile };
   search.leftOut.add(first.location, "card");
   return { ...found, isFile, files: [] };

@@ -8,7 +8,7 @@ import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
 import { type Notice, note } from "../files/notice.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
-import { fieldNotes } from "./field-notes.ts";
+import { fieldNotes, settingsNotes } from "./field-notes.ts";
 import { PLAN_OPTIONS } from "./options.ts";
 import type { Plan } from "./plan.ts";
 import { shardsOf } from "./shards.ts";
@@ -58,7 +58,9 @@ export async function planCorpus(
   if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
   if (!hasFolders) refuseChoice(settings);
   const plan = layOut(surveyed, shardSize);
-  const fields = fieldNotes(plan.files, settings).map(note);
+  const fields = [fieldNotes, settingsNotes]
+    .flatMap((notesOn) => notesOn(plan.files, settings))
+    .map(note);
   const ofFiles = surveyed.flatMap(({ files }) => files.flatMap((file) => file.notes ?? []));
   return { ...plan, notes: [...notes, ...fields, ...ofFiles, ...allLeftOut.notes()] };
 }

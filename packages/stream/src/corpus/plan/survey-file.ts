@@ -13,6 +13,7 @@ import { surveyStream } from "../read/survey-stream.ts";
 import { lostItsStart } from "../read/unwrap.ts";
 import { detectWrapper } from "../read/wrappers.ts";
 import { isManifest } from "./partition-manifest.ts";
+import { holdsSettings } from "./source-tree.ts";
 
 export type SurveyedFile = Omit<InputFile, "path"> & Pick<Probe, "groups" | "notes">;
 
@@ -49,7 +50,16 @@ export async function surveyFile(
     const { isEmpty, ...layout } = await surveyContent(file, head, settings, tempDir);
     return isEmpty ? "empty" : { ...file, ...layout };
   } catch (error) {
-    const hasNoText = error instanceof PairmillError && error.code === "UNKNOWN_FIELD";
+    if (!(error instanceof PairmillError)) throw error;
+    if (settings.format === null && holdsSettings(found, head)) {
+      const { isEmpty, ...asText } = await surveyContent(file, head, {
+        ...settings,
+        format: "text",
+      });
+      // A file that is read as a stream would be taken for JSON again.
+      if (asText.length !== null) return { ...file, ...asText };
+    }
+    const hasNoText = error.code === "UNKNOWN_FIELD";
     if (hasNoText && !found.isNamed && ATTRIBUTES.test(location)) return "attributes";
     throw error;
   }

@@ -5,6 +5,7 @@ import {
   type ReadNeeds,
   toCorpusBatch,
 } from "../documents/corpus-batch.ts";
+import { nameOfPath, textFieldsOf, wantedFields } from "../documents/field-path.ts";
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { cutTestFor } from "../documents/safe-cuts.ts";
@@ -42,7 +43,8 @@ export async function* readUnseekable(
     },
     file: isPipe(file) ? undefined : file,
   };
-  const findings = new Findings(settings.field ?? file.details?.field?.join("."));
+  const planned = textFieldsOf(file).map(nameOfPath);
+  const findings = new Findings(settings.field === null ? planned : wantedFields(settings));
   let position = 0;
   let next = 0;
   // A mark belongs to the byte that follows it, even if that comes in a later batch.

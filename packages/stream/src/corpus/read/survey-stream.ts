@@ -1,5 +1,6 @@
 import { bytesFrom, type FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
+import { fieldDetails } from "../documents/field-path.ts";
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { Probe } from "../documents/reader.ts";
@@ -33,13 +34,18 @@ export async function surveyStream(
   for await (const stream of unwrap(source, { settings, needs, findings })) {
     if (await isEmpty(stream, settings, needs)) continue;
     const { format, wrappers, heldBytes } = stream;
-    const [field] = findings.fields.values();
+    const [fields = []] = findings.fields.values();
+    const revisions = [...findings.revisions];
     return {
       format,
       length: null,
       isEmpty: false,
       notes: findings.takeNotes(false)?.filter(({ type }) => type === "warning"),
-      details: { ...(field && { field }), ...(wrappers.length > 0 && { wrappers }) },
+      details: {
+        ...fieldDetails(fields),
+        ...(wrappers.length > 0 && { wrappers }),
+        ...(revisions.length > 0 && { revisions }),
+      },
       ...(heldBytes > 0 && {
         readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),
       }),

@@ -1,5 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
+import { knownTextFields, outerKeys } from "../../corpus/documents/field-path.ts";
 import { isObject } from "../../corpus/documents/record-values.ts";
 import { addBatch } from "../../corpus/documents/totals.ts";
 import { documentLine } from "../../corpus/formats/json/document-line.ts";
@@ -28,10 +29,10 @@ export async function writeDocuments(
     for (const { job, plan } of parts) {
       await checkChoice(job, plan, context);
       for await (const { file, batch, textOf } of readCorpus({ job, plan }, needs, context)) {
-        const textPath = file.details?.field ?? job.reading.field?.split(".") ?? [];
+        const textKeys = knownTextFields(file, job.reading).map(outerKeys);
         let json = "";
         for (const index of batch.ends.keys()) {
-          const record = without(batch.records?.[index] ?? {}, textPath);
+          const record = textKeys.reduce(without, batch.records?.[index] ?? {});
           json += documentLine(textOf(index), record, ["text"]);
         }
         yield Buffer.from(json);

@@ -1,8 +1,10 @@
-import { type Field as ArrowField, Type } from "@uwdata/flechette";
+import { type Field as ArrowField, type DataType, Type } from "@uwdata/flechette";
 import type { ReadNeeds } from "../../documents/corpus-batch.ts";
+import { EACH, type FieldPath, isInList } from "../../documents/field-path.ts";
 import type { Field, Reader } from "../../documents/reader.ts";
-import { NullAt, type Rows } from "../table/table.ts";
+import { NullAt, type Rows, type Table, tooFewRows } from "../table/table.ts";
 import { tableReader } from "../table/table-reader.ts";
+import { LISTS, lists } from "./lists.ts";
 import { readContents } from "./messages.ts";
 import { texts } from "./texts.ts";
 import {
@@ -16,7 +18,7 @@ import {
 } from "./vectors.ts";
 
 interface Column extends Field {
-  /** Which field to take at each step of the path. */
+  /** Which child to take at each step of the path. */
   indices: number[];
 }
 
@@ -24,19 +26,20 @@ interface Column extends Field {
 const TEXT_TYPES = [...STRINGS, ...VIEWS, Type.Null];
 const VALUES_AT_ONCE = 1024;
 
-export const reader: Reader = tableReader("Arrow", async (file) => {
+export const reader: Reader = tableReader("Arrow", async (file): Promise<Table<Column>> => {
   const { schema, batches } = await readContents(file);
-  const columns = columnsOf(schema.fields, [], []);
+  const fields = fieldsOf(schema.fields, { path: [], indices: [] });
   const types = schema.fields.map((field) => field.type);
   // A damaged batch may claim to have no rows, and would then never be looked at.
   for (const batch of batches) if (batch.rows === 0) vectorsOf(types, batch);
 
-  function locate(column: number, rows: Rows, needs: ReadNeeds): [Reading, Vector[], Rows] {
+  function locate(column: Column, rows: Rows, needs: ReadNeeds): [Reading, Vector[], Rows] {
     const batch = batches[rows.group];
     let vectors = vectorsOf(types, batch);
-    const trail = columns[column].indices.map((index) => {
+    const trail = column.indices.map((index, depth) => {
       const vector = vectors[index];
-      if (vector.length < batch.rows) throw new Error("a column has fewer rows than it should");
+      const hasAllRows = !isInList(column.path.slice(0, depth + 1));
+      if (hasAllRows && vector.length < batch.rows) throw tooFewRows();
       vectors = vector.children;
       return vector;
     });
@@ -46,25 +49,39 @@ export const reader: Reader = tableReader("Arrow", async (file) => {
   const isSliceable = ({ type }: ArrowField): boolean => !VIEWS.includes(type.typeId);
   const canSlice = schema.fields.every(isSliceable);
   return {
-    columns,
+    columns: fields.filter(({ path }) => !isInList(path)),
+    fields,
     groups: batches.map(({ rows, bytes, codec }) => ({
       rows,
       bytes,
       isDivisible: canSlice && !codec,
     })),
     texts: (...call) => texts(...locate(...call)),
+    lists: (...call) => lists(...locate(...call)),
     values: (...call) => values(...locate(...call)),
   };
 });
 
-function columnsOf(fields: ArrowField[], above: string[], indicesAbove: number[]): Column[] {
-  return fields.flatMap(({ name, type }, index) => {
-    const path = [...above, name ?? ""];
-    const indices = [...indicesAbove, index];
-    if (type.typeId === Type.Struct) return columnsOf(type.children, path, indices);
-    const { typeId } = type.typeId === Type.Dictionary ? type.dictionary : type;
-    return [{ path, indices, holdsText: TEXT_TYPES.includes(typeId) }];
+type Place = { path: FieldPath; indices: number[] };
+
+/** Of what lies in lists, only texts are given. */
+function fieldsOf(children: ArrowField[], above: Place, isList = false): Column[] {
+  return children.flatMap(({ name, type }, index) => {
+    const place = {
+      path: [...above.path, isList ? EACH : (name ?? "")],
+      indices: [...above.indices, index],
+    };
+    if (type.typeId === Type.Struct) return fieldsOf(type.children, place);
+    const holdsText = TEXT_TYPES.includes(decodedType(type).typeId);
+    const own = holdsText || !isInList(place.path) ? [{ ...place, holdsText }] : [];
+    const hasElements = LISTS.includes(type.typeId) && "children" in type;
+    return hasElements ? [...own, ...fieldsOf(type.children, place, true)] : own;
   });
+}
+
+function decodedType(type: DataType): DataType {
+  if (type.typeId === Type.Dictionary) return decodedType(type.dictionary);
+  return type.typeId === Type.RunEndEncoded ? decodedType(type.children[1].type) : type;
 }
 
 async function* values(

@@ -13,7 +13,7 @@ import {
 } from "@uwdata/flechette/src/util/read.js";
 import { showLocation } from "../../../storage/location.ts";
 import { FileWindow } from "../table/file-window.ts";
-import type { TableFile } from "../table/table-file.ts";
+import { joinedFiles, type TableFile, unsupported } from "../table/table-file.ts";
 
 /** A file's metadata. No column's data is read for it. */
 export interface Contents {
@@ -41,6 +41,9 @@ const FOOTER = { version: 4, schema: 6, dictionaries: 8, batches: 10 };
 const KIND = { schema: 1, dictionary: 2, batch: 3 };
 
 const FILE_MAGIC = Buffer.from("ARROW1");
+const FEATHER_1_MAGIC = Buffer.from("FEA1");
+/** The mark that ends the stream, and padding, lie between a file's last batch and its footer. */
+const MAX_GAP_BYTES = 128;
 const CONTINUATION = -1;
 const AHEAD_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 256 * 1024 * 1024;
@@ -72,12 +75,14 @@ export async function readContents(file: TableFile): Promise<Contents> {
   }
 
   try {
-    const isFile = FILE_MAGIC.equals(await window.read(0, FILE_MAGIC.length, AHEAD_BYTES));
-    const schema = await (isFile ? walkFile : walkStream)(window, file.size, add);
+    const start = await window.read(0, FILE_MAGIC.length, AHEAD_BYTES);
+    if (FEATHER_1_MAGIC.equals(start.subarray(0, FEATHER_1_MAGIC.length))) {
+      throw unsupported(file, "is in version 1 of Feather", "write it again with today's pyarrow");
+    }
+    const schema = await (FILE_MAGIC.equals(start) ? walkFile : walkStream)(window, file, add);
     if (schema.endianness) {
-      throw new PairmillError("UNSUPPORTED", `${showLocation(file.name)} is big-endian`, {
-        hint: "write it again on a little-endian machine, or as Parquet",
-      });
+      const hint = "write it again on a little-endian machine, or as Parquet";
+      throw unsupported(file, "is big-endian", hint);
     }
     return { schema, batches };
   } finally {
@@ -87,11 +92,13 @@ export async function readContents(file: TableFile): Promise<Contents> {
 
 type Add = (message: Message | undefined) => void;
 
-async function walkStream(window: FileWindow, size: number, add: Add): Promise<Schema> {
+async function walkStream(window: FileWindow, file: TableFile, add: Add): Promise<Schema> {
+  const { size } = file;
   const first = await messageAt(window, 0, size);
   if (first?.kind !== KIND.schema) throw new Error("it does not start with a schema");
   const schema = decodeSchema(...first.header);
   for (let at = first.end; ; ) {
+    if (at === size) throw unendedStream(file);
     const message = await messageAt(window, at, size);
     if (!message && at + 8 < size) throw new Error("data follows the end of its stream");
     if (!message) return schema;
@@ -100,10 +107,12 @@ async function walkStream(window: FileWindow, size: number, add: Add): Promise<S
   }
 }
 
-async function walkFile(window: FileWindow, size: number, add: Add): Promise<Schema> {
+async function walkFile(window: FileWindow, file: TableFile, add: Add): Promise<Schema> {
+  const { size } = file;
   const tail = await window.read(size - 10, size);
   if (!FILE_MAGIC.equals(tail.subarray(4))) throw new Error("it has no footer");
-  const bytes = bounded(await window.read(size - 10 - tail.readUInt32LE(0), size));
+  const footerStart = size - 10 - tail.readUInt32LE(0);
+  const bytes = bounded(await window.read(footerStart, size));
   const get = readObject(bytes, 0);
   const schema = decodeSchema(
     bytes,
@@ -111,8 +120,24 @@ async function walkFile(window: FileWindow, size: number, add: Add): Promise<Sch
     get(FOOTER.version, readInt16, 0) as Version,
   );
   const lists = [FOOTER.dictionaries, FOOTER.batches].map((slot) => get(slot, decodeBlocks, []));
-  for (const { offset } of lists.flat()) add(await messageAt(window, offset, size));
+  const blocks = lists.flat();
+  const ends = blocks.map((block) => block.offset + block.metadataLength + block.bodyLength);
+  // If files were joined, those before the last take up the bytes that its footer leaves over.
+  const spareBytes = footerStart - ends.reduce((a, b) => Math.max(a, b), 0);
+  if (blocks.length > 0 && spareBytes > MAX_GAP_BYTES) {
+    const near = await window.read(spareBytes - MAX_GAP_BYTES, spareBytes + FILE_MAGIC.length);
+    if (near.includes("ARROW1ARROW1")) throw joinedFiles(file, "Arrow");
+  }
+  for (const { offset } of blocks) add(await messageAt(window, offset, size));
   return schema;
+}
+
+/** The format allows this, but a download that stopped between two batches looks the same. */
+function unendedStream({ name }: TableFile): PairmillError {
+  const problem = "the Arrow stream has no end mark, so it may be cut short";
+  return new PairmillError("CORRUPT_FILE", `${showLocation(name)}: ${problem}`, {
+    hint: "download it again; if it is whole, write it again and close the writer",
+  });
 }
 
 /** flechette reads past the end as zeros, so a damaged length would have it read for hours. */
@@ -126,7 +151,7 @@ function bounded(bytes: Uint8Array): Uint8Array {
   });
 }
 
-/** Undefined for the mark that ends a stream. Without the mark, batches may have been lost. */
+/** Undefined for the mark that ends a stream. */
 async function messageAt(
   window: FileWindow,
   at: number,

@@ -69,7 +69,7 @@ async function* runsOf(
 }
 
 /** The bounds of rows `[from, to)`. */
-async function loadOffsets(
+export async function loadOffsets(
   reading: Reading,
   { type, buffers }: Vector,
   from: number,

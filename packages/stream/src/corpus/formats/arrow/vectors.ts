@@ -135,6 +135,11 @@ export async function loadValues(reading: Reading, vector: Vector): Promise<Valu
     arrays[role as Role] = new View(buffer as ArrayBuffer, 0, count);
   }
   checkBounds(vector, arrays, data);
+  const [runEnds, runValues] = children;
+  if (type.typeId === Type.RunEndEncoded && length > 0) {
+    const lastEnd = Number(runEnds.at(runEnds.length - 1));
+    if (!(lastEnd >= length && runValues.length >= runEnds.length)) throw outsideColumn();
+  }
   const typeId = (reading.isRaw && AS_BYTES[type.typeId]) || type.typeId;
   const Batch = batchType({ ...type, typeId } as DataType, OPTIONS);
   const values = new Batch({ type, length, nullCount, data, children, ...arrays });

@@ -4,17 +4,21 @@ import { corruptFile } from "../../bytes/corrupt-file.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { ByteStream, Reader, StreamBatch } from "../../documents/reader.ts";
-import { cutShort, RecordBatches, recordTooLong } from "../record-batches.ts";
+import { cutShort, RecordBatches, RecordError, recordTooLong } from "../record-batches.ts";
 import {
   type Block,
   inferFromStart,
   openRecordText,
   readRecords,
   recordLimit,
+  wholeIfShort,
 } from "../record-text.ts";
-import { NEWLINE, RETURN } from "../text/lines.ts";
+import { NEWLINE, RETURN, TAB } from "../text/lines.ts";
 import { findHeader, type Header } from "./header.ts";
-import { cellOf, cellsOf, dropSpacing, type Row, rowAt, usedWidth } from "./rows.ts";
+import { cellOf, cellsOf, dropSpacing, type Row, readsAsLines, rowAt, usedWidth } from "./rows.ts";
+
+const QUOTING_HINT =
+  'quote cells that hold a delimiter or a quote, or pass `quoting: "none"` if quotes are text';
 
 /** CSV and TSV, which differ in the delimiter that is tried first. A place is a byte offset. */
 export function readerFor(usualDelimiter: string): Reader {
@@ -33,7 +37,7 @@ async function* readStream(
   const name = showLocation(stream.location);
   const { text, encoding } = openRecordText(stream, settings);
   const header = await inferFromStart(text, recordLimit(needs), (sample, isWhole) =>
-    findHeader(sample, isWhole, usualDelimiter, settings.field, name),
+    findHeader(sample, isWhole, { usualDelimiter, settings, place: name, ...stream.declared }),
   );
   if (!header) {
     const sample = await text.peek(recordLimit(needs) + 1);
@@ -41,39 +45,73 @@ async function* readStream(
     if (sample.includes('"')) throw corruptFile(name, "the file ends inside a quoted cell");
     return;
   }
-  stream.findings.addField([header.names[header.textColumn]], stream.location);
+  const { names, textColumns } = header;
+  stream.findings.addFields(
+    textColumns.map((column) => [names[column]]),
+    stream.location,
+  );
   if (header.titleRows > 0) {
     const rows = header.titleRows === 1 ? "1 row" : `${header.titleRows} rows`;
-    stream.findings.addNote(`Left out ${rows} above the header of ${name}`);
+    stream.findings.addWarning(
+      `Left out ${rows} above the header of ${name}`,
+      "if they are text, put the header first",
+    );
   }
+
+  // Many writers of TSV never quote, so a quote is in doubt until one row shows that this one does.
+  let doubtsQuotes = header.delimiter === TAB && names.length > 1 && settings.quoting === null;
+  // Older counts must not hide a doubtful row that planning does not reach.
+  const isAllPlanned = (await wholeIfShort(text))?.at(-1) === NEWLINE;
+  if ((doubtsQuotes && !isAllPlanned) || header.titleRows > 0)
+    stream.findings.revisions.add("doubtful rows");
 
   const batches = new RecordBatches(settings, needs);
   const addRecords = ({ bytes, start, isLast }: Block): number => {
     let used = Math.min(bytes.length, Math.max(0, header.end - start));
     while (used < bytes.length) {
       const place = start + used;
-      const row = rowAt(bytes, used, header.delimiter, isLast);
-      if (!row && isLast) throw cutShort(place, "a quoted cell");
+      const row = rowAt(bytes, used, header, isLast);
+      if (!row && isLast) throw doubtsQuotes ? openQuote(place) : cutShort(place, "a quoted cell");
       if (!row) break;
       used = row.end;
+      const hasWholeLines = doubtsQuotes
+        ? readsAsLines(bytes, row, header, names.length)
+        : undefined;
+      if (hasWholeLines) throw doubtfulQuote(place);
       if (header.isSpaced) dropSpacing(bytes, row);
       const width = usedWidth(bytes, row);
       if (width === 0) continue;
       const problem = problemOf(row, width, header);
+      if (hasWholeLines === false && !problem) doubtsQuotes = false;
       if (problem && row.end === row.bounds.at(-1) && row.bounds.length < 2 * header.names.length) {
         throw cutShort(place, `a row: ${problem}`);
       }
-      const cell = cellOf(bytes, row, header.textColumn);
-      if (problem) batches.reject(place, problem, "quote cells that hold a delimiter or a quote");
-      else if (repeatsHeader(bytes, row, cell, header)) batches.skip();
-      else if (isUtf8(cell) || batches.acceptsBadBytes(place, encoding)) {
-        batches.add(cell, place, wantsRecords(needs) ? recordOf(bytes, row, header) : undefined);
+      const cells = textColumns.map((column) => cellOf(bytes, row, column));
+      if (problem) batches.reject(place, problem, QUOTING_HINT);
+      else if (repeatsHeader(bytes, row, cells[0], header)) batches.skip();
+      else if (cells.every((cell) => isUtf8(cell)) || batches.acceptsBadBytes(place, encoding)) {
+        const record = wantsRecords(needs) ? recordOf(bytes, row, header) : undefined;
+        batches.addJoined(cells, place, record);
       }
     }
     return used;
   };
   const lineEnd = (await text.peek(header.end)).at(-1) === RETURN ? RETURN : NEWLINE;
   yield* readRecords(text, stream.location, batches, needs, { addRecords, lineEnd });
+}
+
+/** `onError` does not apply, since skipping would drop all those lines as one row. */
+function doubtfulQuote(place: number): RecordError {
+  const problem =
+    "a quote opens a cell that closes on a later line, but each of those lines is also a whole row";
+  const hint =
+    'pass `quoting: "none"` if quotes are text, as in Common Voice, or `quoting: "rfc4180"` if cells span lines';
+  return new RecordError(place, "INVALID_RECORD", problem, hint);
+}
+
+function openQuote(place: number): RecordError {
+  const hint = 'pass `quoting: "none"` if quotes are text; otherwise the file is cut short';
+  return new RecordError(place, "CORRUPT_FILE", "the file ends inside a quoted cell", hint);
 }
 
 function problemOf(row: Row, width: number, { names }: Header): string | undefined {
@@ -86,8 +124,9 @@ function problemOf(row: Row, width: number, { names }: Header): string | undefin
 
 /** As in files that were joined with `cat`. */
 function repeatsHeader(bytes: Buffer, row: Row, cell: Buffer, header: Header): boolean {
-  const { names, textColumn } = header;
-  if (names.length === 1 || cell.length > 4 * names[textColumn].length + 4) return false;
+  const { names, textColumns } = header;
+  if (names.length === 1 || header.end === 0 || cell.length > 4 * names[textColumns[0]].length + 4)
+    return false;
   return cellsOf(bytes, row).every((text, column) => text.trim() === (names[column] ?? ""));
 }
 

@@ -5,7 +5,13 @@ import { NEWLINE, RETURN, SPACE, TAB } from "../text/lines.ts";
 
 const QUOTE = 0x22;
 
-export interface Row {
+export interface Dialect {
+  delimiter: number;
+  /** Whether quotes may enclose a cell. */
+  hasQuoting: boolean;
+}
+
+export interface Row extends Pick<Dialect, "hasQuoting"> {
   /** Each cell's start and end, quotes included. */
   bounds: number[];
   /** The offset after its line end. */
@@ -21,7 +27,7 @@ export interface Row {
 export function rowAt(
   bytes: Buffer,
   start: number,
-  delimiter: number,
+  { delimiter, hasQuoting }: Dialect,
   isLast: boolean,
 ): Row | undefined {
   const bounds: number[] = [];
@@ -30,7 +36,7 @@ export function rowAt(
     let from = at;
     // People type a space after the comma.
     while (delimiter !== TAB && bytes[at] === SPACE) at++;
-    if (bytes[at] === QUOTE) {
+    if (hasQuoting && bytes[at] === QUOTE) {
       const closed = afterClosingQuote(bytes, at);
       const mayBeText = delimiter === TAB && isLast && bytes.at(-1) === NEWLINE;
       if (closed < 0 ? !mayBeText : closed === bytes.length && !isLast) return undefined;
@@ -43,14 +49,14 @@ export function rowAt(
     if (bytes[at] === delimiter) continue;
     if (!isLast && at + Number(bytes[at] === RETURN) >= bytes.length) return undefined;
     const end = at + (bytes[at] === RETURN && bytes[at + 1] === NEWLINE ? 2 : 1);
-    return { bounds, end: Math.min(end, bytes.length), hasStrayQuote };
+    return { bounds, end: Math.min(end, bytes.length), hasStrayQuote, hasQuoting };
   }
 }
 
 /** A cell's bytes without its quoting. Empty for a cell that the row does not have. */
-export function cellOf(bytes: Buffer, { bounds }: Row, index: number): Buffer {
+export function cellOf(bytes: Buffer, { bounds, hasQuoting }: Row, index: number): Buffer {
   const cell = bytes.subarray(bounds[2 * index] ?? 0, bounds[2 * index + 1] ?? 0);
-  if (cell[0] !== QUOTE || afterClosingQuote(cell, 0) !== cell.length) return cell;
+  if (!hasQuoting || cell[0] !== QUOTE || afterClosingQuote(cell, 0) !== cell.length) return cell;
   const inner = cell.subarray(1, -1);
   if (!inner.includes(QUOTE)) return inner;
   const plain = Buffer.allocUnsafe(inner.length);
@@ -75,6 +81,26 @@ export function usedWidth(bytes: Buffer, row: Row): number {
   let width = row.bounds.length / 2;
   while (width > 0 && cellOf(bytes, row, width - 1).every((byte) => byte === SPACE)) width--;
   return width;
+}
+
+/**
+ * Whether a row spans lines that would each be a whole row if its quotes were text. Undefined for
+ * a row of one line.
+ */
+export function readsAsLines(
+  bytes: Buffer,
+  row: Row,
+  dialect: Dialect,
+  width: number,
+): boolean | undefined {
+  const text = bytes.subarray(row.bounds[0], row.bounds.at(-1));
+  if (!text.includes(NEWLINE) && !text.includes(RETURN)) return undefined;
+  for (let at = 0; at < text.length; ) {
+    const line = rowAt(text, at, { ...dialect, hasQuoting: false }, true) as Row;
+    if (line.bounds.length !== 2 * width && usedWidth(text, line) > 0) return false;
+    at = line.end;
+  }
+  return true;
 }
 
 function afterClosingQuote(bytes: Buffer, opening: number): number {

@@ -2,7 +2,10 @@
 
 import { isUtf8 } from "node:buffer";
 import { bufferOf } from "../../../storage/buffer-of.ts";
+import { isJoined, knownTextFields, outerKeys } from "../../documents/field-path.ts";
+import type { ReadSettings } from "../../documents/options.ts";
 import { valueAt } from "../../documents/record-values.ts";
+import type { InputFile } from "../../files/input-file.ts";
 import { setField } from "../table/records.ts";
 import { originalJson } from "./json-record.ts";
 
@@ -11,6 +14,20 @@ export function textAt(record: unknown, field: readonly string[]): unknown {
   const value = valueAt(record, field);
   if (value instanceof Uint8Array) return bufferOf(value).toString();
   return typeof value === "string" ? value.toWellFormed() : value;
+}
+
+/** Where a file's lines should keep their text. Text that was joined gets a field of its own. */
+export function fieldForText(
+  file: InputFile,
+  settings: ReadSettings,
+  text: string,
+  record: Record<string, unknown> = {},
+): string[] {
+  const fields = knownTextFields(file, settings);
+  if (isJoined(fields)) return [Object.hasOwn(record, "text") ? "joined_text" : "text"];
+  if (file.details?.field) return outerKeys(fields[0]);
+  // The plan does not know the text field of a pipe.
+  return [Object.keys(record).find((key) => textAt(record, [key]) === text) ?? "text"];
 }
 
 /**

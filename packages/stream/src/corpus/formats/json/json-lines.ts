@@ -8,17 +8,18 @@ import {
   toCorpusBatch,
   wantsRecords,
 } from "../../documents/corpus-batch.ts";
-import type { ReadSettings } from "../../documents/options.ts";
+import { EACH, textFieldsOf } from "../../documents/field-path.ts";
+import { fieldSeparatorOf, type ReadSettings } from "../../documents/options.ts";
 import type { ByteStream, Probe, Reader, StreamBatch } from "../../documents/reader.ts";
 import type { InputFile } from "../../files/input-file.ts";
 import type { Range } from "../../files/ranges.ts";
-import { loadJsonLines } from "../../kernel/json-lines.ts";
+import { type Extraction, loadJsonLines } from "../../kernel/json-lines.ts";
 import { cutShort, RecordBatches, RecordError } from "../record-batches.ts";
 import { type Block, blocksOf, readRecords } from "../record-text.ts";
 import { encodingOf } from "../text/encoding.ts";
 import { isBlank, isSpace, lineEnd, lineNumber, NEWLINE } from "../text/lines.ts";
-import { parseOrSkip } from "./json-fields.ts";
 import { addJsonRecord, type JsonReading, openJson } from "./json-record.ts";
+import { parseOrSkip } from "./parse-json.ts";
 
 /**
  * One JSON object on each line. In UTF-8 it is seekable: a position is a byte, and a line belongs
@@ -49,7 +50,9 @@ async function* readRange(
   const { location, size, details } = file;
   const bomBytes = details?.bomBytes ?? 0;
   const batches = new RecordBatches(settings, needs);
-  const reading = { batches, field: details?.field ?? ["text"], encoding: "utf-8" };
+  const fields = details?.field ? textFieldsOf(file) : [["text"]];
+  const reading = { batches, fields, encoding: "utf-8" };
+  const extraction = extractionFor(reading, settings, needs);
   const from = Math.min(size, Math.max(bomBytes, start - 1));
   const chunks = bytesFrom(file, from, Math.min(end, size), needs.chunkBytes);
   let covered = start;
@@ -70,7 +73,7 @@ async function* readRange(
       const lastEnd =
         end - offset <= bytes.length ? bytes.indexOf(NEWLINE, end - offset - 1) + 1 : 0;
       block.used = Math.max(first, lastEnd || wholeLinesEnd(block));
-      addLines(bytes.subarray(first, block.used), block.start + first, reading, needs);
+      addLines(bytes.subarray(first, block.used), block.start + first, reading, extraction);
       if (offset + block.used >= Math.min(end, size)) break;
       if (block.used > first) yield take(offset + block.used);
     }
@@ -91,10 +94,11 @@ async function* readStream(
   needs: ReadNeeds,
 ): AsyncGenerator<StreamBatch> {
   const reading = await openJson(stream, settings, needs, recordsIn);
+  const extraction = extractionFor(reading, settings, needs);
   yield* readRecords(reading.text, stream.location, reading.batches, needs, {
     addRecords(block) {
       const end = wholeLinesEnd(block);
-      addLines(block.bytes.subarray(0, end), block.start, reading, needs);
+      addLines(block.bytes.subarray(0, end), block.start, reading, extraction);
       return end;
     },
   });
@@ -104,12 +108,29 @@ function wholeLinesEnd({ bytes, isLast }: Pick<Block, "bytes" | "isLast">): numb
   return isLast ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
 }
 
+/** What the kernel is to take from each line, if it can do the work. */
+function extractionFor(
+  { fields }: JsonReading,
+  settings: ReadSettings,
+  needs: ReadNeeds,
+): Extraction | undefined {
+  const hasUtf8Keys = fields.flat().every((step) => step === EACH || step.isWellFormed());
+  if (wantsRecords(needs) || !hasUtf8Keys) return undefined;
+  return {
+    fields: fields.map((path) => path.map((step) => (step === EACH ? null : Buffer.from(step)))),
+    separator: Buffer.from(fieldSeparatorOf(settings)),
+  };
+}
+
 /** Adds whole lines, of which the first has the given place. */
-function addLines(lines: Buffer, place: number, reading: JsonReading, needs: ReadNeeds): void {
-  const { batches, field } = reading;
-  const isPlain = !wantsRecords(needs) && field.every((key) => key.isWellFormed()) && isUtf8(lines);
-  const keys = field.map((key) => Buffer.from(key));
-  const extract = isPlain ? loadJsonLines(lines, keys) : undefined;
+function addLines(
+  lines: Buffer,
+  place: number,
+  reading: JsonReading,
+  extraction?: Extraction,
+): void {
+  const { batches } = reading;
+  const extract = extraction && isUtf8(lines) && loadJsonLines(lines, extraction);
   for (let at = 0; at < lines.length; ) {
     if (extract) {
       const { texts, bounds, end } = extract(at);

@@ -1,8 +1,13 @@
+import { showName } from "../../files/show-names.ts";
 import { isSpace } from "../text/lines.ts";
+import { parseOrSkip } from "./parse-json.ts";
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const COMMA = 0x2c;
+const COLON = 0x3a;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
 /** Set in a bracket, this bit makes it a brace. */
@@ -10,14 +15,20 @@ const BRACE_BIT = 0x20;
 
 /**
  * Finds the records of a JSON text: the elements of each array at its top, and any other value
- * there. It checks what lies between records, and leaves what is in them to JSON.parse.
+ * there; or with `recordsAt`, the elements of the array under that key. It checks what lies between records, and leaves what is in them to JSON.parse.
  */
 export class JsonValues {
   /** The offset after what has been understood. */
   used = 0;
   /** What is wrong at `used`, if anything. */
   problem?: string;
-  #expects: "top" | "first" | "element" | "comma" = "top";
+  #expects: "top" | "member" | "first" | "element" | "comma" = "top";
+  #hasFoundList = false;
+  readonly #recordsAt: string | undefined;
+
+  constructor(recordsAt?: string) {
+    this.#recordsAt = recordsAt;
+  }
 
   /** Whether the text could end at `used`. */
   get isAtTop(): boolean {
@@ -33,8 +44,17 @@ export class JsonValues {
         this.used++;
         continue;
       }
+      if (
+        this.#recordsAt !== undefined &&
+        (this.#expects === "top" || this.#expects === "member")
+      ) {
+        const end = this.#afterWrapping(bytes, start, isLast);
+        if (end < 0) return;
+        this.used = end;
+        continue;
+      }
       if (this.#expects === "comma" || byte === COMMA || closes(byte)) {
-        this.problem = this.#expects === "comma" ? "a comma or ] is missing" : "a value is missing";
+        this.problem = `not valid JSON (${this.#expects === "comma" ? "a comma or ]" : "a value"} is missing)`;
         return;
       }
       const end = valueEnd(bytes, start, isLast);
@@ -48,12 +68,44 @@ export class JsonValues {
   /** Takes a bracket or comma of an array at the top. */
   #passes(byte: number): boolean {
     const expects = this.#expects;
-    if (byte === OPEN_BRACKET && expects === "top") this.#expects = "first";
+    const isWrapped = this.#recordsAt !== undefined;
+    if (byte === OPEN_BRACKET && expects === "top" && !isWrapped) this.#expects = "first";
     if (byte === COMMA && expects === "comma") this.#expects = "element";
     if (byte === CLOSE_BRACKET && (expects === "first" || expects === "comma")) {
-      this.#expects = "top";
+      this.#expects = isWrapped ? "member" : "top";
     }
     return this.#expects !== expects;
+  }
+
+  /** Takes a part of the object around the records. -1 if it goes on beyond the bytes, or is wrong. */
+  #afterWrapping(bytes: Buffer, start: number, isLast: boolean): number {
+    const byte = bytes[start];
+    const isInside = this.#expects === "member";
+    if (isInside && byte === QUOTE) return this.#afterMember(bytes, start, isLast);
+    if (!isInside && byte === OPEN_BRACE) [this.#expects, this.#hasFoundList] = ["member", false];
+    else if (isInside && byte === CLOSE_BRACE && this.#hasFoundList) this.#expects = "top";
+    else if (!isInside || byte !== COMMA) {
+      this.problem = `its card says that it is an object with a list under ${showName(this.#recordsAt ?? "")}`;
+      return -1;
+    }
+    return start + 1;
+  }
+
+  /** Passes over a key and its value, or enters the list of records. */
+  #afterMember(bytes: Buffer, start: number, isLast: boolean): number {
+    const keyEnd = valueEnd(bytes, start, isLast);
+    if (keyEnd < 0) return -1;
+    let at = keyEnd;
+    while (isSpace(bytes[at]) || bytes[at] === COLON) at++;
+    if (at === bytes.length) return -1;
+    if (
+      bytes[at] !== OPEN_BRACKET ||
+      parseOrSkip(bytes.subarray(start, keyEnd)) !== this.#recordsAt
+    ) {
+      return valueEnd(bytes, at, isLast);
+    }
+    [this.#expects, this.#hasFoundList] = ["first", true];
+    return at + 1;
   }
 }
 

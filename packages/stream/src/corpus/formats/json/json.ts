@@ -1,15 +1,19 @@
 import type { Reader } from "../../documents/reader.ts";
 import { cutShort, RecordError } from "../record-batches.ts";
 import { type Block, readRecords } from "../record-text.ts";
-import { parseOrSkip } from "./json-fields.ts";
 import { addJsonRecord, openJson } from "./json-record.ts";
 import { JsonValues } from "./json-values.ts";
+import { parseOrSkip } from "./parse-json.ts";
 
 /** An array of records, or records one after another in any layout. A place is a byte offset. */
 export const reader: Reader = {
   async *readStream(stream, settings, needs) {
-    const reading = { ...(await openJson(stream, settings, needs, recordsIn)), toRecord };
-    const values = new JsonValues();
+    const recordsAt = stream.declared?.recordsAt;
+    const opened = await openJson(stream, settings, needs, (...sample) =>
+      recordsIn(...sample, recordsAt),
+    );
+    const reading = { ...opened, toRecord };
+    const values = new JsonValues(recordsAt);
     function addRecords({ bytes, start, isLast }: Block): number {
       for (const [from, to] of values.in(bytes, isLast)) {
         addJsonRecord(bytes.subarray(from, to), start + from, reading);
@@ -17,7 +21,7 @@ export const reader: Reader = {
       const { used, problem } = values;
       if (problem) {
         const hint = "fix the file, or check `format`; the records after this cannot be told apart";
-        throw new RecordError(start + used, "INVALID_RECORD", `not valid JSON (${problem})`, hint);
+        throw new RecordError(start + used, "INVALID_RECORD", problem, hint);
       }
       if (!isLast || (used === bytes.length && values.isAtTop)) return used;
       throw cutShort(start + used, "a record or list");
@@ -28,8 +32,8 @@ export const reader: Reader = {
   },
 };
 
-function recordsIn(sample: Buffer, isWhole: boolean): unknown[] {
-  const values = new JsonValues();
+function recordsIn(sample: Buffer, isWhole: boolean, recordsAt?: string): unknown[] {
+  const values = new JsonValues(recordsAt);
   const bounds = [...values.in(sample, isWhole)];
   const records = bounds.map(([from, to]) => toRecord(parseOrSkip(sample.subarray(from, to))));
   return values.problem ? [...records, undefined] : records;

@@ -1,26 +1,18 @@
-import { PairmillError } from "@pairmill/core";
-import { type ColumnMetaData, parquetMetadata, parquetSchema, type SchemaTree } from "hyparquet";
-import { showLocation } from "../../../storage/location.ts";
+import {
+  type ColumnChunk,
+  type ColumnMetaData,
+  type FileMetaData,
+  parquetMetadata,
+  parquetSchema,
+} from "hyparquet";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
-import type { Field, RowGroup } from "../../documents/reader.ts";
-import type { TableFile } from "../table/table-file.ts";
+import type { RowGroup } from "../../documents/reader.ts";
+import { joinedFiles, type TableFile, unsupported } from "../table/table-file.ts";
+import { type Column, columnsOf } from "./columns.ts";
 
 export interface Footer {
   columns: Column[];
   groups: (RowGroup & { chunks: Chunk[] })[];
-}
-
-export interface Column extends Field {
-  /** The schema's nodes from its root down to this column. */
-  trail: SchemaTree[];
-  /** What is stored of it: the column itself, or all that a list or map holds. */
-  leaves: Leaf[];
-}
-
-export interface Leaf {
-  trail: SchemaTree[];
-  /** Which of a row group's chunks is its. */
-  index: number;
 }
 
 /** The pages of one leaf in one row group. */
@@ -29,16 +21,20 @@ export interface Chunk {
   end: number;
   codec: ColumnMetaData["codec"];
   unpackedBytes: number;
+  isEncrypted: boolean;
 }
 
 const TAIL_BYTES = 64 * 1024;
-const TEXT_TYPES = ["STRING", "UTF8", "ENUM", "JSON", undefined];
+/** Some writers store a filter or a column's description without saying how long it is. */
+const MAX_UNSTATED_BYTES = 2 * 1024 * 1024;
+/** The end of one file and the start of the next. */
+const JOINT = Buffer.from("PAR1PAR1");
 
 export async function readFooter(file: TableFile): Promise<Footer> {
   const { size } = file;
   let tail = await copyBytes(file, Math.max(0, size - TAIL_BYTES), size);
   const magic = tail.subarray(-4).toString("latin1");
-  if (magic === "PARE") throw unsupported(file, "is encrypted", "write a copy that is not");
+  if (magic === "PARE") throw encrypted(file);
   if (magic !== "PAR1") throw new Error("it has no footer");
   const length = tail.readUInt32LE(tail.length - 8) + 8;
   if (length > tail.length && length <= size) tail = await copyBytes(file, size - length, size);
@@ -48,7 +44,7 @@ export async function readFooter(file: TableFile): Promise<Footer> {
     if (group.columns.some((chunk) => chunk.file_path)) {
       throw unsupported(file, "only describes other files", "name those files");
     }
-    const chunks = group.columns.map((chunk) => chunkOf(chunk.meta_data));
+    const chunks = group.columns.map(chunkOf);
     const bytes = chunks.reduce((sum, { start, end }) => sum + end - start, 0);
     const rows = Number(group.num_rows);
     if (!(rows >= 0 && bytes <= size)) throw new Error("a row group has an impossible size");
@@ -57,14 +53,39 @@ export async function readFooter(file: TableFile): Promise<Footer> {
   const rows = groups.reduce((sum, group) => sum + group.rows, 0);
   // Some writers leave the total at 0.
   if (metadata.num_rows > rows) throw new Error("rows are missing from its row groups");
+  await refuseJoined(file, size - length - describedBytes(metadata));
   return { columns: columnsOf(parquetSchema(metadata)), groups };
 }
 
-export function nodeOf({ trail }: Leaf | Column): SchemaTree {
-  return trail[trail.length - 1];
+export function encrypted(file: TableFile): Error {
+  return unsupported(file, "is encrypted", "write a copy that is not");
 }
 
-function chunkOf(metadata: ColumnMetaData | undefined): Chunk {
+/** How much of the file, from its start, the footer accounts for. */
+function describedBytes({ row_groups: groups }: FileMetaData): number {
+  const endOf = (start?: bigint, length?: number): number => Number(start ?? 0) + (length ?? 0);
+  let end = JOINT.length / 2;
+  for (const chunk of groups.flatMap((group) => group.columns)) {
+    end = Math.max(
+      end,
+      chunkOf(chunk).end,
+      endOf(chunk.column_index_offset, chunk.column_index_length),
+      endOf(chunk.offset_index_offset, chunk.offset_index_length),
+      endOf(chunk.meta_data?.bloom_filter_offset, chunk.meta_data?.bloom_filter_length),
+    );
+  }
+  return end;
+}
+
+/** If files were joined, those before the last take up the bytes that its footer leaves over. */
+async function refuseJoined(file: TableFile, spareBytes: number): Promise<void> {
+  if (!(spareBytes > JOINT.length)) return;
+  const start = Math.max(0, spareBytes - MAX_UNSTATED_BYTES);
+  const bytes = await copyBytes(file, start, spareBytes + JOINT.length / 2);
+  if (bytes.includes(JOINT)) throw joinedFiles(file, "Parquet");
+}
+
+function chunkOf({ meta_data: metadata, crypto_metadata: key }: ColumnChunk): Chunk {
   if (!metadata) throw new Error("a column has no description");
   const { dictionary_page_offset: dictionary, data_page_offset: data } = metadata;
   const start = Number(dictionary && (dictionary < data || !data) ? dictionary : data);
@@ -74,30 +95,6 @@ function chunkOf(metadata: ColumnMetaData | undefined): Chunk {
     end,
     codec: metadata.codec,
     unpackedBytes: Number(metadata.total_uncompressed_size),
+    isEncrypted: key !== undefined,
   };
-}
-
-function columnsOf(root: SchemaTree): Column[] {
-  let count = 0;
-  const leavesAt = (trail: SchemaTree[]): Leaf[] => {
-    const { children } = trail[trail.length - 1];
-    if (children.length === 0) return [{ trail, index: count++ }];
-    return children.flatMap((child) => leavesAt([...trail, child]));
-  };
-  const columnsAt = (trail: SchemaTree[]): Column[] => {
-    const { element, children, path } = trail[trail.length - 1];
-    const type = element.logical_type?.type ?? element.converted_type;
-    const isSingle = element.repetition_type !== "REPEATED";
-    if (isSingle && children.length > 0 && type === undefined) {
-      return children.flatMap((child) => columnsAt([...trail, child]));
-    }
-    // A shard whose texts are all null may have been given no type.
-    const isText = type === "NULL" || (element.type === "BYTE_ARRAY" && TEXT_TYPES.includes(type));
-    return [{ path, holdsText: isSingle && isText, trail, leaves: leavesAt(trail) }];
-  };
-  return root.children.flatMap((child) => columnsAt([root, child]));
-}
-
-function unsupported({ name }: TableFile, problem: string, hint: string): PairmillError {
-  return new PairmillError("UNSUPPORTED", `${showLocation(name)} ${problem}`, { hint });
 }

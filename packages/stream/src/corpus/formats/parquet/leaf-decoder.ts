@@ -2,7 +2,7 @@ import type { DecodedArray } from "hyparquet";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { readDataPage, readDataPageV2 } from "hyparquet/src/datapage.js";
 import { readPlain } from "hyparquet/src/plain.js";
-import { type Leaf, nodeOf } from "./footer.ts";
+import { type Leaf, nodeOf } from "./columns.ts";
 import type { Page, Pages } from "./pages.ts";
 
 type Decoder = Parameters<typeof readDataPage>[2];

@@ -8,7 +8,7 @@ import type { ReadNeeds } from "../../documents/corpus-batch.ts";
 import { loadCodec } from "../table/codecs.ts";
 import { FileWindow, Scratch } from "../table/file-window.ts";
 import { checkBlockSize, type TableFile } from "../table/table-file.ts";
-import type { Chunk } from "./footer.ts";
+import { type Chunk, encrypted } from "./footer.ts";
 
 /** A page as the file holds it. */
 export interface Page {
@@ -38,6 +38,7 @@ export class Pages {
 
   /** Reading will probably stop after `share` of the chunk. */
   constructor(file: TableFile, chunk: Chunk, needs: ReadNeeds, share: number) {
+    if (chunk.isEncrypted) throw encrypted(file);
     this.#file = file;
     this.#chunk = chunk;
     this.#needs = needs;

@@ -2,10 +2,12 @@ import { assembleColumn } from "hyparquet/src/assemble.js";
 import { getMaxDefinitionLevel } from "hyparquet/src/schema.js";
 import type { ReadNeeds } from "../../documents/corpus-batch.ts";
 import type { Reader } from "../../documents/reader.ts";
-import { NullAt, packTexts, type Rows, type Texts } from "../table/table.ts";
+import { RowLists } from "../table/joined-texts.ts";
+import { NullAt, packTexts, type Rows, type Table, type Texts } from "../table/table.ts";
 import { checkBlockSize, type TableFile } from "../table/table-file.ts";
 import { tableReader } from "../table/table-reader.ts";
-import { type Column, type Footer, type Leaf, nodeOf, readFooter } from "./footer.ts";
+import { type Column, isRepeated, type Leaf, nodeOf, textsInLists } from "./columns.ts";
+import { type Footer, readFooter } from "./footer.ts";
 import { type DecodedPage, encodingOf, LeafDecoder, PARSERS } from "./leaf-decoder.ts";
 import { type Page, Pages } from "./pages.ts";
 import { plainTexts } from "./plain-texts.ts";
@@ -20,21 +22,22 @@ interface Task extends Rows {
 
 type WholeLeaf = Omit<DecodedPage, "values"> & { skipped: number; data: DecodedPage["values"][] };
 
-export const reader: Reader = tableReader("Parquet", async (file) => {
+export const reader: Reader = tableReader("Parquet", async (file): Promise<Table<Column>> => {
   const { columns, groups } = await readFooter(file);
-  const taskOf = (column: number, rows: Rows, needs: ReadNeeds): Task => {
-    return { ...rows, file, stored: groups[rows.group], column: columns[column], needs };
+  const taskOf = (column: Column, rows: Rows, needs: ReadNeeds): Task => {
+    return { ...rows, file, stored: groups[rows.group], column, needs };
   };
   return {
     columns,
+    fields: columns.flatMap((column) => [column, ...textsInLists(column)]),
     groups,
+    hasSerialLists: true,
     texts: (...call) => texts(taskOf(...call)),
+    lists: (...call) => lists(taskOf(...call)),
     values(...call) {
       const task = taskOf(...call);
-      const { children, element } = nodeOf(task.column);
-      return children.length > 0 || element.repetition_type === "REPEATED"
-        ? lists(task)
-        : values(task);
+      const node = nodeOf(task.column);
+      return node.children.length > 0 || isRepeated(node) ? nestedValues(task) : values(task);
     },
   };
 });
@@ -49,6 +52,39 @@ function texts(task: Task): AsyncIterable<Texts> {
     const rows = withNulls(await decoder.decode(page), new Array(maxLevel).fill(null));
     return packTexts(from, to, (row) => rows[row] as Uint8Array | null, task.needs.chunkBytes);
   });
+}
+
+/** A row starts at each repetition level of 0, so the pages before the first row are read too. */
+async function* lists(task: Task): AsyncGenerator<Uint8Array[][]> {
+  const { file, stored, column, needs, from, to } = task;
+  const [leaf] = column.leaves;
+  const maxLevel = getMaxDefinitionLevel(leaf.trail);
+  const pages = new Pages(file, stored.chunks[leaf.index], needs, to / stored.rows);
+  const decoder = new LeafDecoder(pages, leaf, true);
+  const gathered = new RowLists();
+  let row = -1;
+  try {
+    for await (const page of pages.between(0, Infinity)) {
+      const { values, definitionLevels, repetitionLevels } = await decoder.decode(page);
+      for (let at = 0, next = 0; at < repetitionLevels.length; at++) {
+        if (repetitionLevels[at] === 0 && row++ >= from) gathered.endRow();
+        if (row === stored.rows) throw tooManyRows();
+        if (row === to) return yield gathered.take();
+        if (definitionLevels[at] < maxLevel) continue;
+        if (row >= from) gathered.add(values[next] as Uint8Array);
+        next++;
+      }
+      yield gathered.take();
+    }
+    if (row >= from) gathered.endRow();
+    yield gathered.take();
+  } finally {
+    pages.release();
+  }
+}
+
+function tooManyRows(): Error {
+  return new Error("a column has more rows than it should");
 }
 
 function values(task: Task): AsyncIterable<unknown[]> {
@@ -78,7 +114,7 @@ async function* eachPage<T>(
   const decoder = new LeafDecoder(pages, leaf, isRaw);
   try {
     for await (const page of pages.between(from, to)) {
-      if (page.to > stored.rows) throw new Error("a column has more rows than it should");
+      if (page.to > stored.rows) throw tooManyRows();
       const last = Math.min(to, page.to) - page.from;
       yield* await read(page, Math.max(0, from - page.from), last, pages, decoder);
     }
@@ -97,7 +133,7 @@ function withNulls({ values, definitionLevels }: DecodedPage, nulls: unknown[]):
 }
 
 /** A list's rows may span pages, so its leaves are read for the whole row group. */
-async function* lists(task: Task): AsyncGenerator<unknown[]> {
+async function* nestedValues(task: Task): AsyncGenerator<unknown[]> {
   const { column, from, to } = task;
   const leaves = new Map<string, WholeLeaf>();
   for (const leaf of column.leaves) {
@@ -105,11 +141,12 @@ async function* lists(task: Task): AsyncGenerator<unknown[]> {
   }
   // The structs above it, without their other fields.
   const top = column.trail.slice(1).reduceRight((child, node) => ({ ...node, children: [child] }));
+  const keys = nodeOf(column).path;
   yield assembleColumn(top, leaves, PARSERS, from, to).map((row) => {
     let value = row;
-    for (let depth = 1; depth < column.path.length; depth++) {
+    for (let depth = 1; depth < keys.length; depth++) {
       if (value === null) return new NullAt(depth);
-      value = value[column.path[depth]];
+      value = value[keys[depth]];
     }
     return value;
   });

@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Field } from "../../documents/reader.ts";
 import { listNames, showName } from "../../files/show-names.ts";
-import { findField } from "../text-field.ts";
+import { findField, nameOfField } from "../text-field.ts";
 import { type Database, quoted } from "./database.ts";
 
 /** A table, a view or a query. */
@@ -79,7 +79,7 @@ export function rowidsOf(
   columns: Field[],
 ): Rowids | undefined {
   const column = ROWID_NAMES.find((name) =>
-    columns.every(({ path }) => path[0].toLowerCase() !== name),
+    columns.every((each) => nameOfField(each).toLowerCase() !== name),
   );
   if (!relation.hasRowids || !column) return undefined;
   const bounds = ["min", "max"].map(

@@ -5,17 +5,18 @@ import type { Field, StreamBatch } from "../../documents/reader.ts";
 import type { Range } from "../../files/ranges.ts";
 import { RecordBatches, RecordError } from "../record-batches.ts";
 import { isWanted, setField } from "../table/records.ts";
+import { nameOfField } from "../text-field.ts";
 import { type Database, quoted } from "./database.ts";
 import type { Relation, Rowids } from "./relation.ts";
 
-/** The rows to read, and their text column. */
+/** The rows to read, and their text columns. */
 export interface Selection {
   database: Database;
   /** The file, as messages show it. */
   place: string;
   relation: Relation;
   columns: Field[];
-  field: string[];
+  fields: Field[];
   rowids: Rowids | undefined;
 }
 
@@ -26,11 +27,11 @@ export async function* select(
   settings: ReadSettings,
   needs: ReadNeeds,
 ): AsyncGenerator<[StreamBatch, number]> {
-  const { database, place, relation, columns, field, rowids } = selection;
-  const wanted = columns.filter((column) => isWanted(column, needs)).map(({ path }) => path);
+  const { database, place, relation, columns, fields, rowids } = selection;
+  const wanted = columns.filter((column) => isWanted(column, needs));
   // Two results for each column: its value, and whether that is text.
-  const results = [field, ...wanted].map(([name]) => {
-    const column = quoted(name);
+  const results = [...fields, ...wanted].map((field) => {
+    const column = quoted(nameOfField(field));
     const isText = `typeof(${column}) = 'text'`;
     return `iif(${isText}, CAST(${column} AS BLOB), ${column}), ${isText}`;
   });
@@ -50,9 +51,10 @@ export async function* select(
 
   function recordOf(row: unknown[]): Record<string, unknown> {
     const record = {};
-    for (const [index, path] of wanted.entries()) {
-      const value = row[2 * index + 2];
-      setField(record, path, row[2 * index + 3] || path === field ? textOf(value) : value);
+    for (const [index, column] of wanted.entries()) {
+      const at = 2 * (fields.length + index);
+      const isText = row[at + 1] || fields.includes(column);
+      setField(record, [nameOfField(column)], isText ? textOf(row[at]) : row[at]);
     }
     return record;
   }
@@ -61,15 +63,24 @@ export async function* select(
     return value instanceof Uint8Array ? database.decode(value) : value;
   }
 
-  function addUtf16(bytes: Uint8Array, at: number, record?: Record<string, unknown>): void {
-    let text: string;
+  /** Adds a row of a database whose text is not UTF-8. Its blobs still are. */
+  function addUtf16(row: unknown[], at: number, record?: Record<string, unknown>): void {
+    const decodedBy = (decode: (bytes: Uint8Array) => string): unknown[] =>
+      fields.map((_, i) => (row[2 * i + 1] ? decode(row[2 * i] as Uint8Array) : row[2 * i]));
+    let values: unknown[];
     try {
-      text = strict.decode(bytes);
+      values = decodedBy((bytes) => strict.decode(bytes));
     } catch {
-      if (batches.acceptsBadBytes(at)) batches.add(database.decode(bytes), at, record, true);
+      if (!batches.acceptsBadBytes(at)) return;
+      batches.addJoined(
+        decodedBy((bytes) => database.decode(bytes)),
+        at,
+        record,
+        true,
+      );
       return;
     }
-    batches.add(text, at, record);
+    batches.addJoined(values, at, record);
   }
 
   let next = start;
@@ -81,8 +92,13 @@ export async function* select(
       }
       const at = rowids ? Number(row[row.length - 1]) : next;
       const record = wantsRecords(needs) ? recordOf(row) : undefined;
-      if (row[1] && database.encoding !== "utf-8") addUtf16(row[0] as Uint8Array, at, record);
-      else batches.add(row[0], at, record);
+      if (database.encoding !== "utf-8") addUtf16(row, at, record);
+      else
+        batches.addJoined(
+          fields.map((_, i) => row[2 * i]),
+          at,
+          record,
+        );
       next = at + 1;
     }
   } catch (error) {

@@ -4,12 +4,13 @@ import { changedFile } from "../../../storage/changed-file.ts";
 import { localStorage } from "../../../storage/local/local-storage.ts";
 import { schemeOf, showLocation } from "../../../storage/location.ts";
 import { emptyBatch, toCorpusBatch } from "../../documents/corpus-batch.ts";
+import { fieldDetails, wantedFields } from "../../documents/field-path.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Probe, Reader, TableSummary } from "../../documents/reader.ts";
 import { END } from "../../files/ranges.ts";
 import { asDamage, type TableFile, tableFileOf } from "../table/table-file.ts";
 import { withTemporaryCopy } from "../table/temporary-copy.ts";
-import { chooseTextField } from "../text-field.ts";
+import { chooseTextFields, pathsOf } from "../text-field.ts";
 import { type Database, isSqlError, logOf, openDatabase } from "./database.ts";
 import { chooseRelation, columnsOf, relationsOf, rowidsOf } from "./relation.ts";
 import { type Selection, select } from "./select.ts";
@@ -23,7 +24,7 @@ export const reader: Reader = {
     const log = await logOf(file.location);
     let probe: Probe = { isEmpty: true, length: null };
     for await (const selection of opened(file, (db) => selections(db, file, settings))) {
-      const details = { field: selection.field, logBytes: log?.size ?? 0 };
+      const details = { ...fieldDetails(pathsOf(selection.fields)), logBytes: log?.size ?? 0 };
       // Rows are added to the log without touching the file, and a cache must notice.
       const version = log ? `${file.version}+${log.size}:${log.modifiedMs}` : file.version;
       probe = { isEmpty: false, length: selection.rowids?.length ?? null, details, version };
@@ -61,7 +62,7 @@ export const reader: Reader = {
     const read = (file: TableFile): ReturnType<Reader["readStream"]> =>
       opened(file, async function* (database) {
         for (const selection of selections(database, file, settings)) {
-          stream.findings.addField(selection.field, stream.location);
+          stream.findings.addFields(pathsOf(selection.fields), stream.location);
           for await (const [batch] of select(selection, [0, END], settings, needs)) yield batch;
         }
       });
@@ -79,9 +80,9 @@ function selections(database: Database, { name }: TableFile, settings: ReadSetti
   if (!relation) return [];
   if ([...database.rows(`SELECT 1 FROM ${relation.from} LIMIT 1`)].length === 0) return [];
   const columns = columnsOf(database, relation);
-  const field = chooseTextField(columns, settings.field, place);
+  const fields = chooseTextFields(columns, wantedFields(settings), place);
   return [
-    { database, place, relation, columns, field, rowids: rowidsOf(database, relation, columns) },
+    { database, place, relation, columns, fields, rowids: rowidsOf(database, relation, columns) },
   ];
 }
 

@@ -1,10 +1,8 @@
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
-import { PairmillError } from "@pairmill/core";
-import { showLocation } from "../../../storage/location.ts";
 import { importOptional } from "../../../storage/optional-dependency.ts";
 import { unpackLz4, unpackSnappy } from "../../kernel/unpack.ts";
 import { unpackHadoopLz4, unpackLz4Frames } from "./lz4-frame.ts";
-import type { TableFile } from "./table-file.ts";
+import { type TableFile, unsupported } from "./table-file.ts";
 
 /** Fills `output` exactly, or throws. */
 type Unpack = (input: Buffer, output: Uint8Array) => void;
@@ -21,11 +19,11 @@ const CODECS: Record<string, (() => Unpack | Promise<Unpack>) | undefined> = {
 };
 
 /** The codec of a page or buffer, by the name that Parquet or Arrow gives it. */
-export async function loadCodec(codec: string, { name }: TableFile): Promise<Unpack> {
+export async function loadCodec(codec: string, file: TableFile): Promise<Unpack> {
   const load = CODECS[codec];
   if (load) return load();
-  const message = `${showLocation(name)} is compressed with ${codec}, which is not supported`;
-  throw new PairmillError("UNSUPPORTED", message, { hint: "write it again with snappy or zstd" });
+  const problem = `is compressed with ${codec}, which is not supported`;
+  throw unsupported(file, problem, "write it again with snappy or zstd");
 }
 
 function withZlib(unpack: typeof gunzipSync): Unpack {

@@ -8,7 +8,7 @@ import { NullAt } from "./table.ts";
 export function isWanted(column: Field, { fields }: ReadNeeds): boolean {
   if (fields === "all") return true;
   const name = `${folded(nameOfField(column))}.`;
-  const wanted = fields.map((field) => `${folded(field)}.`);
+  const wanted = fields.map((field) => `${folded(field).replaceAll("[]", ".")}.`);
   return wanted.some((field) => field.startsWith(name) || name.startsWith(field));
 }
 
@@ -18,7 +18,10 @@ export function setField(record: Record<string, unknown>, path: string[], value:
   let parent = record;
   for (let depth = 0; depth < last; depth++) {
     if (!Object.hasOwn(parent, path[depth])) setKey(parent, path[depth], {});
-    parent = parent[path[depth]] as Record<string, unknown>;
+    const inner = parent[path[depth]];
+    // Another column of this struct has said that it is null.
+    if (inner === null) return;
+    parent = inner as Record<string, unknown>;
   }
   setKey(parent, path[last], value instanceof NullAt ? null : plain(value));
 }

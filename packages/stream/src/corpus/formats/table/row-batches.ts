@@ -1,32 +1,39 @@
 import { isUtf8 } from "node:buffer";
 import { bufferOf } from "../../../storage/buffer-of.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
-import type { ReadSettings } from "../../documents/options.ts";
-import type { StreamBatch } from "../../documents/reader.ts";
+import { isJoined, outerKeys } from "../../documents/field-path.ts";
+import { fieldSeparatorOf, type ReadSettings } from "../../documents/options.ts";
+import type { Field, StreamBatch } from "../../documents/reader.ts";
 import { MIN_RECORD_BYTES, RecordBatches } from "../record-batches.ts";
+import { pathsOf } from "../text-field.ts";
+import { joinedTexts } from "./joined-texts.ts";
 import { isWanted, setField } from "./records.ts";
-import type { Rows, Table, Texts } from "./table.ts";
+import { type Rows, type Table, type Texts, tooFewRows } from "./table.ts";
 
 /** What to make of a table's rows. */
 interface RowTask {
   table: Table;
-  textColumn: number;
+  textFields: Field[];
   settings: ReadSettings;
   needs: ReadNeeds;
 }
 
 /** The batches of `rows`, each with the number of rows that it covers. `firstRow` is the group's. */
 export async function* rowBatches(
-  { table, textColumn, settings, needs }: RowTask,
+  { table, textFields, settings, needs }: RowTask,
   rows: Rows,
   firstRow: number,
 ): AsyncGenerator<[StreamBatch, number]> {
   const builder = new RecordBatches(settings, needs);
-  const wanted = table.columns.flatMap((column, i) => (isWanted(column, needs) ? [i] : []));
+  const textColumn = isJoined(pathsOf(textFields)) ? undefined : textFields[0];
+  const runs = textColumn
+    ? table.texts(textColumn, rows, needs)
+    : joinedTexts(table, textFields, rows, Buffer.from(fieldSeparatorOf(settings)), needs);
+  const wanted = table.columns.filter((column) => isWanted(column, needs));
   const others = new Map(
     wanted
-      .filter((i) => i !== textColumn)
-      .map((i) => [i, new Values(table.values(i, rows, needs))]),
+      .filter((column) => column !== textColumn)
+      .map((column) => [column, new Values(table.values(column, rows, needs))]),
   );
 
   async function recordsOf(texts: Uint8Array[]): Promise<Record<string, unknown>[]> {
@@ -35,16 +42,15 @@ export async function* rowBatches(
       const values =
         (await others.get(column)?.take(texts.length)) ??
         texts.map((text) => bufferOf(text).toString());
-      for (const [i, record] of records.entries()) {
-        setField(record, table.columns[column].path, values[i]);
-      }
+      const keys = outerKeys(column.path);
+      for (const [i, record] of records.entries()) setField(record, keys, values[i]);
     }
     return records;
   }
 
   let row = firstRow + rows.from;
   try {
-    for await (const run of table.texts(textColumn, rows, needs)) {
+    for await (const run of runs) {
       for (const piece of piecesOf(run, needs.chunkBytes)) {
         const { bytes, offsets } = piece;
         const count = offsets.length - 1;
@@ -127,8 +133,4 @@ class Values {
   async close(): Promise<void> {
     await this.#runs.return?.();
   }
-}
-
-function tooFewRows(): Error {
-  return new Error("a column has fewer rows than it should");
 }

@@ -28,11 +28,32 @@ export function checkBlockSize({ name }: TableFile, bytes: number, needs: ReadNe
   });
 }
 
+/** For a valid file. `problem` follows its name. */
+export function unsupported({ name }: TableFile, problem: string, hint: string): PairmillError {
+  return new PairmillError("UNSUPPORTED", `${showLocation(name)} ${problem}`, { hint });
+}
+
+/** The footer at the end describes only the last of them. */
+export function joinedFiles({ name }: TableFile, format: string): PairmillError {
+  const message = `${showLocation(name)} holds several ${format} files, one after another`;
+  return new PairmillError("CORRUPT_FILE", message, {
+    hint: "name the files themselves, or their folder; they cannot be joined with cat",
+  });
+}
+
 /** `place` is where a file could not be understood. Pairmill's own errors pass through. */
 export function asDamage(place: string, format: string, cause: unknown): PairmillError {
   if (cause instanceof PairmillError) return cause;
   const reason = messageOf(cause)
     .slice(0, 200)
     .replace(/\p{Cc}/gu, "\uFFFD");
+  // The libraries' errors have no codes. What they do not even have a name for is damage.
+  if (/unsupported|not supported/i.test(reason) && !reason.includes("undefined")) {
+    const problem = `the ${format} file uses a feature that cannot be read (${reason})`;
+    return new PairmillError("UNSUPPORTED", `${place}: ${problem}`, {
+      hint: "write the columns that you need again, with pyarrow's default settings",
+      cause,
+    });
+  }
   return corruptFile(place, `the ${format} file is truncated or damaged (${reason})`, cause);
 }

@@ -1,12 +1,13 @@
 import { formatCount, threadPacer } from "@pairmill/core/internal";
 import { showLocation } from "../../../storage/location.ts";
 import { emptyBatch, type ReadNeeds, toCorpusBatch } from "../../documents/corpus-batch.ts";
+import { fieldDetails, isInList, wantedFields } from "../../documents/field-path.ts";
 import type { Findings } from "../../documents/findings.ts";
 import type { ReadSettings } from "../../documents/options.ts";
-import type { Reader, StreamBatch } from "../../documents/reader.ts";
+import type { Field, Reader, StreamBatch } from "../../documents/reader.ts";
 import { END, type Range } from "../../files/ranges.ts";
 import { RecordError } from "../record-batches.ts";
-import { chooseTextField } from "../text-field.ts";
+import { chooseTextFields, pathsOf } from "../text-field.ts";
 import { rowBatches } from "./row-batches.ts";
 import type { Table } from "./table.ts";
 import { asDamage, type TableFile, tableFileOf } from "./table-file.ts";
@@ -50,9 +51,9 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
       for (const [group, { rows, bytes }] of table.groups.entries()) {
         const [from, to] = [Math.max(0, start - firstRow), Math.min(rows, end - firstRow)];
         if (from < to) {
-          const textColumn = textColumnOf(table, file, settings);
-          findings?.addField(table.columns[textColumn].path, file.name);
-          const task = { table, textColumn, settings, needs };
+          const textFields = textFieldsIn(table, file, settings);
+          findings?.addFields(pathsOf(textFields), file.name);
+          const task = { table, textFields, settings, needs };
           for await (const [batch, count] of rowBatches(task, { group, from, to }, firstRow)) {
             yield [batch, count, Math.round((scale * bytes * count) / rows)];
             row += count;
@@ -73,19 +74,20 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
       const table = await tableOf(file);
       const length = rowsOf(table);
       if (length === 0) return { isEmpty: true, length };
-      const field = table.columns[textColumnOf(table, file, settings)].path;
+      const paths = pathsOf(textFieldsIn(table, file, settings));
+      const isSerial = table.hasSerialLists && paths.some(isInList);
       return {
         isEmpty: false,
         length,
-        details: { field },
-        groups: table.groups,
+        details: fieldDetails(paths),
+        groups: table.groups.map((group) => (isSerial ? { ...group, isDivisible: false } : group)),
         readerBytes: READER_BYTES,
       };
     },
 
     async tables(file) {
       const table = await tableOf(tableFileOf(file));
-      return [{ rows: rowsOf(table), columns: table.columns }];
+      return [{ rows: rowsOf(table), columns: table.fields }];
     },
 
     async *readRange(file, range, settings, needs) {
@@ -111,7 +113,6 @@ function rowsOf({ groups }: Table): number {
   return groups.reduce((sum, group) => sum + group.rows, 0);
 }
 
-function textColumnOf({ columns }: Table, { name }: TableFile, settings: ReadSettings): number {
-  const path = chooseTextField(columns, settings.field, showLocation(name));
-  return columns.findIndex((column) => column.path === path);
+function textFieldsIn({ fields }: Table, { name }: TableFile, settings: ReadSettings): Field[] {
+  return chooseTextFields(fields, wantedFields(settings), showLocation(name));
 }
