@@ -1,4 +1,11 @@
-import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import type {
+  ExtendOptions,
+  FinishOptions,
+  LearnOptions,
+  LikeOptions,
+  Tokenizer,
+  WordOptions,
+} from "@pairmill/core";
 import { trainSettings } from "@pairmill/core/internal";
 import type { Checkpoint } from "@pairmill/stream";
 import { Folder, type FolderFile, JobCounts } from "@pairmill/stream/internal";
@@ -15,7 +22,9 @@ export interface CheckpointFolder extends Checkpoint {
    * The tokenizer as far as it was learned when last saved, by a run or by `save`. Given options,
    * it is the latest that was learned with them, cut down to their `vocabSize` if they name one.
    */
-  load(options?: WordOptions & LearnOptions & ExtendOptions): Promise<Tokenizer | undefined>;
+  load(
+    options?: WordOptions & LearnOptions & ExtendOptions & LikeOptions & FinishOptions,
+  ): Promise<Tokenizer | undefined>;
   /**
    * Keeps a tokenizer that was trained with these options, in place of the last one saved with
    * them. It is for `load`: a run resumes only from merges learned from its own inputs.

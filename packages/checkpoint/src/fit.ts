@@ -1,4 +1,4 @@
-import type { ExtendOptions, LearnOptions, WordOptions } from "@pairmill/core";
+import type { ExtendOptions, LearnOptions, LikeOptions, WordOptions } from "@pairmill/core";
 import { type LearnSettings, type TrainSettings, trainSettings } from "@pairmill/core/internal";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
 import {
@@ -15,7 +15,8 @@ export type CheckpointFitOptions = ReadOptions &
   ChooseOptions &
   WordOptions &
   LearnOptions &
-  ExtendOptions;
+  ExtendOptions &
+  LikeOptions;
 
 /** Whether a checkpoint matches some settings. It does not say whether the inputs have changed. */
 export interface CheckpointFit {

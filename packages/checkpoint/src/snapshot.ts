@@ -1,13 +1,10 @@
 // Converts between merges files and tokenizers, for `load` and `save`.
+import { PairmillError, type Tokenizer } from "@pairmill/core";
 import {
-  type ExtendOptions,
-  type LearnOptions,
-  PairmillError,
-  type Tokenizer,
-  type WordOptions,
-} from "@pairmill/core";
-import {
+  finishTokenizer,
   learningStart,
+  startSize,
+  type TrainingOptions,
   type TrainSettings,
   tokenizerFromLearned,
   trainSettings,
@@ -19,7 +16,7 @@ import type { MergesStore } from "./merges-store.ts";
 
 export async function loadSnapshot(
   store: MergesStore,
-  options: (WordOptions & LearnOptions & ExtendOptions) | undefined,
+  options: TrainingOptions | undefined,
 ): Promise<Tokenizer | undefined> {
   const wanted = options && trainSettings(options);
   const { files, problems } = await store.readAll();
@@ -35,14 +32,18 @@ export async function loadSnapshot(
       hint: "run the training again, which redoes the lost work",
     });
   }
-  const { words, roles } = wanted ?? file.settings;
+  const { words, roles, base, finish } = wanted ?? file.settings;
   if (wanted?.base) {
-    const merges = file.merges.slice(0, 2 * (options?.add ?? 0));
-    return tokenizerFromLearned({ words, roles, chars: null, merges }, wanted.base);
+    const merges = file.merges.slice(0, 2 * (wanted.learning.vocabSize - startSize(wanted, null)));
+    return finishTokenizer(
+      tokenizerFromLearned({ words, roles, chars: null, merges }, base),
+      finish,
+    );
   }
-  const tokenizer = tokenizerFromLearned({ words, roles, chars: file.chars, merges: file.merges });
+  const learned = tokenizerFromLearned({ words, roles, chars: file.chars, merges: file.merges });
+  const tokenizer = finishTokenizer(learned, finish);
   const { vocabSize = Number.POSITIVE_INFINITY } = options ?? {};
-  return vocabSize < vocabSizeOf(file) ? tokenizer.truncate(vocabSize) : tokenizer;
+  return vocabSize < tokenizer.vocabSize ? tokenizer.truncate(vocabSize) : tokenizer;
 }
 
 export async function saveSnapshot(

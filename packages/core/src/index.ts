@@ -1,7 +1,9 @@
 export { type ErrorCode, PairmillError } from "./error.ts";
+export type { FinishOptions } from "./finish/options.ts";
 export { formatBytes, formatCount } from "./format.ts";
 export type { TiktokenOptions } from "./formats/tiktoken.ts";
 export type { ExtendOptions } from "./learn/base.ts";
+export type { LikeOptions } from "./learn/like.ts";
 export type { LearnOptions } from "./learn/settings.ts";
 export { escapeControls, quoteBytes } from "./readable.ts";
 export type { Texts } from "./texts.ts";

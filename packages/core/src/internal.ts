@@ -6,7 +6,13 @@ export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts, wordsIn } from "./c
 export { countingBytes } from "./counts/memory.ts";
 export { MAX_BATCH_BYTES, MAX_COUNTER_BYTES, WordCounter } from "./counts/word-counter.ts";
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
+export { finishTokenizer } from "./finish/finish.ts";
+export { FINISH_OPTIONS } from "./finish/options.ts";
+export { templateWarnings } from "./finish/template-warnings.ts";
 export { formatBytes, formatCount, formatPercent } from "./format.ts";
+export type { Companions } from "./formats/companions.ts";
+export { readGpt2 } from "./formats/gpt2.ts";
+export { readHuggingFace } from "./formats/hugging-face.ts";
 export { instantiate } from "./kernel/instantiate.ts";
 export { EXTEND_OPTIONS } from "./learn/base.ts";
 export { minWordCountToFit } from "./learn/budget.ts";
@@ -16,20 +22,24 @@ export { learnFromWords } from "./learn/learn-merges.ts";
 export type { Learned } from "./learn/learned.ts";
 export type { Goal } from "./learn/learner.ts";
 export { LearnerThread, type RemoteThread } from "./learn/learner-thread.ts";
+export { LIKE_OPTIONS } from "./learn/like.ts";
 export { fragmentCells, type LearningSize, learningBytes, workingBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
 export type { WordStore } from "./learn/passes/learn-in-passes.ts";
 export { type Pass, PassCounter } from "./learn/passes/pass-counter.ts";
 export { mergeRules, type RuleSettings } from "./learn/rules.ts";
 export {
+  checkTrainingOptions,
   LEARN_OPTIONS,
   type LearnSettings,
   startSize,
+  type TrainingOptions,
   type TrainSettings,
   trainSettings,
 } from "./learn/settings.ts";
 export { type Start, Vocabulary } from "./learn/vocabulary.ts";
 export { type CompressionGain, compressionOn } from "./metrics/compression-gain.ts";
+export { splitsAtMarks } from "./metrics/marks.ts";
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";
 export { WordTally } from "./metrics/word-tally.ts";
@@ -44,14 +54,15 @@ export {
 } from "./option-table.ts";
 export { Pacer, threadPacer } from "./pacer.ts";
 export { createDocumentCutTest, documentCutContextBytes } from "./pipeline/cuts.ts";
+export { describePipeline } from "./pipeline/describe.ts";
 export { type Pipeline, pipelineFor, storedPipeline } from "./pipeline/pipeline.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
-export type { Model } from "./tokenizer/model.ts";
+export type { JsonObject, Model } from "./tokenizer/model.ts";
 export { createByteDecoder, encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { Markers } from "./words/markers.ts";
-export { WORD_OPTIONS, type WordSettings, wordSettings } from "./words/settings.ts";
+export { ROLES, WORD_OPTIONS, type WordSettings, wordSettings } from "./words/settings.ts";

@@ -1,7 +1,10 @@
 import { addCounts } from "./counts/add-counts.ts";
 import { WordCounter } from "./counts/word-counter.ts";
+import { finishTokenizer } from "./finish/finish.ts";
+import type { FinishOptions } from "./finish/options.ts";
 import type { ExtendOptions } from "./learn/base.ts";
 import { learn } from "./learn/learn.ts";
+import type { LikeOptions } from "./learn/like.ts";
 import { type LearnOptions, trainSettings } from "./learn/settings.ts";
 import { invalidOption } from "./option.ts";
 import { Pacer } from "./pacer.ts";
@@ -20,7 +23,12 @@ export interface TrainProgress {
 }
 
 /** The options of {@link train}. */
-export interface TrainOptions extends WordOptions, LearnOptions, ExtendOptions {
+export interface TrainOptions
+  extends WordOptions,
+    LearnOptions,
+    ExtendOptions,
+    LikeOptions,
+    FinishOptions {
   /** Stops training, which then throws the signal's reason. */
   signal?: AbortSignal;
   /** Called with the progress, several times a second. */
@@ -54,7 +62,7 @@ export async function train(texts: Texts, options: TrainOptions = {}): Promise<T
       });
     },
   });
-  return tokenizerFromLearned(learned, settings.base);
+  return finishTokenizer(tokenizerFromLearned(learned, settings.base), settings.finish);
 }
 
 /** Returns sorted runs of counts: one, unless the words outgrow a table. */

@@ -1,4 +1,4 @@
-import type { WordOptions } from "@pairmill/core";
+import type { LikeOptions, WordOptions } from "@pairmill/core";
 import { checkOptions, type OptionTable } from "@pairmill/core/internal";
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { listOf } from "./corpus/files/list-of.ts";
@@ -15,7 +15,12 @@ import { checkWritable } from "./storage/check-writable.ts";
 import { resolveLocation } from "./storage/location.ts";
 
 /** The options of {@link countCorpus}. */
-export interface CountCorpusOptions extends ReadOptions, ChooseOptions, WordOptions, RunOptions {}
+export interface CountCorpusOptions
+  extends ReadOptions,
+    ChooseOptions,
+    WordOptions,
+    LikeOptions,
+    RunOptions {}
 
 /** The options of {@link mergeCounts}. */
 export interface MergeCountsOptions
@@ -79,10 +84,10 @@ function countToFile(
     run.exclude.push(output);
     const planned = await planTraining(listOf(inputs), options, run);
     checkNotAnInput(output, planned);
-    const words = knowsWordSettings(planned) ? planned.job.words : null;
+    const settings = knowsWordSettings(planned) ? planned.settings : null;
     await withRetries(planned.plan, run, async () => {
       const counted = await countInputs(planned, planned.job, run);
-      if (leads) await saveCounts(counted, output, { words, top }, run);
+      if (leads) await saveCounts(counted, output, { settings, top }, run);
     });
     return run.reporter.summary();
   });

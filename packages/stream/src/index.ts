@@ -38,12 +38,13 @@ export {
   tokenizeCorpus,
 } from "./engine/tokenize/tokenize-corpus.ts";
 export { decodeFile, encodeFile } from "./engine/tokenizer-files/encode-file.ts";
+export { loadChatTemplate } from "./engine/tokenizer-files/load-chat-template.ts";
 export { loadTokenizer } from "./engine/tokenizer-files/load-tokenizer.ts";
 export { checkTokenizerOutput, saveTokenizer } from "./engine/tokenizer-files/save-tokenizer.ts";
 export type { CorpusDescription } from "./inspect/describe-corpus.ts";
 export type { CountsDescription } from "./inspect/describe-counts.ts";
 export type { FileDescription } from "./inspect/describe-file.ts";
-export type { TokenizerDescription } from "./inspect/describe-tokenizer.ts";
+export type { PipelineComponent, TokenizerDescription } from "./inspect/describe-tokenizer.ts";
 export { type InspectPathOptions, inspectPath, type PathDescription } from "./inspect-path.ts";
 export { type PlacedDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
 export type { NodeBase, NodeResult, RecipeSettings } from "./recipes/node.ts";

@@ -2,7 +2,9 @@
 // entry is not published.
 export {
   EXTEND_OPTIONS,
+  FINISH_OPTIONS,
   LEARN_OPTIONS,
+  LIKE_OPTIONS,
   type Option,
   type OptionTable,
   option,

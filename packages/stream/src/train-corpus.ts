@@ -1,4 +1,11 @@
-import type { ExtendOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import type {
+  ExtendOptions,
+  FinishOptions,
+  LearnOptions,
+  LikeOptions,
+  Tokenizer,
+  WordOptions,
+} from "@pairmill/core";
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { listOf } from "./corpus/files/list-of.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
@@ -21,6 +28,8 @@ export interface TrainCorpusOptions
     WordOptions,
     LearnOptions,
     ExtendOptions,
+    LikeOptions,
+    FinishOptions,
     RunOptions {
   /** Warns, before the counting, of a run that is unlikely to fit `memory`. */
   guard?: Guard;

@@ -14,9 +14,13 @@ import {
 } from "../flags/groups.ts";
 import { CORPUS_OPERAND } from "../flags/operands.ts";
 import { amountOf } from "../output/amounts.ts";
+import { loadTrainingFiles, trainingPaths } from "../training-files.ts";
 import type { Command } from "./command.ts";
 
-type Options = ReadOptions & ChooseOptions & WordOptions & CountingOptions & { output: string };
+type Options = ReadOptions &
+  ChooseOptions &
+  WordOptions &
+  CountingOptions & { output: string; like?: string };
 
 export const count: Command<Options> = {
   name: "count",
@@ -50,9 +54,12 @@ export const count: Command<Options> = {
     const { countCorpus } = await import("@pairmill/stream");
     const { cluster, output, trace } = await countingClusterFor(options, name);
     const checkpoint = await checkpointFor(options, reporter);
+    const { like } = await loadTrainingFiles(options);
     const onProgress = reporter.event;
     const summary = await countCorpus(inputs, output, {
       ...options,
+      like,
+      exclude: trainingPaths(options),
       checkpoint,
       cluster,
       trace,

@@ -21,7 +21,10 @@ export const decode: Command<BareTiktokenOptions> = {
 
   async run([path, input = "-"], tiktoken, { reporter }) {
     const { decodeFile, loadTokenizer } = await import("@pairmill/stream");
-    const chunks = decodeFile(await loadTokenizer(path, tiktoken), input);
+    const chunks = decodeFile(
+      await loadTokenizer(path, { ...tiktoken, onProgress: reporter.event }),
+      input,
+    );
     if (reporter.isJson) {
       let text = "";
       for await (const piece of textOf(chunks)) text += piece;

@@ -31,7 +31,7 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
 
   async run([path, input = "-"], { tokens, allowSpecial, postProcess, ...tiktoken }, { reporter }) {
     const { encodeFile, loadTokenizer } = await import("@pairmill/stream");
-    const tokenizer = await loadTokenizer(path, tiktoken);
+    const tokenizer = await loadTokenizer(path, { ...tiktoken, onProgress: reporter.event });
     const ids = await encodeFile(tokenizer, input, { allowSpecial, postProcess }).catch(
       suggestStdin,
     );

@@ -1,15 +1,15 @@
 import type { EstimateOptions } from "@pairmill/estimate";
 import { ESTIMATE_OPTIONS } from "@pairmill/estimate/options";
 import { option } from "@pairmill/stream/options";
-import { loadBase } from "../base.ts";
 import { flagGroup } from "../flags/flag.ts";
 import type { CheckpointingOptions, ExtendingOptions } from "../flags/groups.ts";
 import { forecastLines } from "../output/forecast.ts";
 import { refuseRecipe } from "../recipe-input.ts";
+import { loadTrainingFiles, trainingPaths } from "../training-files.ts";
 import type { Command } from "./command.ts";
 import { train } from "./train.ts";
 
-type Options = Omit<EstimateOptions, "checkpoint" | "base"> &
+type Options = Omit<EstimateOptions, "checkpoint" | "base" | "like"> &
   ExtendingOptions &
   CheckpointingOptions & { output?: string; trace?: string };
 
@@ -42,23 +42,21 @@ export const estimate: Command<Options> = {
   ],
   isLong: true,
 
-  async run(
-    inputs,
-    { output, trace, noCheckpoint, base: basePath, ...options },
-    { reporter, signal },
-  ) {
+  async run(inputs, { output, trace, noCheckpoint, ...options }, { reporter, signal }) {
     refuseRecipe(inputs, options.format);
     const { estimate } = await import("@pairmill/estimate");
     const { openCheckpoint } = await import("@pairmill/checkpoint");
     const checkpoint = noCheckpoint
       ? undefined
       : await openCheckpoint(options.checkpoint, { readOnly: true });
-    const base = await loadBase(basePath, options);
-    const exclude = [output, trace, basePath].filter((location) => location !== undefined);
+    const files = await loadTrainingFiles(options);
+    const exclude = [output, trace, ...trainingPaths(options)].filter(
+      (location) => location !== undefined,
+    );
     const onProgress = reporter.event;
     const result = await estimate(inputs, {
       ...options,
-      base,
+      ...files,
       checkpoint,
       exclude,
       signal,

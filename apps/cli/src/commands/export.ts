@@ -37,9 +37,9 @@ export const exportCommand: Command<Options> = {
 
   async run([path], { format, output, vocabSize, ...tiktoken }, { reporter }) {
     const { loadTokenizer, saveTokenizer } = await import("@pairmill/stream");
-    const whole = await loadTokenizer(path, tiktoken);
+    const whole = await loadTokenizer(path, { ...tiktoken, onProgress: reporter.event });
     const tokenizer = vocabSize === undefined ? whole : whole.truncate(vocabSize);
-    const files = await saveTokenizer(tokenizer, output, { format });
+    const files = await saveTokenizer(tokenizer, output, { format, onProgress: reporter.event });
     reporter.result({ format, vocabSize: tokenizer.vocabSize, files }, [
       `Wrote ${files.map(showPath).join(", ")}: ${formatCount(tokenizer.vocabSize)} tokens`,
     ]);

@@ -1,5 +1,4 @@
 import type { CheckpointFitOptions } from "@pairmill/checkpoint";
-import { loadBase } from "../base.ts";
 import {
   CHOOSING,
   EXTENDING,
@@ -10,9 +9,10 @@ import {
   WORDS,
 } from "../flags/groups.ts";
 import { checkpointLines, descriptionLines } from "../output/descriptions.ts";
+import { loadTrainingFiles } from "../training-files.ts";
 import type { Command } from "./command.ts";
 
-export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOptions> = {
+export const inspect: Command<Omit<CheckpointFitOptions, "base" | "like"> & ExtendingOptions> = {
   name: "inspect",
   summary: "Describe a corpus, counts file, checkpoint or tokenizer",
   details:
@@ -45,7 +45,7 @@ export const inspect: Command<Omit<CheckpointFitOptions, "base"> & ExtendingOpti
       }
       return reporter.result(description, descriptionLines(description));
     }
-    const fit = await checkpoint.fit({ ...options, base: await loadBase(options.base, options) });
+    const fit = await checkpoint.fit({ ...options, ...(await loadTrainingFiles(options)) });
     const contents = await checkpoint.describe({ signal });
     const description = {
       kind: "checkpoint",

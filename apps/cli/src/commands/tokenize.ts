@@ -42,7 +42,7 @@ export const tokenize: Command<Options> = {
 
   async run([path, ...inputs], { output, pattern, regex, ...options }, { reporter, signal }) {
     const { loadTokenizer, tokenizeCorpus } = await import("@pairmill/stream");
-    const tokenizer = await loadTokenizer(path, { pattern, regex });
+    const tokenizer = await loadTokenizer(path, { pattern, regex, onProgress: reporter.event });
     const onProgress = reporter.event;
     const summary = await tokenizeCorpus(tokenizer, inputs, output, {
       ...options,

@@ -1,6 +1,10 @@
-import { formatCount, type LearnOptions, type WordOptions } from "@pairmill/core";
+import {
+  type FinishOptions,
+  formatCount,
+  type LearnOptions,
+  type WordOptions,
+} from "@pairmill/core";
 import type { ChooseOptions, ReadOptions } from "@pairmill/stream";
-import { loadBase } from "../base.ts";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, NON_LEADER_SUMMARY } from "../cluster.ts";
 import { flagGroup } from "../flags/flag.ts";
@@ -10,6 +14,7 @@ import {
   type CountingOptions,
   EXTENDING,
   type ExtendingOptions,
+  FINISHING,
   LEARNING,
   outputOption,
   READING,
@@ -19,6 +24,7 @@ import {
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
 import { refuseRecipe } from "../recipe-input.ts";
+import { loadTrainingFiles, trainingPaths } from "../training-files.ts";
 import type { Command } from "./command.ts";
 
 type Options = ReadOptions &
@@ -26,6 +32,7 @@ type Options = ReadOptions &
   WordOptions &
   LearnOptions &
   ExtendingOptions &
+  FinishOptions &
   CountingOptions & { output: string };
 
 export const train: Command<Options> = {
@@ -43,6 +50,7 @@ export const train: Command<Options> = {
     WORDS,
     LEARNING,
     EXTENDING,
+    FINISHING,
     ...COUNTING,
     REPORTING,
   ],
@@ -60,6 +68,14 @@ export const train: Command<Options> = {
       "Add tokens to a tokenizer, keeping its ids",
       "pairmill train corpus --base out --add 1000 -o larger",
     ],
+    [
+      "Learn a new vocabulary with another tokenizer's pipeline and added tokens",
+      "pairmill train corpus --like out -o retrained",
+    ],
+    [
+      "Finish it for a language model",
+      "pairmill train corpus --bos-token '<s>' --add-bos --added '<think>' --reserved 64 -o out",
+    ],
     ["Train on another program's output", "cat corpus/*.txt | pairmill train - -o out"],
     [
       "Count on every node of a Slurm job",
@@ -68,19 +84,20 @@ export const train: Command<Options> = {
   ],
   isLong: true,
 
-  async run(inputs, { output, base: basePath, ...options }, { reporter, signal }) {
+  async run(inputs, { output, ...options }, { reporter, signal }) {
     refuseRecipe(inputs, options.format);
     const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
     const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);
     const exclude = await checkTokenizerOutput(output);
-    const base = await loadBase(basePath, options);
-    if (basePath !== undefined) exclude.push(basePath);
+    const files = await loadTrainingFiles(options);
+    const { base } = files;
+    exclude.push(...trainingPaths(options));
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;
     const { tokenizer, summary } = await trainCorpus(inputs, {
       ...options,
-      base,
+      ...files,
       checkpoint,
       cluster,
       exclude,
@@ -91,7 +108,7 @@ export const train: Command<Options> = {
     if (!tokenizer) return reporter.summarize(summary, [NON_LEADER_SUMMARY]);
 
     const startMs = performance.now();
-    const [file, , newTokens] = await saveTokenizer(tokenizer, output, { base });
+    const [file, , newTokens] = await saveTokenizer(tokenizer, output, { base, onProgress });
     const write = (summary.phases.write ?? 0) + (performance.now() - startMs) / 1000;
     const { vocabSize } = tokenizer;
     const { lines, ...saved } = await checkpointSummary(checkpoint);

@@ -6,7 +6,9 @@ import type { RunOptions } from "@pairmill/stream";
 import {
   CHOOSE_OPTIONS,
   EXTEND_OPTIONS,
+  FINISH_OPTIONS,
   LEARN_OPTIONS,
+  LIKE_OPTIONS,
   type Option,
   type OptionTable,
   option,
@@ -27,6 +29,7 @@ export type BareTiktokenOptions = Pick<TiktokenOptions, "pattern" | "regex">;
 export interface ExtendingOptions {
   base?: string;
   add?: number;
+  like?: string;
 }
 
 export interface CheckpointingOptions extends Pick<RunOptions, "checkpointEvery"> {
@@ -47,9 +50,10 @@ export interface ReportOptions {
 
 export const READING = flagGroup("Reading", READ_OPTIONS);
 export const CHOOSING = flagGroup("Choosing", CHOOSE_OPTIONS);
-export const WORDS = flagGroup("Words", WORD_OPTIONS);
+export const WORDS = flagGroup("Words", { ...LIKE_OPTIONS, ...WORD_OPTIONS });
 export const LEARNING = flagGroup("Learning", LEARN_OPTIONS);
 export const EXTENDING = flagGroup("Extending", EXTEND_OPTIONS);
+export const FINISHING = flagGroup("Finishing", FINISH_OPTIONS);
 export const RUNNING = flagGroup("Running", running);
 
 export const CHECKPOINTING = flagGroup("Checkpoints", {
@@ -83,7 +87,7 @@ export const PARTIAL_COUNTS = flagGroup(CLUSTER.title, { allowPartial });
 export const COUNTING: readonly FlagGroup[] = [RUNNING, CHECKPOINTING, CLUSTER, PARTIAL_COUNTS];
 
 export const BARE_TIKTOKEN = flagGroup(
-  "For a .tiktoken file, which does not say how it splits text",
+  "For a .tiktoken or vocab.json file that does not say how it splits text",
   {
     pattern: { ...WORD_OPTIONS.pattern, help: "its pattern", default: undefined },
     regex: { ...WORD_OPTIONS.regex, help: "its pat_str" },

@@ -10,6 +10,7 @@ import type {
   TokenizerDescription,
 } from "@pairmill/stream";
 import { amountOf, formatSeconds, listOf } from "./amounts.ts";
+import { pipelineRows } from "./pipeline.ts";
 import { showSettings } from "./settings.ts";
 import { jsonText, shellWord, showPath } from "./text.ts";
 
@@ -127,18 +128,20 @@ function countsLines(counts: CountsDescription): string[] {
 }
 
 function tokenizerLines(tokenizer: TokenizerDescription): string[] {
-  return block(`Tokenizer ${showPath(tokenizer.location)}`, [
+  const summary = block(`Tokenizer ${showPath(tokenizer.location)}`, [
     ["tokens", formatCount(tokenizer.vocabSize)],
     ["merges", formatCount(tokenizer.merges)],
     ["longest", amountOf(tokenizer.longestTokenBytes, "byte")],
     ["settings", showSettings(tokenizer.settings)],
+    ["template", tokenizer.hasChatTemplate ? "for chat" : ""],
   ]);
+  return [...summary, ...block("Pipeline", pipelineRows(tokenizer.pipeline), 16)];
 }
 
-function block(title: string, rows: Row[]): string[] {
+function block(title: string, rows: Row[], labelWidth = 12): string[] {
   return [
     title,
-    ...rows.flatMap(([label, value]) => (value ? [`  ${label.padEnd(12)}${value}`] : [])),
+    ...rows.flatMap(([label, value]) => (value ? [`  ${label.padEnd(labelWidth)}${value}`] : [])),
   ];
 }
 

@@ -4,7 +4,9 @@ import type { Pipeline } from "../pipeline/pipeline.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
 import { fallbackIds, symbolIds } from "../tokenizer/alphabet.ts";
 import { forEachMerge, hasAffixes, type JsonObject, type Model } from "../tokenizer/model.ts";
-import { configFor, configText } from "./config.ts";
+import { underItsClass } from "./class-pipeline.ts";
+import { type Companions, mergedConfig, withConfiguredTokens } from "./companions.ts";
+import { configText } from "./config.ts";
 import { listAt, malformed, objectAt, parseObject, quote, textAt, unsupported } from "./fields.ts";
 import { Refusals } from "./refusals.ts";
 import {
@@ -13,12 +15,13 @@ import {
   readAddedTokens,
   readMerges,
   readVocab,
+  refuseSharedIds,
   vocabText,
 } from "./vocabulary.ts";
 
 const INDENT = "\n      ";
 
-export function readHuggingFace(json: string | object, config?: string | object): Model {
+export function readHuggingFace(json: string | object, companions: Companions): Model {
   const file = parseObject(json, "tokenizer.json");
   const bpe = objectAt(file.model, "the model of tokenizer.json");
   const { normalizer = null, pre_tokenizer = null, post_processor = null, decoder = null } = file;
@@ -51,17 +54,14 @@ export function readHuggingFace(json: string | object, config?: string | object)
     wordSuffix: affix("end_of_word_suffix"),
     truncation: saved("truncation"),
     padding: saved("padding"),
-    config:
-      config === undefined
-        ? configFor({})
-        : structuredClone(parseObject(config, "tokenizer_config.json")),
+    config: mergedConfig(companions),
   };
   // An unknown token that is missing does no harm while every byte has an id.
   if (unkId === undefined && alphabetOf(pipeline) === "chars" && fallbackIds(model).size < 256) {
     throw malformed(`the unknown token ${quote(bpe.unk_token)} is not in the vocabulary`);
   }
   refuseGarbledFallback(model);
-  return model;
+  return underItsClass(withConfiguredTokens(model, companions));
 }
 
 function refuseUnsupported(file: JsonObject, bpe: JsonObject, pipeline: Pipeline): void {
@@ -97,22 +97,14 @@ export function writeHuggingFace(model: Model): Record<string, string> {
 
 /** One line for each token and each merge, so that two files can be compared line by line. */
 export function tokenizerText(model: Model): string {
+  refuseSharedIds(model, "tokenizer.json");
   const head = {
     version: "1.0",
     truncation: model.truncation,
     padding: model.padding,
     added_tokens: model.added.map((token) => ({ id: token.id, ...addedTokenEntry(token) })),
     ...model.pipeline,
-    model: {
-      type: "BPE",
-      dropout: null,
-      unk_token: model.unkId === null ? null : model.tokens[model.unkId],
-      continuing_subword_prefix: model.subwordPrefix || null,
-      end_of_word_suffix: model.wordSuffix || null,
-      fuse_unk: model.fuseUnk,
-      byte_fallback: model.byteFallback,
-      ignore_merges: model.ignoreMerges,
-    },
+    model: bpeFields(model),
   };
   const quoted = quoteAll(model.tokens);
   const closing = "\n  }\n}";
@@ -120,6 +112,20 @@ export function tokenizerText(model: Model): string {
     "vocab": {${INDENT}${vocabText(quoted, model.listedSize, `,${INDENT}`)}
     },
     "merges": ${mergesText(model, quoted)}${closing}\n`;
+}
+
+/** The `model` of tokenizer.json, but for its vocabulary and merges. */
+export function bpeFields(model: Model): JsonObject & { type: string } {
+  return {
+    type: "BPE",
+    dropout: null,
+    unk_token: model.unkId === null ? null : model.tokens[model.unkId],
+    continuing_subword_prefix: model.subwordPrefix || null,
+    end_of_word_suffix: model.wordSuffix || null,
+    fuse_unk: model.fuseUnk,
+    byte_fallback: model.byteFallback,
+    ignore_merges: model.ignoreMerges,
+  };
 }
 
 function mergesText(model: Model, quoted: string[]): string {

@@ -29,7 +29,9 @@ export interface TiktokenOptions {
   specials?: Readonly<Record<string, number>>;
 }
 
-const RANK_LINE = /^([A-Za-z0-9+/]+={0,2}) (\d+)$/;
+const RANK_LINE = /^([A-Za-z0-9+/]+={0,2}|=) (\d+)$/;
+/** Whisper's ranks end in a token of no bytes, which is spelled so. */
+const EMPTY_TOKEN = "=";
 const FORMAT = "a .tiktoken file";
 
 export function readTiktoken(text: string, options: TiktokenOptions): Model {
@@ -41,7 +43,9 @@ export function readTiktoken(text: string, options: TiktokenOptions): Model {
   for (const [content, id] of specials) {
     if (ranks.includes(content))
       throw unsupported(`a special token with a rank, ${quote(content)},`);
-    placeToken(tokens, textAt(content, "a special token"), id);
+    // Special tokens may share an id, which then decodes to the first of them.
+    const isShared = tokens[id] !== undefined && ranks[id] === undefined;
+    if (!isShared) placeToken(tokens, textAt(content, "a special token"), id);
   }
   const { merges, hasWholeWords } = mergesOfRanks(ranks);
   return {
@@ -64,10 +68,10 @@ function readRanks(text: string): Model["tokens"] {
   for (const [index, line] of text.split(/\r?\n/).entries()) {
     if (line === "") continue;
     const match = RANK_LINE.exec(line);
-    if (!match || match[1].length % 4 !== 0) {
+    if (!match || (match[1].length % 4 !== 0 && match[1] !== EMPTY_TOKEN)) {
       throw malformed(`line ${index + 1} is not a token in base64 and its rank`);
     }
-    const binary = atob(match[1]);
+    const binary = match[1] === EMPTY_TOKEN ? "" : atob(match[1]);
     let token = "";
     for (let i = 0; i < binary.length; i++) token += STAND_INS[binary.charCodeAt(i)];
     if (seen.has(token)) throw malformed(`line ${index + 1} repeats the token ${match[1]}`);
@@ -92,7 +96,9 @@ export function writeTiktoken(model: Model): Record<string, string> {
       ? obstacleInMerges(model, ranks)
       : "tokens that are not spelled in bytes");
   if (obstacle) throw inexpressible(FORMAT, obstacle);
-  const lines = ranks.map((token, id) => (token ? `${toBase64(bytes.of(id))} ${id}\n` : ""));
+  const lines = ranks.map((token, id) =>
+    token === undefined ? "" : `${toBase64(bytes.of(id)) || EMPTY_TOKEN} ${id}\n`,
+  );
   return {
     "tokenizer.tiktoken": lines.join(""),
     "tiktoken.json": configText({

@@ -1,4 +1,5 @@
 // The vocabulary, merges and added tokens, which tokenizer.json and GPT-2's files spell alike.
+import { PairmillError } from "../error.ts";
 import type { AddedToken, JsonObject, Model } from "../tokenizer/model.ts";
 import { malformed, objectAt, placeToken, quote, textAt } from "./fields.ts";
 
@@ -92,4 +93,15 @@ export function vocabText(quoted: string[], size: number, separator: string): st
   }
   parts.pop();
   return parts.join("");
+}
+
+/** tiktoken lets special tokens share an id, and nothing else does. */
+export function refuseSharedIds({ added, tokens }: Model, format: string): void {
+  const alias = added.find(({ id, content }) => tokens[id] !== content);
+  if (!alias) return;
+  throw new PairmillError(
+    "UNSUPPORTED",
+    `${format} cannot express ${quote(tokens[alias.id])} and ${quote(alias.content)}, which share the id ${alias.id}`,
+    { hint: "leave one of them out of the special tokens of the .tiktoken file" },
+  );
 }

@@ -1,26 +1,23 @@
 // The settings for extending a tokenizer, most of which it decides itself.
 import { formatCount } from "../format.ts";
-import { unsupported } from "../formats/fields.ts";
-import { patternSpelledBy } from "../formats/spellings.ts";
 import { invalidOption, wholeNumber } from "../option.ts";
 import { type OptionTable, option } from "../option-table.ts";
-import { alphabetOf } from "../pipeline/stages.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import type { Model } from "../tokenizer/model.ts";
-import { hasAffixes } from "../tokenizer/model.ts";
 import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
-import { ROLES, type WordOptions, type WordSettings, wordSettings } from "../words/settings.ts";
+import type { WordSettings } from "../words/settings.ts";
+import { inheritedWords } from "./inherit.ts";
 import { MAX_LEARNED_TOKENS } from "./memory.ts";
-import type { LearnOptions } from "./settings.ts";
+import type { TrainingOptions } from "./settings.ts";
 
 /** Continues a tokenizer's merges, in place of starting from an alphabet. */
 export interface ExtendOptions {
   /**
-   * The tokenizer to extend. Every id of it stays, and it decides the pattern, normalization,
-   * alphabet and special tokens: options for those may only repeat what it says.
+   * The tokenizer to extend. Every id of it stays, and it decides the pattern, normalization and
+   * alphabet: options for those may only repeat what it says. New special tokens follow the merges.
    */
   base?: Tokenizer;
-  /** How many tokens to add to `base`. */
+  /** How many tokens to add to `base`, new special, added and reserved ones included. */
   add?: number;
 }
 
@@ -33,13 +30,11 @@ export const EXTEND_OPTIONS = {
   add: option.integer("the tokens to add to `base`", 1),
 } satisfies OptionTable<Omit<ExtendOptions, "base"> & { base?: string }>;
 
-type Options = WordOptions & LearnOptions & ExtendOptions;
-
 /** Undefined if there is no base. */
 export function baseSettings(
-  options: Options,
+  options: TrainingOptions,
 ): { model: Model; words: WordSettings; vocabSize: number } | undefined {
-  const { base, add, maxWordBytes } = options;
+  const { base, add } = options;
   if (base === undefined) {
     if (add === undefined) return undefined;
     throw invalidOption(
@@ -60,39 +55,5 @@ export function baseSettings(
       "vocabSize",
     );
   }
-  if (hasAffixes(model)) {
-    throw unsupported(
-      "extending a tokenizer whose tokens have a prefix or suffix",
-      "train a new one",
-    );
-  }
-  checkAgreement(base, options);
-  const limit = wordSettings({ maxWordBytes }).maxWordBytes;
-  return { model, words: { ...wordSettingsOf(model), maxWordBytes: limit }, vocabSize };
-}
-
-function checkAgreement(base: Tokenizer, options: Options): void {
-  const model = modelOf(base);
-  const added = new Set(model.added.map(({ content }) => content));
-  const { pattern, regex, normalize } = wordSettingsOf(model);
-  const spellsPattern = options.regex && patternSpelledBy(options.regex) === (pattern ?? "");
-  const claims: [name: string, given: unknown, had: unknown][] = [
-    ["pattern", options.pattern, pattern],
-    ["regex", options.regex, spellsPattern ? options.regex : regex],
-    ["normalize", options.normalize, normalize],
-    ["alphabet", options.alphabet, alphabetOf(model.pipeline)],
-  ];
-  for (const role of ROLES) claims.push([role, options[role], base.roles[role]]);
-  for (const token of options.specials ?? []) {
-    if (!added.has(token)) claims.push(["specials", token, undefined]);
-  }
-  for (const [name, given, had] of claims) {
-    if (given === undefined || given === had) continue;
-    const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
-    throw invalidOption(
-      `\`${name}\` ${JSON.stringify(given)} does not suit \`base\`, which ${instead}`,
-      "a base keeps its own settings: leave that option out, here and when making counts files",
-      name,
-    );
-  }
+  return { model, words: inheritedWords("base", model, wordSettingsOf(model), options), vocabSize };
 }

@@ -47,7 +47,7 @@ export async function learn(
   const stored = await store?.(filter.read(counts, pacer), null);
   if (!stored) for await (const block of filter.read(counts, pacer)) pool.addWords(block);
   const { distinctWords, groups, chars } = filter.summary();
-  if (chars) checkVocabSize(learning.vocabSize, words.specials.length, chars.length, "chars");
+  if (chars) checkVocabSize(settings, chars.length);
 
   const vocabulary = new Vocabulary(base ?? freshStart(words.specials, chars), rules);
   vocabulary.addAll(resume.slice(0, 2 * (learning.vocabSize - vocabulary.size)));

@@ -1,3 +1,6 @@
+import type { FinishOptions } from "../finish/options.ts";
+import { type FinishSettings, finishSettings } from "../finish/settings.ts";
+import { readRoles } from "../formats/config.ts";
 import { invalidOption } from "../option.ts";
 import { type Checked, checkOptions, type OptionTable, option } from "../option-table.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
@@ -10,6 +13,7 @@ import {
   wordSettings,
 } from "../words/settings.ts";
 import { baseSettings, type ExtendOptions } from "./base.ts";
+import { type LikeOptions, likeOf, likeWords } from "./like.ts";
 import { MAX_LEARNED_TOKENS } from "./memory.ts";
 
 /** How counted words become a tokenizer. */
@@ -56,10 +60,18 @@ export interface LearnSettings extends Checked<typeof LEARN_OPTIONS> {
   base?: string;
 }
 
+export type TrainingOptions = WordOptions &
+  LearnOptions &
+  ExtendOptions &
+  LikeOptions &
+  FinishOptions;
+
 export interface TrainSettings {
   words: WordSettings;
   roles: Roles;
+  /** Its `vocabSize` leaves out the tokens that finishing adds. */
   learning: LearnSettings;
+  finish?: FinishSettings;
   /** The tokenizer to extend. It can go to another thread, but is not JSON. */
   base?: Model;
 }
@@ -72,46 +84,86 @@ export function startSize(
   return learning.baseSize ?? words.specials.length + (chars?.length ?? 256);
 }
 
+/** Checks options to which counts files may yet add the roles, and gives their word settings. */
+export function checkTrainingOptions(options: TrainingOptions): WordSettings {
+  return trainSettings({ ...options, addBos: undefined, addEos: undefined }).words;
+}
+
 /** Checks all that can be checked before any text is read. */
-export function trainSettings(options: WordOptions & LearnOptions & ExtendOptions): TrainSettings {
+export function trainSettings(options: TrainingOptions): TrainSettings {
   const learning = checkOptions(LEARN_OPTIONS, options);
   // Hugging Face's default is 0, which means the same as 1.
   learning.minFrequency ||= 1;
   // Off has one spelling, and so one key in a checkpoint.
   learning.wholeCharacters ||= null;
+  const like = likeOf(options);
+  return extensionSettings(options, learning) ?? freshSettings(options, learning, like);
+}
+
+function extensionSettings(
+  options: TrainingOptions,
+  learning: LearnSettings,
+): TrainSettings | undefined {
   const extending = baseSettings(options);
-  if (extending) {
-    const { model: base, words, vocabSize } = extending;
-    const fixed = { vocabSize, alphabet: alphabetOf(base.pipeline), baseSize: base.tokens.length };
-    return { words, roles: {}, learning: { ...learning, ...fixed }, base };
+  if (!extending) return undefined;
+  const { model: base, words } = extending;
+  const roles = { ...readRoles(base), ...rolesOf(options) };
+  const finish = finishSettings(options, { words, roles, base });
+  const unlisted = words.specials
+    .slice(base.added.length)
+    .filter((token) => !base.tokens.includes(token));
+  const newTokens = unlisted.length + (finish?.reserved ?? 0);
+  const [vocabSize, baseSize] = [extending.vocabSize - newTokens, base.tokens.length];
+  if (vocabSize < baseSize) {
+    throw invalidOption(
+      `\`add\` cannot be ${options.add}, since it includes ${newTokens} special, added and reserved tokens`,
+      `pass \`add: ${newTokens}\` or more`,
+      "add",
+    );
   }
-  const isChars = learning.alphabet === "chars";
-  if (!isChars && learning.minCharCount > 1) {
+  const fixed = { vocabSize, alphabet: alphabetOf(base.pipeline), baseSize };
+  return { words, roles, learning: { ...learning, ...fixed }, base, ...(finish && { finish }) };
+}
+
+function freshSettings(
+  options: TrainingOptions,
+  given: LearnSettings,
+  like: Model | undefined,
+): TrainSettings {
+  const alphabet = like ? alphabetOf(like.pipeline) : given.alphabet;
+  const isChars = alphabet === "chars";
+  if (!isChars && given.minCharCount > 1) {
     throw invalidOption(
       "`minCharCount` is for the chars alphabet",
       'pass `alphabet: "chars"`, or leave it out',
       "minCharCount",
     );
   }
-  const complete = isChars ? { ...options, unkToken: options.unkToken ?? "<unk>" } : options;
-  const words = wordSettings(complete);
-  const single = words.specials.find((special) => isChars && [...special].length === 1);
+  const inherited = like && readRoles(like);
+  const unkToken = options.unkToken ?? inherited?.unkToken ?? "<unk>";
+  const complete = isChars ? { ...options, unkToken } : options;
+  const words = like ? likeWords(like, complete) : wordSettings(complete);
+  const single = words.specials
+    .slice(like?.added.length)
+    .find((special) => isChars && [...special].length === 1);
   if (single !== undefined) {
     throw invalidOption(
       `the special token ${JSON.stringify(single)} is one character, so it would be in the alphabet too`,
       "choose a longer one, such as <|sep|>",
     );
   }
-  checkVocabSize(learning.vocabSize, words.specials.length, isChars ? 1 : 256, learning.alphabet);
-  return { words, roles: rolesOf(complete), learning };
+  const roles = { ...inherited, ...rolesOf(complete) };
+  const finish = finishSettings(complete, { words, roles, like });
+  const learning = { ...given, alphabet, vocabSize: given.vocabSize - (finish?.reserved ?? 0) };
+  const settings = { words, roles, learning, ...(finish && { finish }) };
+  checkVocabSize(settings, isChars ? 1 : 256);
+  return settings;
 }
 
-export function checkVocabSize(
-  vocabSize: number,
-  specials: number,
-  symbols: number,
-  alphabet: "bytes" | "chars",
-): void {
+export function checkVocabSize({ words, learning, finish }: TrainSettings, symbols: number): void {
+  const { alphabet } = learning;
+  const reserved = finish?.reserved ?? 0;
+  const [vocabSize, specials] = [learning.vocabSize + reserved, words.specials.length + reserved];
   if (vocabSize >= specials + symbols) return;
   const unit = alphabet === "bytes" ? "bytes" : symbols === 1 ? "character" : "characters";
   const others = specials === 0 ? "" : ` and ${specials} special token${specials === 1 ? "" : "s"}`;

@@ -21,9 +21,15 @@ export interface NewToken {
  * ```
  */
 export function newTokens(base: Tokenizer, extended: Tokenizer): NewToken[] {
-  return newTokensOf(modelOf(base), modelOf(extended));
+  const model = modelOf(extended);
+  const merged = newTokensOf(modelOf(base), model);
+  const added = model.added
+    .filter(({ id }) => id >= base.vocabSize + merged.length)
+    .map(({ id, content }) => ({ id, token: content, oldIds: [...base.encode(content)] }));
+  return [...merged, ...added];
 }
 
+/** The tokens of the new merges. Only new added tokens may follow them. */
 export function newTokensOf(base: Model, extended: Model): NewToken[] {
   const baseSize = base.tokens.length;
   const added: NewToken[] = [];
@@ -32,8 +38,9 @@ export function newTokensOf(base: Model, extended: Model): NewToken[] {
     const token = extended.tokens[id] as string;
     added.push({ id, token, oldIds: [...oldIdsOf(left), ...oldIdsOf(right)] });
   });
+  const following = extended.added.filter(({ id }) => id >= baseSize + added.length);
   const isExtension =
-    baseSize + added.length === extended.tokens.length &&
+    baseSize + added.length + following.length === extended.tokens.length &&
     added.every(({ id }, index) => id === baseSize + index) &&
     base.tokens.every((token, id) => token === extended.tokens[id]);
   if (isExtension) return added;

@@ -13,8 +13,11 @@ export class TokenBytes {
   readonly offsets: Uint32Array;
   /** Under `bytes`, the tokens that are plain text and not stand-ins. */
   readonly literal: Set<number>;
+  /** A vocabulary may have one token of no bytes, which is not an unused id. */
+  readonly #emptyId: number | undefined;
 
   constructor(model: Model) {
+    this.#emptyId = model.tokens.includes("") ? model.tokens.indexOf("") : undefined;
     const isBytes = alphabetOf(model.pipeline) === "bytes";
     this.literal = isBytes ? literalIds(model) : new Set();
     this.offsets = new Uint32Array(model.tokens.length + 1);
@@ -42,7 +45,7 @@ export class TokenBytes {
     let length = 0;
     for (let i = 0; i < ids.length; i++) {
       const id = ids[i];
-      if (!Number.isInteger(id) || !(this.lengthOf(id) > 0))
+      if (!Number.isInteger(id) || (!(this.lengthOf(id) > 0) && id !== this.#emptyId))
         throw unknownId(id, i, offsets.length - 1);
       if (!skipped?.has(id)) length += this.lengthOf(id);
     }

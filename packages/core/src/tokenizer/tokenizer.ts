@@ -1,4 +1,5 @@
 import { PairmillError } from "../error.ts";
+import { companionsOf } from "../formats/companions.ts";
 import { readRoles } from "../formats/config.ts";
 import { readGpt2, writeGpt2 } from "../formats/gpt2.ts";
 import { readHuggingFace, tokenizerText, writeHuggingFace } from "../formats/hugging-face.ts";
@@ -104,12 +105,12 @@ export class Tokenizer {
    * The parts that Pairmill cannot run exactly are refused, all by name in one error.
    */
   static fromJSON(json: string | object, config?: string | object): Tokenizer {
-    return new Tokenizer(readHuggingFace(json, config));
+    return new Tokenizer(readHuggingFace(json, companionsOf(config)));
   }
 
   /** Loads GPT-2's `vocab.json` and `merges.txt`, and `tokenizer_config.json` if there is one. */
   static fromGpt2(vocab: string | object, merges: string, config?: string | object): Tokenizer {
-    return new Tokenizer(readGpt2(vocab, merges, config));
+    return new Tokenizer(readGpt2(vocab, merges, companionsOf(config)));
   }
 
   /** Loads the text of a `.tiktoken` file. */

@@ -17,6 +17,8 @@ export interface WordOptions {
   normalize?: "nfc" | "nfkc";
   /** Special tokens. They take the first ids and are cut out of the training text. */
   specials?: readonly string[];
+  /** Added tokens that are not special, such as `<think>`. They are cut out too, and follow the merges. */
+  added?: readonly string[];
   /** The special token that begins a sequence; added to `specials` if it is not there. */
   bosToken?: string;
   /** The special token that ends a sequence; added to `specials` if it is not there. */
@@ -37,7 +39,7 @@ export interface WordSettings {
   normalize: "nfc" | "nfkc" | null;
   /** Only where the three above cannot say the same; they are then null. See `storedPipeline`. */
   pipeline?: TextPipeline;
-  /** In id order, the roles' tokens included. */
+  /** Every token that is cut out of the text: the specials, the roles' tokens, and then `added`. */
   specials: string[];
   maxWordBytes: number;
 }
@@ -65,6 +67,10 @@ export const WORD_OPTIONS = {
     flag: "--special",
     check: checkSpecials,
   },
+  added: {
+    ...option.list("added tokens that are not special, which follow the merges", "TOKEN"),
+    check: checkSpecials,
+  },
   bosToken: roleOption("begins a sequence"),
   eosToken: roleOption("ends a sequence"),
   padToken: roleOption("pads a batch"),
@@ -77,7 +83,10 @@ export const WORD_OPTIONS = {
 
 /** Checks the options and fills in their defaults. */
 export function wordSettings(options: WordOptions): WordSettings {
-  const { pattern, regex, normalize, specials, maxWordBytes } = checkOptions(WORD_OPTIONS, options);
+  const { pattern, regex, normalize, specials, added, maxWordBytes } = checkOptions(
+    WORD_OPTIONS,
+    options,
+  );
   if (regex && options.pattern) {
     throw invalidOption(
       "`pattern` and `regex` cannot be used together",
@@ -89,9 +98,19 @@ export function wordSettings(options: WordOptions): WordSettings {
     pattern: regex ? null : pattern,
     regex,
     normalize,
-    specials: [...new Set([...(specials ?? []), ...Object.values(rolesOf(options))])],
+    specials: cutTokens([...(specials ?? []), ...Object.values(rolesOf(options))], added ?? []),
     maxWordBytes,
   };
+}
+
+function cutTokens(specials: readonly string[], added: readonly string[]): string[] {
+  const both = added.find((token) => specials.includes(token));
+  if (both === undefined) return [...new Set([...specials, ...added])];
+  throw invalidOption(
+    `\`added\` ${JSON.stringify(both)} is a special token too`,
+    "give it once: decoding can skip a special token, and always keeps an added one",
+    "added",
+  );
 }
 
 export function rolesOf(options: WordOptions): Roles {
@@ -116,12 +135,12 @@ function checkRegex(regex: string, name: string): string {
 
 function checkSpecials(tokens: readonly string[], name: string): readonly string[] {
   if (!Array.isArray(tokens)) {
-    throw invalidOption("`specials` must be a list", 'write it as ["<|endoftext|>"]', name);
+    throw invalidOption(`\`${name}\` must be a list`, 'write it as ["<|endoftext|>"]', name);
   }
   const seen = new Set<string>();
   for (const token of tokens) {
     if (seen.has(checkSpecial(token, name))) {
-      const problem = `\`specials\` ${JSON.stringify(token)} is given twice`;
+      const problem = `\`${name}\` ${JSON.stringify(token)} is given twice`;
       throw invalidOption(problem, "give each token once", name);
     }
     seen.add(token);

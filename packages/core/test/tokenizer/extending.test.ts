@@ -92,8 +92,8 @@ describe("train with a base", () => {
     [{ add: 0 }, "`add` cannot be 0"],
     [{ vocabSize: 300 }, "`base` and `add` make 261"],
     [{ pattern: "gpt2" }, '`pattern` "gpt2" does not suit `base`, which has "o200k"'],
-    [{ specials: ["<s>"] }, '`specials` "<s>" does not suit `base`'],
-    [{ eosToken: "</s>" }, '`eosToken` "</s>" does not suit `base`'],
+    [{ eosToken: "</s>", reserved: 5 }, "`add` cannot be 5, since it includes 6"],
+    [{ specialsAt: "first" }, "would move the ids of `base`"],
   ])("refuses %j", async (options, message) => {
     const base = await train(["a"], { vocabSize: 256 });
     await expect(train(["ab ab"], { base, add: 5, ...options })).rejects.toThrow(message);

@@ -1,6 +1,12 @@
 import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
-import { learningStart } from "@pairmill/core/internal";
+import { describePipeline, learningStart, modelOf } from "@pairmill/core/internal";
 import { toOptions } from "../engine/run/to-options.ts";
+
+/** A component, as `tokenizer.json` spells it. */
+export interface PipelineComponent {
+  type: string;
+  [field: string]: unknown;
+}
 
 /** A tokenizer, in any format. */
 export interface TokenizerDescription {
@@ -13,18 +19,40 @@ export interface TokenizerDescription {
   longestTokenBytes: number;
   /** What its files show of the options that would train one like it. */
   settings: WordOptions & Pick<LearnOptions, "alphabet">;
+  /** The components of each stage, in order and taken out of any `Sequence`. */
+  pipeline: {
+    normalizers: PipelineComponent[];
+    preTokenizers: PipelineComponent[];
+    /** Without its vocabulary and merges. */
+    model: PipelineComponent;
+    postProcessors: PipelineComponent[];
+    decoders: PipelineComponent[];
+  };
+  hasChatTemplate: boolean;
 }
 
 export function describeTokenizer(tokenizer: Tokenizer, location: string): TokenizerDescription {
   const { words, alphabet, merges, tokens } = learningStart(tokenizer);
   const { pattern, regex, normalize } = words;
   const { vocabSize, specials, roles } = tokenizer;
+  const model = modelOf(tokenizer);
+  const added = model.added.flatMap(({ content, special }) => (special ? [] : content));
   return {
     kind: "tokenizer",
     location,
     vocabSize,
     merges: merges.length / 3,
     longestTokenBytes: tokens.reduce((longest, token) => Math.max(longest, token.length), 0),
-    settings: toOptions({ pattern, regex, normalize, alphabet, specials, ...roles }),
+    settings: toOptions({
+      pattern,
+      regex,
+      normalize,
+      alphabet,
+      specials,
+      added: added.length > 0 ? added : null,
+      ...roles,
+    }),
+    pipeline: describePipeline(model),
+    hasChatTemplate: Boolean(model.config.chat_template),
   };
 }

@@ -1,4 +1,4 @@
-import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
+import type { FinishOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
 import type { ReadOptions } from "../corpus/documents/options.ts";
 import type { ChooseOptions } from "../corpus/steps/options.ts";
 import type { Evaluation } from "../engine/evaluate/evaluation.ts";
@@ -9,6 +9,7 @@ export interface RecipeSettings
   extends ReadOptions,
     WordOptions,
     LearnOptions,
+    Omit<FinishOptions, "chatTemplate">,
     Pick<ChooseOptions, "holdout" | "seed"> {}
 
 /** What every node but a source has. */

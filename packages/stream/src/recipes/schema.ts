@@ -1,4 +1,4 @@
-import { LEARN_OPTIONS, option, WORD_OPTIONS } from "@pairmill/core/internal";
+import { FINISH_OPTIONS, LEARN_OPTIONS, option, WORD_OPTIONS } from "@pairmill/core/internal";
 import { READ_OPTIONS } from "../corpus/documents/options.ts";
 import { CHOOSE_OPTIONS } from "../corpus/steps/options.ts";
 import type { RecipeSettings } from "./node.ts";
@@ -12,12 +12,15 @@ export interface Shape {
   required: string[];
 }
 
+const { chatTemplate: _, ...SHARED_FINISH_OPTIONS } = FINISH_OPTIONS;
+
 const SHARED: Params<RecipeSettings> = {
   ...READ_OPTIONS,
   holdout: CHOOSE_OPTIONS.holdout,
   seed: CHOOSE_OPTIONS.seed,
   ...WORD_OPTIONS,
   ...LEARN_OPTIONS,
+  ...SHARED_FINISH_OPTIONS,
 };
 
 export const SETTINGS: Shape = { properties: SHARED, required: [] };

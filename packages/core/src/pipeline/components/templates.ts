@@ -30,3 +30,27 @@ export function templateProcessor(component: Component): PostProcessor {
   });
   return { template, mustBeLast: pieces.length !== 1 };
 }
+
+/** Puts these tokens around a text, and around each text of a pair, as `transformers` does. */
+export function templateComponent(
+  before: readonly string[],
+  after: readonly string[],
+  tokens: readonly (string | undefined)[],
+): Component {
+  const around = (text: string, type_id: number): object[] => [
+    ...before.map((id) => ({ SpecialToken: { id, type_id } })),
+    { Sequence: { id: text, type_id } },
+    ...after.map((id) => ({ SpecialToken: { id, type_id } })),
+  ];
+  const specials = [...before, ...after].map((id) => {
+    if (!tokens.includes(id))
+      throw malformed(`the post-processor needs ${quote(id)}, which is not a token`);
+    return [id, { id, ids: [tokens.indexOf(id)], tokens: [id] }];
+  });
+  return {
+    type: "TemplateProcessing",
+    single: around("A", 0),
+    pair: [...around("A", 0), ...around("B", 1)],
+    special_tokens: Object.fromEntries(specials),
+  };
+}

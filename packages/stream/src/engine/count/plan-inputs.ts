@@ -1,7 +1,9 @@
-import type { ExtendOptions, LearnOptions, WordOptions } from "@pairmill/core";
 import {
+  checkTrainingOptions,
   invalidOption,
+  type TrainingOptions,
   type TrainSettings,
+  templateWarnings,
   trainSettings,
   type WordSettings,
 } from "@pairmill/core/internal";
@@ -37,13 +39,14 @@ export interface TrainingPlan extends PlannedInputs {
 /** The plan phase of training and counting: every check that can come before the long work. */
 export async function planTraining(
   inputs: readonly string[],
-  options: ReadOptions & ChooseOptions & WordOptions & LearnOptions & ExtendOptions,
+  options: ReadOptions & ChooseOptions & TrainingOptions,
   run: ClusterRun,
 ): Promise<TrainingPlan> {
-  const job = jobOf(options, trainSettings(options).words);
+  const job = jobOf(options, checkTrainingOptions(options));
   const source = await planInputs(inputs, job.reading, run);
   const settings = trainSettings(adoptSettings(source.given.binary, options));
   checkGiven(source, settings.words, job.steps !== null, run);
+  run.reporter.sayAll(templateWarnings(settings));
   return { ...source, settings, job: { ...job, words: settings.words } };
 }
 

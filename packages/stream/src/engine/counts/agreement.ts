@@ -4,6 +4,7 @@ import type { WordSettings } from "@pairmill/core/internal";
 import { overlap } from "../../corpus/files/ranges.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { CountsFile, Coverage } from "./info.ts";
+import { adoptTokens } from "./token-uses.ts";
 
 const WORD_SETTINGS = [
   "pattern",
@@ -48,7 +49,7 @@ export function adoptSettings<Options extends WordOptions>(
     ...options,
     ...(splitting === undefined && { pattern: pattern ?? undefined, regex: regex ?? undefined }),
     normalize: options.normalize ?? normalize ?? undefined,
-    specials: options.specials ?? specials,
+    ...adoptTokens(files, specials, options),
     maxWordBytes: options.maxWordBytes ?? maxWordBytes,
   };
 }

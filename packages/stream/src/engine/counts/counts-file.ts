@@ -37,8 +37,17 @@ export async function writeCounts(
   info: Omit<CountsInfo, "distinctWords">,
   options?: PutOptions,
 ): Promise<CountsFile> {
-  const { words, covers, totals, shares } = info;
-  const footer = { words, covers, totals, shares, distinctWords: 0, blockBytes: 0, checksum: 0 };
+  const { words, tokens, covers, totals, shares } = info;
+  const footer = {
+    words,
+    tokens,
+    covers,
+    totals,
+    shares,
+    distinctWords: 0,
+    blockBytes: 0,
+    checksum: 0,
+  };
   async function* content(): AsyncGenerator<Uint8Array> {
     let out = Buffer.allocUnsafe(WRITE_BYTES + 2 * BLOCK_BYTES);
     let length = Buffer.concat([COUNTS_MAGIC, integers(VERSION)]).copy(out);

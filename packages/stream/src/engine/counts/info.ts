@@ -1,3 +1,4 @@
+import type { Roles, WordOptions } from "@pairmill/core";
 import type { WordSettings } from "@pairmill/core/internal";
 import type { TextTotals } from "../../corpus/documents/totals.ts";
 import { sumTotals } from "../../corpus/documents/totals.ts";
@@ -28,10 +29,15 @@ export interface Coverage {
   steps?: string;
 }
 
+/** What the tokens that were cut out of the text are for. It has no bearing on the counts. */
+export type TokenUses = Roles & Pick<WordOptions, "added">;
+
 /** What a counts file says of itself. */
 export interface CountsInfo {
   /** Null if the words came from a word-tab-count file, which does not say. */
   words: WordSettings | null;
+  /** Absent if they are all plain special tokens. */
+  tokens?: TokenUses;
   covers: Coverage[];
   totals: TextTotals;
   distinctWords: number;

@@ -1,4 +1,4 @@
-import type { WordSettings } from "@pairmill/core/internal";
+import type { TrainSettings } from "@pairmill/core/internal";
 import { invalidOption } from "@pairmill/core/internal";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { LocalRun } from "../run/run.ts";
@@ -6,6 +6,7 @@ import { type Counted, openSum } from "./counted.ts";
 import { writeCounts } from "./counts-file.ts";
 import { type Entry, entriesOf, topEntries } from "./entries.ts";
 import { joinInfo } from "./info.ts";
+import { tokenUsesOf } from "./token-uses.ts";
 
 const isTsv = (location: string): boolean => /\.tsv$/i.test(location);
 
@@ -22,14 +23,18 @@ export function checkTop(top: number | undefined, output: string): void {
 export async function saveCounts(
   counted: Counted,
   output: string,
-  { words, top }: { words: WordSettings | null; top: number | undefined },
+  { settings, top }: { settings: TrainSettings | null; top: number | undefined },
   run: LocalRun,
 ): Promise<void> {
   const finish = run.reporter.begin("write");
   if (isTsv(output)) run.reporter.stats.distinctWords = await writeTsv(counted, output, top, run);
   else {
     const { counts } = await openSum(counted, "write", run);
-    const info = { ...joinInfo(counted.files), words };
+    const info = {
+      ...joinInfo(counted.files),
+      words: settings?.words ?? null,
+      tokens: settings ? tokenUsesOf(settings) : undefined,
+    };
     const file = await writeCounts(output, counts, info, { signal: run.signal });
     run.reporter.stats.distinctWords = file.distinctWords;
   }

@@ -1,13 +1,5 @@
 import type { Tokenizer } from "@pairmill/core";
-import {
-  compressionOn,
-  formatCount,
-  type LearnState,
-  learn,
-  startSize,
-  type TrainSettings,
-  tokenizerFromLearned,
-} from "@pairmill/core/internal";
+import { type LearnState, learn, startSize, type TrainSettings } from "@pairmill/core/internal";
 import { type Counted, openSum } from "../counts/counted.ts";
 import { type MergesIdentity, type SavedMerges, storedSettings } from "../run/checkpoint.ts";
 import { keyOf } from "../run/job.ts";
@@ -16,6 +8,7 @@ import type { ResumableRun } from "../run/run.ts";
 import { planLearning, withCountsNote } from "./learning-budget.ts";
 import { diskStore } from "./passes/disk-store.ts";
 import { withRemoteThreads } from "./remote-threads.ts";
+import { tokenizerOfMerges } from "./tokenizer-of-merges.ts";
 
 /** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
 export async function learnCounted(
@@ -23,7 +16,7 @@ export async function learnCounted(
   settings: TrainSettings,
   run: ResumableRun,
 ): Promise<Tokenizer> {
-  const { words, roles, learning, base } = settings;
+  const { learning } = settings;
   const { stats } = run.reporter;
   const identity = identityOf(counted, settings);
   const saved =
@@ -44,27 +37,7 @@ export async function learnCounted(
     result = await learnAndSave(counted, settings, identity, saved?.merges ?? [], run);
   }
 
-  const { chars, merges } = result;
-  const tokenizer = tokenizerFromLearned({ words, roles, chars, merges }, base);
-  if (base) {
-    const finish = run.reporter.begin("measure");
-    const { counts } = await openSum(counted, "measure", run);
-    stats.compression = await compressionOn(counts, base, tokenizer, run.signal);
-    finish();
-  }
-  if (tokenizer.vocabSize < learning.vocabSize) {
-    run.reporter.say(
-      "warning",
-      `the vocabulary has ${formatCount(tokenizer.vocabSize)} tokens, not ${formatCount(learning.vocabSize)}: no more pairs occur often enough`,
-      waysToMoreMerges(learning),
-    );
-  }
-  return tokenizer;
-}
-
-function waysToMoreMerges({ minWordCount, minFrequency }: TrainSettings["learning"]): string {
-  if (minWordCount > 1) return "add text, or lower `minWordCount`";
-  return minFrequency > 1 ? "add text, or pass `minFrequency: 1`" : "add text";
+  return tokenizerOfMerges(result, counted, settings, run);
 }
 
 export function identityOf(

@@ -95,6 +95,10 @@ export class Reporter {
   sayAll(notices: readonly Notice[]): void {
     for (const { type, message, hint } of notices) this.say(type, message, hint);
   }
+  /** For a function that takes `onProgress`, and only says things. */
+  readonly relay = (event: RunEvent): void => {
+    if ("message" in event) this.say(event.type, event.message, event.hint);
+  };
 
   #emit(event: RunEvent): void {
     this.#onEvent?.(this.node === undefined ? event : { ...event, node: this.node });

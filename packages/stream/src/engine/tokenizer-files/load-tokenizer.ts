@@ -1,4 +1,5 @@
 import { PairmillError, type TiktokenOptions, Tokenizer } from "@pairmill/core";
+import { readGpt2, readHuggingFace, tokenizerOf } from "@pairmill/core/internal";
 import {
   folderOf,
   joinLocation,
@@ -8,10 +9,16 @@ import {
 } from "../../storage/location.ts";
 import { readWhole } from "../../storage/read-whole.ts";
 import { storageFor } from "../../storage/storage-for.ts";
-import { readConfig } from "./companions.ts";
+import type { RunOptions } from "../run-options.ts";
+import { readCompanions } from "./companions.ts";
 
 /** What a folder is searched for, in order. */
-const MAIN_FILES = ["tokenizer.json", "tokenizer.tiktoken", "vocab.json", "encoder.json"];
+export const MAIN_FILES: string[] = [
+  "tokenizer.json",
+  "tokenizer.tiktoken",
+  "vocab.json",
+  "encoder.json",
+];
 /** A base64 token and its rank. Llama 3 ships these lines as `tokenizer.model`. */
 const TIKTOKEN_START = /^[A-Za-z0-9+/]+=* \d+\r?\n/;
 const GPT2_PAIRS = [
@@ -22,9 +29,10 @@ const HINT = "give a tokenizer.json or its folder; one on the Hugging Face Hub m
 
 /**
  * Loads a tokenizer from a folder or a file: `tokenizer.json`, GPT-2's `vocab.json` with
- * `merges.txt`, or a `.tiktoken` file. The configuration and chat templates beside it are read too.
+ * `merges.txt`, or a `.tiktoken` file. The files beside it mean what they do to `transformers`.
  *
  * @param options What a `.tiktoken` file does not say, unless a `tiktoken.json` beside it does.
+ * The pattern also serves a `vocab.json` of no known class. Warnings go to `onProgress`.
  * @example
  * ```ts
  * const tokenizer = await loadTokenizer("out");
@@ -32,7 +40,7 @@ const HINT = "give a tokenizer.json or its folder; one on the Hugging Face Hub m
  */
 export async function loadTokenizer(
   path: string,
-  options: TiktokenOptions = {},
+  options: TiktokenOptions & Pick<RunOptions, "onProgress"> = {},
 ): Promise<Tokenizer> {
   const file = await mainFile(resolveLocation(path));
   try {
@@ -62,7 +70,10 @@ async function mainFile(location: string): Promise<string> {
   });
 }
 
-async function readTokenizer(file: string, options: TiktokenOptions): Promise<Tokenizer> {
+async function readTokenizer(
+  file: string,
+  options: TiktokenOptions & Pick<RunOptions, "onProgress">,
+): Promise<Tokenizer> {
   const beside = async (name: string): Promise<string | undefined> => {
     const location = joinLocation(folderOf(file), name);
     return (await isFile(location)) ? readText(location) : undefined;
@@ -70,7 +81,9 @@ async function readTokenizer(file: string, options: TiktokenOptions): Promise<To
   const pair = GPT2_PAIRS.find((names) => names.includes(nameOf(file)));
   const [vocab, merges] = await Promise.all(pair?.map(beside) ?? []);
   if (vocab !== undefined && merges !== undefined) {
-    return Tokenizer.fromGpt2(vocab, merges, await readConfig(folderOf(file), beside));
+    return tokenizerOf(
+      readGpt2(vocab, merges, await readCompanions(folderOf(file), beside), options),
+    );
   }
   if (pair) {
     const message = `${pair[vocab === undefined ? 0 : 1]} is not beside it`;
@@ -81,7 +94,12 @@ async function readTokenizer(file: string, options: TiktokenOptions): Promise<To
     const json = (await beside(`${nameOf(file)}.json`)) ?? (await beside("tiktoken.json"));
     return Tokenizer.fromTiktoken(text, tiktokenOptions(json, options));
   }
-  return Tokenizer.fromJSON(text, await readConfig(folderOf(file), beside));
+  const unused = options.pattern ? "pattern" : options.regex && "regex";
+  if (unused) {
+    const message = `\`${unused}\` does not apply to ${showLocation(file)}, which says how it splits text`;
+    options.onProgress?.({ type: "warning", message });
+  }
+  return tokenizerOf(readHuggingFace(text, await readCompanions(folderOf(file), beside)));
 }
 
 function tiktokenOptions(json: string | undefined, given: TiktokenOptions): TiktokenOptions {
@@ -102,11 +120,11 @@ function tiktokenOptions(json: string | undefined, given: TiktokenOptions): Tikt
   }
 }
 
-async function isFile(location: string): Promise<boolean> {
+export async function isFile(location: string): Promise<boolean> {
   const [first] = await storageFor(location).list(location, { skip: () => true });
   return first?.location === location;
 }
 
-async function readText(location: string): Promise<string> {
+export async function readText(location: string): Promise<string> {
   return new TextDecoder().decode(await readWhole(storageFor(location).get(location)));
 }

@@ -1,9 +1,12 @@
 import { newTokens, type Tokenizer, type TokenizerFormat } from "@pairmill/core";
 import { encodeUtf8 } from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
-import { joinLocation, resolveLocation } from "../../storage/location.ts";
+import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
 import { putTogether } from "../../storage/put-together.ts";
 import { storageFor } from "../../storage/storage-for.ts";
+import type { RunOptions } from "../run-options.ts";
+import { isFile, readText } from "./load-tokenizer.ts";
+import { setAsideOverruling } from "./set-aside.ts";
 
 const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"];
 
@@ -13,6 +16,9 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
  * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it.
  *
  * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids.
+ *
+ * What is written is what loads: an older file in the folder that would overrule the new ones, such
+ * as `chat_template.jinja`, is renamed to `NAME.old`, with a warning to `onProgress`.
  *
  * @param options The `format` is `hf` by default.
  * @returns The locations of the files, the main one first.
@@ -24,22 +30,36 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  options: { format?: TokenizerFormat; base?: Tokenizer } = {},
+  options: { format?: TokenizerFormat; base?: Tokenizer } & Pick<RunOptions, "onProgress"> = {},
 ): Promise<string[]> {
   const { format = "hf", base } = options;
   const output = resolveLocation(path);
-  const isFile = !base && isTiktokenFile(output, format);
+  const isOneFile = !base && isTiktokenFile(output, format);
   const texts = tokenizer.toFiles(format);
-  if (base) texts["new_tokens.json"] = newTokensText(base, tokenizer);
-  const files = Object.entries(texts).map(([name, text], index) => ({
-    location: isFile ? [output, `${output}.json`][index] : joinLocation(output, name),
+  const list = base && { "new_tokens.json": newTokensText(base, tokenizer) };
+  const files = Object.entries({ ...texts, ...list }).map(([name, text], index) => ({
+    location: isOneFile ? [output, `${output}.json`][index] : joinLocation(output, name),
     content: [encodeUtf8(text)],
   }));
+  const outdatesList = format === "hf" && !base && (await outdatesNewTokens(output, texts));
   await putTogether(files);
-  // An earlier extension's list would now describe another tokenizer.
-  if (format === "hf" && !base)
-    await storageFor(output).delete(joinLocation(output, "new_tokens.json"));
+  if (outdatesList) await storageFor(output).delete(joinLocation(output, "new_tokens.json"));
+  const renamed = isOneFile ? [] : await setAsideOverruling(output, format, texts);
+  if (renamed.length > 0) {
+    options.onProgress?.({
+      type: "warning",
+      message: `older files in ${showLocation(output)} would overrule the new tokenizer, so they are now ${renamed.map(nameOf).join(", ")}`,
+      hint: "delete them if they are not needed",
+    });
+  }
   return files.map(({ location }) => location);
+}
+
+/** Whether an earlier extension's list would describe another tokenizer once `texts` are written. */
+async function outdatesNewTokens(folder: string, texts: Record<string, string>): Promise<boolean> {
+  if (!(await isFile(joinLocation(folder, "new_tokens.json")))) return false;
+  const earlier = joinLocation(folder, "tokenizer.json");
+  return !(await isFile(earlier)) || (await readText(earlier)) !== texts["tokenizer.json"];
 }
 
 export function isTiktokenFile(path: string, format: TokenizerFormat): boolean {

@@ -38,14 +38,14 @@ export const operator: Operator<CountNode, "counts"> = {
       gives,
       async open() {
         await context.checkNotRead(output, gives.branches);
-        const { words } = trainSettings(await withGivenWords(gives, options));
+        const settings = trainSettings(await withGivenWords(gives, options));
         const sources = await inTurn(gives.branches, ({ source }) => source.open());
         const knowsWords = sources.some(knowsWordSettings);
-        const counts = await gives.request(words);
+        const counts = await gives.request(settings.words);
         return async () => {
           const [counted, run] = [await counts(), context.runOf(id)];
           Object.assign(run.reporter.stats, totalsOf(counted));
-          await saveCounts(counted, output, { words: knowsWords ? words : null, top }, run);
+          await saveCounts(counted, output, { settings: knowsWords ? settings : null, top }, run);
           return { outputs: [output], summary: run.reporter.summary() };
         };
       },

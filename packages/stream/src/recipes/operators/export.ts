@@ -42,7 +42,10 @@ export const operator: Operator<ExportNode, "tokenizer"> = {
         const cut = await request();
         return async () => {
           const tokenizer = await cut();
-          const outputs = await saveTokenizer(tokenizer, output, { format: to });
+          const outputs = await saveTokenizer(tokenizer, output, {
+            format: to,
+            onProgress: context.runOf(id).reporter.relay,
+          });
           return { tokenizer, outputs, summary: context.runOf(id).reporter.summary() };
         };
       },

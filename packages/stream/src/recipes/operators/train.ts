@@ -1,12 +1,17 @@
-import type { LearnOptions, WordOptions } from "@pairmill/core";
+import type { FinishOptions, LearnOptions, WordOptions } from "@pairmill/core";
 import {
+  checkTrainingOptions,
   EXTEND_OPTIONS,
+  FINISH_OPTIONS,
   LEARN_OPTIONS,
+  LIKE_OPTIONS,
   option,
+  templateWarnings,
   trainSettings,
   WORD_OPTIONS,
 } from "@pairmill/core/internal";
 import { checkCanLearn } from "../../engine/count/cluster.ts";
+import { loadChatTemplate } from "../../engine/tokenizer-files/load-chat-template.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import {
   checkTokenizerOutput,
@@ -18,7 +23,7 @@ import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
 
 /** Learns a tokenizer from the sum of its inputs. */
-export interface TrainNode extends NodeBase, WordOptions, LearnOptions {
+export interface TrainNode extends NodeBase, WordOptions, LearnOptions, FinishOptions {
   op: "train";
   /** The folder for its files. Default: in a recipe file, one beside it named by the id; else none. */
   output?: string;
@@ -26,6 +31,10 @@ export interface TrainNode extends NodeBase, WordOptions, LearnOptions {
   base?: string;
   /** How many tokens to add to `base`. */
   add?: number;
+  /** The folder or file of a tokenizer whose pipeline, added tokens, roles and chat template it takes. */
+  like?: string;
+  /** The file of the Jinja template that `transformers` applies to a chat. */
+  chatTemplate?: string;
 }
 
 export const operator: Operator<TrainNode, "counts"> = {
@@ -36,30 +45,34 @@ export const operator: Operator<TrainNode, "counts"> = {
       "the folder for tokenizer.json (default: one beside the recipe, named by the id)",
     ),
     ...EXTEND_OPTIONS,
+    ...LIKE_OPTIONS,
     ...LEARN_OPTIONS,
     ...WORD_OPTIONS,
+    ...FINISH_OPTIONS,
   },
   async prepare(node, inputs, context) {
     const { id } = node;
     checkCanLearn(context.run.cluster);
     const sum = sumOf(id, inputs);
-    const { base: basePath, ...own } = node;
+    const { base, like, chatTemplate, ...own } = node;
     const shared = withDefaults(context, { ...own, ...withWords(sum.words, node) });
-    // A size that the recipe's other nodes share does not suit one that says how many to add.
-    const options = basePath
-      ? {
-          ...shared,
-          vocabSize: node.vocabSize,
-          base: await loadTokenizer(basePath, { pattern: shared.pattern, regex: shared.regex }),
-        }
-      : shared;
-    trainSettings(options);
+    const bare = { pattern: shared.pattern, regex: shared.regex };
+    const options = {
+      ...shared,
+      // A size that the recipe's other nodes share does not suit one that says how many to add.
+      ...(base && { vocabSize: node.vocabSize, base: await loadTokenizer(base, bare) }),
+      ...(like && { like: await loadTokenizer(like, bare) }),
+      ...(chatTemplate && { chatTemplate: await loadChatTemplate(chatTemplate) }),
+    };
+    checkTrainingOptions(options);
     const folder = node.output && (await context.claim(id, node.output, "folder"));
     if (folder && context.run.cluster?.leads !== false) {
       context.run.exclude.push(...(await checkTokenizerOutput(folder)));
     }
+    const { reporter } = context.runOf(id);
     const request = once(async () => {
       const settings = trainSettings(await withGivenWords(sum, options));
+      reporter.sayAll(templateWarnings(settings));
       const counted = await sum.request(settings.words);
       return once(context.trainingJobs.request(id, counted, settings));
     });
@@ -70,9 +83,12 @@ export const operator: Operator<TrainNode, "counts"> = {
         return async () => {
           const tokenizer = await learned();
           const outputs = folder
-            ? await saveTokenizer(tokenizer, folder, { base: options.base })
+            ? await saveTokenizer(tokenizer, folder, {
+                base: options.base,
+                onProgress: reporter.relay,
+              })
             : [];
-          return { tokenizer, outputs, summary: context.runOf(id).reporter.summary() };
+          return { tokenizer, outputs, summary: reporter.summary() };
         };
       },
     };

@@ -1,0 +1,72 @@
+// `base` and `like` decide how text is split. Options may repeat that, and may add tokens.
+import { unsupported } from "../formats/fields.ts";
+import { patternSpelledBy } from "../formats/spellings.ts";
+import { refuseSharedIds } from "../formats/vocabulary.ts";
+import { invalidOption } from "../option.ts";
+import type { StoredPipeline } from "../pipeline/pipeline.ts";
+import { alphabetOf } from "../pipeline/stages.ts";
+import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
+import { hasAffixes, type Model } from "../tokenizer/model.ts";
+import { ROLES, type WordSettings, wordSettings } from "../words/settings.ts";
+import type { TrainingOptions } from "./settings.ts";
+
+/** The word settings of `pipeline`, which cut out the model's added tokens and then the new ones. */
+export function inheritedWords(
+  name: "base" | "like",
+  model: Model,
+  pipeline: StoredPipeline,
+  options: TrainingOptions,
+): WordSettings {
+  if (hasAffixes(model)) {
+    throw unsupported(`\`${name}\` with tokens that have a prefix or suffix`, "train a new one");
+  }
+  refuseSharedIds(model, "tokenizer.json");
+  checkAgreement(name, model, options);
+  // A published added token, such as a line feed, need not be valid as a new one.
+  const had = new Set(model.added.map(({ content }) => content));
+  const onlyNew = (tokens: readonly string[] | undefined): readonly string[] | undefined =>
+    Array.isArray(tokens) ? tokens.filter((token) => !had.has(token)) : tokens;
+  const newRoles = ROLES.filter((role) => !had.has(options[role] as string));
+  const own = wordSettings({
+    ...Object.fromEntries(newRoles.map((role) => [role, options[role]])),
+    specials: onlyNew(options.specials),
+    added: onlyNew(options.added),
+    maxWordBytes: options.maxWordBytes,
+  });
+  const special = model.added.find(
+    (token) => token.special && options.added?.includes(token.content),
+  );
+  if (special) {
+    const problem = `\`added\` ${JSON.stringify(special.content)} is a special token of \`${name}\``;
+    throw invalidOption(problem, "leave it out", "added");
+  }
+  const { pattern, regex, normalize, pipeline: whole } = pipeline;
+  return {
+    ...own,
+    pattern,
+    regex,
+    normalize,
+    ...(whole && { pipeline: whole }),
+    specials: [...had, ...own.specials],
+  };
+}
+
+function checkAgreement(source: "base" | "like", model: Model, options: TrainingOptions): void {
+  const { pattern, regex, normalize } = wordSettingsOf(model);
+  const spellsPattern = options.regex && patternSpelledBy(options.regex) === (pattern ?? "");
+  const claims: [name: string, given: unknown, had: unknown][] = [
+    ["pattern", options.pattern, pattern],
+    ["regex", options.regex, spellsPattern ? options.regex : regex],
+    ["normalize", options.normalize, normalize],
+    ["alphabet", options.alphabet, alphabetOf(model.pipeline)],
+  ];
+  for (const [name, given, had] of claims) {
+    if (given === undefined || given === had) continue;
+    const instead = had ? `has ${JSON.stringify(had)}` : "does not have it";
+    throw invalidOption(
+      `\`${name}\` ${JSON.stringify(given)} does not suit \`${source}\`, which ${instead}`,
+      `\`${source}\` decides how text is split: leave that option out, here and when making counts files`,
+      name,
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import { PairmillError } from "../error.ts";
+import { withAddedTokens } from "../formats/config.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
+import { forEachMerge, idsByToken, type Model } from "./model.ts";
+
+/** The model with just these tokens, in this order. They must include every added token. */
+export function renumber(model: Model, tokens: string[]): Model {
+  const ids = idsByToken(tokens);
+  const newIds = model.tokens.map((token) => (token === undefined ? undefined : ids.get(token)));
+  const merges: number[] = [];
+  forEachMerge(model, (...merge) => {
+    const renumbered = merge.map((id) => newIds[id]);
+    if (renumbered.every((id) => id !== undefined)) merges.push(...renumbered);
+  });
+  const added = model.added
+    .map((token) => ({ ...token, id: newIds[token.id] as number }))
+    .sort((a, b) => a.id - b.id);
+  return {
+    ...model,
+    tokens,
+    merges: Uint32Array.from(merges),
+    added,
+    listedSize: tokens.length,
+    unkId: model.unkId === null ? null : (newIds[model.unkId] as number),
+    pipeline: {
+      ...model.pipeline,
+      post_processor: renumberProcessor(model.pipeline.post_processor, ids),
+    },
+    padding: model.padding && {
+      ...model.padding,
+      pad_id: ids.get(String(model.padding.pad_token)) ?? model.padding.pad_id,
+    },
+    config: withAddedTokens(model.config, added),
+  };
+}
+
+/** Post-processors name their tokens as `[token, id]` or as `{ tokens, ids }`. */
+function renumberProcessor(
+  processor: Pipeline["post_processor"],
+  ids: Map<string, number>,
+): Pipeline["post_processor"] {
+  const idOf = (token: string): number => {
+    const id = ids.get(token);
+    if (id !== undefined) return id;
+    const problem = `the post_processor needs ${JSON.stringify(token)}, which would be cut`;
+    throw new PairmillError("UNSUPPORTED", problem, { hint: "give a larger `vocabSize`" });
+  };
+  return JSON.parse(JSON.stringify(processor), (key, value) => {
+    if ((key === "sep" || key === "cls") && Array.isArray(value)) return [value[0], idOf(value[0])];
+    return Array.isArray(value?.tokens) ? { ...value, ids: value.tokens.map(idOf) } : value;
+  });
+}

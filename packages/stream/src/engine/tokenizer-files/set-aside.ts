@@ -1,0 +1,47 @@
+// Files that were in a folder before a tokenizer was written there can overrule it when it is loaded.
+import { isDeepStrictEqual } from "node:util";
+import { PairmillError, type TokenizerFormat } from "@pairmill/core";
+import { joinLocation } from "../../storage/location.ts";
+import { storageFor } from "../../storage/storage-for.ts";
+import { overrulingCompanions } from "./companions.ts";
+import { isFile, loadTokenizer, MAIN_FILES } from "./load-tokenizer.ts";
+
+/**
+ * Renames those files to `NAME.old`, unless the folder loads as `written` says even with them.
+ * Returns their new locations.
+ */
+export async function setAsideOverruling(
+  folder: string,
+  format: TokenizerFormat,
+  written: Record<string, string>,
+): Promise<string[]> {
+  const rank = MAIN_FILES.findIndex((name) => name in written);
+  const names = MAIN_FILES.slice(0, rank);
+  if ("tokenizer_config.json" in written) names.push(...(await overrulingCompanions(folder)));
+  const present: string[] = [];
+  for (const location of names.map((name) => joinLocation(folder, name))) {
+    if (await isFile(location)) present.push(location);
+  }
+  if (present.length === 0 || (await loadsAs(folder, format, written))) return [];
+  const renamed: string[] = [];
+  for (const location of present) renamed.push(await setAside(location));
+  return renamed;
+}
+
+async function loadsAs(folder: string, format: TokenizerFormat, written: object): Promise<boolean> {
+  try {
+    return isDeepStrictEqual((await loadTokenizer(folder)).toFiles(format), written);
+  } catch (error) {
+    if (error instanceof PairmillError && error.code !== "READ_FAILED") return false;
+    throw error;
+  }
+}
+
+async function setAside(location: string): Promise<string> {
+  let target = `${location}.old`;
+  for (let number = 2; await isFile(target); number++) target = `${location}.old${number}`;
+  const storage = storageFor(location);
+  await storage.put(target, storage.get(location));
+  await storage.delete(location);
+  return target;
+}
