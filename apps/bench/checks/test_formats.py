@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import sqlite3
 import subprocess
 import tarfile
@@ -26,11 +27,13 @@ from pairmill_bench.samples import awkward_text, declarations
 DOCUMENTS = [
     *(line for text in declarations() for line in text.splitlines(keepends=True)),
     *(awkward_text(seed, 200) for seed in range(50)),
+    *(text.replace("\n", "\n\n")[:2000] for text in declarations()),
 ]
 RECORDS = [{"id": n, "text": text} for n, text in enumerate(DOCUMENTS)]
 TABLE = pa.Table.from_pylist(RECORDS)
 HELD_OUT = pa.table({"id": [0], "text": ["zqzq " * 9999]})
 JSON_LINES = "".join(f"{json.dumps(record)}\n" for record in RECORDS).encode()
+TURN_END = re.compile(r"(?<=[^\n])\n\n(?=[^\n])")
 CARD = """---
 configs:
 - config_name: other
@@ -91,6 +94,21 @@ def write_arrow(kind: pa.DataType, codec: str | None, path: Path) -> None:
         writer.write_table(table, 700)
 
 
+def write_chats(path: Path, **options: object) -> None:
+    """Each document is cut into turns where two line feeds will join them again."""
+    chats = [
+        {"model": "zqzq", "messages": [{"content": turn} for turn in TURN_END.split(text)]}
+        for text in DOCUMENTS
+    ]
+    if path.suffix == ".jsonl":
+        path.write_text("".join(f"{json.dumps(chat)}\n" for chat in chats))
+    elif path.suffix == ".parquet":
+        table = pa.Table.from_pylist(chats)
+        pq.write_table(table, path, row_group_size=700, data_page_size=9000, **options)
+    else:
+        Dataset.from_list(chats).save_to_disk(path)
+
+
 def write_sqlite(schema: str, path: Path) -> None:
     with closing(sqlite3.connect(path)) as database:
         database.executescript(schema)
@@ -131,6 +149,9 @@ WRITERS: dict[str, Writer] = {
     "lz4.feather": partial(write_arrow, pa.large_string(), "lz4"),
     "views.arrows": partial(write_arrow, pa.string_view(), "zstd"),
     "dictionary.arrow": partial(write_arrow, pa.dictionary(pa.int32(), pa.string()), None),
+    "chat.jsonl": write_chats,
+    "chat.parquet": partial(write_chats, write_page_index=True),
+    "saved-chat": write_chats,
     "rowid.sqlite": partial(write_sqlite, "CREATE TABLE docs(id INTEGER, text TEXT)"),
     "utf16.db": partial(
         write_sqlite,

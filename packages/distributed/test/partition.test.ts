@@ -57,6 +57,17 @@ test("every field is kept, with all the digits of a long integer", async () => {
   expect(manifest).toMatchObject({ field: "content", documents: 2, skippedDocuments: 1 });
 });
 
+test("text that was joined gets a field of its own, beside those that it came from", async () => {
+  const chat = '{"messages":[{"content":"a"},{"content":"b"}]}\n';
+  const chats = await partition({ "a.jsonl": chat + chat }, {});
+  expect(chats.parts[0]).toBe(chat.replace("]}", '],"text":"a\\n\\nb"}'));
+  const field = ["title", "text"];
+  const posts = await partition({ "a.csv": "title,text\na,b\nc,d\n" }, { field });
+  for (const options of [{ field }, { field: posts.manifest.field }]) {
+    expect(await textsOf(posts.output, options)).toEqual(["a\n\nb", "c\n\nd"]);
+  }
+});
+
 test("a table's documents come back from its parts", async () => {
   const table = fileURLToPath(
     new URL("../../stream/test/tables/fixtures/snappy.parquet", import.meta.url),

@@ -3,8 +3,9 @@
 import gzip
 import hashlib
 import json
+import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
 import pyarrow
@@ -18,13 +19,17 @@ from ..settings import Settings
 
 DOCUMENT_BYTES = 4096
 ROW_GROUP_ROWS = 1000
+# A turn ends at the first line feed after 500 characters. Pairmill puts that line feed back.
+TURN = re.compile(r"(.{500,}?)\n(?=.)|(.+)", re.DOTALL)
+CHAT_FLAGS = ["--field-separator", "\n"]
 
 
 def measure(settings: Settings) -> Iterator[Table]:
     for file in [corpus(name) for name in settings.corpora]:
         with scratch_folder() as folder:
             say(f"Writing {file.name} in each format")
-            yield count(file, {"Plain text": file, **write_formats(file, folder)}, settings)
+            files = {"Plain text": file, **write_formats(file, folder), **write_chats(file, folder)}
+            yield count(file, files, settings)
 
 
 def documents(file: Path) -> Iterator[str]:
@@ -59,6 +64,26 @@ def write_formats(file: Path, folder: Path) -> dict[str, Path]:
     return {"JSON Lines": lines, ".jsonl.gz": gz, ".jsonl.zst": zst, "Parquet, snappy": parquet}
 
 
+def chat_of(text: str) -> dict[str, object]:
+    turns = [match[1] or match[2] for match in TURN.finditer(text)]
+    roles = cycle(["user", "assistant"])
+    return {"model": "m", "messages": [{"role": next(roles), "content": turn} for turn in turns]}
+
+
+def write_chats(file: Path, folder: Path) -> dict[str, Path]:
+    lines, parquet = folder / "chat.jsonl", folder / "chat.parquet"
+    schema = pyarrow.Table.from_pylist([chat_of("a")]).schema
+    chats = map(chat_of, documents(file))
+    with (
+        lines.open("w", encoding="utf-8") as to_lines,
+        pyarrow.parquet.ParquetWriter(parquet, schema, compression="snappy") as to_parquet,
+    ):
+        while group := list(islice(chats, ROW_GROUP_ROWS)):
+            to_parquet.write_table(pyarrow.Table.from_pylist(group, schema))
+            to_lines.writelines(f"{json.dumps(chat, ensure_ascii=False)}\n" for chat in group)
+    return {"Chat JSON Lines": lines, "Chat Parquet": parquet}
+
+
 def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
     size = plain.stat().st_size
     title = f"Counting {plain.name} ({size / 1e6:,.0f} MB) in each format"
@@ -73,7 +98,7 @@ def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
             raise BenchError(f"{plain.name}: the counts from {entrant.name} differ from the text's")
 
     def entrants(output: str) -> list[Entrant]:
-        flags = ["--threads", str(settings.threads), "--json", "-o", output]
+        flags = ["--threads", str(settings.threads), "--json", "-o", output, *CHAT_FLAGS]
         return [Entrant(name, pairmill("count", file, *flags)) for name, file in files.items()]
 
     inputs, timeout = list(files.values()), settings.timeout_seconds

@@ -35,6 +35,7 @@ test.each([
   ["a padded title", "a.csv", 'Export,,\nid,review,\n1,"a, b",\n,,\n2,c,\n'],
   ["Excel's sep line", "a.csv", "sep=;\nid;text\n1;a, b\n2;c\n"],
   ["a space after each comma", "a.csv", 'id, text\n1, "a, b"\n2, c\n'],
+  ["a sep line that names a rare delimiter", "a.csv", "sep=^\r\nid^review\r\n1^a, b\r\n2^c\r\n"],
   ["one column", "a.csv", 'review\n"a, b"\n\nc\n'],
   ["a pandas index", "a.csv", ',review\n0,"a, b"\n1,c\n'],
   ["two files joined", "a.tsv", "id\ttext\n1\ta, b\nid\ttext\n2\tc\n"],
@@ -107,6 +108,9 @@ test.each([
   ["id,text,n\n1,a,1\n2,b", "CORRUPT_FILE", "line 3: the file ends inside a row"],
   ["id,text\n1,\n", "EMPTY_INPUT", "no text"],
   ["1,a\n2,b\n", "UNKNOWN_FIELD", "the first row is no header"],
+  ["Otter report\nreview\na\n", "UNKNOWN_FIELD", "the first row may be no header"],
+  ["Report\n\nreview\na\n", "UNKNOWN_FIELD", "the first row may be no header"],
+  ["id,text\n1,a\ntext,id\nb,2\n", "INVALID_RECORD", "line 3: the header comes again"],
   ["text,text\na,b\n", "UNKNOWN_FIELD", 'several columns are named "text"'],
   ["en;fr\nyes;oui\n", "UNKNOWN_FIELD", "fields here: en, fr"],
 ])("%j is refused even under --on-error skip", async (content, code, message) => {

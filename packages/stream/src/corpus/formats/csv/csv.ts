@@ -13,10 +13,13 @@ import {
   recordLimit,
   wholeIfShort,
 } from "../record-text.ts";
-import { NEWLINE, RETURN, TAB } from "../text/lines.ts";
+import { NEWLINE, RETURN } from "../text/lines.ts";
 import { findHeader, type Header } from "./header.ts";
-import { cellOf, cellsOf, dropSpacing, type Row, readsAsLines, rowAt, usedWidth } from "./rows.ts";
+import { QuoteDoubt } from "./quote-doubt.ts";
+import { cellOf, cellsOf, dropSpacing, type Row, rowAt, usedWidth } from "./rows.ts";
 
+/** A longer cell is not compared with the names of the columns. */
+const MAX_NAME_BYTES = 256;
 const QUOTING_HINT =
   'quote cells that hold a delimiter or a quote, or pass `quoting: "none"` if quotes are text';
 
@@ -58,12 +61,12 @@ async function* readStream(
     );
   }
 
-  // Many writers of TSV never quote, so a quote is in doubt until one row shows that this one does.
-  let doubtsQuotes = header.delimiter === TAB && names.length > 1 && settings.quoting === null;
+  const doubt = new QuoteDoubt(header, settings);
   // Older counts must not hide a doubtful row that planning does not reach.
   const isAllPlanned = (await wholeIfShort(text))?.at(-1) === NEWLINE;
-  if ((doubtsQuotes && !isAllPlanned) || header.titleRows > 0)
+  if ((doubt.isOpen && !isAllPlanned) || header.titleRows > 0) {
     stream.findings.revisions.add("doubtful rows");
+  }
 
   const batches = new RecordBatches(settings, needs);
   const addRecords = ({ bytes, start, isLast }: Block): number => {
@@ -71,24 +74,20 @@ async function* readStream(
     while (used < bytes.length) {
       const place = start + used;
       const row = rowAt(bytes, used, header, isLast);
-      if (!row && isLast) throw doubtsQuotes ? openQuote(place) : cutShort(place, "a quoted cell");
+      if (!row && isLast) throw unclosedQuote(place);
       if (!row) break;
       used = row.end;
-      const hasWholeLines = doubtsQuotes
-        ? readsAsLines(bytes, row, header, names.length)
-        : undefined;
-      if (hasWholeLines) throw doubtfulQuote(place);
+      doubt.check(bytes, row, place);
       if (header.isSpaced) dropSpacing(bytes, row);
       const width = usedWidth(bytes, row);
       if (width === 0) continue;
       const problem = problemOf(row, width, header);
-      if (hasWholeLines === false && !problem) doubtsQuotes = false;
       if (problem && row.end === row.bounds.at(-1) && row.bounds.length < 2 * header.names.length) {
         throw cutShort(place, `a row: ${problem}`);
       }
       const cells = textColumns.map((column) => cellOf(bytes, row, column));
       if (problem) batches.reject(place, problem, QUOTING_HINT);
-      else if (repeatsHeader(bytes, row, cells[0], header)) batches.skip();
+      else if (repeatsHeader(bytes, row, cells[0], header, place)) batches.skip();
       else if (cells.every((cell) => isUtf8(cell)) || batches.acceptsBadBytes(place, encoding)) {
         const record = wantsRecords(needs) ? recordOf(bytes, row, header) : undefined;
         batches.addJoined(cells, place, record);
@@ -100,17 +99,8 @@ async function* readStream(
   yield* readRecords(text, stream.location, batches, needs, { addRecords, lineEnd });
 }
 
-/** `onError` does not apply, since skipping would drop all those lines as one row. */
-function doubtfulQuote(place: number): RecordError {
-  const problem =
-    "a quote opens a cell that closes on a later line, but each of those lines is also a whole row";
-  const hint =
-    'pass `quoting: "none"` if quotes are text, as in Common Voice, or `quoting: "rfc4180"` if cells span lines';
-  return new RecordError(place, "INVALID_RECORD", problem, hint);
-}
-
-function openQuote(place: number): RecordError {
-  const hint = 'pass `quoting: "none"` if quotes are text; otherwise the file is cut short';
+function unclosedQuote(place: number): RecordError {
+  const hint = 'if it is cut short, download it again; if quotes are text, pass `quoting: "none"`';
   return new RecordError(place, "CORRUPT_FILE", "the file ends inside a quoted cell", hint);
 }
 
@@ -122,12 +112,26 @@ function problemOf(row: Row, width: number, { names }: Header): string | undefin
   return `the row has ${cells} ${cells === 1 ? "cell" : "cells"} and the header has ${names.length}`;
 }
 
-/** As in files that were joined with `cat`. */
-function repeatsHeader(bytes: Buffer, row: Row, cell: Buffer, header: Header): boolean {
-  const { names, textColumns } = header;
-  if (names.length === 1 || header.end === 0 || cell.length > 4 * names[textColumns[0]].length + 4)
-    return false;
-  return cellsOf(bytes, row).every((text, column) => text.trim() === (names[column] ?? ""));
+/** As in files that were joined with `cat`. `cell` is the row's first text. */
+function repeatsHeader(
+  bytes: Buffer,
+  row: Row,
+  cell: Buffer,
+  { names }: Header,
+  place: number,
+): boolean {
+  if (names.length === 1 || cell.length > MAX_NAME_BYTES) return false;
+  if (!names.includes(cell.toString().trim())) return false;
+  const cells = cellsOf(bytes, row).map((text) => text.trim());
+  if (cells.every((text, column) => text === (names[column] ?? ""))) return true;
+  if (!names.every((name) => cells.includes(name))) return false;
+  const problem = "the header comes again, with its columns in another order";
+  throw new RecordError(
+    place,
+    "INVALID_RECORD",
+    problem,
+    "name the files that were joined, or their folder",
+  );
 }
 
 /** Cells are strings, and an empty one is null. */

@@ -83,26 +83,6 @@ export function usedWidth(bytes: Buffer, row: Row): number {
   return width;
 }
 
-/**
- * Whether a row spans lines that would each be a whole row if its quotes were text. Undefined for
- * a row of one line.
- */
-export function readsAsLines(
-  bytes: Buffer,
-  row: Row,
-  dialect: Dialect,
-  width: number,
-): boolean | undefined {
-  const text = bytes.subarray(row.bounds[0], row.bounds.at(-1));
-  if (!text.includes(NEWLINE) && !text.includes(RETURN)) return undefined;
-  for (let at = 0; at < text.length; ) {
-    const line = rowAt(text, at, { ...dialect, hasQuoting: false }, true) as Row;
-    if (line.bounds.length !== 2 * width && usedWidth(text, line) > 0) return false;
-    at = line.end;
-  }
-  return true;
-}
-
 function afterClosingQuote(bytes: Buffer, opening: number): number {
   let at = bytes.indexOf(QUOTE, opening + 1);
   while (at >= 0 && bytes[at + 1] === QUOTE) at = bytes.indexOf(QUOTE, at + 2);
