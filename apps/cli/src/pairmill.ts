@@ -10,6 +10,8 @@ const commandLine = process.argv.slice(2);
 // Wrong usage is found before any flag has been read.
 let reporter = new Reporter({ json: commandLine.includes("--json") });
 endQuietlyOnClosedPipes();
+// The AWS SDK would print a notice about Node 20 among the events on stderr.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 
 try {
   const call = parseCommandLine(commandLine);

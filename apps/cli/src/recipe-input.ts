@@ -6,7 +6,7 @@ export function refuseRecipe(inputs: readonly string[], format: string | undefin
   if (inputs.length > 1 || format !== undefined || !/^[^*?]+\.ya?ml$/i.test(inputs[0])) return;
   throw new PairmillError(
     "INVALID_OPTION",
-    `${showPath(inputs[0])} looks like a recipe, not a corpus`,
+    `${showPath(inputs[0].replace(/:\/\/[^/]*@/, "://"))} looks like a recipe, not a corpus`,
     {
       hint: "`pairmill run` takes a recipe, and `pairmill estimate` the paths of its sources; to read this file as text, pass --format text",
     },

@@ -10,6 +10,16 @@ export { scratchFolder } from "../../../packages/stream/test/scratch-folder.ts";
 
 export const CLI = fileURLToPath(new URL("../dist/pairmill.js", import.meta.url));
 
+/** Those after `PATH` keep the command away from the real Hub and from AWS. */
+const INHERITED = [
+  "PATH",
+  "HF_ENDPOINT",
+  "HF_TOKEN",
+  "HF_TOKEN_PATH",
+  "AWS_ENDPOINT_URL",
+  "AWS_EC2_METADATA_DISABLED",
+];
+
 export interface Outcome {
   /** The exit code, or the name of the signal that ended it. */
   status: number | string | null;
@@ -22,7 +32,10 @@ type CommandLine = string | string[];
 
 export function start(folder: string, line: CommandLine, shellSetup?: string) {
   const words = [CLI, ...(typeof line === "string" ? line.split(" ").filter(Boolean) : line)];
-  const options = { cwd: folder, env: { PATH: process.env.PATH } };
+  const options = {
+    cwd: folder,
+    env: Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
+  };
   const child: ChildProcess = shellSetup
     ? spawn("sh", ["-c", `${shellSetup}; exec "$@"`, "sh", process.execPath, ...words], options)
     : spawn(process.execPath, words, options);

@@ -11,7 +11,7 @@ const INTRODUCTION = `<!-- Generated from apps/cli/src by apps/site/src/command-
 # Commands
 
 \`pairmill COMMAND --help\` prints the same, with more examples. A flag that repeats takes one value
-each time. An INPUT may also be an \`s3://\` URL. A SIZE reads like \`512MiB\` or \`2GB\`: \`GB\` is
+each time. An INPUT may also be a [URL](remote-storage.md). A SIZE reads like \`512MiB\` or \`2GB\`: \`GB\` is
 decimal, and \`GiB\` and \`G\` are binary.
 See also [use in scripts](training.md#in-scripts) and the [exit codes](limits-and-errors.md#exit-codes).`;
 

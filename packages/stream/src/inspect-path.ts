@@ -10,6 +10,7 @@ import type { CountsDescription } from "./inspect/describe-counts.ts";
 import { describeTokenizer, type TokenizerDescription } from "./inspect/describe-tokenizer.ts";
 import { nameOf, resolveLocation } from "./storage/location.ts";
 import { readWhole } from "./storage/read-whole.ts";
+import { withPinnedRevisions } from "./storage/revisions.ts";
 import { storageFor } from "./storage/storage-for.ts";
 
 const HEAD_BYTES = 256;
@@ -46,6 +47,10 @@ export async function inspectPath(
   path: string,
   options: InspectPathOptions = {},
 ): Promise<PathDescription> {
+  return withPinnedRevisions(() => describePath(path, options));
+}
+
+async function describePath(path: string, options: InspectPathOptions): Promise<PathDescription> {
   const location = resolveLocation(path);
   const storage = storageFor(location);
   const [first] = await storage.list(location, { skip: () => true });
@@ -61,7 +66,9 @@ export async function inspectPath(
   }
   const isTokenizer =
     file && (TOKENIZER_NAME.test(nameOf(location)) || TOKENIZER_HEAD.test(head.toString()));
-  const tokenizerFile = isTokenizer ? location : await tokenizerIn(location);
+  // A web server may answer for any path below a file.
+  const inFolder = first?.location === location ? undefined : await tokenizerIn(location);
+  const tokenizerFile = isTokenizer ? location : inFolder;
   if (tokenizerFile !== undefined) {
     const { pattern, regex } = options;
     return describeTokenizer(await loadTokenizer(tokenizerFile, { pattern, regex }), tokenizerFile);

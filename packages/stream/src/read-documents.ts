@@ -8,6 +8,7 @@ import type { ChooseOptions } from "./corpus/steps/options.ts";
 import type { CorpusDocument } from "./corpus/steps/user-step.ts";
 import type { RunEvent } from "./engine/run/events.ts";
 import type { Reporter } from "./engine/run/reporter.ts";
+import { pinRevisions } from "./storage/revisions.ts";
 
 /** A document, and where it lies in its file. */
 export interface PlacedDocument extends CorpusDocument {
@@ -42,6 +43,18 @@ const MAX_DOCUMENT_BYTES = 500_000_000;
 export async function* readDocuments(
   inputs: readonly string[],
   options: ReadDocumentsOptions = {},
+): AsyncGenerator<PlacedDocument, void> {
+  const unpin = pinRevisions();
+  try {
+    yield* placedDocuments(inputs, options);
+  } finally {
+    unpin();
+  }
+}
+
+async function* placedDocuments(
+  inputs: readonly string[],
+  options: ReadDocumentsOptions,
 ): AsyncGenerator<PlacedDocument, void> {
   const { fields = [], heldOut, onProgress, signal } = options;
   const say: Reporter["say"] = (type, message, hint) =>

@@ -1,5 +1,7 @@
-export const CORPUS_OPERAND = { "<INPUT...>": "files, folders, globs, or - for stdin" };
+export const CORPUS_OPERAND = {
+  "<INPUT...>": "files, folders, globs, hf://, https:// or s3:// URLs, or - for stdin",
+};
 
 export const TOKENIZER_OPERAND = {
-  "<TOKENIZER>": "a folder, or a tokenizer.json, vocab.json or .tiktoken file",
+  "<TOKENIZER>": "a folder, hf://OWNER/NAME, or a tokenizer.json, vocab.json or .tiktoken file",
 };

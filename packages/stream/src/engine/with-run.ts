@@ -1,6 +1,7 @@
 import { checkOptions, messageOf } from "@pairmill/core/internal";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
+import { pinnedRevisions, pinRevisions } from "../storage/revisions.ts";
 import type { ClusterRun } from "./count/cluster.ts";
 import { Reporter } from "./run/reporter.ts";
 import { Resources } from "./run/resources.ts";
@@ -22,10 +23,19 @@ export async function withRun<Result>(
   signal?.throwIfAborted();
   const traceFile = cluster?.leads === false ? undefined : options.trace;
   if (traceFile !== undefined) await checkWritable(traceFile, "file");
+  const unpin = pinRevisions();
   try {
     const checkpointMs = 1000 * checked.checkpointEvery;
-    return await work({ ...local, checkpoint, checkpointMs, cluster, allowPartial });
+    return await work({
+      ...local,
+      revisions: pinnedRevisions(),
+      checkpoint,
+      checkpointMs,
+      cluster,
+      allowPartial,
+    });
   } finally {
+    unpin();
     // A failed run gets its trace too, and a trace that cannot be written does not fail the run.
     if (traceFile !== undefined) {
       await reporter.trace

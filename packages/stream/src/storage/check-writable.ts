@@ -29,8 +29,11 @@ export async function checkWritable(location: string, kind: "file" | "folder"): 
   if (schemeOf(output)) {
     // An upload sends nothing until it is complete, so an aborted one would test nothing.
     const testFile = joinLocation(kind === "file" ? folderOf(output) : output, temporaryName());
-    await storage.put(testFile, [new Uint8Array(1)], { durable: false });
-    return storage.delete(testFile);
+    await storage.put(testFile, [new Uint8Array(1)], { durable: false }).catch((error: unknown) => {
+      throw renamed(error, testFile, output);
+    });
+    // The right to write need not come with the right to delete.
+    return storage.delete(testFile).catch(() => {});
   }
   if (await storage.isFolder?.(output)) {
     if (kind === "file") throw wrongKind(output, "folder", kind);
@@ -46,12 +49,16 @@ export async function checkWritable(location: string, kind: "file" | "folder"): 
   try {
     await storage.put(testFile, oneByteThenStop(), { durable: false });
   } catch (error) {
-    if (error === ABORTED) return;
-    if (!(error instanceof PairmillError)) throw error;
-    const { code, message, hint, cause } = error;
-    const named = message.replace(showLocation(testFile), () => showLocation(output));
-    throw new PairmillError(code, named, { hint, cause });
+    if (error !== ABORTED) throw renamed(error, testFile, output);
   }
+}
+
+/** The error of the test write, as the error of the output. */
+function renamed(error: unknown, testFile: string, output: string): unknown {
+  if (!(error instanceof PairmillError)) return error;
+  const { code, message, hint, cause } = error;
+  const named = message.replace(showLocation(testFile), () => showLocation(output));
+  return new PairmillError(code, named, { hint, cause });
 }
 
 /** Writing one byte detects a full disk. */

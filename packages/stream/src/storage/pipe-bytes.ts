@@ -5,10 +5,15 @@ import { promisify } from "node:util";
 import { isMainThread } from "node:worker_threads";
 import { PairmillError } from "@pairmill/core";
 import { systemError } from "./local/system-error.ts";
-import { STDIN } from "./location.ts";
+import { STDIN, schemeOf } from "./location.ts";
+import { storageFor } from "./storage-for.ts";
 
-/** The bytes of stdin, a named pipe or a device, as they come. */
-export async function* pipeBytes(location: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+/** The bytes of stdin, a named pipe, a device or a URL of unknown size, as they come. */
+export async function* pipeBytes(
+  location: string,
+  signal?: AbortSignal,
+): AsyncGenerator<Uint8Array> {
+  if (schemeOf(location)) return yield* storageFor(location).get(location);
   // A worker's `process.stdin` is empty, which would pass for an input with no text.
   if (location === STDIN && !isMainThread) {
     throw new PairmillError("UNSUPPORTED", "stdin cannot be read from a worker thread", {

@@ -3,11 +3,19 @@ export interface StoredFile {
   /** An absolute path or a URL. */
   location: string;
   size: number;
-  /** Changes whenever the content may have: mtime and ctime, or an ETag. Empty for a pipe. */
+  /** Changes whenever the content may: mtime and ctime, an ETag or a hash. Empty for a pipe. */
   version: string;
   modifiedMs: number;
   /** Where it really is, if symbolic links lead to it. */
   target?: string;
+}
+
+/** Starts the version of a file on a server that sends it only from its start. */
+export const UNSEEKABLE = "unseekable:";
+
+/** Whether a part of a file can be read without all that comes before it. */
+export function isSeekable({ version }: Pick<StoredFile, "version">): boolean {
+  return version !== "" && !version.startsWith(UNSEEKABLE);
 }
 
 export interface ListOptions {
@@ -15,17 +23,24 @@ export interface ListOptions {
   skip?: (location: string) => boolean;
   /** Called for each entry that is neither a file nor a folder that can be entered. */
   onUnreadable?: (location: string, kind: UnreadableKind) => void;
+  /**
+   * Takes a refusal for absence, when looking for a file that may well not be there. A server that
+   * allows no listing refuses to say that a file is missing.
+   */
+  isOptional?: boolean;
   signal?: AbortSignal;
 }
 
 type UnreadableKind = "broken link" | "link loop" | "special";
+
+export type Listed = Pick<StoredFile, "size" | "version">;
 
 export type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface PutOptions {
   /** Whether the file must survive a power cut. Default: true. */
   durable?: boolean;
-  /** Called after the content ends. Its bytes overwrite the start, as for a header with a length. */
+  /** Called at the end, for bytes that overwrite the start: a header with a length. */
   finalStart?: () => Uint8Array;
   signal?: AbortSignal;
 }
@@ -38,15 +53,15 @@ export interface Storage {
   list(location: string, options?: ListOptions): Promise<StoredFile[]>;
   /**
    * The bytes from `start` up to `end` or the end of the file, in chunks of about `chunkBytes`.
-   * A chunk is valid until the next one is asked for or the loop is left. A storage that can
-   * tell fails if the file is no longer at the `version` that was listed.
+   * A chunk is valid until the next one is asked for or the loop is left. It fails if
+   * the file is no longer as it was `listed`.
    */
   get(
     location: string,
     start?: number,
     end?: number,
     chunkBytes?: number,
-    version?: string,
+    listed?: Listed,
   ): AsyncIterable<Uint8Array>;
   /**
    * Writes a file that appears whole or not at all, making its folder if need be. Each chunk is

@@ -3,9 +3,13 @@ import { onTestFinished, vi } from "vitest";
 /** Points S3 at a loopback server for one test, with no setting left over from the machine. */
 export function useS3(endpoint: string, variables: Record<string, string> = {}): void {
   if (new URL(endpoint).hostname !== "127.0.0.1") throw new Error("S3 tests stay on loopback");
-  for (const name of Object.keys(process.env)) if (name.startsWith("AWS_")) vi.stubEnv(name, "");
+  for (const name of Object.keys(process.env))
+    if (name.startsWith("AWS_")) vi.stubEnv(name, undefined);
   const all = {
     AWS_ENDPOINT_URL: endpoint,
+    AWS_EC2_METADATA_DISABLED: "true",
+    AWS_CONFIG_FILE: "/dev/null",
+    AWS_SHARED_CREDENTIALS_FILE: "/dev/null",
     AWS_ACCESS_KEY_ID: "test-key",
     AWS_SECRET_ACCESS_KEY: "test-secret",
     ...variables,

@@ -1,23 +1,24 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { inspect } from "node:util";
-import { expect, onTestFinished, test } from "vitest";
+import { gzipSync } from "node:zlib";
+import { train } from "@pairmill/core";
+import { expect, test } from "vitest";
+import { loadTokenizer } from "../../src/engine/tokenizer-files/load-tokenizer.ts";
+import {
+  checkTokenizerOutput,
+  saveTokenizer,
+} from "../../src/engine/tokenizer-files/save-tokenizer.ts";
 import { parseLocation, urlOf } from "../../src/storage/s3/address.ts";
-import { s3Storage as s3 } from "../../src/storage/s3/s3-storage.ts";
+import { partSizesAt, partsOf } from "../../src/storage/s3/parts.ts";
+import * as s3 from "../../src/storage/s3/s3-storage.ts";
+import { type Handler, listen, sendFile } from "./loopback.ts";
 import { bytesOf, useS3 } from "./s3-environment.ts";
-
-type Handler = (request: IncomingMessage, response: ServerResponse, count: number) => unknown;
+import { textsOf } from "./texts-of.ts";
 
 /** Starts a stand-in for S3, and returns the list of the requests that it gets. */
 async function serve(handle: Handler, variables: Record<string, string> = {}) {
-  const requests: IncomingMessage[] = [];
-  const server = createServer((request, response) => {
-    request.resume().on("end", () => handle(request, response, requests.push(request)));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  useS3(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, variables);
+  const { origin, requests } = await listen(handle);
+  useS3(origin, variables);
   return requests;
 }
 
@@ -62,7 +63,7 @@ test("an upload that fails behind a 200 is an error, and its parts are deleted",
     return r.end(url?.includes("part") ? "" : "<Error><Code>InvalidPart</Code></Error>");
   });
   await expect(s3.put("s3://b/k", [new Uint8Array(2 ** 23)])).rejects.toThrow("InvalidPart");
-  expect(requests.map((q) => q.method)).toEqual(["POST", "PUT", "POST", "DELETE"]);
+  expect(requests.map((q) => q.method)).toEqual(["POST", "PUT", "POST", "HEAD", "DELETE"]);
 });
 
 test("a listing is read page by page, jumping over a skipped folder", async () => {
@@ -126,4 +127,85 @@ test("the endpoint for S3 comes before the general one", () => {
   useS3("http://127.0.0.1:1", { AWS_ENDPOINT_URL_S3: "http://127.0.0.1:2/store/" });
   const url = urlOf(parseLocation("s3://b/a b+c"), "us-east-1");
   expect(url.href).toBe("http://127.0.0.1:2/store/b/a%20b%2Bc");
+});
+
+const STARTED =
+  "<InitiateMultipartUploadResult><UploadId>u</UploadId></InitiateMultipartUploadResult>";
+const upload = () => s3.put("s3://b/k", [new Uint8Array(2 ** 23)]);
+
+test.for<[string, Handler]>([
+  ["is cut off", (_, r) => r.write(" ", () => r.socket?.end())],
+  ["ends after its spaces", (_, r) => r.end("  ")],
+  ["holds an error", (_, r) => r.end("<Error><Code>InternalError</Code></Error>")],
+])("completing an upload is tried again after a 200 that %s", async ([, fail]) => {
+  const requests = await serve((q, r, count) =>
+    count === 3
+      ? fail(q, r, count)
+      : r.end(count === 1 ? STARTED : "<CompleteMultipartUploadResult/>"),
+  );
+  await upload();
+  expect(requests.map((q) => q.method)).toEqual(["POST", "PUT", "POST", "POST"]);
+});
+
+test.for([true, false])(
+  "if the last reply is lost, the object must be ours: %s",
+  async (isOurs) => {
+    const mark = "x-amz-meta-pairmill-upload";
+    const requests = await serve(({ method }, r, count) => {
+      if (count <= 2) return r.end(STARTED);
+      if (count === 3) return r.destroy();
+      if (method !== "HEAD")
+        return r.writeHead(404).end("<Error><Code>NoSuchUpload</Code></Error>");
+      return r.setHeader(mark, isOurs ? `${requests[0].headers[mark]}` : "earlier").end();
+    });
+    if (isOurs) await expect(upload()).resolves.toBeUndefined();
+    else await expect(upload()).rejects.toThrow("NoSuchUpload");
+  },
+);
+
+test("parts stay one size for R2, and elsewhere grow to fit the largest object", async () => {
+  const sizesAt = (host: string) => Array.from({ length: 10_000 }, (_, i) => partSizesAt(host)(i));
+  expect(new Set(sizesAt("account.eu.r2.cloudflarestorage.com")).size).toBe(1);
+  expect(sizesAt("b.s3.amazonaws.com").reduce((a, b) => a + b)).toBeGreaterThan(5 * 2 ** 40);
+  await expect(bytesOf(partsOf([new Uint8Array(10_001)], () => 1))).rejects.toMatchObject({
+    code: "LIMIT_EXCEEDED",
+  });
+});
+
+test("an object that Google Cloud would unpack is read as it is stored", async () => {
+  await serve((q, r) => {
+    r.setHeader("x-goog-stored-content-encoding", "gzip");
+    if (q.headers["accept-encoding"] !== "gzip") return r.writeHead(200).end("hello");
+    return sendFile(q, r.setHeader("content-encoding", "gzip"), gzipSync("hello"));
+  });
+  expect(await textsOf("s3://b/a.txt")).toEqual(["hello"]);
+});
+
+test("a Requester Pays bucket is read once AWS_REQUEST_PAYER agrees to pay", async () => {
+  const paid: Handler = (q, r) =>
+    q.headers["x-amz-request-payer"] === "requester" &&
+    q.headers.authorization?.includes("x-amz-request-payer")
+      ? sendFile(q, r, "hello")
+      : r.writeHead(403).end();
+  await serve(paid);
+  await expect(textsOf("s3://b/a.txt")).rejects.toMatchObject({
+    hint: expect.stringContaining("AWS_REQUEST_PAYER=requester"),
+  });
+  await serve(paid, { AWS_REQUEST_PAYER: "requester" });
+  expect(await textsOf("s3://b/a.txt")).toEqual(["hello"]);
+});
+
+test("a tokenizer is saved and loaded without the right to list or to delete", async () => {
+  const objects = new Map<string, Buffer>();
+  await serve((q, r) => {
+    if (q.method === "PUT") return objects.set(q.url, q.body) && r.end();
+    const content = q.method !== "DELETE" && objects.get(q.url);
+    if (content) return sendFile(q, r, content);
+    return r.writeHead(403).end("<Error><Code>AccessDenied</Code></Error>");
+  });
+  const tokenizer = await train(["low lower"], { vocabSize: 260, eosToken: "</s>" });
+  await checkTokenizerOutput("s3://b/out");
+  await saveTokenizer(tokenizer, "s3://b/out");
+  expect((await loadTokenizer("s3://b/out")).toFiles()).toEqual(tokenizer.toFiles());
+  await expect(loadTokenizer("s3://b/other")).rejects.toThrow("403 AccessDenied");
 });

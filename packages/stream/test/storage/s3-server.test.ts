@@ -3,7 +3,7 @@ import { AwsClient } from "aws4fetch";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
 import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
-import { s3Storage as s3 } from "../../src/storage/s3/s3-storage.ts";
+import * as s3 from "../../src/storage/s3/s3-storage.ts";
 import { collect, documentsOf, planFile } from "../read/collect.ts";
 import { bytesOf, useS3 } from "./s3-environment.ts";
 
@@ -42,7 +42,7 @@ describe.skipIf(!endpoint)("on an S3 server", () => {
     expect(await s3.list(`${folder}/a b`)).toEqual([first]);
     expect(await s3.list(first.location)).toMatchObject([{ size: 10, version: first.version }]);
     expect(await s3.list(`${folder}/empty`)).toMatchObject([{ size: 0 }]);
-    expect(String(await bytesOf(s3.get(first.location, 2, 7, 2, first.version)))).toBe("23456");
+    expect(String(await bytesOf(s3.get(first.location, 2, 7, 2, first)))).toBe("23456");
     expect(String(await bytesOf(s3.get(first.location, 8, 99)))).toBe("89");
     expect(await bytesOf(s3.get(first.location, 10))).toHaveLength(0);
     expect(await bytesOf(s3.get(`${folder}/empty`))).toHaveLength(0);
@@ -65,8 +65,8 @@ describe.skipIf(!endpoint)("on an S3 server", () => {
     const uploads = await (await client.fetch(`${endpoint}/private?uploads`)).text();
     expect(uploads).not.toContain("<Upload>");
     await s3.put(`${folder}/big`, chunks());
-    const [{ location, version }] = await s3.list(folder);
-    expect((await bytesOf(s3.get(location, 0, undefined, MiB, version))).equals(content)).toBe(
+    const [file] = await s3.list(folder);
+    expect((await bytesOf(s3.get(file.location, 0, undefined, MiB, file))).equals(content)).toBe(
       true,
     );
   });

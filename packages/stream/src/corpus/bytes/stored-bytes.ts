@@ -55,7 +55,7 @@ export async function* bytesBetween(
   let position = start;
   // Asking for one byte more shows whether it grew.
   const askedEnd = end < size ? end : size + 1;
-  const chunks = storageFor(location).get(location, start, askedEnd, chunkBytes, version);
+  const chunks = storageFor(location).get(location, start, askedEnd, chunkBytes, { size, version });
   for await (const chunk of chunks) {
     position += chunk.length;
     if (position > size) throw changedFile(location, "grew");

@@ -13,6 +13,7 @@ import {
 } from "../../storage/location.ts";
 import type { StoredFile } from "../../storage/storage.ts";
 import { storageFor } from "../../storage/storage-for.ts";
+import { isWebUrl } from "../../storage/web-location.ts";
 import type { LeftOut } from "./left-out.ts";
 
 /** What one input stands for. */
@@ -61,6 +62,10 @@ export async function findFiles(input: string, search: Search): Promise<Found> {
   }
   if (files.length > 0 || (await storageFor(location).isFolder?.(location))) {
     return { root: location, files: files.map((file) => ({ ...file, isNamed: false })) };
+  }
+  if (isWebUrl(location)) {
+    const hint = "check the URL; a web server has no folders or globs, so name each file";
+    throw notFound(`${showLocation(location)} does not exist`, hint);
   }
   if (!WILDCARD.test(input)) throw notFound(`${showLocation(location)} does not exist`);
   return findMatches(input, search);

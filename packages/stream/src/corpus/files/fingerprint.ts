@@ -16,7 +16,8 @@ export async function fingerprintOf(file: InputFile): Promise<string> {
   const hash = createHash("sha256");
   for (const start of starts) {
     const end = isSmall ? size : start + BLOCK_BYTES;
-    for await (const chunk of storageFor(location).get(location, start, end)) hash.update(chunk);
+    for await (const chunk of storageFor(location).get(location, start, end, undefined, file))
+      hash.update(chunk);
   }
   return hash.digest("hex").slice(0, 24);
 }

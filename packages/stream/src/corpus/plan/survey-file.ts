@@ -1,5 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
+import { isSeekable } from "../../storage/storage.ts";
 import { HEAD_BYTES } from "../bytes/head.ts";
 import { copyBytes, type FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadSettings } from "../documents/options.ts";
@@ -72,6 +73,7 @@ async function surveyContent(
   tempDir?: string,
 ): Promise<Probe & { format: string }> {
   const readStart = (): ReturnType<typeof surveyStream> => surveyStream(file, settings, tempDir);
+  if (!isSeekable(file)) return readStart();
   if (detectWrapper(head) || lostItsStart(head, file.location)) return readStart();
   const format = settings.format ?? detectFormat(head, file.location);
   const reader = await loadReader(format);

@@ -1,3 +1,4 @@
+import { isSeekable } from "../../storage/storage.ts";
 import { allBytes } from "../bytes/stored-bytes.ts";
 import {
   type CorpusBatch,
@@ -9,7 +10,7 @@ import { nameOfPath, textFieldsOf, wantedFields } from "../documents/field-path.
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { cutTestFor } from "../documents/safe-cuts.ts";
-import { type InputFile, isPipe } from "../files/input-file.ts";
+import type { InputFile } from "../files/input-file.ts";
 import type { Range } from "../files/ranges.ts";
 import { readStream } from "./read-stream.ts";
 import { sliceBatch, widthOf } from "./slice-batch.ts";
@@ -41,7 +42,7 @@ export async function* readUnseekable(
     onRead: (bytes: number): void => {
       storedBytes += bytes;
     },
-    file: isPipe(file) ? undefined : file,
+    file: isSeekable(file) ? file : undefined,
   };
   const planned = textFieldsOf(file).map(nameOfPath);
   const findings = new Findings(settings.field === null ? planned : wantedFields(settings));

@@ -1,3 +1,4 @@
+import { isSeekable } from "../../storage/storage.ts";
 import { bytesFrom, type FileToRead } from "../bytes/stored-bytes.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import { fieldDetails } from "../documents/field-path.ts";
@@ -30,7 +31,7 @@ export async function surveyStream(
   const needs = { ...NEEDS, tempDir };
   const findings = new Findings();
   const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
-  const source = { location: file.location, chunks, file };
+  const source = { location: file.location, chunks, file: isSeekable(file) ? file : undefined };
   for await (const stream of unwrap(source, { settings, needs, findings })) {
     if (await isEmpty(stream, settings, needs)) continue;
     const { format, wrappers, heldBytes } = stream;

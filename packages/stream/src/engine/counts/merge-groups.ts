@@ -56,8 +56,11 @@ export async function mergeGroups(
       threads.map(async (thread) => {
         for (let group = queue.shift(); group; group = queue.shift()) {
           merged.push(await thread.call("merge", group, newCountsLocation(target.folder, run.id)));
+          // Without the right to delete, they only take up space: the merged file covers them.
           for (const { location } of group.filter(target.replaces))
-            await storageFor(location).delete(location);
+            await storageFor(location)
+              .delete(location)
+              .catch(() => {});
         }
       }),
     );

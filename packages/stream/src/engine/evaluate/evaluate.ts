@@ -12,6 +12,7 @@ import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { resolveLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
+import { withoutSecrets } from "../../storage/web-location.ts";
 import { encodeCorpus } from "../encode/encode-corpus.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
 import { withRun } from "../with-run.ts";
@@ -44,8 +45,13 @@ export function evaluate(
     if (html !== undefined) await checkWritable(html, "file");
     const opened: [string, Corpus][] = [];
     for (const [name, inputs] of corpora)
-      opened.push([name, await openCorpus(inputs, options, readContextOf(run), "held")]);
-    const evaluation = await evaluateOpened(tokenizers, opened, options, run);
+      opened.push([
+        withoutSecrets(name),
+        await openCorpus(inputs, options, readContextOf(run), "held"),
+      ]);
+    // A name is often the input itself, and goes into reports that are passed around.
+    const named = tokenizers.map(([name, tokenizer]) => [withoutSecrets(name), tokenizer] as const);
+    const evaluation = await evaluateOpened(named, opened, options, run);
     if (html !== undefined) await savePage(evaluation, html);
     return evaluation;
   });

@@ -1,5 +1,7 @@
 // A stage takes the narrowest of these that serves it, so its signature says what it may touch.
+
 import type { ReadContext } from "../../corpus/documents/context.ts";
+import type { Revisions } from "../../storage/revisions.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Reporter } from "./reporter.ts";
 import type { Resources } from "./resources.ts";
@@ -17,6 +19,8 @@ export interface LocalRun {
 
 /** For work that saves its progress to the checkpoint, if there is one. */
 export interface ResumableRun extends LocalRun {
+  /** The commits at which it reads the Hub. A worker adds those of its coordinator. */
+  readonly revisions: Revisions;
   readonly checkpoint: Checkpoint | undefined;
   readonly checkpointMs: number;
 }

@@ -67,6 +67,8 @@ async function readTemplates(folder: string, beside: ReadBeside): Promise<unknow
 }
 
 async function templateNames(folder: string): Promise<string[]> {
-  const files = await storageFor(folder).list(joinLocation(folder, TEMPLATES));
+  const files = await storageFor(folder).list(joinLocation(folder, TEMPLATES), {
+    isOptional: true,
+  });
   return files.flatMap(({ location }) => /^(.+)\.jinja$/.exec(nameOf(location))?.[1] ?? []);
 }

@@ -8,6 +8,7 @@ import {
   showLocation,
 } from "../../storage/location.ts";
 import { readWhole } from "../../storage/read-whole.ts";
+import { withPinnedRevisions } from "../../storage/revisions.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { RunOptions } from "../run-options.ts";
 import { readCompanions } from "./companions.ts";
@@ -25,11 +26,12 @@ const GPT2_PAIRS = [
   ["vocab.json", "merges.txt"],
   ["encoder.json", "vocab.bpe"],
 ];
-const HINT = "give a tokenizer.json or its folder; one on the Hugging Face Hub must be downloaded";
+const HINT = "give a tokenizer.json or its folder, or hf://OWNER/NAME for one on the Hub";
 
 /**
  * Loads a tokenizer from a folder or a file: `tokenizer.json`, GPT-2's `vocab.json` with
  * `merges.txt`, or a `.tiktoken` file. The files beside it mean what they do to `transformers`.
+ * The path may be a URL, or `hf://OWNER/NAME[@REVISION]` for a model on the Hugging Face Hub.
  *
  * @param options What a `.tiktoken` file does not say, unless a `tiktoken.json` beside it does.
  * The pattern also serves a `vocab.json` of no known class. Warnings go to `onProgress`.
@@ -42,7 +44,13 @@ export async function loadTokenizer(
   path: string,
   options: TiktokenOptions & Pick<RunOptions, "onProgress"> = {},
 ): Promise<Tokenizer> {
-  const file = await mainFile(resolveLocation(path));
+  return withPinnedRevisions(async () => loadFile(await mainFile(resolveLocation(path)), options));
+}
+
+async function loadFile(
+  file: string,
+  options: TiktokenOptions & Pick<RunOptions, "onProgress">,
+): Promise<Tokenizer> {
   try {
     return await readTokenizer(file, options);
   } catch (cause) {
@@ -63,6 +71,8 @@ export async function tokenizerIn(folder: string): Promise<string | undefined> {
 async function mainFile(location: string): Promise<string> {
   const file = (await isFile(location)) ? location : await tokenizerIn(location);
   if (file !== undefined) return file;
+  // The search took a refusal for absence. This reports the refusal, if there was one.
+  await storageFor(location).list(location, { skip: () => true });
   const isFolder = await storageFor(location).isFolder?.(location);
   const problem = isFolder ? "no tokenizer in this folder" : "no such file or folder";
   throw new PairmillError("INPUT_NOT_FOUND", `${showLocation(location)}: ${problem}`, {
@@ -121,7 +131,7 @@ function tiktokenOptions(json: string | undefined, given: TiktokenOptions): Tikt
 }
 
 export async function isFile(location: string): Promise<boolean> {
-  const [first] = await storageFor(location).list(location, { skip: () => true });
+  const [first] = await storageFor(location).list(location, { skip: () => true, isOptional: true });
   return first?.location === location;
 }
 

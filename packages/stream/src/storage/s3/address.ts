@@ -1,16 +1,12 @@
 import { invalidOption } from "@pairmill/core/internal";
+import type { Profile } from "./aws-sdk.ts";
+import { variable } from "./variable.ts";
 
 /** What `s3://bucket/key` names. The key of a whole bucket is empty. */
 export interface S3Object {
   location: string;
   bucket: string;
   key: string;
-}
-
-interface Credentials {
-  accessKeyId: string;
-  secretAccessKey: string;
-  sessionToken?: string;
 }
 
 // No message here repeats a value: any of them may hold a secret.
@@ -30,44 +26,36 @@ export function parseLocation(location: string): S3Object {
   return { location, bucket, key: parts.join("/") };
 }
 
-/** From the environment alone. Without them, requests go unsigned, as public buckets want. */
-export function credentials(): Credentials | undefined {
-  const accessKeyId = variable("AWS_ACCESS_KEY_ID");
-  const secretAccessKey = variable("AWS_SECRET_ACCESS_KEY");
-  if (accessKeyId && secretAccessKey) {
-    return { accessKeyId, secretAccessKey, sessionToken: variable("AWS_SESSION_TOKEN") };
-  }
-  if (!accessKeyId && !secretAccessKey) return undefined;
-  throw invalidOption(
-    `${accessKeyId ? "AWS_SECRET_ACCESS_KEY" : "AWS_ACCESS_KEY_ID"} is not set`,
-    "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither for a public bucket",
-  );
-}
-
 export function isRegion(text: unknown): text is string {
   return typeof text === "string" && /^[\w-]+$/.test(text);
 }
 
-export function defaultRegion(): string {
-  const region = variable("AWS_REGION") ?? variable("AWS_DEFAULT_REGION") ?? "us-east-1";
+export function defaultRegion(profile: Profile): string {
+  const region =
+    variable("AWS_REGION") ?? variable("AWS_DEFAULT_REGION") ?? profile.region ?? "us-east-1";
   if (isRegion(region)) return region;
-  throw invalidOption("AWS_REGION is not a region", "give a name such as eu-west-1");
+  throw invalidOption(
+    "AWS_REGION, or the profile's region, is not a region",
+    "give a name such as eu-west-1",
+  );
 }
 
 export function urlOf(
   { bucket, key }: S3Object,
   region: string,
   query: Record<string, string> = {},
+  profileEndpoint?: string,
 ): URL {
   const path = key.split("/").map(percentEncode).join("/");
   const pairs = Object.entries(query).map(([name, value]) => `${name}=${percentEncode(value)}`);
   return new URL(
-    `${bucketUrl(bucket, region)}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}`,
+    `${bucketUrl(bucket, region, profileEndpoint)}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}`,
   );
 }
 
-function bucketUrl(bucket: string, region: string): string {
-  const endpoint = variable("AWS_ENDPOINT_URL_S3") ?? variable("AWS_ENDPOINT_URL");
+function bucketUrl(bucket: string, region: string, profileEndpoint?: string): string {
+  const endpoint =
+    variable("AWS_ENDPOINT_URL_S3") ?? variable("AWS_ENDPOINT_URL") ?? profileEndpoint;
   if (endpoint === undefined) {
     const host = `s3.${region}.amazonaws.com${region.startsWith("cn-") ? ".cn" : ""}`;
     // Amazon's certificate does not cover a bucket with a dot in its name.
@@ -77,7 +65,7 @@ function bucketUrl(bucket: string, region: string): string {
     return `${endpoint.replace(/\/+$/, "")}/${bucket}`;
   }
   throw invalidOption(
-    "AWS_ENDPOINT_URL is not the address of a server",
+    "AWS_ENDPOINT_URL, or the profile's endpoint_url, is not the address of a server",
     "give one such as http://localhost:9000, with no user name or password",
   );
 }
@@ -88,11 +76,4 @@ function percentEncode(text: string): string {
     /[!'()*]/g,
     (c) => `%${c.charCodeAt(0).toString(16).toUpperCase()}`,
   );
-}
-
-function variable(name: string): string | undefined {
-  const value = process.env[name]?.trim();
-  if (!value) return undefined;
-  if (/^[ -~]+$/.test(value)) return value;
-  throw invalidOption(`${name} holds a character that a request cannot carry`, "set it again");
 }

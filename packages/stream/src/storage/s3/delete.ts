@@ -1,6 +1,7 @@
+import { hasStatus } from "../remote/request-error.ts";
 import { parseLocation } from "./address.ts";
-import { explain, hasStatus } from "./fault.ts";
 import { ask } from "./request.ts";
+import { explainS3 } from "./s3-error.ts";
 
 export async function deleteObject(location: string): Promise<void> {
   const object = parseLocation(location);
@@ -9,6 +10,6 @@ export async function deleteObject(location: string): Promise<void> {
   try {
     await ask(object, { method: "DELETE" });
   } catch (error) {
-    if (!hasStatus(error, 404)) throw explain("delete", location, error);
+    if (!hasStatus(error, 404)) throw explainS3("delete", location, error);
   }
 }

@@ -1,11 +1,13 @@
 import type { XmlElement } from "@rgrove/parse-xml";
 import { compareLocations } from "../location.ts";
+import { modifiedMsOf, versionOf } from "../remote/read-range.ts";
+import { hasStatus, RequestError } from "../remote/request-error.ts";
+import { skippedFolders } from "../remote/skipped-folders.ts";
 import type { ListOptions, StoredFile } from "../storage.ts";
 import { parseLocation, type S3Object } from "./address.ts";
-import { explain, Fault, hasStatus } from "./fault.ts";
-import { modifiedMsOf, versionOf } from "./get.ts";
 import { ask } from "./request.ts";
-import { childrenOf, textOf } from "./xml.ts";
+import { explainS3 } from "./s3-error.ts";
+import { childrenOf, childText } from "./xml.ts";
 
 interface Page {
   files: StoredFile[];
@@ -22,12 +24,12 @@ export async function list(location: string, options: ListOptions = {}): Promise
     if (file && file.size > 0) return [file];
     // Some tools mark a folder with an empty object of its name.
     const below = await filesBelow(object, options).catch((error: unknown) => {
-      if (file && hasStatus(error, 403)) return [];
+      if ((file || options.isOptional) && hasStatus(error, 403)) return [];
       throw error;
     });
     return file && below.length === 0 ? [file] : below;
   } catch (error) {
-    throw explain("read", location, error);
+    throw explainS3("read", location, error);
   }
 }
 
@@ -39,6 +41,7 @@ async function fileAt(object: S3Object, signal?: AbortSignal): Promise<StoredFil
     const modifiedMs = modifiedMsOf(headers);
     if (/directory/.test(headers["content-type"] ?? "")) return undefined;
     const size = Number(headers["content-length"]);
+    if (Number.isNaN(size)) throw new RequestError(200, "without the size of the object");
     return { location, size, version: versionOf(headers.etag, modifiedMs), modifiedMs };
   } catch (error) {
     // The answer to HEAD has no body, so the listing that follows must tell the cause.
@@ -53,16 +56,7 @@ async function fileAt(object: S3Object, signal?: AbortSignal): Promise<StoredFil
 async function filesBelow(object: S3Object, options: ListOptions): Promise<StoredFile[]> {
   const prefix = object.key === "" ? "" : `${object.key}/`;
   const top = `s3://${object.bucket}/`;
-  const isSkipped = new Map<string, boolean>();
-  const skippedFolderOf = (location: string): string | undefined => {
-    let end = location.indexOf("/", top.length + prefix.length);
-    for (; end >= 0; end = location.indexOf("/", end + 1)) {
-      const folder = location.slice(0, end);
-      if (!isSkipped.has(folder)) isSkipped.set(folder, options.skip?.(folder) ?? false);
-      if (isSkipped.get(folder)) return folder;
-    }
-    return undefined;
-  };
+  const skippedFolderOf = skippedFolders(object.location, options.skip);
 
   const files = new Map<string, StoredFile>();
   const jumped = new Set<string>();
@@ -98,17 +92,17 @@ async function pageOf(
     "ListBucketResult",
   );
   const xml = answer.xml as XmlElement;
-  const isEncoded = textOf(xml, "EncodingType") === "url";
+  const isEncoded = childText(xml, "EncodingType") === "url";
   const files = childrenOf(xml, "Contents").map((entry) => {
-    const text = textOf(entry, "Key") ?? "";
+    const text = childText(entry, "Key") ?? "";
     const key = isEncoded ? decodeURIComponent(text.replaceAll("+", " ")) : text;
-    const modifiedMs = Date.parse(textOf(entry, "LastModified") ?? "") || 0;
-    const version = versionOf(textOf(entry, "ETag"), modifiedMs);
-    const size = Number(textOf(entry, "Size"));
+    const modifiedMs = Date.parse(childText(entry, "LastModified") ?? "") || 0;
+    const version = versionOf(childText(entry, "ETag"), modifiedMs);
+    const size = Number(childText(entry, "Size"));
     return { location: `s3://${object.bucket}/${key}`, size, version, modifiedMs };
   });
-  if (textOf(xml, "IsTruncated") !== "true") return { files, next: undefined };
-  const next = textOf(xml, "NextContinuationToken");
+  if (childText(xml, "IsTruncated") !== "true") return { files, next: undefined };
+  const next = childText(xml, "NextContinuationToken");
   if (next && next !== asked["continuation-token"]) return { files, next };
-  throw new Fault(200, "with part of a listing and no way to the rest");
+  throw new RequestError(200, "with part of a listing and no way to the rest");
 }

@@ -1,14 +1,17 @@
 import { PairmillError } from "@pairmill/core";
+import { RequestError } from "../remote/request-error.ts";
+import { withRetries } from "../remote/retry.ts";
 import type { Content, PutOptions } from "../storage.ts";
-import { parseLocation, type S3Object } from "./address.ts";
-import { explain, Fault } from "./fault.ts";
+import { defaultRegion, parseLocation, type S3Object, urlOf } from "./address.ts";
+import { currentIdentity } from "./identity.ts";
+import { partSizesAt, partsOf } from "./parts.ts";
 import { ask } from "./request.ts";
-import { textOf } from "./xml.ts";
+import { explainS3, retrying } from "./s3-error.ts";
+import { childText } from "./xml.ts";
 
-const FIRST_PART_BYTES = 8 * 1024 * 1024;
-/** An upload has at most 10,000 parts, so they grow: the last ones bring it past 5 TB. */
-const PARTS_OF_A_SIZE = 1000;
 const ABORT_MS = 5000;
+/** Marks an object with the upload that made it. */
+const MARK = "x-amz-meta-pairmill-upload";
 
 export async function put(
   location: string,
@@ -22,40 +25,25 @@ export async function put(
       hint: "name a file in it",
     });
   }
-  const parts = partsOf(content, signal);
+  let parts: AsyncGenerator<Uint8Array> | undefined;
   try {
+    const identity = await withRetries(currentIdentity, retrying(signal));
+    const sizeOf = partSizesAt(
+      urlOf(object, defaultRegion(identity), {}, identity.endpoint).hostname,
+    );
+    parts = partsOf(content, sizeOf, signal);
     const first = (await parts.next()).value as Uint8Array;
-    if (first.length >= FIRST_PART_BYTES) {
+    if (first.length >= sizeOf(0)) {
       await putInParts(object, first, parts, { signal, finalStart });
     } else {
       if (finalStart) first.set(finalStart());
       await ask(object, { method: "PUT", body: first, signal });
     }
   } catch (error) {
-    throw explain("write", location, error);
+    throw explainS3("write", location, error);
   } finally {
-    await parts.return(undefined);
+    await parts?.return(undefined);
   }
-}
-
-/** The last part is short, and may be empty. */
-async function* partsOf(content: Content, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
-  let [count, length, size] = [0, 0, FIRST_PART_BYTES];
-  const pieces: Uint8Array[] = [];
-  for await (const chunk of content) {
-    signal?.throwIfAborted();
-    for (let at = 0; at < chunk.length; ) {
-      const piece = new Uint8Array(chunk.subarray(at, at + size - length));
-      pieces.push(piece);
-      at += piece.length;
-      length += piece.length;
-      if (length < size) continue;
-      yield Buffer.concat(pieces.splice(0));
-      length = 0;
-      if (++count % PARTS_OF_A_SIZE === 0) size *= 2;
-    }
-  }
-  yield Buffer.concat(pieces.splice(0));
 }
 
 /** The object appears only when the upload is completed. A part is sent while the next is made. */
@@ -65,10 +53,11 @@ async function putInParts(
   rest: AsyncIterable<Uint8Array>,
   { signal, finalStart }: PutOptions,
 ): Promise<void> {
-  const start = { method: "POST", query: { uploads: "" }, signal } as const;
+  const headers = { [MARK]: crypto.randomUUID() };
+  const start = { method: "POST", query: { uploads: "" }, headers, signal } as const;
   const { xml } = await ask(object, start, "InitiateMultipartUploadResult");
-  const uploadId = xml && textOf(xml, "UploadId");
-  if (!uploadId) throw new Fault(200, "without the name of the upload");
+  const uploadId = xml && childText(xml, "UploadId");
+  if (!uploadId) throw new RequestError(200, "without the name of the upload");
 
   const sent: string[] = [];
   let sending: Promise<void> = Promise.resolve();
@@ -96,7 +85,11 @@ async function putInParts(
     }
     const body = Buffer.from(`<CompleteMultipartUpload>${sent.join("")}</CompleteMultipartUpload>`);
     const finish = { method: "POST", query: { uploadId }, body, signal } as const;
-    await ask(object, finish, "CompleteMultipartUploadResult");
+    await ask(object, finish, "CompleteMultipartUploadResult").catch(async (error: unknown) => {
+      // If only the reply was lost, the next attempt finds the upload gone and the object there.
+      const found = await ask(object, { method: "HEAD", signal }).catch(() => undefined);
+      if (found?.headers[MARK] !== headers[MARK]) throw error;
+    });
   } catch (error) {
     // Parts are paid for until they are deleted. The first failure is the one to report.
     await sending.catch(() => {});

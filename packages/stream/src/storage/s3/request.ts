@@ -1,19 +1,21 @@
+// Requests are signed here, and not sent by @aws-sdk/client-s3. That client is as fast on long reads,
+// but each thread pays 2.5 times the CPU and 11 MB more to load it, and a short request costs 1.7
+// times as much. It would also be one more package to install for those who give keys, or none.
 import { createHash } from "node:crypto";
-import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import https from "node:https";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { XmlElement } from "@rgrove/parse-xml";
 import { AwsV4Signer } from "aws4fetch";
-import { systemCode } from "../local/system-error.ts";
-import { credentials, defaultRegion, isRegion, type S3Object, urlOf } from "./address.ts";
-import { backOff, Fault } from "./fault.ts";
-import { rootOf, textOf } from "./xml.ts";
+import { RequestError } from "../remote/request-error.ts";
+import { retryAfterMs, withRetries } from "../remote/retry.ts";
+import { type Request, send, succeeded, textOf } from "../remote/send.ts";
+import { defaultRegion, isRegion, type S3Object, urlOf } from "./address.ts";
+import { currentIdentity, type Identity, renewedIdentity } from "./identity.ts";
+import { retrying, s3Error } from "./s3-error.ts";
+import { variable } from "./variable.ts";
+import { childText, rootOf } from "./xml.ts";
 
-export interface Request {
-  method: "GET" | "HEAD" | "PUT" | "POST" | "DELETE";
+export interface S3Request extends Request {
   query?: Record<string, string>;
-  headers?: Record<string, string>;
-  body?: Uint8Array;
-  signal?: AbortSignal;
 }
 
 export interface Answer {
@@ -21,84 +23,84 @@ export interface Answer {
   xml: XmlElement | undefined;
 }
 
-const SILENCE_MS = 30_000;
-const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
+const STALE_KEYS = ["ExpiredToken", "TokenRefreshRequired", "InvalidToken", "InvalidAccessKeyId"];
 
 /** The regions that servers have named for buckets. */
 const regions = new Map<string, string>();
 const signingKeys = new Map<string, ArrayBuffer>();
 
 /** A request with a short answer, tried until it succeeds. `root` names the XML that it must be. */
-export async function ask(object: S3Object, request: Request, root?: string): Promise<Answer> {
-  for (let failures = 1; ; failures++) {
-    try {
-      const response = await open(object, request);
-      const xml = await xmlOf(response);
-      // Finishing an upload can fail after the status line has said 200.
-      if (xml?.name === "Error") throw new Fault(200, textOf(xml, "Code"));
-      if (root && xml?.name !== root) throw new Fault(200, "with a page that is not from S3");
-      return { headers: response.headers, xml };
-    } catch (error) {
-      await backOff(error, failures, request.signal);
-    }
+export function ask(object: S3Object, request: S3Request, root?: string): Promise<Answer> {
+  return withRetries(async () => {
+    const response = await open(object, request);
+    const text = await textOf(response);
+    const xml = rootOf(text);
+    if (xml?.name === "Error") throw s3Error(200, childText(xml, "Code"));
+    if (!root || xml?.name === root) return { headers: response.headers, xml };
+    // Finishing an upload is slow, so its status comes first, and the rest may never come.
+    const isCutOff = !xml && request.method === "POST";
+    throw new RequestError(200, isCutOff ? "and no more" : "with a page that is not from S3", {
+      isRetryable: isCutOff,
+    });
+  }, retrying(request.signal));
+}
+
+/** One attempt, up to the headers of a successful response. */
+export async function open(object: S3Object, request: S3Request): Promise<IncomingMessage> {
+  const identity = await currentIdentity();
+  try {
+    return await openAs(identity, object, request);
+  } catch (error) {
+    const renewed = needsOtherKeys(error, identity) && (await renewedIdentity(identity));
+    if (renewed) return openAs(renewed, object, request);
+    throw error;
   }
 }
 
-/** One try, up to the headers of a successful answer. */
-export async function open(object: S3Object, request: Request): Promise<IncomingMessage> {
-  const region = regions.get(object.bucket) ?? defaultRegion();
-  let response = await send(object, region, request);
+function needsOtherKeys(error: unknown, { credentials }: Identity): boolean {
+  if (!(error instanceof RequestError)) return false;
+  if (!credentials) return error.status === 401 || error.status === 403;
+  // The response to HEAD has no body, so it shows an expired token only as a 400.
+  return STALE_KEYS.includes(error.code) || (error.status === 400 && error.code === "");
+}
+
+async function openAs(
+  identity: Identity,
+  object: S3Object,
+  request: S3Request,
+): Promise<IncomingMessage> {
+  const region = regions.get(object.bucket) ?? defaultRegion(identity);
+  let response = await sendSigned({ ...identity, region }, object, request);
   const named = response.headers["x-amz-bucket-region"];
   if (!succeeded(response) && isRegion(named) && named !== region) {
     response.destroy();
     regions.set(object.bucket, named);
-    response = await send(object, named, request);
+    response = await sendSigned({ ...identity, region: named }, object, request);
   }
   if (succeeded(response)) return response;
-  const xml = await xmlOf(response);
-  throw new Fault(response.statusCode ?? 0, xml && textOf(xml, "Code"));
-}
-
-export async function* bodyOf(response: IncomingMessage): AsyncGenerator<Buffer> {
-  try {
-    yield* response;
-  } catch (error) {
-    throw new Fault(0, systemCode(error));
-  }
-}
-
-/** Not through `fetch`, which would unpack an object stored with `Content-Encoding: gzip`. */
-async function send(object: S3Object, region: string, request: Request): Promise<IncomingMessage> {
-  const { method, body, signal } = request;
-  const url = urlOf(object, region, request.query);
-  let headers = { ...request.headers };
-  if (body) headers["content-md5"] = createHash("md5").update(body).digest("base64");
-  const keys = credentials();
-  if (keys) {
-    const scope = { service: "s3", region, cache: signingKeys };
-    const signer = new AwsV4Signer({ ...keys, ...scope, method, url: url.href, headers });
-    headers = Object.fromEntries((await signer.sign()).headers);
-  }
-  const client = url.protocol === "https:" ? https : http;
-  return new Promise((resolve, reject) => {
-    const sent = client.request(url, { method, headers, signal, timeout: SILENCE_MS }, resolve);
-    sent.on("timeout", () => sent.destroy(Object.assign(new Error(), { code: "ETIMEDOUT" })));
-    sent.on("error", (error) => reject(new Fault(0, systemCode(error))));
-    sent.end(body);
+  const xml = rootOf(await textOf(response));
+  throw s3Error(response.statusCode ?? 0, xml && childText(xml, "Code"), {
+    identity,
+    retryAfterMs: retryAfterMs(response.headers),
   });
 }
 
-function succeeded({ statusCode = 0 }: IncomingMessage): boolean {
-  return statusCode >= 200 && statusCode < 300;
-}
-
-async function xmlOf(response: IncomingMessage): Promise<XmlElement | undefined> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of bodyOf(response)) {
-    length += chunk.length;
-    if (length > MAX_ANSWER_BYTES) return undefined;
-    chunks.push(chunk);
+async function sendSigned(
+  { credentials, region, endpoint }: Identity & { region: string },
+  object: S3Object,
+  { query, ...request }: S3Request,
+): Promise<IncomingMessage> {
+  const { method, body } = request;
+  const url = urlOf(object, region, query, endpoint);
+  let headers = { ...request.headers };
+  if (body) headers["content-md5"] = createHash("md5").update(body).digest("base64");
+  if (variable("AWS_REQUEST_PAYER")?.toLowerCase() === "requester") {
+    headers["x-amz-request-payer"] = "requester";
   }
-  return length === 0 ? undefined : rootOf(Buffer.concat(chunks).toString());
+  if (credentials) {
+    const scope = { service: "s3", region, cache: signingKeys };
+    const signer = new AwsV4Signer({ ...credentials, ...scope, method, url: url.href, headers });
+    headers = Object.fromEntries((await signer.sign()).headers);
+  }
+  return send(url, { ...request, headers });
 }

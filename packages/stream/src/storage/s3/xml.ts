@@ -16,6 +16,6 @@ export function childrenOf(parent: XmlElement, name: string): XmlElement[] {
   );
 }
 
-export function textOf(parent: XmlElement, name: string): string | undefined {
+export function childText(parent: XmlElement, name: string): string | undefined {
   return childrenOf(parent, name)[0]?.text;
 }
