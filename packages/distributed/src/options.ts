@@ -37,7 +37,7 @@ export interface RunWorkerOptions
     RunOptions,
     "threads" | "memory" | "chunkSize" | "bufferSize" | "checkpointEvery" | "signal" | "onProgress"
   > {
-  /** The folders and `s3://` prefixes that it may read and write. Default: the current folder. */
+  /** The folders and URL prefixes that it may read and write. Default: the current folder. */
   roots?: readonly string[];
   /** The JavaScript files that a recipe may have it run. Default: none. */
   modules?: readonly string[];
@@ -47,7 +47,7 @@ export interface RunWorkerOptions
 
 export const WORKER_OPTIONS = {
   roots: {
-    ...option.list("a folder or s3:// prefix that it may read and write", "DIR"),
+    ...option.list("a folder or URL prefix that it may read and write", "DIR"),
     flag: "--root",
     defaultText: "the current folder",
   },

@@ -23,14 +23,9 @@ export class Allowlist {
 
   /** Returns the root that holds the location. */
   async checkLocation(location: string): Promise<Folder> {
-    // Only the canonical spelling is accepted: no `..`, no relative path and no stdin.
-    const isCanonical =
-      location !== "-" &&
-      location === resolveLocation(location) &&
-      !location.split("/").includes("..");
     const real = await realLocation(location);
     const root = this.roots.find((folder) => folder.contains(real));
-    if (isCanonical && root) return root;
+    if (root && isCanonical(location)) return root;
     const message = `${showLocation(location)} ${real === location ? "is" : "leads"} outside the worker's roots`;
     const hint = "start each worker with `roots` for both the corpus and the checkpoint";
     throw new PairmillError("UNSUPPORTED", message, { hint });
@@ -38,12 +33,27 @@ export class Allowlist {
 
   async checkModule(url: string): Promise<void> {
     const path = url.startsWith("file:///") ? fileURLToPath(url) : undefined;
-    const isCanonical = path !== undefined && pathToFileURL(path).href === url;
-    if (isCanonical && this.#modules.includes(await realLocation(path))) return;
+    const isPlain = path !== undefined && pathToFileURL(path).href === url;
+    if (isPlain && this.#modules.includes(await realLocation(path))) return;
     const message = `the worker was not started with the module ${showLocation(path ?? url.slice(0, 80))}`;
     const hint = "if you trust it, start each worker with `modules` and its path";
     throw new PairmillError("UNSUPPORTED", message, { hint });
   }
+}
+
+/** No `..`, no relative path and no stdin. */
+function isCanonical(location: string): boolean {
+  // A web server may decode an escaped separator. A query would be remembered once it is resolved.
+  if (
+    /^https?:/i.test(location) &&
+    /[?#]|(\.|%2e){2}(%2f|%5c|%25|;)|%2f(\.|%2e){2}/i.test(location)
+  )
+    return false;
+  return (
+    location !== "-" &&
+    location === resolveLocation(location) &&
+    !location.split("/").includes("..")
+  );
 }
 
 async function existing(option: string, given: string): Promise<string> {

@@ -14,6 +14,8 @@ export interface OrderHeader {
   checkpoint: string;
   /** How long an order may go without progress before its worker fails it. */
   quietMs: number;
+  /** The commits at which the coordinator read repositories on the Hub, if it read any. */
+  revisions?: Record<string, string>;
 }
 
 type Versioned = OrderHeader & { version: typeof ORDER_VERSION };

@@ -42,7 +42,8 @@ export function queueCluster(url: string, options: QueueClusterOptions = {}): Cl
       const saved = sharedCounts(job, run);
       const plan = await portablePlan(local, run);
       const quietMs = Math.ceil(timeoutMs / 2);
-      const header = { job, checkpoint: saved.checkpoint.location, quietMs };
+      const header: OrderHeader = { job, checkpoint: saved.checkpoint.location, quietMs };
+      if (Object.keys(run.revisions).length > 0) header.revisions = run.revisions;
       const freshBytes = await Pool.with(server, timeoutMs, run, async (pool) => {
         await coordinate(pool, header, saved, plan, run);
         return pool.freshBytes;

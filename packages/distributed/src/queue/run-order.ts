@@ -33,6 +33,9 @@ export async function runOrder(
   }
 
   for (const url of modulesOf(order.job)) await allowlist.checkModule(url);
+  for (const [root, commit] of Object.entries(order.revisions ?? {})) {
+    run.revisions[root] = String(commit);
+  }
   const files: InputFile[] = [];
   for (const file of order.files) {
     files.push(await localCopy(file, allowlist));
