@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import Database from "libsql";
 import { afterAll, expect, test } from "vitest";
 import { ROOT, readManifest } from "../../scripts/published.ts";
+import { bucketForProfile } from "./bucket.ts";
 import { emptyProject, rareWords, run, TOKENIZER, tarballsFor } from "./project.ts";
 
 /** It names the last commit, not the working tree. */
@@ -43,6 +44,9 @@ async function expectWorking(project: string, command: string) {
   await expect(pairmill("train rare.txt --threads 1 --memory 200MB -o rare")).rejects.toThrow(
     "will probably not fit",
   );
+
+  const fromS3 = [join(project, command), "count", "s3://b/a.txt", "--json", "-o", "a.counts"];
+  expect(JSON.parse(await run(project, fromS3, await bucketForProfile())).documents).toBe(1);
 
   const database = new Database(join(project, "a.sqlite"));
   database.exec("CREATE TABLE docs(text); INSERT INTO docs VALUES ('one'), ('two')");

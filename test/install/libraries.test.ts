@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../../scripts/published.ts";
+import { bucketForProfile } from "./bucket.ts";
 import { emptyProject, rareWords, run, TOKENIZER, tarballsFor, tool } from "./project.ts";
 
 const NODE = { packages: ["@types/node@20"], lib: ["ES2022"], types: ["node"] };
@@ -35,6 +36,19 @@ test("stream trains on threads, and names a reader that is not installed", async
   expect(tokenizer).toEqual(TOKENIZER);
   expect(workers).toBeGreaterThanOrEqual(2);
   expect(error).toMatchObject(missing("zstd-napi"));
+});
+
+test("stream reads S3 with keys alone, and for a profile names the package to install", async () => {
+  const main = `import { inspectPath } from "@pairmill/stream";
+    const found = await inspectPath("s3://b/a.txt").catch((error) => error);
+    console.log(found.hint ?? found.documents[0].text);`;
+  const [project, env] = [emptyProject({ "main.js": main }), await bucketForProfile()];
+  const read = (more = {}) => run(project, ["node", "main.js"], { ...env, ...more });
+  await run(project, ["npm", "install", ...tarballsFor("stream")]);
+  expect(await read({ AWS_ACCESS_KEY_ID: "key", AWS_SECRET_ACCESS_KEY: "s" })).toBe("hello\n");
+  expect(await read()).toContain("npm install @aws-sdk/credential-provider-node");
+  await run(project, ["npm", "install", "@aws-sdk/credential-provider-node"]);
+  expect(await read()).toBe("hello\n");
 });
 
 test("checkpoint lets a second run reuse the first", async () => {

@@ -26,7 +26,7 @@ const ENVIRONMENT = {
 };
 
 function isOurs(name: string): boolean {
-  return /^(npm_(package|lifecycle|config_local_prefix)|NODE_(ENV|PATH)$|VITEST)/.test(name);
+  return /^(npm_(package|lifecycle|config_local_prefix)|NODE_(ENV|PATH)$|VITEST|AWS_)/.test(name);
 }
 
 export function emptyProject(files: Record<string, string | Uint8Array> = {}): string {
