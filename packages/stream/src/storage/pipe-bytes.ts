@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { isMainThread } from "node:worker_threads";
 import { PairmillError } from "@pairmill/core";
 import { systemError } from "./local/system-error.ts";
+import { systemPath } from "./local/system-path.ts";
 import { STDIN, schemeOf } from "./location.ts";
 import { storageFor } from "./storage-for.ts";
 
@@ -30,7 +31,7 @@ export async function* pipeBytes(
 }
 
 async function openPipe(path: string): Promise<Readable> {
-  const fd = await promisify(open)(path, "r");
+  const fd = await promisify(open)(systemPath(path), "r");
   // A file stream would wait in a thread that cannot be stopped, and keep the process from exiting.
   if (fstatSync(fd).isFIFO()) return new Socket({ fd, readable: true, writable: false });
   return createReadStream(path, { fd });

@@ -1,7 +1,11 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { PairmillError } from "@pairmill/core";
 import { threadPacer } from "@pairmill/core/internal";
-import { DEFAULT_CHUNK_BYTES } from "../storage.ts";
+import { changedFile } from "../changed-file.ts";
+import { DEFAULT_CHUNK_BYTES, type Listed } from "../storage.ts";
+import { versionOf } from "./list.ts";
 import { systemError } from "./system-error.ts";
+import { systemPath } from "./system-path.ts";
 
 /** The last finished read's buffer, so that reading many files allocates once. */
 let spareBuffer: Uint8Array | undefined;
@@ -11,24 +15,32 @@ export async function* get(
   start: number = 0,
   end: number = Number.MAX_SAFE_INTEGER,
   chunkBytes: number = DEFAULT_CHUNK_BYTES,
+  listed?: Listed,
 ): AsyncGenerator<Uint8Array> {
   const size = Math.max(0, Math.min(chunkBytes, end - start));
   const buffer = spareBuffer && spareBuffer.length >= size ? spareBuffer : new Uint8Array(size);
   spareBuffer = undefined;
   let descriptor: number | undefined;
   try {
-    descriptor = openSync(location, "r");
+    descriptor = openSync(systemPath(location), "r");
     for (let position = start; position < end; ) {
       if (threadPacer.isDue) await threadPacer.pause();
       const length = readSync(descriptor, buffer, 0, Math.min(size, end - position), position);
+      if (listed) checkUnchanged(location, fstatSync(descriptor), listed);
       if (length === 0) return;
       position += length;
       yield buffer.subarray(0, length);
     }
   } catch (error) {
-    throw systemError("read", location, error);
+    throw error instanceof PairmillError ? error : systemError("read", location, error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
     spareBuffer = buffer;
   }
+}
+
+function checkUnchanged(location: string, now: Stats, { size, version }: Listed): void {
+  if (now.size !== size) throw changedFile(location, now.size > size ? "grew" : "shrank");
+  // A format may add to the listed version, as SQLite does for its log.
+  if (versionOf(now) !== version.split("+")[0]) throw changedFile(location);
 }

@@ -1,9 +1,17 @@
-import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  type PathLike,
+  readdirSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { join, sep } from "node:path";
 import { threadPacer } from "@pairmill/core/internal";
 import { compareLocations, isBelow } from "../location.ts";
 import type { ListOptions, StoredFile } from "../storage.ts";
 import { systemCode, systemError } from "./system-error.ts";
+import { decodeName, systemPath } from "./system-path.ts";
 
 const NOT_FOUND = ["ENOENT", "ENOTDIR", "ELOOP"];
 
@@ -36,7 +44,8 @@ async function walk(
   const realPrefix = join(ancestors[ancestors.length - 1], sep);
   for (const entry of ifExists(folder, entriesOf) ?? []) {
     if (threadPacer.isDue) await threadPacer.pause(options.signal);
-    const location = prefix + entry.name;
+    const name = decodeName(entry.name);
+    const location = prefix + name;
     if (options.skip?.(location)) continue;
     const stats = ifExists(location, statsOf);
     if (!stats) {
@@ -44,7 +53,7 @@ async function walk(
       if (entry.isSymbolicLink()) options.onUnreadable?.(location, "broken link");
       continue;
     }
-    const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + entry.name;
+    const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + name;
     if (stats.isFile()) files.push(storedFile(location, target, stats));
     else if (!stats.isDirectory()) options.onUnreadable?.(location, "special");
     else if (isLoop(target, ancestors)) options.onUnreadable?.(location, "link loop");
@@ -56,22 +65,23 @@ function isLoop(target: string, ancestors: string[]): boolean {
   return ancestors.some((folder) => folder === target || isBelow(target, folder));
 }
 
-function statsOf(location: string): Stats {
-  return statSync(location);
+function statsOf(path: PathLike): Stats {
+  return statSync(path);
 }
 
-function entriesOf(folder: string): Dirent[] {
-  return readdirSync(folder, { withFileTypes: true });
+function entriesOf(folder: PathLike): Dirent<Buffer>[] {
+  return readdirSync(folder, { withFileTypes: true, encoding: "buffer" });
 }
 
 /** The path with its symbolic links resolved, if it exists. */
 export function targetOf(location: string): string {
-  return ifExists(location, (path) => realpathSync.native(path)) ?? location;
+  return ifExists(location, (path) => decodeName(realpathSync.native(path, "buffer"))) ?? location;
 }
 
-function ifExists<T>(location: string, call: (path: string) => T): T | undefined {
+function ifExists<T>(location: string, call: (path: PathLike) => T): T | undefined {
+  const path = systemPath(location);
   try {
-    return call(location);
+    return call(path);
   } catch (error) {
     if (NOT_FOUND.includes(systemCode(error) ?? "")) return undefined;
     throw systemError("read", location, error);
@@ -79,7 +89,10 @@ function ifExists<T>(location: string, call: (path: string) => T): T | undefined
 }
 
 function storedFile(location: string, target: string, stats: Stats): StoredFile {
-  const { size, mtimeMs, ctimeMs } = stats;
-  const file = { location, size, version: `${mtimeMs}:${ctimeMs}`, modifiedMs: mtimeMs };
+  const file = { location, size: stats.size, version: versionOf(stats), modifiedMs: stats.mtimeMs };
   return target === location ? file : { ...file, target };
+}
+
+export function versionOf({ mtimeMs, ctimeMs }: Stats): string {
+  return `${mtimeMs}:${ctimeMs}`;
 }

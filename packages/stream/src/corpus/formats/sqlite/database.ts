@@ -1,7 +1,7 @@
-import { pathToFileURL } from "node:url";
 import { PairmillError } from "@pairmill/core";
 import { targetOf } from "../../../storage/local/list.ts";
 import { localStorage } from "../../../storage/local/local-storage.ts";
+import { systemUrl } from "../../../storage/local/system-path.ts";
 import { importOptional } from "../../../storage/optional-dependency.ts";
 import type { StoredFile } from "../../../storage/storage.ts";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
@@ -40,7 +40,7 @@ export async function openDatabase(file: TableFile): Promise<Database> {
   const hasLog = (await logOf(file.location)) !== undefined;
   if (!hasLog) checkLength(await copyBytes(file, 0, HEADER_BYTES), file.size);
   // An immutable file needs no lock files beside it, but its log would be ignored.
-  const url = `${pathToFileURL(file.location)}?mode=ro${hasLog ? "" : "&immutable=1"}`;
+  const url = `${systemUrl(file.location)}?mode=ro${hasLog ? "" : "&immutable=1"}`;
   const connection = new Driver(url);
   const rows = (sql: string): Iterable<unknown[]> =>
     connection.prepare(sql).raw(true).safeIntegers(true).iterate() as Iterable<unknown[]>;

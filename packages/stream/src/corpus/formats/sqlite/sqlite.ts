@@ -45,7 +45,8 @@ export const reader: Reader = {
     const file = tableFileOf(input);
     const [now] = await localStorage.list(file.location);
     const logBytes = (await logOf(file.location))?.size ?? 0;
-    if (now && (now.size !== size || logBytes !== details?.logBytes)) throw changedFile(file.name);
+    const isSame = now?.size === size && now.version === file.version.split("+")[0];
+    if (now && !(isSame && logBytes === details?.logBytes)) throw changedFile(file.name);
     yield* opened(file, async function* (database) {
       const [selection] = selections(database, file, settings);
       if (selection?.rowids?.length !== length) throw changedFile(file.name);
