@@ -18,7 +18,7 @@ function everyFileIn(folder: string): string {
 }
 
 test("a faulty Hub gives the folder's tokenizer, and counts outlive a commit", async () => {
-  const hub = await serveHub({ [NAME]: CORPUS }, { faultSeed: 3, access: "gated" });
+  const hub = await serveHub({ [NAME]: CORPUS }, { isFaulty: true, access: "gated" });
   vi.stubEnv("HF_TOKEN", TOKEN);
   const folder = scratchFolder();
   const first = await runJson(folder, `${TRAIN_ON_HUB} --trace trace.json`);

@@ -141,7 +141,7 @@ test("a tokenizer is loaded with the files beside it, and without the weights", 
     "additional_chat_templates/tools.jinja": "{{ tools }}",
     "model.safetensors": "weights",
   };
-  const hub = await serveHub({ "me/model": files }, { faultSeed: 1 });
+  const hub = await serveHub({ "me/model": files }, { isFaulty: true });
   const onDisk = await loadTokenizer(scratchFolder(files));
   expect((await loadTokenizer("hf://me/model")).toFiles()).toEqual(onDisk.toFiles());
   expect(hub.cdn.requests).toEqual([]);

@@ -2,19 +2,20 @@
 // and utils/_http.py). hub.test.ts has that client read from it.
 import type { ServerResponse } from "node:http";
 import { onTestFinished, vi } from "vitest";
-import { random } from "../prose.ts";
 import { hashOf, listen, type Request, sendFile } from "./loopback.ts";
 
 export type Files = Record<string, string | Uint8Array>;
 
 interface HubOptions {
-  /** With a seed, a third of the requests fail: a 429, a 5xx, a hang-up or an expired link. */
-  faultSeed?: number;
+  /** Whether requests fail as often as `FAULT_PERIODS` says. */
+  isFaulty?: boolean;
   /** Who may do without `TOKEN`: everyone, those who only list, or nobody. */
   access?: "public" | "gated" | "private";
 }
 
 export const TOKEN = "hf_hush";
+/** Each fault strikes at every so many of its chances, so a test meets them all in any order. */
+const FAULT_PERIODS = { "429": 7, "5xx": 11, "hang-up": 13, cut: 5, expired: 17 };
 const PAGE_ENTRIES = 3;
 /** These are kept in Git, and the rest behind signed links on another host. */
 const IN_GIT = /\.(md|json|jinja)$/;
@@ -24,11 +25,11 @@ const RESOLVE = /^\/((?:datasets\/)?[^/]+\/[^/]+)\/(resolve)\/([^/]+)\/(.+)$/;
 
 /** Serves repositories, named as `datasets/OWNER/NAME` or `OWNER/NAME`, and sets `HF_ENDPOINT`. */
 export async function serveHub(repositories: Record<string, Files>, options: HubOptions = {}) {
-  const { faultSeed, access = "public" } = options;
+  const { isFaulty = false, access = "public" } = options;
   const revisions = new Map<string, { sha: string; files: Files }>();
   const blobs = new Map<string, string | Uint8Array>();
   const faults: string[] = [];
-  const next = random(faultSeed ?? 0);
+  const chances = new Map<string, number>();
   let signature = 0;
 
   function commit(repository: string, files: Files, branch = "main"): string {
@@ -37,8 +38,10 @@ export async function serveHub(repositories: Record<string, Files>, options: Hub
     return sha;
   }
 
-  function strikes(fault: string): boolean {
-    return faultSeed !== undefined && next() < 0.07 && faults.push(fault) > 0;
+  function strikes(fault: keyof typeof FAULT_PERIODS): boolean {
+    const chance = (chances.get(fault) ?? 0) + 1;
+    chances.set(fault, chance);
+    return isFaulty && chance % FAULT_PERIODS[fault] === 0 && faults.push(fault) > 0;
   }
 
   function fails(response: ServerResponse): unknown {
