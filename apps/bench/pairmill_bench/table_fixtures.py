@@ -89,6 +89,14 @@ def write_chats() -> None:
     write_arrow("lists/hidden", pa.table({"messages": messages, "pair": pairs}))
 
 
+def write_union() -> None:
+    kinds = pa.array([0, 1], pa.int8())
+    sparse = pa.UnionArray.from_sparse(kinds, [pa.array([1, 2]), pa.array(["x", "y"])])
+    offsets = pa.array([0, 0], pa.int32())
+    dense = pa.UnionArray.from_dense(kinds, offsets, [pa.array([3]), pa.array(["z"])])
+    write_arrow("union", pa.table({"text": ["a", "b"], "sparse": sparse, "dense": dense}))
+
+
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     lines = [json.dumps({**row, "id": str(row["id"])}, default=datetime.isoformat) for row in ROWS]
@@ -115,6 +123,7 @@ def main() -> None:
     names = ["blob_id", "content_id", "repo_name", "src_encoding"]
     write_parquet("no-content", pa.table({name: ["x"] for name in names}))
     write_chats()
+    write_union()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ import { scratchFolder } from "../scratch-folder.ts";
 
 const fixture = (name: string) => join(import.meta.dirname, "fixtures", name);
 const FILES = readdirSync(fixture(".")).filter(
-  (name) => !/^(rows|bad|no-|damaged|lists|null-|run-)/.test(name),
+  (name) => !/^(rows|bad|no-|damaged|lists|null-|run-|union)/.test(name),
 );
 const ROWS = String(readFileSync(fixture("rows.jsonl")))
   .trimEnd()
@@ -130,12 +130,21 @@ test.each([
   ["zstd.parquet", "bad-bytes.parquet"],
   ["bad-bytes.parquet", "zstd.parquet"],
   ["file-large-lz4.arrow", "file-large-lz4.arrow"],
+  ["stream.arrow", "stream.arrow"],
   ["run-end.arrow", "file-dictionary.arrow"],
 ])("%s and %s, joined by cat, are refused", async (...names) => {
   const joined = Buffer.concat(names.map((name) => readFileSync(fixture(name))));
   await expect(planFile(saved("joined", joined))).rejects.toMatchObject(
     failure("CORRUPT_FILE", "holds several (Parquet|Arrow) files"),
   );
+});
+
+test("a record may hold Arrow's unions", async () => {
+  const { documents } = await readAll(fixture("union.arrow"), { fields: ["sparse", "dense"] });
+  expect(documents.map(({ fields }) => fields)).toEqual([
+    { sparse: 1, dense: 3 },
+    { sparse: "y", dense: "z" },
+  ]);
 });
 
 test("Feather 1 is not called damaged", async () => {

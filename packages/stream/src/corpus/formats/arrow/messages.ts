@@ -42,8 +42,10 @@ const KIND = { schema: 1, dictionary: 2, batch: 3 };
 
 const FILE_MAGIC = Buffer.from("ARROW1");
 const FEATHER_1_MAGIC = Buffer.from("FEA1");
-/** The mark that ends the stream, and padding, lie between a file's last batch and its footer. */
-const MAX_GAP_BYTES = 128;
+/** The end of one file and the start of the next. */
+const JOINT = Buffer.from("ARROW1ARROW1");
+/** A footer does not say where the schema, the end mark and their padding lie. */
+const MAX_UNSTATED_BYTES = 64 * 1024;
 const CONTINUATION = -1;
 const AHEAD_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 256 * 1024 * 1024;
@@ -100,7 +102,11 @@ async function walkStream(window: FileWindow, file: TableFile, add: Add): Promis
   for (let at = first.end; ; ) {
     if (at === size) throw unendedStream(file);
     const message = await messageAt(window, at, size);
-    if (!message && at + 8 < size) throw new Error("data follows the end of its stream");
+    if (!message && at + 8 < size) {
+      const next = await messageAt(window, at + 8, size);
+      if (next?.kind === KIND.schema) throw joinedFiles(file, "Arrow");
+      throw new Error("data follows the end of its stream");
+    }
     if (!message) return schema;
     add(message);
     at = message.end;
@@ -124,9 +130,10 @@ async function walkFile(window: FileWindow, file: TableFile, add: Add): Promise<
   const ends = blocks.map((block) => block.offset + block.metadataLength + block.bodyLength);
   // If files were joined, those before the last take up the bytes that its footer leaves over.
   const spareBytes = footerStart - ends.reduce((a, b) => Math.max(a, b), 0);
-  if (blocks.length > 0 && spareBytes > MAX_GAP_BYTES) {
-    const near = await window.read(spareBytes - MAX_GAP_BYTES, spareBytes + FILE_MAGIC.length);
-    if (near.includes("ARROW1ARROW1")) throw joinedFiles(file, "Arrow");
+  if (spareBytes > JOINT.length) {
+    const from = Math.max(0, spareBytes - MAX_UNSTATED_BYTES);
+    const near = await window.read(from, spareBytes + FILE_MAGIC.length);
+    if (near.includes(JOINT)) throw joinedFiles(file, "Arrow");
   }
   for (const { offset } of blocks) add(await messageAt(window, offset, size));
   return schema;

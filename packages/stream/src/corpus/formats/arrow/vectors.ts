@@ -207,6 +207,8 @@ function hasBit(bits: Uint8Array, index: number): boolean {
 }
 
 export function arrayTypeOf(type: DataType, role: string): Uint8ArrayConstructor {
+  // A union's type has a member of this name too, which is no kind of array.
+  if (role === "typeIds") return Uint8Array;
   const stored: object = type.typeId === Type.Dictionary ? type.indices : type;
   const arrays = stored as Record<string, Uint8ArrayConstructor | undefined>;
   return arrays[role === "sizes" ? "offsets" : role] ?? Uint8Array;

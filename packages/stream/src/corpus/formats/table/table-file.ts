@@ -33,7 +33,7 @@ export function unsupported({ name }: TableFile, problem: string, hint: string):
   return new PairmillError("UNSUPPORTED", `${showLocation(name)} ${problem}`, { hint });
 }
 
-/** The footer at the end describes only the last of them. */
+/** Only the last of them would be read, or of streams the first. */
 export function joinedFiles({ name }: TableFile, format: string): PairmillError {
   const message = `${showLocation(name)} holds several ${format} files, one after another`;
   return new PairmillError("CORRUPT_FILE", message, {
