@@ -41,9 +41,8 @@ async function expectWorking(project: string, command: string) {
   expect(JSON.parse(read("out/tokenizer.json"))).toEqual(TOKENIZER);
   expect(read("trace.json")).toContain('"counting 1"');
   // The warning comes from the estimate's own worker.
-  await expect(pairmill("train rare.txt --threads 1 --memory 200MB -o rare")).rejects.toThrow(
-    "will probably not fit",
-  );
+  const tooLarge = "train rare.txt --threads 1 --memory 200MB --vocab-size 1000000 -o rare";
+  await expect(pairmill(tooLarge)).rejects.toThrow("will probably not fit");
 
   const fromS3 = [join(project, command), "count", "s3://b/a.txt", "--json", "-o", "a.counts"];
   expect(JSON.parse(await run(project, fromS3, await bucketForProfile())).documents).toBe(1);

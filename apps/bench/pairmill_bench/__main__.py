@@ -26,6 +26,7 @@ from .suites import (
     long_run,
     memory,
     merge,
+    passes,
     ranks,
     train,
 )
@@ -43,6 +44,7 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "estimate": estimate.measure,
     "kills": kills.measure,
     "memory": memory.measure,
+    "passes": passes.measure,
     "long-run": long_run.measure,
 }
 
@@ -82,6 +84,12 @@ def parse_arguments() -> argparse.Namespace:
         help="in tokens",
     )
     add("--dna-megabytes", type=positive, default=50, help="length of the edges suite's one line")
+    add(
+        "--scales",
+        type=lambda text: [float(scale) for scale in names(text)],
+        default="0.1,1",
+        help="fractions of each corpus, in the passes suite",
+    )
     add("--results", type=Path, default=RESULTS, help="folder for SUITE.json")
     arguments = parser.parse_intermixed_args()
     for given, known in ((arguments.suites, SUITES), (arguments.peers, PEERS)):

@@ -13,3 +13,5 @@ class Settings:
     peers: list[str]
     vocab_sizes: list[int]
     dna_megabytes: int
+    scales: list[float]
+    """Fractions of each corpus, for a suite that shows how costs grow."""

@@ -61,8 +61,14 @@ test("the forecast, the early warning and the budget agree with real runs", asyn
   expect(Math.abs(peak.expected / real.peakMemoryBytes - 1)).toBeLessThan(0.2);
 
   const budget = fit.neededBytes.low;
+  const forecast = await runJson(folder, `estimate ${flags} --probe-size 500kB --memory ${budget}`);
   const tight = await runJson(folder, `train ${flags} --memory ${budget} -o out`);
-  expect(tight.passes).toBeGreaterThan(0);
+  expect(tight.warnings.join()).toContain("will probably not fit, so learning will make passes");
+  expect(forecast.fit.leastBytes.low).toBeLessThan(budget);
+  for (const figure of ["passes", "peakMemoryBytes"]) {
+    expect(tight[figure]).toBeGreaterThanOrEqual(forecast[figure].low);
+    expect(tight[figure]).toBeLessThanOrEqual(forecast[figure].high);
+  }
   expect(tight.peakMemoryBytes).toBeLessThan(budget);
   const fewer = await runJson(
     folder,

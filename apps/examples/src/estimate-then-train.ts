@@ -15,12 +15,8 @@ const { low, expected, high } = distinctWords;
 console.log(`expecting ${formatCount(expected)} distinct words (${low} to ${high})`);
 console.log(`and ${formatBytes(peakMemoryBytes.expected)} of memory; fits: ${fit.verdict}`);
 
-const { summary } = await trainCorpus(inputs, {
-  ...options,
-  // Set only if the whole corpus might not fit: then the rarest words are left out.
-  minWordCount: fit.minWordCount?.count,
-  guard: earlyWarning,
-});
+// Words that do not fit are learned in passes, with the same result.
+const { summary } = await trainCorpus(inputs, { ...options, guard: earlyWarning });
 const found = summary.distinctWords;
 console.log(`found ${formatCount(found)}, in the range: ${low <= found && found <= high}`);
 console.log(`within the budget: ${summary.peakMemoryBytes <= options.memory}`);

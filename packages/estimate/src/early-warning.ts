@@ -22,9 +22,9 @@ export interface WarningSetup {
 }
 
 /**
- * For the `guard` option of `trainCorpus`: warns, before counting starts, if learning is unlikely
- * to fit the memory budget. Only a corpus that is large beside the budget is sampled, for a second
- * or two.
+ * For the `guard` option of `trainCorpus`: warns, before counting starts, if the distinct words
+ * are unlikely to fit the memory budget, so that learning will be slower. Only a corpus that is large
+ * beside the budget is sampled, for a second or two.
  *
  * @example
  * ```ts
@@ -64,10 +64,17 @@ export const earlyWarning: Guard = {
     if (fit?.verdict !== "no" && fit?.verdict !== "unlikely") return;
     const { low, expected, high } = fit.neededBytes;
     const range = `${formatBytes(low)} to ${formatBytes(high)}`;
+    const [outcome, remedy] =
+      fit.leastBytes.expected > memory
+        ? ["this run will probably not fit", "pass"]
+        : [
+            "the distinct words will probably not fit, so learning will make passes",
+            "to learn faster, pass",
+          ];
     run.reporter.say(
       "warning",
-      `this run will probably not fit: a sample says that learning needs about ${formatBytes(expected)} of memory (${range}), and the budget is ${formatBytes(memory)}`,
-      `pass ${fit.remedies.join(", or ")}`,
+      `${outcome}: a sample says that the words need about ${formatBytes(expected)} of memory (${range}), and the budget is ${formatBytes(memory)}`,
+      `${remedy} ${fit.remedies.join(", or ")}`,
     );
   },
 };

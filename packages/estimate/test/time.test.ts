@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PASS_COST } from "../src/forecast/passes.ts";
 import { forecastTime } from "../src/forecast/time.ts";
 
 // On one core, the expected work takes 40 s to read, 100 s to count and 20 s to sort; and then
@@ -14,13 +15,19 @@ const MEASURED = {
 };
 const SIZE = { distinctWords: 1e7, wordBytes: 1e8, vocabSize: 30_256, startTokens: 256 };
 
-function forecast({ layout = {}, learning = {}, scale = { low: 1, expected: 1, high: 1 } } = {}) {
+function forecast({
+  layout = {},
+  learning = {},
+  passes = 0,
+  scale = { low: 1, expected: 1, high: 1 },
+} = {}) {
   const machines = { machines: 1, threads: 1, cores: 8, isFannedOut: false, ...layout };
   return forecastTime(MEASURED, machines, (bound) => ({
     textBytes: 1e10 * scale[bound],
     tableWords: 2e7,
     givenWords: 1e7,
     learning: { ...SIZE, threads: 1, ...learning },
+    passes,
   }));
 }
 
@@ -54,6 +61,10 @@ test.for([
   ["has no merges if the vocabulary is full already", { vocabSize: 100 }, 3 + 50],
 ])("learning %s", ([, learning, seconds]) => {
   expect(forecast({ learning }).learningSeconds.expected).toBeCloseTo(seconds, 4);
+});
+
+test("each pass costs a part of the time for the words", () => {
+  expect(forecast({ passes: 12 }).learningSeconds.expected).toBeCloseTo(59 + 12 * 50 * PASS_COST);
 });
 
 test("the range widens only when the corpus's own range is wider than the margin", () => {

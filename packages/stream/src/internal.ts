@@ -25,7 +25,7 @@ export { type Launch, launchDifference, showRanks } from "./engine/counts/shares
 export { learningThreads } from "./engine/learn/remote-threads.ts";
 export { type MergesIdentity, type SavedMerges, storedSettings } from "./engine/run/checkpoint.ts";
 export { type Job, jobOf, keyOf } from "./engine/run/job.ts";
-export { learningPeakBytes } from "./engine/run/memory.ts";
+export { learningPeakBytes, leastPassMemory } from "./engine/run/memory.ts";
 export type { ResumableRun } from "./engine/run/run.ts";
 export { toOptions } from "./engine/run/to-options.ts";
 export type { Span } from "./engine/run/trace.ts";

@@ -31,7 +31,7 @@ export interface TrainCorpusOptions
     LikeOptions,
     FinishOptions,
     RunOptions {
-  /** Warns, before the counting, of a run that is unlikely to fit `memory`. */
+  /** Warns, before the counting, if the distinct words are unlikely to fit `memory`. */
   guard?: Guard;
 }
 

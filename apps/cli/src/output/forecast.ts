@@ -32,15 +32,25 @@ export function forecastLines(estimate: Estimate): string[] {
     row("  counting", estimate.countingMemoryBytes, formatBytes),
     row("  learning", estimate.learningMemoryBytes, formatBytes),
     row("Disk for counts", estimate.diskBytes, formatBytes),
+    ...(estimate.passes.high > 0 ? [row("Passes", estimate.passes, String)] : []),
     row("Time", estimate.seconds, formatSeconds),
     row("  counting", estimate.countingSeconds, formatSeconds),
     row("  learning", estimate.learningSeconds, formatSeconds),
     "",
     `Counting runs on ${workers}`,
     `${VERDICTS[fit.verdict]}: the budget is ${formatBytes(fit.memoryBytes)}, and it needs about ${needed}`,
-    ...(fit.verdict === "yes"
-      ? []
-      : ["Any one of these would fit:", ...fit.remedies.map((flag) => `  ${flag}`)]),
+    ...(fit.verdict === "yes" ? [] : remedyLines(fit)),
+  ];
+}
+
+function remedyLines({ memoryBytes, leastBytes, remedies }: MemoryFit): string[] {
+  const least = formatBytes(leastBytes.high);
+  return [
+    memoryBytes < leastBytes.expected
+      ? `Learning in passes is slower, and needs a budget of ${least}`
+      : "Learning then makes passes, which is slower and gives the same result",
+    "Any one of these would fit without passes:",
+    ...remedies.map((flag) => `  ${flag}`),
   ];
 }
 

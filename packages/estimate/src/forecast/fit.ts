@@ -2,7 +2,7 @@ import { formatPercent, type LearningSize, minWordCountToFit } from "@pairmill/c
 import { sumOf } from "../sum-of.ts";
 import { atEachBound, type Bound, type Interval, rounded } from "./interval.ts";
 import type { Layout } from "./layout.ts";
-import { neededMemory } from "./memory.ts";
+import { leastMemory, neededMemory } from "./memory.ts";
 import type { Vocabulary, Words } from "./vocabulary.ts";
 
 const MiB = 2 ** 20;
@@ -11,14 +11,19 @@ const FRACTIONS = [1, 0.1, 0.01, 0.001].flatMap((scale) =>
   [9, 8, 7, 6, 5, 4, 3, 2, 1].map((digit) => Number(((digit * scale) / 10).toPrecision(1))),
 );
 
-/** Whether a run fits its memory budget. Counting spills to disk, so only learning can fail to fit. */
+/**
+ * Whether the distinct words fit the memory budget. If they do not, learning makes passes over them,
+ * which is slower and gives the same result.
+ */
 export interface MemoryFit {
   /** `yes` and `no` hold over the whole range of `neededBytes`; the others at its expected value. */
   verdict: "yes" | "likely" | "unlikely" | "no";
   /** The budget: the `memory` option, or what the process may use. */
   memoryBytes: number;
-  /** The smallest budget that the run would accept. */
+  /** The smallest budget in which the run needs no passes. */
   neededBytes: Interval;
+  /** The smallest budget that the run would accept. */
+  leastBytes: Interval;
   /** Unless it is `yes`: the lowest `minWordCount` that fits, and the fraction of the text it drops. */
   minWordCount?: { count: number; droppedShare: number };
   /** Unless it is `yes`: a value of `sample` that fits. */
@@ -45,10 +50,15 @@ export function fitOf(context: FitContext): MemoryFit {
   const neededBytes = rounded(
     atEachBound((bound) => needed(vocabulary.kept(minWordCount, bound), bound)),
   );
+  const leastBytes = rounded(
+    atEachBound((bound) =>
+      leastMemory(layout, sizeOf(vocabulary.kept(minWordCount, bound), bound), bound),
+    ),
+  );
   const { low, expected, high } = neededBytes;
   const verdicts = ["no", "unlikely", "likely", "yes"] as const;
   const verdict = verdicts[[low, expected, high].filter((bytes) => bytes <= memoryBytes).length];
-  const fit: MemoryFit = { verdict, memoryBytes, neededBytes, remedies: [] };
+  const fit: MemoryFit = { verdict, memoryBytes, neededBytes, leastBytes, remedies: [] };
   if (verdict === "yes") return fit;
 
   const count = minWordCountToFit(vocabulary.groups("high"), {

@@ -6,6 +6,7 @@ import type { MemoryFit } from "./fit.ts";
 import { atEachBound, type Bound, type Interval, rounded } from "./interval.ts";
 import type { Layout } from "./layout.ts";
 import { countingPeak, learningPeak, learningSize } from "./memory.ts";
+import { forecastPasses, type Passes } from "./passes.ts";
 import { forecastSizes, type PlannedRun } from "./sizes.ts";
 import { countsFileBytes } from "./tables.ts";
 import { forecastTime, timeLearner } from "./time.ts";
@@ -34,6 +35,8 @@ export interface Estimate {
   learningMemoryBytes: Interval;
   /** The most that the counts take, in the checkpoint or the temporary folder. */
   diskBytes: Interval;
+  /** The passes that learning makes over the distinct words. None if they fit in memory. */
+  passes: Interval;
   /** With an empty checkpoint, at the speeds that this machine showed on the sample. */
   seconds: Interval;
   countingSeconds: Interval;
@@ -42,7 +45,7 @@ export interface Estimate {
   machines: number;
   /** The counting threads of each machine. */
   threads: number;
-  /** Whether the run fits its memory budget, and what to do if not. */
+  /** Whether the distinct words fit the memory budget, and what to do if not. */
   fit: MemoryFit;
 }
 
@@ -65,13 +68,21 @@ export async function forecast(
       run,
     );
   const counting = whole((bound) => countingPeak(layout, tables[bound], bound));
-  const learning = whole((bound) => learningPeak(layout, sizeAt(bound), bound));
+  const passesAt = (bound: Bound): Passes | undefined =>
+    fit.neededBytes[bound] > fit.memoryBytes && fit.leastBytes.low <= fit.memoryBytes
+      ? forecastPasses(sizeAt(bound), fit.memoryBytes, bound)
+      : undefined;
+  const learning = whole((bound) => {
+    const inMemory = learningPeak(layout, sizeAt(bound), bound);
+    return Math.min(inMemory, passesAt(bound)?.peakBytes ?? inMemory);
+  });
 
   const time = forecastTime({ ...sample, ...rates, startSeconds }, layout, (bound) => ({
     textBytes: textBytes[bound],
     tableWords: tables[bound].words.distinctWords,
     givenWords: sample.given.words,
     learning: sizeAt(bound),
+    passes: passesAt(bound)?.count,
   }));
   const documents = documentsOf(planned, sample);
   return {
@@ -86,7 +97,10 @@ export async function forecast(
     peakMemoryBytes: whole((bound) => Math.max(counting[bound], learning[bound])),
     countingMemoryBytes: counting,
     learningMemoryBytes: learning,
-    diskBytes: whole((bound) => countsFileBytes(tables[bound].words)),
+    diskBytes: whole(
+      (bound) => countsFileBytes(tables[bound].words) + (passesAt(bound)?.diskBytes ?? 0),
+    ),
+    passes: whole((bound) => passesAt(bound)?.count ?? 0),
     ...time,
     machines: layout.machines,
     threads: layout.threads,

@@ -4,7 +4,12 @@ import {
   startSize,
   type TrainSettings,
 } from "@pairmill/core/internal";
-import { learningPeakBytes, learningThreads, type ResumableRun } from "@pairmill/stream/internal";
+import {
+  learningPeakBytes,
+  learningThreads,
+  leastPassMemory,
+  type ResumableRun,
+} from "@pairmill/stream/internal";
 import type { Bound, Interval } from "./interval.ts";
 import type { Layout } from "./layout.ts";
 import { countsFileBytes, type Tables } from "./tables.ts";
@@ -42,8 +47,19 @@ export function learningPeak({ baseBytes }: Layout, size: LearningSize, bound: B
   return baseBytes + STRUCTURES_USED[bound] * structures + OVERHEAD_USED[bound] * overhead;
 }
 
-/** The smallest budget that a run accepts. Counting leaves the main thread larger than it was. */
+/** Counting leaves the main thread larger than it was. */
+function bytesAfterCounting({ baseBytes, reserved }: Layout, bound: Bound): number {
+  return baseBytes + OVERHEAD_USED[bound] * reserved.mainBytes;
+}
+
+/** The smallest budget in which a run learns without passes. */
 export function neededMemory(layout: Layout, size: LearningSize, bound: Bound): number {
-  const baseBytes = layout.baseBytes + OVERHEAD_USED[bound] * layout.reserved.mainBytes;
-  return Math.max(layout.minMemory, learningPeakBytes(baseBytes, size));
+  const peakBytes = learningPeakBytes(bytesAfterCounting(layout, bound), { ...size, threads: 1 });
+  return Math.max(layout.minMemory, peakBytes);
+}
+
+/** The smallest budget that a run accepts. */
+export function leastMemory(layout: Layout, size: LearningSize, bound: Bound): number {
+  const inPasses = leastPassMemory(bytesAfterCounting(layout, bound), size);
+  return Math.min(neededMemory(layout, size, bound), Math.max(layout.minMemory, inPasses));
 }

@@ -9,6 +9,7 @@ import {
 import type { Sample } from "../sample/sample.ts";
 import { atEachBound, type Bound, type Interval, SIGN } from "./interval.ts";
 import type { Layout } from "./layout.ts";
+import { PASS_COST } from "./passes.ts";
 
 /** Caches, disks and other programs move a run's time by up to this factor either way. */
 const TIME_MARGIN = 1.9;
@@ -38,6 +39,7 @@ export interface Work {
   tableWords: number;
   givenWords: number;
   learning: LearningSize;
+  passes?: number;
 }
 
 /** Times the real learner on the sample's words. */
@@ -97,10 +99,11 @@ export function forecastTime(
   const counters = Math.min(layout.threads, layout.cores) * layout.machines;
   const counting = ({ textBytes, tableWords }: Work): number =>
     readingSeconds(measured, layout, textBytes) + (tableWords * measured.sortSeconds) / counters;
-  const learning = ({ tableWords, givenWords, learning: size }: Work): number => {
+  const learning = ({ tableWords, givenWords, learning: size, passes = 0 }: Work): number => {
     const merges = Math.max(0, Math.min(size.vocabSize - size.startTokens, size.wordBytes));
     const words = (measured.perWordByte * size.wordBytes) / Math.min(size.threads, layout.cores);
-    return measured.perLoadedWord * (tableWords + givenWords) + words + measured.perMerge * merges;
+    const loading = measured.perLoadedWord * (tableWords + givenWords);
+    return loading + words * (1 + passes * PASS_COST) + measured.perMerge * merges;
   };
   // The margin also covers some error in the corpus's size, so the wider of the two ranges is used.
   const range = (seconds: (work: Work) => number): Interval =>

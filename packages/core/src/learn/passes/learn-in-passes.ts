@@ -9,6 +9,7 @@ import type { Counts } from "../../counts/block.ts";
 import { PairmillError } from "../../error.ts";
 import type { Goal } from "../learner.ts";
 import type { Priority, Vocabulary } from "../vocabulary.ts";
+import { PairQuota } from "./pair-quota.ts";
 import type { Pass } from "./pass-counter.ts";
 import { TopPairs } from "./top-pairs.ts";
 
@@ -30,80 +31,62 @@ export interface StoredWords extends PassSource {
 /** Keeps counts for later passes. `encodedAt` is as for `PassCounter`. */
 export type WordStore = (words: Counts, encodedAt: number | null) => Promise<StoredWords>;
 
-// These tune how many pairs a pass keeps. They change the number of passes, and never the result.
-const FIRST_PAIRS_PER_TOKEN = 2;
-const MAX_PAIRS_PER_MERGE = 3;
-const SPARE_PAIRS = 1000;
-const TARGET_FILL = 0.8;
-const MAX_GROWTH = 4;
+interface PassJob {
+  store: WordStore;
+  vocabulary: Vocabulary;
+  vocabSize: number;
+  onMerges: (() => Promise<void>) | undefined;
+}
 
 /** Adds merges to the vocabulary until it meets the goal. It calls `onMerges` as it goes. */
-export async function learnInPasses(
+export function learnInPasses(
   words: PassSource,
   store: WordStore,
   vocabulary: Vocabulary,
-  { vocabSize, floor: lowestFloor }: Goal,
+  { vocabSize, floor }: Goal,
   onMerges?: () => Promise<void>,
 ): Promise<void> {
-  let pairsPerToken = FIRST_PAIRS_PER_TOKEN;
-  let sparePairs = SPARE_PAIRS;
-  const pairsToKeep = (): number =>
-    Math.min(
-      Math.floor(pairsPerToken * vocabulary.size),
-      MAX_PAIRS_PER_MERGE * (vocabSize - vocabulary.size) + sparePairs,
-    );
+  const job = { store, vocabulary, vocabSize, onMerges };
+  return learnDownTo(floor, words, new PairQuota(vocabulary, vocabSize), job);
+}
 
-  async function countPairs(source: PassSource, floor: Priority): Promise<TopPairs> {
-    const top = new TopPairs(vocabulary, pairsToKeep() + 1);
-    await top.read(source.run({ encoding: vocabulary.encoding(), keptPairs: null }), floor);
-    return top;
-  }
+/** `counted` holds the source's top pairs, if no merge has been made since they were counted. */
+async function learnDownTo(
+  lowestFloor: Priority,
+  source: PassSource,
+  quota: PairQuota,
+  job: PassJob,
+  counted?: TopPairs,
+): Promise<void> {
+  const { store, vocabulary, vocabSize, onMerges } = job;
+  const pass = (keptPairs: Uint32Array | null): Counts =>
+    source.run({ encoding: vocabulary.encoding(), keptPairs });
 
-  /** `counted` holds the source's top pairs, if no merge has been made since they were counted. */
-  async function learnDownTo(
-    floor: Priority,
-    source: PassSource,
-    counted?: TopPairs,
-  ): Promise<void> {
-    for (let known = counted; vocabulary.size < vocabSize; known = undefined) {
-      const top = known ?? (await countPairs(source, floor));
-      if (!top.best) return;
-      const tokens = vocabulary.size;
-      const kept = Math.min(pairsToKeep(), top.length);
-      // A pair that is cut cannot be merged, so the first of them can be the floor.
-      const nextFloor = kept < top.length ? top.at(kept) : floor;
-      if (kept === 0 || (nextFloor !== floor && vocabulary.compare(top.best, nextFloor) >= 0)) {
-        // The best pair needs no fragments, so there is progress in any memory.
-        vocabulary.add(top.best.left, top.best.right);
-        // Any pairs before it were passed over, so more are kept from now on.
-        pairsPerToken = (2 * kept + 1) / tokens;
-        sparePairs = Math.max(sparePairs, 2 * kept);
-      } else {
-        await learnFromFragments(source, top, kept, nextFloor);
-        if (vocabulary.size === tokens) throw changedBetweenPasses();
-      }
-      await onMerges?.();
-      if (kept === top.length) return;
+  for (let top = counted; vocabulary.size < vocabSize; top = undefined) {
+    top ??= await TopPairs.of(pass(null), lowestFloor, quota.pairs + 1, vocabulary);
+    if (!top.best) return;
+    const tokens = vocabulary.size;
+    const kept = Math.min(quota.pairs, top.length);
+    const keepsAll = kept === top.length;
+    // A pair that is cut cannot be merged, so the first of them can be the floor.
+    const floor = keepsAll ? lowestFloor : top.at(kept);
+    if (keepsAll || vocabulary.compare(top.best, floor) < 0) {
+      const fragments = await store(pass(top.ids(kept)), tokens);
+      const { fill } = fragments;
+      quota.note(kept, fill);
+      if (fill <= 1) await fragments.learn(vocabulary, { vocabSize, floor }, onMerges);
+      // Fragments that do not fit are words like any others.
+      else await learnDownTo(floor, fragments, quota.forFragments(fill), job, top);
+      await fragments.remove();
+      if (vocabulary.size === tokens) throw changedBetweenPasses();
+    } else {
+      // The best pair needs no fragments, so there is progress in any memory.
+      quota.widen(kept);
+      vocabulary.add(top.best.left, top.best.right);
     }
+    await onMerges?.();
+    if (keepsAll) return;
   }
-
-  async function learnFromFragments(
-    source: PassSource,
-    top: TopPairs,
-    kept: number,
-    floor: Priority,
-  ): Promise<void> {
-    const pass = { encoding: vocabulary.encoding(), keptPairs: top.ids(kept) };
-    const fragments = await store(source.run(pass), vocabulary.size);
-    const { fill } = fragments;
-    pairsPerToken = (kept / vocabulary.size) * Math.min(MAX_GROWTH, Math.sqrt(TARGET_FILL / fill));
-    if (fill <= 1) await fragments.learn(vocabulary, { vocabSize, floor }, onMerges);
-    // Fragments that do not fit are words like any others, and fewer than the source's.
-    else await learnDownTo(floor, fragments, top);
-    await fragments.remove();
-  }
-
-  await learnDownTo(lowestFloor, words);
 }
 
 function changedBetweenPasses(): PairmillError {

@@ -12,17 +12,24 @@ export class TopPairs {
   /** The count, left id and right id of each pair. Sorting keeps the better half. */
   readonly #pairs: Float64Array;
 
-  constructor(vocabulary: Vocabulary, limit: number) {
+  private constructor(vocabulary: Vocabulary, limit: number) {
     this.#vocabulary = vocabulary;
     this.#limit = limit;
     this.#pairs = new Float64Array(2 * 3 * limit);
   }
 
-  /** Reads a pass's counts of pairs, and keeps the first of those that reach the floor. */
-  async read(counts: Counts, floor: Priority): Promise<void> {
+  /** Reads a pass's counts of pairs, and keeps the first `limit` of those that reach the floor. */
+  static async of(
+    counts: Counts,
+    floor: Priority,
+    limit: number,
+    vocabulary: Vocabulary,
+  ): Promise<TopPairs> {
+    const top = new TopPairs(vocabulary, limit);
     let last = floor;
-    for await (const block of counts) last = this.#addBlock(block, last);
-    this.#sort();
+    for await (const block of counts) last = top.#addBlock(block, last);
+    top.#sort();
+    return top;
   }
 
   at(index: number): Priority {
