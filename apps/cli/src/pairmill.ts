@@ -19,9 +19,14 @@ try {
     const {
       command,
       operands,
+      overruled,
       options: { json, quiet, ...options },
     } = call;
     reporter = new Reporter({ json, quiet, groups: flagsInMessages(command) });
+    for (const flag of overruled) {
+      const message = `${flag} takes one value and was given several; only the last is used`;
+      reporter.event({ type: "warning", message });
+    }
     const run = (signal?: AbortSignal): Promise<void> =>
       command.run(operands, options, { reporter, signal });
     await (command.isLong ? watchSignals(reporter, run) : run());

@@ -12,6 +12,8 @@ export interface Call {
   command: Command;
   operands: string[];
   options: ReportOptions;
+  /** The flags that take one value, and were given several. */
+  overruled: string[];
 }
 
 /** Undefined if the command line asked for help or the version, which has then been printed. */
@@ -28,8 +30,8 @@ export function parseCommandLine(words: readonly string[]): Call | undefined {
     .enablePositionalOptions()
     .exitOverride();
   for (const command of COMMANDS) {
-    addCommand(program, command, (operands, options) => {
-      call = { command, operands, options };
+    addCommand(program, command, (parsed) => {
+      call = { command, ...parsed };
     });
   }
   try {
@@ -44,7 +46,7 @@ export function parseCommandLine(words: readonly string[]): Call | undefined {
 function addCommand(
   program: Commander,
   command: Command,
-  onCall: (operands: string[], options: object) => void,
+  onCall: (call: Omit<Call, "command">) => void,
 ): void {
   const parser = program
     .command(command.name)
@@ -53,17 +55,19 @@ function addCommand(
     .addHelpText("after", showExamples(command.examples));
   for (const [syntax, help] of Object.entries(command.operands)) parser.argument(syntax, help);
   const options: Record<string, unknown> = {};
+  const overruled = new Set<string>();
   for (const { title, flags } of command.groups) {
     for (const [key, flag] of Object.entries(flags)) {
       const option = new Option(flagSyntax(flag), describeFlag(flag)).helpGroup(`${title}:`);
       parser.addOption(option.makeOptionMandatory(flag.isRequired ?? false));
       parser.on(`option:${option.name()}`, (text: string) => {
         const value = parseValue(flag, text);
+        if (!flag.repeats && key in options && options[key] !== value) overruled.add(flag.name);
         options[key] = flag.repeats ? [...((options[key] as unknown[]) ?? []), value] : value;
       });
     }
   }
-  parser.action(() => onCall(parser.args, options));
+  parser.action(() => onCall({ operands: parser.args, options, overruled: [...overruled] }));
 }
 
 function showExamples(examples: Command["examples"]): string {

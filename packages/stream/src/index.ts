@@ -28,7 +28,7 @@ export type {
 export type { EvaluateOptions } from "./engine/evaluate/options.ts";
 export { evaluationTable } from "./engine/evaluate/table.ts";
 export type { Checkpoint } from "./engine/run/checkpoint.ts";
-export type { Phase, RunEvent, RunSummary } from "./engine/run/events.ts";
+export type { HoldoutCompression, Phase, RunEvent, RunSummary } from "./engine/run/events.ts";
 export type { LocalRunOptions, RunOptions } from "./engine/run-options.ts";
 export type { TokenizeOptions } from "./engine/tokenize/options.ts";
 export type { TokenFiles, TokensDescription } from "./engine/tokenize/token-files.ts";

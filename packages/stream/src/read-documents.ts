@@ -7,7 +7,7 @@ import { readCorpus } from "./corpus/read-corpus.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
 import type { CorpusDocument } from "./corpus/steps/user-step.ts";
 import type { RunEvent } from "./engine/run/events.ts";
-import type { Reporter } from "./engine/run/reporter.ts";
+import { Reporter } from "./engine/run/reporter.ts";
 import { pinRevisions } from "./storage/revisions.ts";
 
 /** A document, and where it lies in its file. */
@@ -57,8 +57,8 @@ async function* placedDocuments(
   options: ReadDocumentsOptions,
 ): AsyncGenerator<PlacedDocument, void> {
   const { fields = [], heldOut, onProgress, signal } = options;
-  const say: Reporter["say"] = (type, message, hint) =>
-    onProgress?.({ type, message, ...(hint && { hint }) });
+  const reporter = new Reporter(onProgress);
+  const say = reporter.say.bind(reporter);
   if (heldOut && !options.holdout) {
     throw invalidOption("`heldOut` needs `holdout`", "give the fraction that training was given");
   }

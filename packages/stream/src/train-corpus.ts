@@ -73,6 +73,10 @@ export async function trainCorpus(
       if (run.cluster?.leads === false) return undefined;
       return learnCounted(counted, planned.settings, run);
     });
+    if (tokenizer && options.holdout) {
+      const { measureHoldout } = await import("./engine/evaluate/measure-holdout.ts");
+      await measureHoldout(tokenizer, planned, run);
+    }
     return { tokenizer, summary: run.reporter.summary() };
   });
 }

@@ -1,4 +1,6 @@
-import type { EncodeOptions, Tokenizer } from "@pairmill/core";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
 import type { ChooseOptions, Evaluation, ReadOptions } from "@pairmill/stream";
 import { EVALUATE_OPTIONS, option } from "@pairmill/stream/options";
 import { flagGroup } from "../flags/flag.ts";
@@ -12,11 +14,14 @@ import {
   type RunningOptions,
 } from "../flags/groups.ts";
 import { TOKENIZER_OPERAND } from "../flags/operands.ts";
-import { jsonText } from "../output/text.ts";
+import { jsonText, showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 type Comparing = Pick<EncodeOptions, "allowSpecial"> & { on: string[]; html?: string };
 type Options = Comparing & ReadOptions & ChooseOptions & BareTiktokenOptions & RunningOptions;
+
+const CORPUS_NAME =
+  /(?<!merges)\.(txt|md|jsonl|ndjson|[ct]sv|parquet|arrow|gz|zst|xz|bz2|zip|tar)$/i;
 
 const COMPARING = flagGroup("Comparing", {
   on: {
@@ -44,8 +49,12 @@ export const evalCommand: Command<Options> = {
   async run(paths, { on, pattern, regex, ...options }, { reporter, signal }) {
     const { evaluate, evaluationTable, loadTokenizer } = await import("@pairmill/stream");
     const tokenizers: [string, Tokenizer][] = [];
-    for (const path of paths)
-      tokenizers.push([path, await loadTokenizer(path, { pattern, regex })]);
+    for (const path of paths) {
+      const tokenizer = await loadTokenizer(path, { pattern, regex }).catch((error) => {
+        throw isLikeCorpus(path, on, error) ? misplacedCorpus(path, error) : error;
+      });
+      tokenizers.push([path, tokenizer]);
+    }
     const evaluation = await evaluate(
       tokenizers,
       on.map((input) => [input, [input]]),
@@ -58,6 +67,22 @@ export const evalCommand: Command<Options> = {
     ]);
   },
 };
+
+/** A shell turns `--on held/*.txt` into one value for the flag, and operands. */
+function isLikeCorpus(path: string, corpora: string[], error: unknown): boolean {
+  const isNoTokenizer = error instanceof PairmillError && error.code !== "UNSUPPORTED";
+  const isSibling = (input: string): boolean =>
+    dirname(input) === dirname(path) && dirname(path) !== ".";
+  return isNoTokenizer && existsSync(path) && (CORPUS_NAME.test(path) || corpora.some(isSibling));
+}
+
+function misplacedCorpus(path: string, cause: unknown): PairmillError {
+  const message = `${showPath(path)} looks like a corpus, but stands where a tokenizer should`;
+  return new PairmillError("INVALID_OPTION", message, {
+    hint: "--on takes one value: put its glob in quotes, or give --on before each corpus",
+    cause,
+  });
+}
 
 /** A name stays on its own line, whatever it holds. */
 const oneLine = (name: string): string => (/\p{C}/u.test(name) ? jsonText(name) : name);

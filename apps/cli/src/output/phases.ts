@@ -37,6 +37,13 @@ const WORDINGS: Record<Phase, Wording> = {
       compression &&
       `Bytes per token: ${compression.bytesPerTokenBefore.toFixed(2)} before, ${compression.bytesPerTokenAfter.toFixed(2)} after`,
   },
+  holdout: {
+    doing: "Measuring held-out text",
+    amount: formatBytes,
+    done: ({ holdout }) =>
+      holdout &&
+      `Held out ${amountOf(holdout.documents, "document")}, ${formatBytes(holdout.bytes)}: ${holdout.bytesPerToken.toFixed(2)} bytes per token`,
+  },
   write: { doing: "Writing", amount: formatBytes, done: () => undefined },
   scan: {
     doing: "Finding the latest documents",

@@ -74,6 +74,7 @@ export async function describeCorpus(
       continue;
     }
     files.push(look.description);
+    notes.push(...(look.notes ?? []));
     documents.push(...look.texts.map((text) => ({ location: file.location, ...excerpt(text) })));
     if (look.problem) problems.push(look.problem);
   }

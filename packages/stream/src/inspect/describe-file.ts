@@ -9,6 +9,7 @@ import type { Field, TableSummary } from "../corpus/documents/reader.ts";
 import type { FoundFile } from "../corpus/files/find-files.ts";
 import { type InputFile, isPipe } from "../corpus/files/input-file.ts";
 import type { LeftOutKind } from "../corpus/files/left-out.ts";
+import type { Notice } from "../corpus/files/notice.ts";
 import { END } from "../corpus/files/ranges.ts";
 import { detectFormat, loadReader } from "../corpus/formats/formats.ts";
 import { fieldsOf } from "../corpus/formats/json/json-fields.ts";
@@ -44,6 +45,7 @@ export interface Look {
   description: FileDescription;
   /** The starts of its first documents. */
   texts: Uint8Array[];
+  notes?: Notice[];
   problem?: PairmillError;
 }
 
@@ -72,8 +74,9 @@ export async function lookAt(
   let tables: TableSummary[] = [];
   try {
     if (!isPipe(found) && found.size > 0) tables = await statedTables(found, settings, description);
-    const file = await surveyFile(found, settings, tempDir);
+    const file = await surveyFile(found, settings, { tempDir, signal });
     if (typeof file === "string") return file;
+    look.notes = file.notes;
     if (!isPipe(file)) description.format = file.format;
     description.wrappers = file.details?.wrappers ?? [];
     description.field = textFieldsOf(file).map(nameOfPath).join(", ") || undefined;

@@ -129,3 +129,28 @@ test("a zip member that is damaged or encrypted is refused by name", async () =>
     failure("UNSUPPORTED", "corpus/z.txt is encrypted"),
   );
 });
+
+test("padding, a large dictionary and a split zip of one part are no damage", async () => {
+  const padded = (name: string) => Buffer.concat([fixture(name), Buffer.alloc(10_240)]);
+  expect(await textsOf("a.bz2", padded("two-streams.jsonl.bz2"))).toEqual(TEXTS);
+  for (const name of ["mixed.zip", "mixed-64.zip"]) {
+    expect(await textsOf("a.zip", padded(name))).toHaveLength(5);
+  }
+  for (const name of ["large-dictionary.txt.xz", "one-part.zip"]) {
+    expect(await textsOf(name, fixture(name))).toEqual(["hello world\n".repeat(50)]);
+  }
+});
+
+test.each(["mixed.zip", "mixed-64.zip"])("%s joined to another is refused", async (name) => {
+  for (const first of [name, "one-part.zip"]) {
+    await expect(
+      textsOf("a.zip", Buffer.concat([fixture(first), fixture(name)])),
+    ).rejects.toMatchObject(failure("CORRUPT_FILE", "follows another"));
+  }
+});
+
+test("the first of a zip's several parts is not called damaged", async () => {
+  await expect(textsOf("a.z01", fixture("one-part.zip").subarray(0, 80))).rejects.toMatchObject(
+    failure("UNSUPPORTED", "one part of a split zip"),
+  );
+});

@@ -11,8 +11,7 @@ import { OUTPUT_BYTES } from "../compression/codec.ts";
 import { inflateRaw } from "../compression/gzip.ts";
 import { bufferHint } from "../documents/corpus-batch.ts";
 import { type Archive, damagedArchive, type Member } from "./archive.ts";
-
-type ReadAt = (start: number, end: number) => Promise<Buffer>;
+import { type ReadAt, zipSize } from "./zip-end.ts";
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -48,7 +47,8 @@ export async function* members(archive: Archive): AsyncGenerator<Member> {
   }
   try {
     const options = { lazyEntries: true, decodeStrings: false, validateEntrySizes: false };
-    const size = Buffer.isBuffer(bytes) ? bytes.length : bytes.size;
+    const storedBytes = Buffer.isBuffer(bytes) ? bytes.length : bytes.size;
+    const size = await zipSize(location, readDirectory, storedBytes);
     const zip: ZipFile = await yauzl.fromRandomAccessReaderPromise(new Directory(), size, options);
     for await (const entry of zip.eachEntry()) {
       const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;

@@ -40,6 +40,7 @@ export async function* decompress(
   let checksum: number | null = null;
   try {
     for (input = await source.peek(MAX_BLOCK_BYTES); input.length > 0; ) {
+      if (checksum === null && input[0] === 0) return await skipPadding(source, location);
       try {
         if (checksum === null) {
           const blockBytes = bzip2.header(bits) * BLOCK_UNIT_BYTES;
@@ -60,5 +61,12 @@ export async function* decompress(
     if (checksum !== null) throw cutShort(location, "bzip2");
   } finally {
     await source.close();
+  }
+}
+
+/** Tapes and some stores fill a file's last block with zeros. */
+async function skipPadding(source: ByteReader, location: string): Promise<void> {
+  for await (const chunk of source.rest()) {
+    if (chunk.some(Boolean)) throw damaged(location, "bzip2", "other data follows its end");
   }
 }

@@ -1,28 +1,22 @@
-import { createRequire } from "node:module";
 import { PairmillError } from "@pairmill/core";
 import { messageOf, threadPacer } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
 import { importOptional } from "../../storage/optional-dependency.ts";
 import { cutShort, damaged } from "./codec.ts";
-
-type Library = typeof import("xz-decompress");
+import { type Library, loadCopy } from "./xz-library.ts";
 
 /** One for each level of an archive of archives. */
 const MAX_SPARES = 2;
-const UNKNOWN_OPTION = "error code 6";
+/** By the library's error code: what a valid file has that it cannot decode. */
+const UNSUPPORTED: Record<string, string> = {
+  3: "a dictionary that does not fit in memory",
+  4: "a dictionary over 64 MiB",
+  6: "a SHA-256 check or a filter other than LZMA2",
+};
 const BLOCK_AT = 12;
 const LZMA2_FILTER = Uint8Array.of(0x21, 0x01);
 
 const spares: Library[] = [];
-
-/** A copy of the library decodes one stream at a time, so xz within xz needs two copies. */
-async function loadCopy(): Promise<Library> {
-  const load = createRequire(import.meta.url);
-  const path = load.resolve("xz-decompress");
-  const library: Library = load(path);
-  delete load.cache[path];
-  return library;
-}
 
 export async function* decompress(
   chunks: AsyncIterable<Uint8Array>,
@@ -56,7 +50,8 @@ export async function* decompress(
   } catch (error) {
     release(library);
     if (failure) throw failure.error;
-    if (messageOf(error).endsWith(UNKNOWN_OPTION)) throw unsupported(location);
+    const feature = UNSUPPORTED[/error code (\d)$/.exec(messageOf(error))?.[1] ?? ""];
+    if (feature) throw unsupported(location, feature);
     throw isAtEnd ? cutShort(location, "xz") : damaged(location, "xz", error);
   } finally {
     await source.return?.();
@@ -67,9 +62,8 @@ function release(library: Library): void {
   if (spares.length < MAX_SPARES) spares.push(library);
 }
 
-function unsupported(location: string): PairmillError {
-  const problem = "is xz with a SHA-256 check or a filter other than LZMA2";
-  return new PairmillError("UNSUPPORTED", `${showLocation(location)} ${problem}`, {
+function unsupported(location: string, feature: string): PairmillError {
+  return new PairmillError("UNSUPPORTED", `${showLocation(location)} is xz with ${feature}`, {
     hint: "pipe it in through `xz -dc`, with - as the input",
   });
 }

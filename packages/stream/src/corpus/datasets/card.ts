@@ -1,11 +1,13 @@
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
-import type { StoredFile } from "../../storage/storage.ts";
-import { copyBytes } from "../bytes/stored-bytes.ts";
 import { isObject } from "../documents/record-values.ts";
+import { CARD_SETTINGS } from "../files/file-kinds.ts";
+import type { FoundFile } from "../files/find-files.ts";
+import type { Declared } from "../files/input-file.ts";
+import { readMetadata, type Tree } from "./tree.ts";
 
-/** An entry under `configs:` in a dataset's README. */
+/** An entry under `configs:` in a dataset's card. */
 export interface Config {
   name: string;
   isDefault: boolean;
@@ -13,33 +15,54 @@ export interface Config {
   folder: string;
   /** The patterns of each split. Without them, the names of the files tell the splits. */
   splits: Map<string, string[]> | undefined;
+  declared: Declared | undefined;
+  /** Its parameters that change what `datasets` reads, and that are not followed here. */
+  ignored: string[];
 }
 
-/** The largest cards, with thousands of configs, are a few megabytes. */
-const MAX_CARD_BYTES = 16 * 1024 * 1024;
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|$)/s;
 const CARD_KEY =
-  /^(configs|dataset_info|license|pretty_name|task_categories|size_categories|annotations_creators):/m;
+  /^["']?(configs|dataset_info|license|pretty_name|language|tags|viewer|multilinguality|source_datasets|task_ids|(task|size)_categories|(annotations|language)_creators)["']?:/m;
+const CONFIGS = /^["']?configs["']?:.*(?:\r?\n(?:[ \t#\]-].*)?$)*/m;
+const ALIAS = /[\s[,]\*[\w-]/;
+const IGNORED =
+  /^(header|skiprows|skipfooter|nrows|comment|quotechar|quoting|escapechar|encoding|sample_by|filters)$/;
 
-/** The configs of a dataset card, which may be none. Undefined for any other README. */
-export async function readCard(file: StoredFile): Promise<Config[] | undefined> {
-  const bytes = await copyBytes(file, 0, MAX_CARD_BYTES);
-  const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
-  const header = FRONT_MATTER.exec(text)?.[1];
-  if (header === undefined || !CARD_KEY.test(header)) return undefined;
-  // The rest of the header can be long, and a fault in it is none of our business.
-  const section = /^configs:.*(?:\r?\n(?:[ \t#-].*)?$)*/m.exec(header)?.[0];
+/** The configs of a folder's card, which may be none. Undefined if it has no card. */
+export async function readCard(tree: Tree): Promise<Config[] | undefined> {
+  const [settings, readme] = [tree.get(CARD_SETTINGS), tree.get("README.md")];
+  const overruling = settings && (await configsIn(await readMetadata(settings), settings));
+  if (overruling?.length) return overruling;
+  const header = readme && (await cardHeader(readme));
+  return readme && header ? configsIn(header, readme) : overruling;
+}
+
+/** The YAML at the top of a dataset's README. Undefined for any other README. */
+export async function cardHeader(readme: FoundFile): Promise<string | undefined> {
+  const header = FRONT_MATTER.exec(await readMetadata(readme))?.[1];
+  return header !== undefined && CARD_KEY.test(header) ? header : undefined;
+}
+
+async function configsIn(yaml: string, { location }: FoundFile): Promise<Config[]> {
+  const section = CONFIGS.exec(yaml)?.[0];
   if (section === undefined) return [];
   try {
     const { parse } = await import("yaml");
-    // As text, so that the subset `no` or `20231101.10` keeps its name.
-    const { configs } = parse(section, { schema: "failsafe", logLevel: "error" });
+    // The rest can be long or faulty, so it is parsed only if an alias may lead there.
+    const { configs } = parse(ALIAS.test(section) ? yaml : section, {
+      // As text, so that the subset `no` or `20231101.10` keeps its name.
+      schema: "failsafe",
+      merge: true,
+      uniqueKeys: false,
+      maxAliasCount: 100_000,
+      logLevel: "error",
+    });
     return listOf(configs).filter(isObject).map(configOf);
   } catch (cause) {
     const problem = messageOf(cause)
       .split("\n")[0]
       .replace(/ at line.*|\p{Cc}/gu, "");
-    const message = `${showLocation(file.location)}: cannot read its configs (${problem})`;
+    const message = `${showLocation(location)}: cannot read its configs (${problem})`;
     throw new PairmillError("INVALID_RECORD", message, {
       hint: "fix the card, or name the data files with a glob",
       cause,
@@ -47,9 +70,9 @@ export async function readCard(file: StoredFile): Promise<Config[] | undefined> 
   }
 }
 
-function configOf(entry: Record<string, unknown>): Config {
+function configOf(given: Record<string, unknown>): Config {
+  const entry = Object.fromEntries(Object.entries(given).filter(([, value]) => !isNull(value)));
   const { config_name: name = "default", data_dir: folder = "", data_files: files } = entry;
-  const isDefault = /^(true|yes)$/i.test(String(entry.default));
   const splits = new Map<string, string[]>();
   const add = (split: unknown, patterns: unknown): void => {
     const texts = listOf(patterns).map(textOf);
@@ -62,11 +85,25 @@ function configOf(entry: Record<string, unknown>): Config {
   }
   return {
     name: textOf(name),
-    isDefault,
+    isDefault: /^(true|yes)$/i.test(String(entry.default)),
     folder: textOf(folder),
     splits: files ? splits : undefined,
+    declared: declaredIn(entry),
+    ignored: Object.keys(entry).filter((key) => IGNORED.test(key)),
   };
 }
+
+function declaredIn(entry: Record<string, unknown>): Declared | undefined {
+  const { names, column_names: columns = names, sep, delimiter = sep, field } = entry;
+  const declared: Declared = {};
+  if (columns !== undefined) declared.columnNames = listOf(columns).map(textOf);
+  // pandas takes a backslash and a t for a tab too.
+  if (delimiter !== undefined) declared.delimiter = textOf(delimiter).replace("\\t", "\t");
+  if (field !== undefined) declared.recordsAt = textOf(field);
+  return Object.keys(declared).length > 0 ? declared : undefined;
+}
+
+const isNull = (value: unknown): boolean => [null, "", "~", "null"].includes(value as string);
 
 function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];

@@ -1,54 +1,67 @@
+import { posix } from "node:path";
 import { joinLocation, pathBelow, showLocation } from "../../storage/location.ts";
-import { holdsOnlyText, holdsRecords, isCardName, isSupportName } from "../files/file-kinds.ts";
-import type { Found, FoundFile } from "../files/find-files.ts";
-import type { LeftOut, LeftOutKind } from "../files/left-out.ts";
-import { type Notice, warning } from "../files/notice.ts";
-import { readCard } from "./card.ts";
-import { type Choice, choose, type Dataset, notThere, type Subset } from "./dataset.ts";
 import {
-  isSaved,
-  savedSplits,
-  splitsByName,
-  splitsOfConfig,
-  subtree,
-  type Tree,
-} from "./layout.ts";
+  CARD_SETTINGS,
+  holdsOnlyText,
+  holdsRecords,
+  isCardName,
+  isProjectName,
+} from "../files/file-kinds.ts";
+import type { Choice, Found, FoundFile } from "../files/find-files.ts";
+import { note, warning } from "../files/notice.ts";
+import { byNames } from "./by-names.ts";
+import { type Config, cardHeader, readCard } from "./card.ts";
+import { choose, notThere, type Report, type Subset } from "./dataset.ts";
+import { cacheFolderOf, snapshotOf } from "./hub-cache.ts";
+import { isSaved, savedSplits, splitsByName, splitsOfConfig } from "./layout.ts";
 import { splitIn } from "./split-names.ts";
-
-/** Where the choice of files is reported. */
-export interface Report {
-  leftOut: LeftOut;
-  notes: Notice[];
-  /** Each is added before its files are chosen, which may fail. */
-  datasets: Dataset[];
-}
+import { only, subtree, type Tree, without } from "./tree.ts";
 
 const SQLITE_LOG = /-(wal|shm|journal)$/;
+const DESCRIBES_FOLDER = /^(.+)\/(README\.md|\.huggingface\.yaml|dataset_dict\.json|state\.json)$/;
 
 /** The files of a folder or glob that are corpus: of the chosen subset and split, and no cards. */
 export async function datasetFiles(
   found: Found,
-  wanted: Choice,
+  choices: Choice[],
   report: Report,
 ): Promise<FoundFile[]> {
   const all = new Map(found.files.map((file) => [pathBelow(found.root, file.location), file]));
   const isLog = (path: string): boolean =>
     SQLITE_LOG.test(path) && all.has(path.replace(SQLITE_LOG, ""));
-  const tree = without(all, isLog, "log", report);
+  const tree = without(all, isLog, "log", report.leftOut);
   // A pattern that names files has made its own choice of splits.
   const isPattern = found.files.some((file) => file.isNamed);
-  const chosen = new Set(
-    isPattern && wanted.subset === null && wanted.split === null
-      ? withoutCards(tree, false, report).values()
-      : await filesOf(found.root, tree, wanted, report),
-  );
-  return found.files.filter((file) => chosen.has(file));
+  const files =
+    isPattern && choices.every(({ subset, split }) => subset === null && split === null)
+      ? [...withoutCards(tree, false, report).values()]
+      : await chosenFiles(found.root, tree, choices, report);
+  const chosen = new Map(files.map((file) => [file.location, file]));
+  return found.files.flatMap(({ location }) => chosen.get(location) ?? []);
 }
 
 /** Whether a file that a shell may have matched with `*` only describes the others. */
 export async function isCard(file: FoundFile): Promise<boolean> {
   if (!isCardName(file.location)) return false;
-  return /\.json$/.test(file.location) || (file.size > 0 && (await readCard(file)) !== undefined);
+  return /\.json$/.test(file.location) || (file.size > 0 && (await cardHeader(file)) !== undefined);
+}
+
+/** The files that any of the choices takes from a folder, on a disk or in an archive. */
+export async function chosenFiles(
+  location: string,
+  tree: Tree,
+  choices: Choice[],
+  report: Report,
+): Promise<FoundFile[]> {
+  const chosen = new Map<string, FoundFile>();
+  for (const wanted of choices) {
+    for (const file of await filesOf(location, tree, wanted, report)) {
+      const earlier = chosen.get(file.location)?.choices ?? [];
+      chosen.set(file.location, { ...file, choices: [...earlier, ...(file.choices ?? [])] });
+    }
+  }
+  for (const file of chosen.keys()) report.leftOut.remove(file);
+  return [...chosen.values()];
 }
 
 async function filesOf(
@@ -57,94 +70,62 @@ async function filesOf(
   wanted: Choice,
   report: Report,
 ): Promise<FoundFile[]> {
-  const readme = all.get("README.md");
-  const configs = readme && (await readCard(readme));
+  const filesIn = (folder: string, choice = wanted): Promise<FoundFile[]> =>
+    filesOf(joinLocation(location, folder), subtree(all, folder), choice, report);
+  const snapshot = await snapshotOf(location, all);
+  if (snapshot !== undefined) {
+    report.notes.push(note(`Reading ${snapshot} of ${showLocation(location)}`));
+    return filesIn(snapshot);
+  }
+  const configs = await readCard(all);
   const saved = isSaved((name) => all.has(name));
   const tree = withoutCards(all, saved || configs !== undefined, report);
-  if (saved) {
-    return pick({ location, subsets: [{ splits: await savedSplits(all) }] }, tree, wanted, report);
-  }
-
-  const subsets: Subset[] = [];
-  for (const config of configs ?? []) {
-    const splits = await splitsOfConfig(tree, config);
-    if (splits.size > 0) subsets.push({ name: config.name, isDefault: config.isDefault, splits });
-  }
-  if (subsets.length > 0) return pick({ location, subsets }, tree, wanted, report);
+  const subsets = saved ? [{ splits: await savedSplits(all) }] : await subsetsOf(tree, configs);
+  if (subsets.length > 0) return choose({ location, subsets }, tree, wanted, report);
   if (configs?.length) {
-    report.notes.push(
-      warning(`No file in ${showLocation(location)} matches the configs of its card`),
-    );
+    const message = `No file in ${showLocation(location)} matches the configs of its card`;
+    report.notes.push(warning(`${message}, so the files' names decide what is read`));
   }
 
   if (wanted.subset !== null) {
     const folder = subsetFolder(location, tree, wanted.subset);
-    without(tree, (path) => !path.startsWith(`${folder}/`), "not chosen", report);
-    return filesOf(
-      joinLocation(location, folder),
-      subtree(all, folder),
-      { ...wanted, subset: null },
-      report,
-    );
+    without(tree, (path) => !path.startsWith(`${folder}/`), "not chosen", report.leftOut);
+    return filesIn(folder, { ...wanted, subset: null });
   }
   const inner = await innerDatasets(all);
   const files: FoundFile[][] = [];
-  for (const folder of inner) {
-    files.push(await filesOf(joinLocation(location, folder), subtree(all, folder), wanted, report));
-  }
-  const rest = new Map(
-    [...tree].filter(([path]) => !inner.some((folder) => path.startsWith(`${folder}/`))),
-  );
+  for (const folder of inner) files.push(await filesIn(folder));
+  const rest = only(tree, (path) => !inner.some((folder) => path.startsWith(`${folder}/`)));
   if (rest.size > 0) files.push(byNames(location, rest, configs !== undefined, wanted, report));
   return files.flat();
 }
 
-/** Without a card, a stray `train.txt` or `test/` among other files does not make a dataset. */
-function byNames(
-  location: string,
-  tree: Tree,
-  hasCard: boolean,
-  wanted: Choice,
-  report: Report,
-): FoundFile[] {
-  const files = [...tree.values()];
-  const splits = splitsByName(tree);
-  const named = [...splits.values()].reduce((sum, each) => sum + each.length, 0);
-  const isData = holdsRecords(files) || holdsOnlyText(files);
-  const isPlain = hasCard || (isData && splits.size > 1 && 2 * named >= files.length);
-  const takesAll =
-    wanted.split === null
-      ? !(isPlain && splits.has("train"))
-      : wanted.split === "train" && named === 0;
-  return takesAll ? files : pick({ location, subsets: [{ splits }] }, tree, wanted, report);
-}
-
-function pick(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
-  report.datasets.push(dataset);
-  const { files, note } = choose(dataset, wanted);
-  if (note) report.notes.push({ type: "note", message: note });
-  const chosen = new Set(files);
-  for (const file of tree.values()) {
-    if (!chosen.has(file)) report.leftOut.add(file.location, "not chosen");
+/** Those that have files here. */
+async function subsetsOf(tree: Tree, configs: Config[] = []): Promise<Subset[]> {
+  const subsets: Subset[] = [];
+  for (const config of configs) {
+    const splits = await splitsOfConfig(tree, config);
+    const named = config.splits ? undefined : subtree(tree, config.folder);
+    if (splits.size > 0) subsets.push({ ...config, splits, named });
   }
-  return files;
+  return subsets;
 }
 
 /** The outermost folders below this one that are datasets by their own word. */
 async function innerDatasets(tree: Tree): Promise<string[]> {
-  const folders: string[] = [];
+  const folders = new Set([...tree.keys()].flatMap((path) => cacheFolderOf(path) ?? []));
   const hasRecords = holdsRecords([...tree.values()]);
   for (const [path, file] of tree) {
-    const [, folder, name] = /^(.+)\/(README\.md|dataset_dict\.json|state\.json)$/.exec(path) ?? [];
+    const [, folder, name] = DESCRIBES_FOLDER.exec(path) ?? [];
     if (folder === undefined) continue;
     const isDataset =
       name === "README.md"
-        ? hasRecords && (await readCard(file))
-        : isSaved((each) => tree.has(`${folder}/${each}`));
-    if (isDataset) folders.push(folder);
+        ? hasRecords && (await cardHeader(file))
+        : name === CARD_SETTINGS || isSaved((each) => tree.has(`${folder}/${each}`));
+    if (isDataset) folders.add(folder);
   }
-  return [...new Set(folders)].filter(
-    (folder) => !folders.some((outer) => folder.startsWith(`${outer}/`)),
+  return [...folders].filter(
+    (folder) => ![...folders].some((outer) => folder.startsWith(`${outer}/`)),
   );
 }
 
@@ -166,30 +147,12 @@ function subsetFolder(location: string, tree: Tree, subset: string): string {
   );
 }
 
-function withoutCards(tree: Tree, isDataset: boolean, report: Report): Tree {
-  const data = [...tree.values()].filter(({ location }) => !isSupportName(location));
-  const isAllData =
-    holdsRecords(data) ||
-    (holdsOnlyText(data) && !data.every(({ location }) => isCardName(location)));
-  if (isDataset && isAllData) {
-    return without(tree, (path) => isCardName(path) || isSupportName(path), "card", report);
-  }
-  const hasSplits = holdsOnlyText([...tree.values()]) && splitsByName(tree).size > 1;
-  return isDataset || hasSplits || holdsRecords([...tree.values()])
-    ? without(tree, isCardName, "card", report)
-    : tree;
-}
-
-function without(
-  tree: Tree,
-  isOut: (path: string) => boolean,
-  kind: LeftOutKind,
-  { leftOut }: Report,
-): Tree {
-  const kept = new Map<string, FoundFile>();
-  for (const [path, file] of tree) {
-    if (isOut(path)) leftOut.add(file.location, kind);
-    else kept.set(path, file);
-  }
-  return kept;
+/** In a tree of documents or source code, READMEs and licences are text like the rest. */
+function withoutCards(all: Tree, isDataset: boolean, { leftOut }: Report): Tree {
+  const tree = without(all, (path) => posix.basename(path) === CARD_SETTINGS, "card", leftOut);
+  if (isDataset) return without(tree, isCardName, "card", leftOut);
+  const files = [...only(tree, (path) => !isProjectName(path)).values()];
+  const isData = holdsRecords(files) || (holdsOnlyText(files) && splitsByName(tree).size > 1);
+  if (!isData) return tree;
+  return without(tree, (path) => isCardName(path) || isProjectName(path), "card", leftOut);
 }

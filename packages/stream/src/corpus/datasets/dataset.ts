@@ -1,10 +1,16 @@
 import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 import type { ReadSettings } from "../documents/options.ts";
-import type { FoundFile } from "../files/find-files.ts";
+import { isProjectName, isSupportName } from "../files/file-kinds.ts";
+import type { Choice, FoundFile } from "../files/find-files.ts";
+import type { LeftOut, LeftOutKind } from "../files/left-out.ts";
+import { type Notice, note, warning } from "../files/notice.ts";
 import { listNames, showName } from "../files/show-names.ts";
-import type { Splits } from "./layout.ts";
+import type { Config } from "./card.ts";
+import { isLike } from "./data-files.ts";
+import { dataIn, type Splits } from "./layout.ts";
 import { usualName } from "./split-names.ts";
+import type { Tree } from "./tree.ts";
 
 /** A folder whose files fall into subsets and splits. */
 export interface Dataset {
@@ -13,40 +19,108 @@ export interface Dataset {
   subsets: Subset[];
 }
 
-export interface Subset {
-  name?: string;
-  isDefault?: boolean;
+/** A dataset comes with up to this many scripts and pictures, however few its data files. */
+const FEW_FILES = 20;
+
+export interface Subset extends Partial<Omit<Config, "folder" | "splits">> {
   splits: Splits;
+  /** The files whose names decided its splits, where no list did. */
+  named?: Tree;
 }
 
-export type Choice = Pick<ReadSettings, "subset" | "split">;
-
-interface Chosen {
-  files: FoundFile[];
-  /** Says what was chosen, if there was a choice. */
-  note?: string;
+/** Each of the splits of each of the subsets. */
+export function choicesOf({ subset, split }: Pick<ReadSettings, "subset" | "split">): Choice[] {
+  return [subset].flat().flatMap((subset) => [split].flat().map((split) => ({ subset, split })));
 }
 
-export function choose({ location, subsets }: Dataset, wanted: Choice): Chosen {
+/** As a split, this stands for every data file. `datasets` keeps the name for that too. */
+export const ALL = "all";
+
+/** Whether it is met by files that fall into no subsets and splits. */
+export function asksNothing({ subset, split }: Choice): boolean {
+  return subset === null && [null, "train", ALL].includes(split);
+}
+
+/** Where the choice of files is reported. */
+export interface Report {
+  leftOut: LeftOut;
+  notes: Notice[];
+  /** Each is added before its files are chosen, which may fail. */
+  datasets: Dataset[];
+}
+
+/** The files of the wanted subset and split. The rest of the tree is reported as left out. */
+export function choose(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
+  const { location, subsets } = dataset;
+  report.datasets.push(dataset);
   const place = showLocation(location);
   const subset = subsets.find((each) => isChosen(each, subsets, wanted.subset));
   if (!subset) {
     const names = subsets.flatMap(({ name }) => name ?? []);
     throw notThere(place, "subset", wanted.subset, names);
   }
-  const names = [...subset.splits.keys()];
-  const asked = wanted.split ?? "train";
-  // A folder that holds one split of a saved dataset was named for it.
-  const isSole = wanted.split === null && names.length === 1 && subset.name === undefined;
+  const { name, splits, declared, ignored = [] } = subset;
+  const where = name === undefined ? place : `the subset ${showName(name)} of ${place}`;
+  const strays = straysOf(subset);
+  const split = splitOf(subset, wanted.split, strays, where);
+  if (subsets.length > 1 || splits.size > 1) {
+    const what = split === ALL ? "every split" : `the split ${showName(split)}`;
+    report.notes.push(note(`Reading ${what} of ${where}`));
+  }
+  if (ignored.length > 0) {
+    const message = `The card sets ${listNames(ignored)} for ${where}, which is not followed`;
+    report.notes.push(warning(message, "check the documents with `inspect`"));
+  }
+  const unsplit = [...strays].flatMap(([file, kind]) => (kind === "no split" ? [file] : []));
+  const chosen = new Set(splits.get(split) ?? [...splits.values(), unsplit].flat());
+  for (const file of tree.values()) {
+    if (!chosen.has(file)) report.leftOut.add(file.location, strays.get(file) ?? reasonFor(file));
+  }
+  return [...chosen].map((file) => ({
+    ...file,
+    declared,
+    choices: [{ subset: null, split: ALL }],
+  }));
+}
+
+function splitOf(
+  { name, splits }: Subset,
+  wanted: string | null,
+  strays: Map<FoundFile, LeftOutKind>,
+  where: string,
+): string {
+  if (wanted === ALL) return ALL;
+  const names = [...splits.keys()];
+  const asked = wanted ?? "train";
+  const hasOthers = names.length > 1 || [...strays.values()].includes("no split");
+  // A folder that holds nothing but one split was named for it.
+  const isSole = wanted === null && !hasOthers && name === undefined;
   const split =
-    names.find((name) => name === asked) ??
-    names.find((name) => isSole || usualName(name) === usualName(asked));
-  const where =
-    subset.name === undefined ? place : `the subset ${showName(subset.name)} of ${place}`;
+    names.find((each) => each === asked) ??
+    names.find((each) => isSole || usualName(each) === usualName(asked));
   if (split === undefined) throw notThere(where, "split", asked, names);
-  const hadChoice = subsets.length > 1 || names.length > 1;
-  const note = hadChoice ? `Reading the split ${showName(split)} of ${where}` : undefined;
-  return { files: subset.splits.get(split) ?? [], note };
+  return split;
+}
+
+/** Why each file that a convention passes over is in no split. */
+function straysOf({ splits, named = new Map() }: Subset): Map<FoundFile, LeftOutKind> {
+  const inSplits = [...splits.values()].flat();
+  const known = new Set(inSplits);
+  const data = [...dataIn(named).values()];
+  const likeSplits = new Set(data.filter((file) => isLike(file, inSplits[0])));
+  // Where scripts and notes outnumber the data, they may be what the user came for.
+  const isMostlyData = 2 * data.length >= named.size || named.size - data.length < FEW_FILES;
+  const strays = new Map<FoundFile, LeftOutKind>();
+  for (const file of named.values()) {
+    if (known.has(file)) continue;
+    if (likeSplits.has(file)) strays.set(file, "no split");
+    else if (!isMostlyData || reasonFor(file) !== "card") strays.set(file, "other format");
+  }
+  return strays;
+}
+
+function reasonFor({ location }: FoundFile): LeftOutKind {
+  return isSupportName(location) || isProjectName(location) ? "card" : "not chosen";
 }
 
 function isChosen(subset: Subset, all: Subset[], wanted: string | null): boolean {
@@ -71,8 +145,8 @@ export function notThere(
     {
       hint:
         names.length > 0
-          ? `pass --${kind} with one of them`
-          : `leave out --${kind}, or name the files with a glob`,
+          ? `pass \`${kind}\` with one of them${kind === "split" ? ', or `split: "all"`' : ""}`
+          : `leave out \`${kind}\`, or name the files with a glob`,
     },
   );
 }

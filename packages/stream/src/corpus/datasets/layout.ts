@@ -2,24 +2,14 @@ import { posix } from "node:path";
 import { PairmillError } from "@pairmill/core";
 import { folderOf, joinLocation, showLocation } from "../../storage/location.ts";
 import { corruptFile } from "../bytes/corrupt-file.ts";
-import { copyBytes } from "../bytes/stored-bytes.ts";
 import type { FoundFile } from "../files/find-files.ts";
 import type { Config } from "./card.ts";
+import { isDataName, ofMainFormat } from "./data-files.ts";
 import { splitsOf } from "./split-names.ts";
+import { only, readMetadata, subtree, type Tree } from "./tree.ts";
 
-/** Files by their paths below some folder, with `/`. */
-export type Tree = ReadonlyMap<string, FoundFile>;
 /** The files of each split that has any here. */
 export type Splits = Map<string, FoundFile[]>;
-
-const MAX_STATE_BYTES = 16 * 1024 * 1024;
-
-export function subtree(tree: Tree, folder: string): Tree {
-  const prefix = posix.join(folder, "/");
-  if (prefix === "/" || prefix === "./") return tree;
-  const inside = [...tree].filter(([path]) => path.startsWith(prefix));
-  return new Map(inside.map(([path, file]) => [path.slice(prefix.length), file]));
-}
 
 /** Empty if no name tells a split. */
 export function splitsByName(tree: Tree): Splits {
@@ -33,12 +23,23 @@ export function splitsByName(tree: Tree): Splits {
   return splits;
 }
 
+/** The data files, or all of them where none has the extension of data. */
+export function dataIn(tree: Tree): Tree {
+  const data = only(tree, isDataName);
+  return data.size > 0 ? data : tree;
+}
+
+/** The splits that `datasets` finds where nothing lists them. With no names, all is `train`. */
+export function impliedSplits(tree: Tree): Splits {
+  const data = dataIn(tree);
+  const splits = splitsByName(data);
+  if (splits.size === 0 && data.size > 0) splits.set("train", [...data.values()]);
+  return new Map([...splits].map(([split, files]) => [split, ofMainFormat(files)]));
+}
+
 export async function splitsOfConfig(tree: Tree, config: Config): Promise<Splits> {
   const below = subtree(tree, config.folder);
-  if (!config.splits) {
-    const splits = splitsByName(below);
-    return splits.size > 0 || below.size === 0 ? splits : new Map([["train", [...below.values()]]]);
-  }
+  if (!config.splits) return impliedSplits(below);
   const { compileGlob } = await import("../files/glob.ts");
   const splits: Splits = new Map();
   for (const [split, patterns] of config.splits) {
@@ -53,9 +54,14 @@ export async function splitsOfConfig(tree: Tree, config: Config): Promise<Splits
         return glob.matches(path);
       };
     });
-    const files: FoundFile[] = [];
-    for (const [path, file] of below) if (tests.some((test) => test(path))) files.push(file);
-    if (files.length > 0) splits.set(split, files);
+    const matches = new Map<string, FoundFile>();
+    for (const [path, file] of below) {
+      if (tests.some((test) => test(path))) matches.set(path, file);
+    }
+    // A file that a pattern spells out is data, whatever its name.
+    const data = dataIn(matches);
+    const files = only(matches, (path) => data.has(path) || patterns.includes(path));
+    if (files.size > 0) splits.set(split, [...files.values()]);
   }
   return splits;
 }
@@ -104,7 +110,7 @@ async function readList(
   file: FoundFile,
   pick: (json: Record<string, unknown>) => unknown,
 ): Promise<string[]> {
-  const text = new TextDecoder().decode(await copyBytes(file, 0, MAX_STATE_BYTES));
+  const text = await readMetadata(file);
   try {
     return (pick(JSON.parse(text)) as unknown[]).map(String);
   } catch (cause) {

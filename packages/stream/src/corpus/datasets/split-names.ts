@@ -1,6 +1,8 @@
 // Hugging Face's conventions: a split's keyword stands in the name of a folder or file, between
 // dashes, dots, underscores, spaces or digits.
 
+import { posix } from "node:path";
+
 const KEYWORDS = {
   train: "train|training",
   validation: "validation|valid|dev|val",
@@ -9,7 +11,7 @@ const KEYWORDS = {
 const PATTERNS = Object.entries(KEYWORDS).map(([split, words]) => {
   return { split, pattern: new RegExp(`(?:^|[-._ 0-9/])(?:${words})(?:$|[-._ 0-9/])`, "i") };
 });
-/** What `push_to_hub` writes, for a split of any name. */
+/** A shard of a split of any name. */
 const SHARD = /(?:^|\/)(\w+(?:\.\w+)*)-\d{5}-of-\d{5}[^/]*$/;
 
 /** `dev` is `validation`, and so on. Any other name is itself. */
@@ -18,12 +20,41 @@ export function usualName(split: string): string {
   return Object.entries(KEYWORDS).find(([, words]) => isIt(words))?.[0] ?? split;
 }
 
-/** The split of each path, by the first convention that any of them follows. */
+/** Ways to tell a path's split, in the order in which `datasets` tries them. */
+const CONVENTIONS: ((path: string) => string | undefined)[] = [
+  pushedSplit,
+  (path) => path.split("/").slice(0, -1).map(splitIn).findLast(Boolean),
+  (path) => splitIn(posix.basename(path)),
+];
+
+/**
+ * The split of each path. `datasets` stops at the first convention that any path follows. Here a
+ * later one adds the splits that are still missing, so val.jsonl is found beside train/.
+ */
 export function splitsOf(paths: string[]): (string | undefined)[] {
-  const shards = paths.map((path) => SHARD.exec(path)?.[1]);
-  if (shards.includes("train")) return shards;
-  const folders = paths.map((path) => splitIn(path.slice(0, path.lastIndexOf("/") + 1)));
-  return folders.includes("train") ? folders : paths.map(splitIn);
+  const hasShards = paths.some((path) => shardSplit(path) === "train");
+  let splits = paths.map((): string | undefined => undefined);
+  for (const convention of hasShards ? [...CONVENTIONS, shardSplit] : CONVENTIONS) {
+    const known = new Set(splits.map((split) => split && usualName(split)));
+    splits = splits.map((earlier, index) => {
+      const split = earlier ? undefined : convention(paths[index]);
+      return split && !known.has(usualName(split)) ? split : earlier;
+    });
+  }
+  return splits;
+}
+
+/** The split of a file that is named, and lies, as `push_to_hub` writes it. */
+export function pushedSplit(path: string): string | undefined {
+  return posix.dirname(path) === "data" ? shardSplit(path) : undefined;
+}
+
+function shardSplit(path: string): string | undefined {
+  return SHARD.exec(path)?.[1];
+}
+
+export function namesSplit(path: string): boolean {
+  return splitIn(path) !== undefined;
 }
 
 export function splitIn(name: string): string | undefined {

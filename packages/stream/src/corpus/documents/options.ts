@@ -2,6 +2,7 @@ import {
   type Checked,
   checkOptions,
   invalidOption,
+  type Option,
   type OptionTable,
   option,
 } from "@pairmill/core/internal";
@@ -55,10 +56,24 @@ export interface ReadOptions {
   table?: string;
   /** A read-only SQL query, whose rows are the records of a SQLite file. */
   query?: string;
-  /** The subset of a Hugging Face dataset folder. Default: its default or only one. */
-  subset?: string;
-  /** The split of a Hugging Face dataset folder. Default: `train`. */
-  split?: string;
+  /** The subset of a Hugging Face dataset folder, or several. Default: its default or only one. */
+  subset?: string | readonly string[];
+  /** The split of a Hugging Face dataset folder, or several. Default: `train`; `all` is every one. */
+  split?: string | readonly string[];
+}
+
+/** One name stays a string, as the keys of older checkpoints have it. */
+function names(help: string): Option<string | readonly string[]> {
+  const list = option.oneOrMore(help, "NAME");
+  return {
+    ...list,
+    check(given) {
+      const all = [...new Set([given].flat())];
+      if (all.length === 0 || !all.every((name) => typeof name === "string" && name))
+        return undefined;
+      return all.length === 1 ? all[0] : all;
+    },
+  };
 }
 
 export const READ_OPTIONS = {
@@ -110,9 +125,9 @@ export const READ_OPTIONS = {
   },
   table: option.name("the table of a SQLite file"),
   query: option.name("a SELECT on a SQLite file, in place of a table", "SQL"),
-  subset: option.name("the subset of a Hugging Face dataset"),
+  subset: names("the subset of a Hugging Face dataset"),
   // Unset, it is `train` in a dataset folder and asks nothing of any other input.
-  split: { ...option.name("the split of a Hugging Face dataset"), defaultText: "train" },
+  split: { ...names("the split of a Hugging Face dataset, or all"), defaultText: "train" },
 } satisfies OptionTable<ReadOptions>;
 
 /** Everything that shapes the documents of a file, checked and complete. Plain JSON. */

@@ -14,6 +14,8 @@ import {
 import type { StoredFile } from "../../storage/storage.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { isWebUrl } from "../../storage/web-location.ts";
+import { CARD_SETTINGS, isSystemName } from "./file-kinds.ts";
+import type { Declared } from "./input-file.ts";
 import type { LeftOut } from "./left-out.ts";
 
 /** What one input stands for. */
@@ -29,6 +31,17 @@ export interface FoundFile extends StoredFile {
   /** Whether it is the input itself, with no pattern. */
   isInput?: boolean;
   isInSourceTree?: boolean;
+  /** What is left to choose inside it, should it be an archive. Default: all that the user asked. */
+  choices?: Choice[];
+  declared?: Declared;
+  /** Set for a member of an archive, which cannot be opened by its location. */
+  content?: Buffer;
+}
+
+/** A part of a dataset. Null is the default one. */
+export interface Choice {
+  subset: string | null;
+  split: string | null;
 }
 
 export interface Search {
@@ -83,7 +96,7 @@ async function findMatches(input: string, search: Search): Promise<Found> {
     return isBelow(root, folder) && (matches(folder) || isInMatch(folder));
   };
   const listed = await walk(root, search, (entry) => {
-    if (matches(entry) || glob.leadsOn(pathBelow(root, entry))) return !isExcluded(entry, search);
+    if (matches(entry) || glob.leadsOn(pathBelow(root, entry))) return isUsers(entry, search);
     return isInMatch(entry) && isWalked(entry, search);
   });
   const files = listed
@@ -107,8 +120,16 @@ function walk(
 }
 
 function isWalked(entry: string, search: Search): boolean {
-  if (!nameOf(entry).startsWith(".")) return !isExcluded(entry, search);
+  const name = nameOf(entry);
+  if (!name.startsWith(".") || name === CARD_SETTINGS) return isUsers(entry, search);
   search.leftOut.add(entry, "hidden");
+  return false;
+}
+
+/** Whether neither the operating system nor this run wrote it. */
+function isUsers(entry: string, search: Search): boolean {
+  if (!isSystemName(nameOf(entry))) return !isExcluded(entry, search);
+  search.leftOut.add(entry, "system");
   return false;
 }
 

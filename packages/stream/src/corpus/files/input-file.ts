@@ -1,3 +1,5 @@
+import type { Range } from "./ranges.ts";
+
 /** A file of the corpus, with all that a thread needs to read it. Plain JSON. */
 export interface InputFile {
   /** An absolute path, a URL, or `-` for stdin. */
@@ -34,6 +36,8 @@ export interface Declared {
 
 interface FileDetails {
   declared?: Declared;
+  /** The members of an archive to read, by their order in it. Default: all but the usual clutter. */
+  members?: Range[];
   /** The size of a byte-order mark at its start. */
   bomBytes?: number;
   /** The steps that lead to the text of its records: keys, and null for each element of a list. */
@@ -54,6 +58,10 @@ interface FileDetails {
 /** Whether it is stdin or another pipe, which can be read only once. */
 export function isPipe(file: Pick<InputFile, "version">): boolean {
   return file.version === "";
+}
+
+export function isArchive({ details }: Pick<InputFile, "details">): boolean {
+  return details?.wrappers?.some((name) => name === "tar" || name === "zip") ?? false;
 }
 
 export const storedBytesOf = (files: readonly { size: number }[]): number =>

@@ -46,6 +46,10 @@ export class LeftOut {
     this.#locations.set(kind, (this.#locations.get(kind) ?? new Set<string>()).add(location));
   }
 
+  remove(location: string): void {
+    for (const locations of this.#locations.values()) locations.delete(location);
+  }
+
   has(kind: LeftOutKind): boolean {
     return this.#locations.has(kind);
   }

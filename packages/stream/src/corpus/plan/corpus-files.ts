@@ -1,6 +1,9 @@
 import { invalidOption } from "@pairmill/core/internal";
-import { datasetFiles, isCard, type Report } from "../datasets/dataset-files.ts";
+import { nameOf } from "../../storage/location.ts";
+import { asksNothing, choicesOf, type Report } from "../datasets/dataset.ts";
+import { datasetFiles, isCard } from "../datasets/dataset-files.ts";
 import type { ReadSettings } from "../documents/options.ts";
+import { isSystemName } from "../files/file-kinds.ts";
 import { type Found, findFiles, type Search } from "../files/find-files.ts";
 import { markSourceTree } from "./source-tree.ts";
 
@@ -19,19 +22,23 @@ export async function corpusFiles(
   const found = await findFiles(input, search);
   const [first] = found.files;
   const isFile = first?.isInput === true;
-  if (!isFile)
-    return { ...found, isFile, files: markSourceTree(await datasetFiles(found, settings, search)) };
-  if (isAlone || !(await isCard(first))) return { ...found, isFile };
-  search.leftOut.add(first.location, "card");
+  if (!isFile) {
+    const files = await datasetFiles(found, choicesOf(settings), search);
+    return { ...found, isFile, files: markSourceTree(files) };
+  }
+  // Among other inputs, it may be what a shell made of `*`.
+  const isSystem = isSystemName(nameOf(first.location));
+  if (isAlone || !(isSystem || (await isCard(first)))) return { ...found, isFile };
+  search.leftOut.add(first.location, isSystem ? "system" : "card");
   return { ...found, isFile, files: [] };
 }
 
 /** For a corpus of single files, in which nothing is there to choose from. */
-export function refuseChoice({ subset, split }: ReadSettings): void {
-  if (subset === null && (split === null || split === "train")) return;
-  const option = subset === null ? "split" : "subset";
+export function refuseChoice(settings: ReadSettings): void {
+  if (choicesOf(settings).every(asksNothing)) return;
+  const option = settings.subset === null ? "split" : "subset";
   throw invalidOption(
-    `\`${option}\` chooses among the files of a folder`,
+    `\`${option}\` chooses among the files of a folder or an archive`,
     `name the dataset's folder, or leave out \`${option}\``,
   );
 }

@@ -4,6 +4,7 @@ import { resolveLocation, showLocation } from "../../storage/location.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type FoundFile, spellingsOf } from "../files/find-files.ts";
+import { isArchive } from "../files/input-file.ts";
 import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
 import { type Notice, note } from "../files/notice.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
@@ -33,13 +34,12 @@ export async function planCorpus(
   const surveyed: SurveyedInput[] = [];
   const seen = new Set<string>();
   const notes: Notice[] = [];
-  let hasFolders = false;
+  let hasChoice = false;
   for (const input of inputs) {
     signal?.throwIfAborted();
     const leftOut = new LeftOut();
     const search = { exclude, leftOut, notes, datasets: [], signal };
     const found = await corpusFiles(input, inputs.length === 1, settings, search);
-    hasFolders ||= !found.isFile;
     const files: SurveyedFile[] = [];
     for await (const [{ location, target }, file] of surveyAll(found.files, settings, options)) {
       if (typeof file === "string") leftOut.add(location, file);
@@ -50,13 +50,17 @@ export async function planCorpus(
       }
     }
     if (files.length > 0) surveyed.push({ input, root: found.root, files });
-    else if (!leftOut.has("repeat") && !(found.isFile && leftOut.has("card"))) {
+    else if (
+      !leftOut.has("repeat") &&
+      !(found.isFile && (leftOut.has("card") || leftOut.has("system")))
+    ) {
       throw emptyInput(input, found.files, leftOut);
     }
+    hasChoice ||= !found.isFile || files.some(isArchive);
     allLeftOut.addAll(leftOut);
   }
   if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
-  if (!hasFolders) refuseChoice(settings);
+  if (!hasChoice) refuseChoice(settings);
   const plan = layOut(surveyed, shardSize);
   const fields = [fieldNotes, settingsNotes]
     .flatMap((notesOn) => notesOn(plan.files, settings))
@@ -89,7 +93,7 @@ async function* surveyAll(
     signal?.throwIfAborted();
     const group = files.slice(first, first + FILES_AT_ONCE);
     const results = await Promise.allSettled(
-      group.map((file) => surveyFile(file, settings, tempDir)),
+      group.map((file) => surveyFile(file, settings, { tempDir, signal })),
     );
     for (const [index, result] of results.entries()) {
       if (result.status === "rejected") throw result.reason;

@@ -2,23 +2,27 @@ import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 import { isSeekable } from "../../storage/storage.ts";
 import { HEAD_BYTES } from "../bytes/head.ts";
-import { copyBytes, type FileToRead } from "../bytes/stored-bytes.ts";
+import { copyBytes } from "../bytes/stored-bytes.ts";
+import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { Probe } from "../documents/reader.ts";
 import { COUNTS_MAGIC } from "../files/file-kinds.ts";
 import type { FoundFile } from "../files/find-files.ts";
 import { type InputFile, isPipe } from "../files/input-file.ts";
 import type { LeftOutKind } from "../files/left-out.ts";
+import { note } from "../files/notice.ts";
 import { detectFormat, loadReader } from "../formats/formats.ts";
 import { surveyStream } from "../read/survey-stream.ts";
 import { lostItsStart } from "../read/unwrap.ts";
 import { detectWrapper } from "../read/wrappers.ts";
+import { startsAsCounts } from "./counts-as-text.ts";
 import { isManifest } from "./partition-manifest.ts";
 import { holdsSettings } from "./source-tree.ts";
 
 export type SurveyedFile = Omit<InputFile, "path"> & Pick<Probe, "groups" | "notes">;
 
 export const COUNTS_NAME: RegExp = /\.counts(\.tsv)?$/i;
+const TSV_NAME = /\.tsv$/i;
 /** What a clone of a dataset holds until its large files are fetched. */
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\r?\noid /;
 /** Dolma keeps the scores of its documents in a tree beside theirs. */
@@ -28,7 +32,7 @@ const ATTRIBUTES = /[\\/]attributes[\\/]/;
 export async function surveyFile(
   found: FoundFile,
   settings: ReadSettings,
-  tempDir?: string,
+  context: ReadContext = {},
 ): Promise<SurveyedFile | LeftOutKind> {
   const { location, size, version } = found;
   const file = { location, size, version };
@@ -40,6 +44,12 @@ export async function surveyFile(
 
   const head = await copyBytes(file, 0, HEAD_BYTES);
   if (COUNTS_MAGIC.every((byte, i) => head[i] === byte)) return found.isNamed ? asCounts : "counts";
+  const mayBeCounts =
+    TSV_NAME.test(location) && !(settings.format ?? settings.field ?? found.declared);
+  if (mayBeCounts && startsAsCounts(head)) {
+    const notes = [note(`Reading ${showLocation(location)} as word counts`)];
+    return found.isNamed ? { ...asCounts, notes } : "counts";
+  }
   if (isManifest(head, location)) return "card";
   if (size < HEAD_BYTES && LFS_POINTER.test(head.toString("latin1"))) {
     const message = `${showLocation(location)} is a Git LFS pointer, not the file that it stands for`;
@@ -48,7 +58,7 @@ export async function surveyFile(
     });
   }
   try {
-    const { isEmpty, ...layout } = await surveyContent(file, head, settings, tempDir);
+    const { isEmpty, ...layout } = await surveyContent(found, head, settings, context);
     return isEmpty ? "empty" : { ...file, ...layout };
   } catch (error) {
     if (!(error instanceof PairmillError)) throw error;
@@ -67,14 +77,15 @@ export async function surveyFile(
 }
 
 async function surveyContent(
-  file: FileToRead,
+  file: FoundFile,
   head: Uint8Array,
   settings: ReadSettings,
-  tempDir?: string,
+  context: ReadContext,
 ): Promise<Probe & { format: string }> {
-  const readStart = (): ReturnType<typeof surveyStream> => surveyStream(file, settings, tempDir);
+  const readStart = (): ReturnType<typeof surveyStream> => surveyStream(file, settings, context);
   if (!isSeekable(file)) return readStart();
   if (detectWrapper(head) || lostItsStart(head, file.location)) return readStart();
+  if (file.declared?.recordsAt) return readStart();
   const format = settings.format ?? detectFormat(head, file.location);
   const reader = await loadReader(format);
   return { format, ...(await (reader.probe?.(file, head, settings, readStart) ?? readStart())) };

@@ -39,6 +39,8 @@ export async function* readUnseekable(
   const source = {
     location: file.location,
     chunks: metered(),
+    declared: file.details?.declared,
+    choose: async () => ({ members: file.details?.members }),
     onRead: (bytes: number): void => {
       storedBytes += bytes;
     },

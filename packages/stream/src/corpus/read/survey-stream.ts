@@ -1,12 +1,17 @@
 import { isSeekable } from "../../storage/storage.ts";
 import { bytesFrom, type FileToRead } from "../bytes/stored-bytes.ts";
+import { chooseMembers, type MemberChoice } from "../datasets/archive-members.ts";
+import { choicesOf } from "../datasets/dataset.ts";
+import type { ReadContext } from "../documents/context.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import { fieldDetails } from "../documents/field-path.ts";
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { Probe } from "../documents/reader.ts";
+import type { FoundFile } from "../files/find-files.ts";
 import { loadReader } from "../formats/formats.ts";
 import { checkedEncoding } from "../formats/text/invalid-text.ts";
+import { listArchive } from "./list-archive.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 const NEEDS: ReadNeeds = {
@@ -24,28 +29,38 @@ const MAX_RATIO = 256;
 
 /** Surveys a file by reading up to its first record. An archive takes its first member's format. */
 export async function surveyStream(
-  file: FileToRead,
+  file: FileToRead & Pick<FoundFile, "choices" | "declared">,
   settings: ReadSettings,
-  tempDir?: string,
+  { tempDir, signal }: ReadContext = {},
 ): Promise<Probe & { format: string }> {
   const needs = { ...NEEDS, tempDir };
   const findings = new Findings();
   const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
-  const source = { location: file.location, chunks, file: isSeekable(file) ? file : undefined };
+  let choice: MemberChoice = { notes: [] };
+  const choose = async (): Promise<MemberChoice> => {
+    const listing = listArchive(file, needs.bufferBytes, signal);
+    choice = await chooseMembers(file.location, listing, file.choices ?? choicesOf(settings));
+    return choice;
+  };
+  const seekable = isSeekable(file) ? file : undefined;
+  const source = { location: file.location, chunks, file: seekable, declared: file.declared, choose };
   for await (const stream of unwrap(source, { settings, needs, findings })) {
     if (await isEmpty(stream, settings, needs)) continue;
-    const { format, wrappers, heldBytes } = stream;
+    const { format, wrappers, heldBytes, declared } = stream;
+    const warnings = findings.takeNotes(false)?.filter(({ type }) => type === "warning") ?? [];
     const [fields = []] = findings.fields.values();
     const revisions = [...findings.revisions];
     return {
       format,
       length: null,
       isEmpty: false,
-      notes: findings.takeNotes(false)?.filter(({ type }) => type === "warning"),
+      notes: [...choice.notes, ...warnings],
       details: {
         ...fieldDetails(fields),
         ...(wrappers.length > 0 && { wrappers }),
         ...(revisions.length > 0 && { revisions }),
+        ...(declared && { declared }),
+        ...(choice.members && { members: choice.members }),
       },
       ...(heldBytes > 0 && {
         readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),

@@ -5,19 +5,26 @@ import type { Archive, Member } from "../archives/archive.ts";
 import { corruptFile } from "../bytes/corrupt-file.ts";
 import { withHead } from "../bytes/head.ts";
 import type { FileToRead } from "../bytes/stored-bytes.ts";
+import {
+  clutterKind,
+  type MemberChoice,
+  MembersSeen,
+  pathOf,
+} from "../datasets/archive-members.ts";
+import { ALL } from "../datasets/dataset.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import type { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { ByteStream } from "../documents/reader.ts";
-import { isCardName, withoutCompressionSuffix } from "../files/file-kinds.ts";
-import type { LeftOutKind } from "../files/left-out.ts";
+import { withoutCompressionSuffix } from "../files/file-kinds.ts";
+import type { Declared } from "../files/input-file.ts";
+import { overlap } from "../files/ranges.ts";
 import { detectFormat } from "../formats/formats.ts";
 import { isBinary } from "../formats/text/invalid-text.ts";
 import { detectWrapper } from "./wrappers.ts";
 
 /** OpenWebText, a compressed archive of compressed archives, has four. */
 const MAX_WRAPPERS = 8;
-const HIDDEN = /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/;
 
 /** Bytes that may still be compressed, or be an archive. */
 export interface Source {
@@ -31,6 +38,9 @@ export interface Source {
   /** What their decoders hold in memory. */
   heldBytes?: number;
   isMember?: boolean;
+  declared?: Declared;
+  /** Asked, once the source turns out to be an archive, which of its members to read. */
+  choose?(): Promise<Omit<MemberChoice, "notes">>;
 }
 
 export interface Unwrapped extends ByteStream, Required<Pick<Source, "wrappers" | "heldBytes">> {
@@ -45,7 +55,15 @@ interface Unwrapping {
 
 /** The files in a stream: itself, or what its compression and archives hold. One at a time. */
 export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwrapped> {
-  const { location, file, isMember, wrappers: around = [], heldBytes = 0 } = source;
+  const {
+    location,
+    file,
+    isMember,
+    declared,
+    choose,
+    wrappers: around = [],
+    heldBytes = 0,
+  } = source;
   const { settings, needs, findings } = context;
   return withHead(source.chunks, async function* (head, chunks) {
     const wrapper = detectWrapper(head);
@@ -53,11 +71,15 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       if (around.length === 0 && lostItsStart(head, location)) {
         throw corruptFile(showLocation(location), "it does not start as a file of that name must");
       }
-      const format = settings.format ?? detectFormat(head, location);
+      const format =
+        settings.format ?? (declared?.recordsAt ? "json" : detectFormat(head, location));
       // No glob can reach into an archive to leave out its pictures.
       if (isMember && format === "text" && isBinary(head, settings)) {
         findings.leftOut.add(location, "binary");
-      } else yield { location, head, chunks, file, findings, format, wrappers: around, heldBytes };
+      } else {
+        const stream = { location, head, chunks, file, declared, findings };
+        yield { ...stream, format, wrappers: around, heldBytes };
+      }
       return;
     }
     if (around.length === MAX_WRAPPERS) throw tooDeep(location);
@@ -66,7 +88,7 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
     if ("decompress" in layer) {
       inner.heldBytes += layer.heldBytes?.(head) ?? 0;
       const decoded = layer.decompress(chunks, location);
-      return yield* unwrap({ ...inner, location, chunks: decoded }, context);
+      return yield* unwrap({ ...inner, location, chunks: decoded, declared, choose }, context);
     }
     const archive = {
       location,
@@ -76,21 +98,34 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       bufferBytes: needs.bufferBytes,
       bufferOption: needs.bufferOption,
     };
-    for await (const member of layer.members(archive)) {
-      const path = `${location}/${member.name.replace(/^(\.?\/)+/, "")}`;
-      const reason = reasonToLeaveOut(member);
-      if (reason || !member.chunks) findings.leftOut.add(path, reason ?? "member link");
-      else {
-        yield* unwrap({ ...inner, location: path, chunks: member.chunks, isMember: true }, context);
-      }
+    const choice = await choose?.();
+    const ofMembers = { ...inner, declared: choice?.declared ?? declared, isMember: true };
+    for await (const member of textMembers(location, layer.members(archive), choice, context)) {
+      yield* unwrap({ ...ofMembers, ...member }, context);
     }
   });
 }
 
-function reasonToLeaveOut({ name, size, chunks }: Member): LeftOutKind | undefined {
-  if (HIDDEN.test(name)) return "hidden";
-  if (isCardName(name)) return "card";
-  return size === 0 && chunks ? "empty" : undefined;
+/** The members to read: those that planning chose, or else all but the usual clutter. */
+async function* textMembers(
+  archive: string,
+  members: AsyncIterable<Member>,
+  { members: chosen }: Pick<MemberChoice, "members"> = {},
+  { settings, findings }: Unwrapping,
+): AsyncGenerator<Pick<Source, "location" | "chunks">> {
+  const seen = new MembersSeen(archive);
+  let index = 0;
+  for await (const member of members) {
+    const [path, { size, chunks }] = [pathOf(member), member];
+    if (chosen && !overlap([[index, ++index]], chosen)) continue;
+    if (!chosen) seen.add(path, size);
+    const location = `${archive}/${path}`;
+    const kind = chosen ? undefined : clutterKind(path);
+    if (kind || !chunks) findings.leftOut.add(location, kind ?? "member link");
+    else if (size === 0) findings.leftOut.add(location, "empty");
+    else yield { location, chunks };
+  }
+  if (settings.split !== ALL) for (const notice of seen.check()) findings.add(notice);
 }
 
 /** Named as packed, with no magic number, and not the text of a download that was unpacked. */

@@ -14,7 +14,12 @@ interface Wrapper {
 const WRAPPERS: Wrapper[] = [
   // It starts with a member's name, which may look like any other magic number.
   { name: "tar", hasMagic: hasTarHeader, load: () => import("../archives/tar.ts") },
-  { name: "zip", hasMagic: hex(/^504b(0304|0506)/), load: () => import("../archives/zip.ts") },
+  // A zip that was to be split, and may have fitted one part, has a marker in front.
+  {
+    name: "zip",
+    hasMagic: hex(/^(504b(0708|3030))?504b(0304|0506)/),
+    load: () => import("../archives/zip.ts"),
+  },
   { name: "gzip", hasMagic: hex(/^1f8b/), load: () => import("../compression/gzip.ts") },
   {
     name: "zstd",

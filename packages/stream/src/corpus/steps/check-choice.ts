@@ -20,7 +20,7 @@ const SEARCH_BYTES = 2 ** 26;
 const SEARCH_SHARDS = 64;
 /** Enough records to list the fields from. */
 const LISTED_RECORDS = 1000;
-const NEEDS: ReadNeeds = {
+export const SEARCH_NEEDS: ReadNeeds = {
   cutFor: null,
   places: false,
   fields: "all",
@@ -49,12 +49,12 @@ export async function checkChoice(
     ({ file }) => hasFields(files[file]) && !isOneDocument(files[file], job.reading),
   );
   const mostBytes = SEARCH_BYTES / Math.min(candidates.length, SEARCH_SHARDS);
-  const needs = { ...NEEDS, tempDir: context.tempDir };
+  const needs = { ...SEARCH_NEEDS, tempDir: context.tempDir };
   let bytes = 0;
   let isComplete = true;
   for (const { file, range } of spread(candidates)) {
     if (search.isOver) return;
-    const end = Math.min(SEARCH_BYTES, bytes + Math.max(mostBytes, NEEDS.chunkBytes));
+    const end = Math.min(SEARCH_BYTES, bytes + Math.max(mostBytes, SEARCH_NEEDS.chunkBytes));
     for await (const batch of readRanges(
       files[file],
       [range],

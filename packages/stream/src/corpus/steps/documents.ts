@@ -42,6 +42,11 @@ export function fieldOf(record: unknown, name: string): unknown {
       : undefined;
     if (value !== undefined) return value;
   }
+  // As for the text field: files of one corpus may differ in the case of their headers.
+  const lower = name.toLowerCase();
+  for (const key in record) {
+    if (key.length === name.length && key.toLowerCase() === lower) return fieldOf(record, key);
+  }
   return undefined;
 }
 

@@ -1,6 +1,8 @@
 import type { PairmillError } from "@pairmill/core";
 import { invalidOption, messageOf } from "@pairmill/core/internal";
 import { showName } from "../files/show-names.ts";
+import { isGrouped, numberOf } from "./number.ts";
+import { timeOf } from "./time.ts";
 
 /** A value in a condition. A bare one may also stand for a number, a time, true, false or null. */
 export interface Literal {
@@ -21,12 +23,18 @@ const CONDITION = new RegExp(
   "si",
 );
 const ITEM = new RegExp(String.raw`\s*(${QUOTED}|[^,"'\s][^,]*?)\s*(?:,|$)`, "sy");
+const WHOLE_REGEX = /^\/(?:[^/\\]|\\.)*\/[imsu]*$/s;
 const WHOLE_QUOTED = new RegExp(`^(?:${QUOTED})$`, "s");
 /** Taken as text, a second condition would match nothing and say nothing. */
-const JOINED = /\s(?:and|or)\s|&&|\|\|/i;
+const JOINED = /\s(?:and|or)\s|&&|\|\||[,;&|]\s+[\w.$]+\s*[=!<>~]/i;
+/** A regex may hold `and` too, so there it takes a whole second condition to tell. */
+const SECOND_CONDITION =
+  /(?:\s(?:and|or)\s|&&|\|\||[,;&|]\s)\s*(?:not\s+)?["'(]?[\w.$]+["']?(?:\s*[=!<>~]|\s+(?:not\s+)?in\s)/i;
 const EXAMPLES =
   "write FIELD OPERATOR VALUE, as in 'score >= 0.9', 'lang in en, fr' or 'url ~ /wiki/i'";
 const QUOTE_IT = "give each condition its own `where`, and put text like this in double quotes";
+const ONE_REGEX = "give each condition its own `where`, and put a regex like this between slashes";
+const PLAIN_VALUES = "write 1234.5 or 2024-03-01, or put it in double quotes to compare it as text";
 
 export function parseCondition(text: string): Condition {
   const refuse = (problem: string, hint = EXAMPLES): PairmillError =>
@@ -49,12 +57,24 @@ export function parseCondition(text: string): Condition {
 
   if (operator.endsWith("~")) {
     const slashed = /^\/(.*)\/([ims]*)u?$/s.exec(rest);
+    const isWhole = WHOLE_REGEX.test(rest) || WHOLE_QUOTED.test(rest);
+    if (!isWhole && (SECOND_CONDITION.test(rest) || (/^[/"']/.test(rest) && JOINED.test(rest)))) {
+      throw refuse("has no single regex", ONE_REGEX);
+    }
+    if (/^\/.*\/[ims]*g[imsu]*$/s.test(rest)) throw refuse("has the flag g", "leave it out");
     const regex = slashed?.[1] ?? (WHOLE_QUOTED.test(rest) ? rest.slice(1, -1) : rest);
     return { ...subject, test: "~", regex, flags: checkedFlags("where", regex, slashed?.[2]) };
   }
   if (operator === "<" || operator === "<=" || operator === ">" || operator === ">=") {
-    return { ...subject, test: operator, value: literal(rest) };
+    const value = literal(rest);
+    // Compared as text, 1,000 and 01/03/2024 would give some answer, and a wrong one.
+    const isKnown = !Number.isNaN(numberOf(rest)) || !Number.isNaN(timeOf(rest));
+    if (!isKnown && /^[-+−$€£]?[.,]?\d|^[a-z]{3,9}\.? \d/i.test(rest)) {
+      throw refuse("has no plain number or ISO date", PLAIN_VALUES);
+    }
+    return { ...subject, test: operator, value };
   }
+  if (symbol && isGrouped(rest)) throw refuse("has no plain number", PLAIN_VALUES);
   if (symbol) return { ...subject, test: "in", values: [literal(rest)] };
 
   const list = /^(?:\[.*\]|\(.*\)|\{.*\})$/s.test(rest) ? rest.slice(1, -1).trim() : rest;

@@ -1,6 +1,6 @@
 import type { CorpusBatch, ReadNeeds } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
-import { type InputFile, isPipe } from "../files/input-file.ts";
+import { type InputFile, isArchive, isPipe } from "../files/input-file.ts";
 import type { Range } from "../files/ranges.ts";
 import { readRanges } from "../read/read-ranges.ts";
 import type { Fused } from "./fuse.ts";
@@ -56,8 +56,7 @@ export async function fuse({ steps, reading }: DocumentJob): Promise<Fused | und
 /** Whether a file is known, unread, to be a single document. */
 export function isOneDocument(file: InputFile, reading: ReadSettings): boolean {
   const { documents, separator, onError } = reading;
-  const wrappers = file.details?.wrappers ?? [];
-  const mayBeArchive = isPipe(file) || wrappers.some((name) => name === "tar" || name === "zip");
+  const mayBeArchive = isPipe(file) || isArchive(file);
   const isSplit = documents !== "file" || separator !== null || onError === "skip";
   return file.format === "text" && !mayBeArchive && !isSplit;
 }

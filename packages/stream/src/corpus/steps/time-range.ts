@@ -1,12 +1,10 @@
-import { PairmillError } from "@pairmill/core";
-import { showLocation } from "../../storage/location.ts";
 import type { ReadSettings } from "../documents/options.ts";
-import { kindOf } from "../documents/record-values.ts";
-import { showName } from "../files/show-names.ts";
 import { type Apply, type Documents, fieldOf, keepIf } from "./documents.ts";
+import { isMissing } from "./number.ts";
 import { lots } from "./sample.ts";
 import type { StepOf } from "./step.ts";
 import { timeOf } from "./time.ts";
+import { unreadable } from "./unreadable.ts";
 
 export function timeRange({ field, since, until }: StepOf<"time">, reading: ReadSettings): Apply {
   const timeAt = times(field, until, reading);
@@ -29,15 +27,11 @@ export function times(
   { onError }: ReadSettings,
 ): (documents: Documents, index: number) => number {
   return ({ file, records }, index) => {
-    const value = fieldOf(records?.[index], field) ?? "";
+    const value = fieldOf(records?.[index], field);
     const time = timeOf(value);
-    if (!Number.isNaN(time) || value === "" || onError !== "fail") {
+    if (!Number.isNaN(time) || isMissing(value) || onError !== "fail") {
       return time < (until ?? Infinity) ? time : Number.NaN;
     }
-    const shown = typeof value === "string" ? showName(value) : kindOf(value);
-    const problem = `the field ${showName(field)} of a record is ${shown}, not a time`;
-    throw new PairmillError("INVALID_RECORD", `${showLocation(file.location)}: ${problem}`, {
-      hint: 'a time is an ISO date, an epoch number or a timestamp; `onError: "skip"` drops the others',
-    });
+    throw unreadable(file, field, value, "time");
   };
 }

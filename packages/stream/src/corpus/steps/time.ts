@@ -3,13 +3,29 @@ import { invalidValue } from "@pairmill/core/internal";
 const ISO =
   /^(\d{4})-(\d\d)(?:-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?)?)?$/i;
 const EPOCH = /^-?\d+(\.\d+)?$/;
+/** ISO's basic form, and the stamps of web archives. As epochs they would be in 1970, or past 2500. */
+const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)(Z|[+-]\d{4})?)?$/;
+/** A spreadsheet's count of days, or a year and month with perhaps more: no likely epoch, and no sure date. */
+const AMBIGUOUS = /^([2-5]\d{4}(\.\d+)?|(19|20)\d\d(0[1-9]|1[0-2])(\d{6}|\d{11})?)$/;
+
+export const isCompactTime = (text: string): boolean => COMPACT.test(text);
 
 /** Milliseconds since 1970, or NaN. A time with no zone is in UTC, wherever this runs. */
 export function timeOf(value: unknown): number {
   if (value instanceof Date) return value.getTime();
-  if (typeof value === "number" || typeof value === "bigint") return fromEpoch(value);
-  if (typeof value !== "string") return Number.NaN;
-  const text = value.trim();
+  const isNumber = typeof value === "number" || typeof value === "bigint";
+  if (!isNumber && typeof value !== "string") return Number.NaN;
+  const text = String(value).trim();
+  const compact = COMPACT.exec(text);
+  if (compact) {
+    const [, year, month, day, hour = "00", minute = "00", second = "00", zone = ""] = compact;
+    const isLikely = Number(year) >= 1000 && Number(year) < 2200;
+    return isLikely
+      ? fromIso(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone}`)
+      : Number.NaN;
+  }
+  if (AMBIGUOUS.test(text)) return Number.NaN;
+  if (isNumber) return fromEpoch(value);
   if (!EPOCH.test(text)) return fromIso(text);
   return fromEpoch(text.includes(".") ? Number(text) : BigInt(text));
 }

@@ -1,19 +1,28 @@
+import type { ReadSettings } from "../documents/options.ts";
 import { type Apply, type Documents, fieldOf, keepIf, startOf, textOf } from "./documents.ts";
+import { isGrouped, isMissing, numberOf } from "./number.ts";
 import type { Condition, Literal } from "./parse-condition.ts";
 import type { StepOf } from "./step.ts";
-import { timeOf } from "./time.ts";
+import { isCompactTime, timeOf } from "./time.ts";
+import { type Expected, unreadable } from "./unreadable.ts";
 
-type Test = (value: unknown) => boolean;
+/** Whether a value passes, or what it should have been for the test to tell. */
+type Test = (value: unknown) => boolean | Expected;
 
-const NUMBER = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
-const LONG_INTEGER = /^-?\d{16,}$/;
-
-export function where({ conditions }: StepOf<"where">): Apply {
+export function where({ conditions }: StepOf<"where">, { onError }: ReadSettings): Apply {
   const checks = conditions.map((condition) => {
-    const [get, test] = [getterOf(condition.field), testOf(condition)];
+    const { field, isNegated } = condition;
+    const [get, test] = [getterOf(field), testOf(condition)];
     return (documents: Documents, index: number): boolean => {
-      const value = get(documents, index);
-      return (Array.isArray(value) ? value.some(test) : test(value)) !== condition.isNegated;
+      const found = get(documents, index);
+      for (const value of Array.isArray(found) ? found : [found]) {
+        const result = test(value);
+        if (result === true) return !isNegated;
+        if (result === false) continue;
+        if (onError === "fail") throw unreadable(documents.file, field, value, result);
+        return false;
+      }
+      return isNegated;
     };
   });
   return keepIf((documents, index) => checks.every((check) => check(documents, index)));
@@ -27,6 +36,13 @@ function getterOf(field: string): (documents: Documents, index: number) => unkno
   return ({ records }, index) => fieldOf(records?.[index], field);
 }
 
+const ORDERS = {
+  "<": (sign: number) => sign < 0,
+  "<=": (sign: number) => sign <= 0,
+  ">": (sign: number) => sign > 0,
+  ">=": (sign: number) => sign >= 0,
+};
+
 function testOf(condition: Condition): Test {
   if (condition.test === "in") return isAnyOf(condition.values);
   if (condition.test === "~") {
@@ -36,14 +52,12 @@ function testOf(condition: Condition): Test {
         ? regex.test(value.toJSON())
         : value !== undefined && typeof value !== "object" && regex.test(String(value));
   }
-  const sign = comparerTo(condition.value);
-  const tests: Record<typeof condition.test, Test> = {
-    "<": (value) => sign(value) < 0,
-    "<=": (value) => sign(value) <= 0,
-    ">": (value) => sign(value) > 0,
-    ">=": (value) => sign(value) >= 0,
+  const [compare, holds] = [comparerTo(condition.value), ORDERS[condition.test]];
+  return (value) => {
+    const sign = compare(value);
+    if (typeof sign === "number") return holds(sign);
+    return !isMissing(value) && sign;
   };
-  return tests[condition.test];
 }
 
 /** A table holds as text what JSON holds as a number or a boolean, and both must choose alike. */
@@ -52,6 +66,7 @@ function isAnyOf(literals: Literal[]): Test {
   const bare = literals.flatMap(({ text, isQuoted }) => (isQuoted ? [] : [text]));
   const numbers = new Set(bare.map(numberOf).filter((number) => !Number.isNaN(number)));
   const times = new Set(literals.map(({ text }) => timeOf(text)));
+  const areDates = bare.length === literals.length && bare.every(isDate);
   const truths = new Set(bare.map((text) => text.toLowerCase()).filter(isTruth));
   const takesNull = bare.includes("null");
   return (value) => {
@@ -59,9 +74,18 @@ function isAnyOf(literals: Literal[]): Test {
     if (value instanceof Date) return times.has(value.getTime());
     if (typeof value === "string" && texts.has(value)) return true;
     if (truths.size > 0 && truths.has(truthOf(value))) return true;
-    return numbers.size > 0 && numbers.has(numberOf(value));
+    if (areDates && !isMissing(value)) {
+      const time = timeOf(value);
+      return Number.isNaN(time) ? /\d/.test(String(value)) && "time" : times.has(time);
+    }
+    if (numbers.size === 0) return false;
+    return (
+      numbers.has(numberOf(value)) || (typeof value === "string" && isGrouped(value) && "number")
+    );
   };
 }
+
+const isDate = (text: string): boolean => /^\d{4}-\d\d-/.test(text) && !Number.isNaN(timeOf(text));
 
 const isTruth = (text: string): boolean => text === "true" || text === "false";
 
@@ -72,26 +96,27 @@ function truthOf(value: unknown): string {
   return text === "1" ? "true" : text === "0" ? "false" : text;
 }
 
-/** Negative if a value is below the literal, and NaN if they cannot be compared. */
-function comparerTo({ text, isQuoted }: Literal): (value: unknown) => number {
+/** Negative if a value is below the literal. If the two cannot be compared, what it should be. */
+function comparerTo({ text, isQuoted }: Literal): (value: unknown) => number | Expected {
   const number = isQuoted ? Number.NaN : numberOf(text);
   const time = timeOf(text);
+  const expected: Expected = Number.isNaN(number) ? "time" : "number";
+  const isText = isQuoted || (Number.isNaN(number) && Number.isNaN(time));
+  // So that 0.5 is not taken for half a second after 1970 began.
+  const mayBeTime = expected === "time" || /^\d{4,}$/.test(text);
+  // As numbers, 20190101120000 would come after 20240301.
+  const isStamp = isCompactTime(text);
   return (value) => {
     if (value instanceof Date) return value.getTime() - time;
-    if (!Number.isNaN(number)) return signOf(numberOf(value), number);
-    if (!isQuoted && !Number.isNaN(time)) return timeOf(value) - time;
-    return typeof value === "string" ? signOf(value, text) : Number.NaN;
+    if (isText) return typeof value === "string" ? signOf(value, text) : Number.NaN;
+    const areStamps = isStamp && isCompactTime(String(value));
+    let sign = areStamps ? timeOf(value) - time : Number.NaN;
+    if (Number.isNaN(sign)) sign = signOf(numberOf(value), number);
+    if (Number.isNaN(sign) && mayBeTime) sign = timeOf(value) - time;
+    return Number.isNaN(sign) ? expected : sign;
   };
 }
 
 function signOf<Value extends string | number | bigint>(a: Value, b: Value): number {
   return a < b ? -1 : a > b ? 1 : a <= b ? 0 : Number.NaN;
-}
-
-/** A bigint only where a number would round it, so that each value has one form. */
-function numberOf(value: unknown): number | bigint {
-  if (typeof value === "number") return value;
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  if (typeof value !== "string" || !NUMBER.test(value)) return Number.NaN;
-  return LONG_INTEGER.test(value) ? numberOf(BigInt(value)) : Number(value);
 }

@@ -13,10 +13,11 @@ import type { PlannedInputs } from "./plan-inputs.ts";
 /** The count phase: the counts of the text, and those that were given. */
 export async function countInputs(
   { plan, given, named }: PlannedInputs,
-  job: Job,
+  asked: Job,
   run: ClusterRun,
 ): Promise<Counted> {
   const finish = run.reporter.begin("count");
+  const job = await scoped(asked, plan, run);
   const parts = [await loadGiven(given, run)];
   if (plan.files.length > 0) {
     if (job.steps) await checkFirstRun(job, plan, run);
@@ -30,7 +31,14 @@ export async function countInputs(
   return { ...counted, family: keyOf([job, named]) };
 }
 
-/** The check reads a little text, which a run that has all its counts saved must not. */
+async function scoped(job: Job, plan: Plan, run: ClusterRun): Promise<Job> {
+  if (!job.steps) return job;
+  const { hasNewSpellings } = await import("../../corpus/steps/new-spellings.ts");
+  if (!(await hasNewSpellings(job, plan, readContextOf(run)))) return job;
+  return { ...job, scope: `${job.scope ?? ""} spellings` };
+}
+
+/** The check may read much text, which a run that has all its counts saved must not. */
 async function checkFirstRun(job: Job, plan: Plan, run: ClusterRun): Promise<void> {
   if (run.checkpoint && !(await new JobCounts(run.checkpoint.location, job).isEmpty())) return;
   const { checkChoice } = await import("../../corpus/steps/check-choice.ts");

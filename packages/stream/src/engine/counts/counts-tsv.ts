@@ -2,11 +2,11 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
 import { type Counts, formatCount } from "@pairmill/core/internal";
+import { unescapeWord } from "../../corpus/plan/counts-as-text.ts";
 import { showLocation } from "../../storage/location.ts";
 import { ENTRY_BYTES, type Entry, latin1, SORT_BYTES, sortedBlocks } from "./entries.ts";
 
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
-const UNESCAPES: Record<string, string> = { "\\\\": "\\", "\\t": "\t", "\\n": "\n", "\\r": "\r" };
 const BOM = "\xef\xbb\xbf";
 /** A name for the counts' column, and not a program's word for a missing number. */
 const HEADING = /^(?!(?:nan?|inf|infinity|null|none)$)[a-z_ ]+$/i;
@@ -62,7 +62,7 @@ export async function* parseTsv(
     const count = Number(digits);
     if (!/^\d+$/.test(digits) || !Number.isSafeInteger(count))
       throw fail(`${JSON.stringify(digits.slice(0, 40))} is not a count`);
-    const word = line.slice(0, tab).replace(/\\[\\tnr]/g, (found) => UNESCAPES[found]);
+    const word = unescapeWord(line.slice(0, tab));
     if (count > 0) counts.set(word, (counts.get(word) ?? 0) + count);
     words += count;
     bytes += line.length + ENTRY_BYTES;

@@ -5,9 +5,19 @@ import type { TextTotals } from "../../corpus/documents/totals.ts";
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
  * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
  * `encode` turns text into ids, and `scan` looks for the latest documents; their unit is stored bytes.
- * `measure` finds what extending a tokenizer gained, in bytes of counts.
+ * `measure` finds what extending a tokenizer gained, in bytes of counts. `holdout` encodes the
+ * held-out documents after training, in stored bytes.
  */
-export type Phase = "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure";
+export type Phase =
+  "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure" | "holdout";
+
+/** How well a tokenizer compresses the documents that its training held out. */
+export interface HoldoutCompression {
+  documents: number;
+  bytes: number;
+  tokens: number;
+  bytesPerToken: number;
+}
 
 /** What a run has found so far, and in the end. */
 export interface RunSummary extends TextTotals {
@@ -22,6 +32,8 @@ export interface RunSummary extends TextTotals {
   passes?: number;
   /** When a tokenizer was extended: its compression of the counted words, before and after. */
   compression?: CompressionGain;
+  /** After training with `holdout`. */
+  holdout?: HoldoutCompression;
   /** The message of each warning, such as of text that was left out by a guess. Up to 100. */
   warnings: string[];
   seconds: number;
