@@ -48,6 +48,10 @@ async function run({ language, code }: Block, place: string, cwd: string): Promi
   expect(Object.keys(INTERPRETERS), `${place} is neither run nor marked`).toContain(language);
   const env = {
     PATH: [join(cwd, ".bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
+    // These keep a block away from the real Hub and from AWS.
+    HF_ENDPOINT: process.env.HF_ENDPOINT,
+    AWS_ENDPOINT_URL: process.env.AWS_ENDPOINT_URL,
+    AWS_EC2_METADATA_DISABLED: "true",
     PAIRMILL_BENCH_VENV: process.env.PAIRMILL_BENCH_VENV,
     HF_HUB_OFFLINE: "1",
     npm_config_offline: "true",

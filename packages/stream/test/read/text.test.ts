@@ -4,10 +4,11 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { OffsetList, wordSettings } from "@pairmill/core/internal";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
 import { END } from "../../src/corpus/files/ranges.ts";
 import { scanLines } from "../../src/corpus/kernel/find-byte.ts";
+import { localStorage } from "../../src/storage/local/local-storage.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 import { collect, documentsOf, planFile } from "./collect.ts";
 
@@ -127,8 +128,10 @@ describe("shards", () => {
 
   test("with no cut of their own are empty, and read no further", async () => {
     const file = await fileOf("ACGT".repeat(50_000));
-    truncateSync(file.location, 60_000);
+    const get = vi.spyOn(localStorage, "get");
+    onTestFinished(() => get.mockRestore());
     expect(await collect(file, {}, {}, [thirds[1]])).toMatchObject([{ texts: [] }]);
+    expect(get.mock.lastCall?.[2]).toBeLessThanOrEqual(60_000);
   });
 
   test.each([

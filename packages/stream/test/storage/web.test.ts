@@ -100,6 +100,17 @@ test("a password and a query go to their server, and not to where it redirects",
   expect(inspect(await planFile(url))).not.toContain("hush");
 });
 
+test("a link that is refused as soon as it is given is asked for again, but not for ever", async () => {
+  const other = await listen((request, response, count) =>
+    count === 2 ? sendFile(request, response, "a") : response.writeHead(403).end(),
+  );
+  const { origin } = await listen((_, r) => r.writeHead(302, { location: other.origin }).end());
+  await expect(textsOf(`${origin}/a.txt`)).rejects.toMatchObject({
+    hint: expect.stringContaining("to which it redirects, refused the request"),
+  });
+  expect(other.requests).toHaveLength(5);
+});
+
 test("a query tells files apart, unless it is a signature", async () => {
   const { origin } = await listen(serving());
   const locationOf = (query: string) => resolveLocation(`${origin}/a?${query}`);

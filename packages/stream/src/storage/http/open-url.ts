@@ -21,20 +21,19 @@ export interface OpenedUrl {
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 10;
+const MAX_RENEWALS = 2;
 const MAX_LINKS = 4096;
 /** With the growing waits between them, these last over a minute. */
 const ATTEMPTS = 12;
-const FEW_ATTEMPTS = 4;
+const ATTEMPTS_AT_NO_SERVER = 4;
 
-export const READING: Retrying = {
-  maxAttempts: ({ status }) => (status === 403 ? FEW_ATTEMPTS : ATTEMPTS),
-};
+export const READING: Retrying = { maxAttempts: () => ATTEMPTS };
 
 /** A server that is not there when it is first looked for is probably a typing mistake. */
 export function listing(signal?: AbortSignal): Retrying {
   const isAbsent = ({ code }: RequestError): boolean => /^(ENOTFOUND|ECONNREFUSED)$/.test(code);
   return {
-    maxAttempts: (error) => (isAbsent(error) ? FEW_ATTEMPTS : READING.maxAttempts(error)),
+    maxAttempts: (error) => (isAbsent(error) ? ATTEMPTS_AT_NO_SERVER : ATTEMPTS),
     signal,
   };
 }
@@ -47,7 +46,7 @@ export async function openUrl({
   signal,
 }: UrlRequest): Promise<OpenedUrl> {
   let firstHeaders: IncomingHttpHeaders | undefined;
-  for (let url = first, redirects = 0; ; redirects++) {
+  for (let url = first, redirects = 0, renewals = 0; ; redirects++) {
     const headers = {
       ...(range && { range }),
       ...(url.origin === login?.origin && { authorization: login.authorization }),
@@ -62,14 +61,17 @@ export async function openUrl({
     const { statusCode: status = 0, headers: answered } = response;
     if (!REDIRECTS.includes(status)) {
       const isElsewhere = url.origin !== first.origin && status < 429;
+      // A signed link may expire on its way here, so another is asked for.
+      if (isElsewhere && status === 403 && renewals++ < MAX_RENEWALS) {
+        url = first;
+        continue;
+      }
       throw new RequestError(status, answered["x-error-code"]?.toString(), {
-        // A signed link may expire on its way here, and the next attempt gets another.
-        isRetryable: (isElsewhere && status === 403) || undefined,
         retryAfterMs: retryAfterMs(answered),
         hint: isElsewhere ? `${url.host}, to which it redirects, refused the request` : undefined,
       });
     }
-    if (redirects === MAX_REDIRECTS) throw new RequestError(status, "and redirects without end");
+    if (redirects >= MAX_REDIRECTS) throw new RequestError(status, "and redirects without end");
     url = redirectOf(url, status, answered.location);
   }
 }
