@@ -63,10 +63,8 @@ export async function surveyFile(
   } catch (error) {
     if (!(error instanceof PairmillError)) throw error;
     if (settings.format === null && holdsSettings(found, head)) {
-      const { isEmpty, ...asText } = await surveyContent(file, head, {
-        ...settings,
-        format: "text",
-      });
+      const textSettings = { ...settings, format: "text" } as const;
+      const { isEmpty, ...asText } = await surveyContent(found, head, textSettings, context);
       // A file that is read as a stream would be taken for JSON again.
       if (asText.length !== null) return { ...file, ...asText };
     }

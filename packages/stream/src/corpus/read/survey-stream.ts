@@ -43,7 +43,13 @@ export async function surveyStream(
     return choice;
   };
   const seekable = isSeekable(file) ? file : undefined;
-  const source = { location: file.location, chunks, file: seekable, declared: file.declared, choose };
+  const source = {
+    location: file.location,
+    chunks,
+    file: seekable,
+    declared: file.declared,
+    choose,
+  };
   for await (const stream of unwrap(source, { settings, needs, findings })) {
     if (await isEmpty(stream, settings, needs)) continue;
     const { format, wrappers, heldBytes, declared } = stream;
