@@ -40,7 +40,9 @@ export function isSupportName(location: string): boolean {
 
 /** Tells a dataset from a tree of documents or source code, whose READMEs and tests are text. */
 export function holdsRecords(files: readonly StoredFile[]): boolean {
-  const data = files.filter(({ location }) => !isCardName(location));
+  const data = files.filter(
+    ({ location, size }) => size !== 0 && !isCardName(location) && !isProjectName(location),
+  );
   const records = data.filter(({ location }) => RECORDS.test(location));
   return records.length > 0 && 2 * records.length >= data.length;
 }
