@@ -28,6 +28,7 @@ from .suites import (
     merge,
     passes,
     ranks,
+    sentencepiece,
     train,
 )
 
@@ -42,6 +43,7 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "like": like.measure,
     "encoding": encoding.measure,
     "estimate": estimate.measure,
+    "sentencepiece": sentencepiece.measure,
     "kills": kills.measure,
     "memory": memory.measure,
     "passes": passes.measure,

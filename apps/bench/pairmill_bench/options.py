@@ -17,11 +17,21 @@ class Options(TypedDict, total=False):
     minCharCount: int
     maxTokenBytes: int
     maxWordBytes: int
+    sentencepiece: bool
+    added: list[str]
+    characterCoverage: float
+    maxTokenChars: int
+    noSplitDigits: bool
+    noSplitScripts: bool
+    noPrefixSpace: bool
+    noByteFallback: bool
 
 
 def flags(options: Options) -> list[str]:
-    def flag(name: str) -> str:
-        return "--" + re.sub("([A-Z])", r"-\1", name).lower()
+    def words(name: str, value: object) -> list[str]:
+        flag = "--special" if name == "specials" else "--" + re.sub("([A-Z])", r"-\1", name).lower()
+        if isinstance(value, bool):
+            return [flag] if value else []
+        return [f"{flag}={each}" for each in (value if isinstance(value, list) else [value])]
 
-    single = [f"{flag(name)}={value}" for name, value in options.items() if name != "specials"]
-    return single + [f"--special={token}" for token in options.get("specials", [])]
+    return [word for name, value in options.items() for word in words(name, value)]

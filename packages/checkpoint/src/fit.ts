@@ -64,7 +64,9 @@ export async function fitOf(
 export function mergesDifferences(had: TrainSettings, wanted: TrainSettings): string[] {
   const names = Object.keys({ ...had.learning, ...wanted.learning }) as (keyof LearnSettings)[];
   const learning = names.flatMap((name) => {
-    const [was, is] = [had.learning[name] ?? "none", wanted.learning[name] ?? "none"];
+    const [was, is] = [had, wanted].map(({ learning: { [name]: value } }) =>
+      value && typeof value === "object" ? JSON.stringify(value) : (value ?? "none"),
+    );
     if (name === "vocabSize" || name === "baseSize" || was === is) return [];
     return `\`${name}\` ${was}, not ${is}`;
   });

@@ -32,15 +32,22 @@ export async function loadSnapshot(
       hint: "run the training again, which redoes the lost work",
     });
   }
-  const { words, roles, base, finish } = wanted ?? file.settings;
+  const { words, roles, learning, base, finish } = wanted ?? file.settings;
   if (wanted?.base) {
-    const merges = file.merges.slice(0, 2 * (wanted.learning.vocabSize - startSize(wanted, null)));
+    const chars = file.chars?.slice(0, learning.vocabSize - startSize(wanted, null)) ?? null;
+    const merges = file.merges.slice(0, 2 * (learning.vocabSize - startSize(wanted, chars)));
     return finishTokenizer(
-      tokenizerFromLearned({ words, roles, chars: null, merges }, base),
+      tokenizerFromLearned({ words, roles, learning, chars, merges }, base),
       finish,
     );
   }
-  const learned = tokenizerFromLearned({ words, roles, chars: file.chars, merges: file.merges });
+  const learned = tokenizerFromLearned({
+    words,
+    roles,
+    learning,
+    chars: file.chars,
+    merges: file.merges,
+  });
   const tokenizer = finishTokenizer(learned, finish);
   const { vocabSize = Number.POSITIVE_INFINITY } = options ?? {};
   return vocabSize < tokenizer.vocabSize ? tokenizer.truncate(vocabSize) : tokenizer;
@@ -52,14 +59,18 @@ export async function saveSnapshot(
   settings: TrainSettings,
 ): Promise<void> {
   const { alphabet, symbols, merges: triples } = learningStart(tokenizer);
-  const chars = alphabet === "chars" ? [...symbols.keys()].sort((a, b) => a - b) : null;
-  const merges = triples.filter((_, i) => i % 3 !== 2);
   const { words, roles, learning } = settings;
+  const chars = alphabet === "chars" ? [...symbols.keys()] : null;
+  // SentencePiece's alphabet has the last ids, and is learned before the merges.
+  const [first, moved] = [startSize(settings, []), learning.sentencepiece ? symbols.size : 0];
+  const learnedId = (id: number): number =>
+    id < first ? id : first + ((id - first + moved) % (tokenizer.vocabSize - first));
+  const merges = triples.filter((_, i) => i % 3 !== 2).map(learnedId);
   const isInOrder = vocabSizeOf({ settings, chars, merges }) === tokenizer.vocabSize;
   const isSame =
     isInOrder &&
     alphabet === learning.alphabet &&
-    JSON.stringify(tokenizerFromLearned({ words, roles, chars, merges })) ===
+    JSON.stringify(tokenizerFromLearned({ words, roles, learning, chars, merges })) ===
       JSON.stringify(tokenizer);
   if (!isSame) {
     throw new PairmillError("MISMATCH", "the tokenizer was not trained with these options", {

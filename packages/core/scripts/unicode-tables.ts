@@ -1,10 +1,10 @@
 // Writes src/unicode/*.generated.ts. The versions are those of Hugging Face `tokenizers`:
 // Unicode 16 in its regex engine, Unicode 9 in its normal forms and accents, 8 in Punctuation and
-// 17 in Lowercase.
+// 17 in Lowercase. SentencePiece's scripts are those of Unicode 9.
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { slug } from "oniguruma-parser/parser";
-import { CharClass, Stability } from "../src/unicode/kinds.ts";
+import { CharClass, Script, Stability } from "../src/unicode/kinds.ts";
 import { CODE_POINTS, RUN_VALUES } from "../src/unicode/runs.ts";
 import { reorders } from "../src/unicode/sort-marks.ts";
 
@@ -76,6 +76,21 @@ async function stabilityRuns(form: "NFC" | "NFD" | "NFKC" | "NFKD"): Promise<num
     else if (reorders(first)) table[assigned[i]] = changes ? Stability.Joins : Stability.Reorders;
     else if (changes) table[assigned[i]] = Stability.Changes;
   });
+  return runsOf(table);
+}
+
+/** As SentencePiece has them: kana and the long vowel mark count as Han. */
+async function scriptRuns(): Promise<number[]> {
+  const { Script: names } = await load<{ Script: string[] }>("index", 9);
+  const others = names.filter((name) => !(name in Script));
+  const numberOf = (name: string): number =>
+    Script[name as keyof typeof Script] ?? Script.Han + 1 + others.indexOf(name);
+  const table = new Uint8Array(CODE_POINTS);
+  for (const name of names.filter((name) => name !== "Unknown")) {
+    const script = name === "Hiragana" || name === "Katakana" ? Script.Han : numberOf(name);
+    for (const codePoint of await codePoints(`Script/${name}`, 9)) table[codePoint] = script;
+  }
+  table[0x30fc] = Script.Han;
   return runsOf(table);
 }
 
@@ -160,6 +175,7 @@ async function punctuationClass(): Promise<string> {
 const RUNS = "readonly number[]";
 
 write("classes", { CLASS_RUNS: [RUNS, await classRuns()] });
+write("scripts", { SCRIPT_RUNS: [RUNS, await scriptRuns()] });
 write("stability", {
   NFC_RUNS: [RUNS, await stabilityRuns("NFC")],
   NFD_RUNS: [RUNS, await stabilityRuns("NFD")],

@@ -6,6 +6,7 @@ export type { ExtendOptions } from "./learn/base.ts";
 export type { LikeOptions } from "./learn/like.ts";
 export type { LearnOptions } from "./learn/settings.ts";
 export { escapeControls, quoteBytes } from "./readable.ts";
+export type { SentencePieceOptions } from "./sentencepiece/options.ts";
 export type { Texts } from "./texts.ts";
 export { type NewToken, newTokens } from "./tokenizer/new-tokens.ts";
 export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";

@@ -56,6 +56,7 @@ export { Pacer, threadPacer } from "./pacer.ts";
 export { createDocumentCutTest, documentCutContextBytes } from "./pipeline/cuts.ts";
 export { describePipeline } from "./pipeline/describe.ts";
 export { type Pipeline, pipelineFor, storedPipeline } from "./pipeline/pipeline.ts";
+export { switchesOf } from "./sentencepiece/options.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";

@@ -21,8 +21,9 @@ export async function* batchesOf(texts: Texts, words: WordSettings): AsyncGenera
   let index = 0;
   for await (const text of texts) {
     let rest = utf8Of(text, index++);
-    while (rest.length > BATCH_BYTES) {
-      let cut = BATCH_BYTES;
+    // The end of a long text goes by itself too, since only a batch's first document can continue.
+    for (let continues = false; rest.length > (continues ? 0 : BATCH_BYTES); ) {
+      let cut = Math.min(BATCH_BYTES, rest.length);
       while (cut < rest.length && !isCut(rest, cut)) cut++;
       if (cut > MAX_BATCH_BYTES) {
         throw new PairmillError(
@@ -31,7 +32,8 @@ export async function* batchesOf(texts: Texts, words: WordSettings): AsyncGenera
           { hint: "give it as several texts" },
         );
       }
-      yield { ...oneDocument(rest.subarray(0, cut)), open: cut < rest.length };
+      yield { ...oneDocument(rest.subarray(0, cut)), open: cut < rest.length, continues };
+      continues = true;
       rest = rest.subarray(cut);
     }
     bytes.set(rest, length);

@@ -40,6 +40,7 @@ export {
 export { decodeFile, encodeFile } from "./engine/tokenizer-files/encode-file.ts";
 export { loadChatTemplate } from "./engine/tokenizer-files/load-chat-template.ts";
 export { loadTokenizer } from "./engine/tokenizer-files/load-tokenizer.ts";
+export type { ExportFormat } from "./engine/tokenizer-files/options.ts";
 export { checkTokenizerOutput, saveTokenizer } from "./engine/tokenizer-files/save-tokenizer.ts";
 export type { CorpusDescription } from "./inspect/describe-corpus.ts";
 export type { CountsDescription } from "./inspect/describe-counts.ts";

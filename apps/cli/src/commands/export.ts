@@ -1,4 +1,5 @@
-import { formatCount, type TokenizerFormat } from "@pairmill/core";
+import { formatCount } from "@pairmill/core";
+import type { ExportFormat } from "@pairmill/stream";
 import { EXPORT_OPTIONS } from "@pairmill/stream/options";
 import { flagGroup } from "../flags/flag.ts";
 import {
@@ -12,7 +13,7 @@ import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 type Options = BareTiktokenOptions & {
-  format: TokenizerFormat;
+  format: ExportFormat;
   output: string;
   vocabSize?: number;
 };
@@ -25,7 +26,10 @@ export const exportCommand: Command<Options> = {
   groups: [
     flagGroup("Output", {
       ...EXPORT_OPTIONS,
-      output: outputOption("PATH", "a folder, or for tiktoken NAME.tiktoken"),
+      output: outputOption(
+        "PATH",
+        "a folder, or for tiktoken NAME.tiktoken, or for sentencepiece the file",
+      ),
     }),
     BARE_TIKTOKEN,
     JSON_ONLY,

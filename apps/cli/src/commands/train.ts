@@ -76,6 +76,10 @@ export const train: Command<Options> = {
       "Finish it for a language model",
       "pairmill train corpus --bos-token '<s>' --add-bos --added '<think>' --reserved 64 -o out",
     ],
+    [
+      "Learn SentencePiece's pieces, with Llama 2's settings",
+      "pairmill train corpus --sentencepiece --documents lines --vocab-size 32000 -o pieces",
+    ],
     ["Train on another program's output", "cat corpus/*.txt | pairmill train - -o out"],
     [
       "Count on every node of a Slurm job",
@@ -108,12 +112,14 @@ export const train: Command<Options> = {
     if (!tokenizer) return reporter.summarize(summary, [NON_LEADER_SUMMARY]);
 
     const startMs = performance.now();
-    const [file, , newTokens] = await saveTokenizer(tokenizer, output, { base, onProgress });
+    const written = await saveTokenizer(tokenizer, output, { base, onProgress });
+    const [file, , newTokens] = written;
+    const tokenizerFiles = [file, ...written.filter((name) => name.endsWith(".model"))];
     const write = (summary.phases.write ?? 0) + (performance.now() - startMs) / 1000;
     const { vocabSize } = tokenizer;
     const { lines, ...saved } = await checkpointSummary(checkpoint);
     reporter.summarize({ ...summary, phases: { ...summary.phases, write }, vocabSize, ...saved }, [
-      `Wrote ${showPath(file)}: ${formatCount(vocabSize)} tokens`,
+      `Wrote ${tokenizerFiles.map(showPath).join(" and ")}: ${formatCount(vocabSize)} tokens`,
       ...(base
         ? [
             `Wrote ${showPath(newTokens)}: the old ids of ${amountOf(vocabSize - base.vocabSize, "new token")}`,

@@ -1,4 +1,4 @@
-export { addMerge, applyMerges, reserveMerges, reserveWord, setMerge } from "../bpe";
+export { applyMerges, reserveMerges, reserveWord, setMerge } from "../bpe";
 export {
   chunkEndsAddress,
   chunkTokensAddress,

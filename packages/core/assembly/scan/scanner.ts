@@ -1,6 +1,8 @@
 // Splits documents into words. The host reserves room, copies in the text (valid UTF-8) and the
 // documents' ends, and calls `scan`; kernel code then reads the words with `nextWords`.
+
 import { applyExceptions } from "./exceptions";
+import { markNeighbours, wordEnds } from "./neighbours";
 import { markCl100k, markGpt2, markWhitespace } from "./rules";
 import { BLANK, boundaries, classAt, classTable, ends, setBit, starts, text, WINDOW } from "./text";
 
@@ -55,6 +57,7 @@ export function scan(length: u32, documents: u32): void {
   else if (pattern === CL100K || pattern === QWEN2) markCl100k(windows, false, maxDigits);
   else if (pattern === GPT2) markGpt2(windows);
   else if (pattern === WHITESPACE) markWhitespace(windows);
+  else if (wordEnds) markNeighbours(windows);
   else memory.copy(starts, boundaries, windows << 3);
   if (<u32>pattern <= <u32>GPT2)
     applyExceptions(windows, pattern !== GPT2, pattern === O200K, maxDigits);

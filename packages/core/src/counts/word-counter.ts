@@ -3,13 +3,15 @@ import { instantiate } from "../kernel/instantiate.ts";
 import { textPipelineOf } from "../pipeline/pipeline.ts";
 import { createPreparer } from "../pipeline/prepare.ts";
 import { stagesOf } from "../pipeline/stages.ts";
+import { type NeighbourExports, splitByNeighbours } from "../sentencepiece/characters.ts";
+import { createSentencePreparer } from "../sentencepiece/sentences.ts";
 import type { Batch } from "../words/batch.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
 import type { WordSettings } from "../words/settings.ts";
 import { BLOCK_BYTES } from "./block.ts";
 import { type DrainExports, drainTable } from "./drain-table.ts";
 
-interface CounterExports extends ScannerExports, DrainExports {
+interface CounterExports extends ScannerExports, NeighbourExports, DrainExports {
   initCounter(maxWordBytes: number, blockBytes: number): number;
   countWords(): void;
   wordCount(): number;
@@ -39,7 +41,11 @@ export class WordCounter {
   constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES) {
     const stages = stagesOf(textPipelineOf(settings));
     this.#scanner = new Scanner(this.#kernel, stages);
-    this.#prepare = createPreparer(stages, settings.specials);
+    const { sentencepiece } = settings;
+    if (sentencepiece) splitByNeighbours(this.#kernel, sentencepiece);
+    this.#prepare = sentencepiece
+      ? createSentencePreparer(settings, sentencepiece)
+      : createPreparer(stages, settings.specials);
     this.#blockAddress = this.#kernel.initCounter(settings.maxWordBytes, BLOCK_BYTES);
     this.#limitBytes = Math.min(memoryBytes, MAX_COUNTER_BYTES);
   }

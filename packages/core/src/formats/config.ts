@@ -52,6 +52,13 @@ export function withAddedTokens(config: JsonObject, added: readonly AddedToken[]
   return { ...config, added_tokens_decoder: Object.fromEntries(entries) };
 }
 
+export function withoutAddedTokens(config: JsonObject, contents: ReadonlySet<unknown>): JsonObject {
+  if (!config.added_tokens_decoder) return config;
+  const listed = Object.entries(config.added_tokens_decoder as Record<string, JsonObject>);
+  const kept = listed.filter(([, { content }]) => !contents.has(content));
+  return { ...config, added_tokens_decoder: Object.fromEntries(kept) };
+}
+
 /** A configuration gives a token as its text, or as an object with its flags. */
 export function contentOf(value: unknown): string | undefined {
   const content = typeof value === "string" ? value : (value as JsonObject | null)?.content;

@@ -1,7 +1,10 @@
 // Hugging Face's tokenizer.json.
+
 import { checkPipeline } from "../pipeline/check.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
+import { refuseEqualScores } from "../sentencepiece/merges.ts";
+import { joinUserPieces, splitUserPieces } from "../sentencepiece/user-pieces.ts";
 import { fallbackIds, symbolIds } from "../tokenizer/alphabet.ts";
 import { forEachMerge, hasAffixes, type JsonObject, type Model } from "../tokenizer/model.ts";
 import { underItsClass } from "./class-pipeline.ts";
@@ -61,7 +64,7 @@ export function readHuggingFace(json: string | object, companions: Companions): 
     throw malformed(`the unknown token ${quote(bpe.unk_token)} is not in the vocabulary`);
   }
   refuseGarbledFallback(model);
-  return underItsClass(withConfiguredTokens(model, companions));
+  return joinUserPieces(underItsClass(withConfiguredTokens(model, companions)));
 }
 
 function refuseUnsupported(file: JsonObject, bpe: JsonObject, pipeline: Pipeline): void {
@@ -91,12 +94,14 @@ function refuseGarbledFallback(model: Model): void {
 export function writeHuggingFace(model: Model): Record<string, string> {
   return {
     "tokenizer.json": tokenizerText(model),
-    "tokenizer_config.json": configText(model.config),
+    "tokenizer_config.json": configText(splitUserPieces(model).config),
   };
 }
 
 /** One line for each token and each merge, so that two files can be compared line by line. */
-export function tokenizerText(model: Model): string {
+export function tokenizerText(given: Model): string {
+  refuseEqualScores(given);
+  const model = splitUserPieces(given);
   refuseSharedIds(model, "tokenizer.json");
   const head = {
     version: "1.0",

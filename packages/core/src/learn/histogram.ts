@@ -64,12 +64,12 @@ export class CharCounts {
     }
   }
 
-  /** The code points with at least this count, in rising order. */
-  atLeast(minCount: number): number[] {
-    const chars: number[] = [];
+  /** The count of each code point that occurs, in rising order. */
+  toMap(): Map<number, number> {
+    const counts = new Map<number, number>();
     for (let point = 0; point < this.#counts.length; point++) {
-      if (this.#counts[point] >= minCount) chars.push(point);
+      if (this.#counts[point] > 0) counts.set(point, this.#counts[point]);
     }
-    return chars;
+    return counts;
   }
 }

@@ -1,10 +1,13 @@
 // `base` and `like` decide how text is split. Options may repeat that, and may add tokens.
+
 import { unsupported } from "../formats/fields.ts";
 import { patternSpelledBy } from "../formats/spellings.ts";
 import { refuseSharedIds } from "../formats/vocabulary.ts";
 import { invalidOption } from "../option.ts";
 import type { StoredPipeline } from "../pipeline/pipeline.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
+import { refuseEqualScores } from "../sentencepiece/merges.ts";
+import { pieceSettings, pieceWords } from "../sentencepiece/settings.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import { hasAffixes, type Model } from "../tokenizer/model.ts";
 import { ROLES, type WordSettings, wordSettings } from "../words/settings.ts";
@@ -21,6 +24,7 @@ export function inheritedWords(
     throw unsupported(`\`${name}\` with tokens that have a prefix or suffix`, "train a new one");
   }
   refuseSharedIds(model, "tokenizer.json");
+  if (name === "base") refuseEqualScores(model);
   checkAgreement(name, model, options);
   // A published added token, such as a line feed, need not be valid as a new one.
   const had = new Set(model.added.map(({ content }) => content));
@@ -39,6 +43,17 @@ export function inheritedWords(
   if (special) {
     const problem = `\`added\` ${JSON.stringify(special.content)} is a special token of \`${name}\``;
     throw invalidOption(problem, "leave it out", "added");
+  }
+  const pieces = pieceSettings(options, model);
+  if (pieces) {
+    // SentencePiece numbers its control pieces before the user-defined ones.
+    const userDefined = new Set([
+      ...model.added.flatMap((token) => (token.special ? [] : token.content)),
+      ...(options.added ?? []),
+    ]);
+    const placeOf = (token: string): number => Number(name === "like" && userDefined.has(token));
+    const specials = [...had, ...own.specials].sort((a, b) => placeOf(a) - placeOf(b));
+    return { ...own, ...pieceWords(model, pieces), specials };
   }
   const { pattern, regex, normalize, pipeline: whole } = pipeline;
   return {

@@ -2,12 +2,13 @@ import type { Counts } from "../counts/block.ts";
 import { Pacer } from "../pacer.ts";
 import { learningStart } from "../tokenizer/extend.ts";
 import { tokenizerOf } from "../tokenizer/tokenizer.ts";
+import { chooseChars, startOf } from "./alphabet.ts";
 import { learnFromPool, type MergeContext, newPool } from "./learn-merges.ts";
 import type { Learned } from "./learned.ts";
 import { learnInPasses, type WordStore } from "./passes/learn-in-passes.ts";
 import { type MergeRules, mergeRules } from "./rules.ts";
-import { checkVocabSize, type TrainSettings } from "./settings.ts";
-import { freshStart, lastOfCount, Vocabulary } from "./vocabulary.ts";
+import type { TrainSettings } from "./settings.ts";
+import { lastOfCount, Vocabulary } from "./vocabulary.ts";
 import { WordFilter } from "./word-filter.ts";
 
 /** Where a run of `learn` stands. */
@@ -46,14 +47,14 @@ export async function learn(
   const pool = newPool(merging);
   const stored = await store?.(filter.read(counts, pacer), null);
   if (!stored) for await (const block of filter.read(counts, pacer)) pool.addWords(block);
-  const { distinctWords, groups, chars } = filter.summary();
-  if (chars) checkVocabSize(settings, chars.length);
+  const { distinctWords, groups, charCounts } = filter.summary();
+  const chars = charCounts ? chooseChars(charCounts, settings, base) : null;
 
-  const vocabulary = new Vocabulary(base ?? freshStart(words.specials, chars), rules);
+  const vocabulary = new Vocabulary(startOf(settings, base, chars), rules);
   vocabulary.addAll(resume.slice(0, 2 * (learning.vocabSize - vocabulary.size)));
   function state(): LearnState {
     const { merges, size: vocabSize } = vocabulary;
-    return { words, roles, chars, merges, distinctWords, vocabSize };
+    return { words, roles, learning, chars, merges, distinctWords, vocabSize };
   }
 
   const goal = { vocabSize: learning.vocabSize, floor: lastOfCount(learning.minFrequency) };

@@ -1,4 +1,5 @@
 import type { Roles, WordSettings } from "../words/settings.ts";
+import type { LearnSettings } from "./settings.ts";
 
 /**
  * All that training decides. Ids go to the specials, then the alphabet, then one to each merge.
@@ -6,7 +7,8 @@ import type { Roles, WordSettings } from "../words/settings.ts";
 export interface Learned {
   words: WordSettings;
   roles: Roles;
-  /** The code points of the `chars` alphabet in rising order, or null for the `bytes` alphabet. */
+  learning: LearnSettings;
+  /** The code points of the `chars` alphabet, or those added to a base's, in id order. Null for `bytes`. */
   chars: number[] | null;
   /** Left id and right id of each merge. */
   merges: number[];

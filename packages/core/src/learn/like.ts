@@ -1,5 +1,4 @@
 // The settings for a new vocabulary that is otherwise like another tokenizer.
-import { unsupported } from "../formats/fields.ts";
 import { invalidOption } from "../option.ts";
 import { type OptionTable, option } from "../option-table.ts";
 import { storedPipeline } from "../pipeline/pipeline.ts";
@@ -39,7 +38,6 @@ export function likeOf(options: TrainingOptions): Model | undefined {
     );
   }
   const model = modelOf(options.like, "`like`");
-  if (model.byteFallback) throw unsupported("`like` with byte fallback");
   checkPostProcessor(model);
   return model;
 }

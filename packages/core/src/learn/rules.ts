@@ -1,10 +1,14 @@
 // Which pairs may merge, and how ties are ordered. A rule sees a token as a string with one
 // character for each byte.
+import type { PieceSettings } from "../sentencepiece/options.ts";
+import { pieceRules } from "../sentencepiece/rules.ts";
 
 /** The settings that make rules. Plain JSON, so that any thread can make the same ones. */
 export interface RuleSettings {
   maxTokenBytes: number | null;
   wholeCharacters: boolean | null;
+  maxTokenChars?: number | null;
+  sentencepiece?: PieceSettings;
 }
 
 export interface MergeRules {
@@ -23,9 +27,15 @@ export interface MergeRules {
   compareTies?(a: string, b: string): number;
 }
 
-export function mergeRules({ maxTokenBytes, wholeCharacters }: RuleSettings): MergeRules {
-  const rules: MergeRules = {};
-  if (maxTokenBytes !== null) rules.forbids = (token) => token.length > maxTokenBytes;
+export function mergeRules(settings: RuleSettings): MergeRules {
+  const { maxTokenBytes, wholeCharacters, maxTokenChars, sentencepiece } = settings;
+  const rules: MergeRules = sentencepiece
+    ? pieceRules(sentencepiece, maxTokenChars ?? Infinity)
+    : {};
+  const { forbids } = rules;
+  if (maxTokenBytes !== null) {
+    rules.forbids = (token) => token.length > maxTokenBytes || (forbids?.(token) ?? false);
+  }
   if (wholeCharacters) rules.passesOver = (left, right) => !keepsCharactersWhole(left, right);
   return rules;
 }

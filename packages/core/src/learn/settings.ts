@@ -4,7 +4,12 @@ import { readRoles } from "../formats/config.ts";
 import { invalidOption } from "../option.ts";
 import { type Checked, checkOptions, type OptionTable, option } from "../option-table.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
+import { finishingOfPieces } from "../sentencepiece/from-learned.ts";
+import type { PieceSettings } from "../sentencepiece/options.ts";
+import { LLAMA_TRAINER, metaPieces } from "../sentencepiece/pieces.ts";
+import { needsSentencePiece, pieceSettings, withMetaPieces } from "../sentencepiece/settings.ts";
 import type { Model } from "../tokenizer/model.ts";
+import { modelOf } from "../tokenizer/tokenizer.ts";
 import {
   type Roles,
   rolesOf,
@@ -26,6 +31,13 @@ export interface LearnOptions {
   alphabet?: "bytes" | "chars";
   /** For the `chars` alphabet: rarer characters are left out. Default: 1. */
   minCharCount?: number;
+  /**
+   * For `sentencepiece`, or a `base` whose alphabet is characters: the alphabet gets the commonest
+   * characters that make up this share of the text. Default: 0.99995.
+   */
+  characterCoverage?: number;
+  /** For `sentencepiece`: no piece has more code points. Default: 16. */
+  maxTokenChars?: number;
   /** No merge makes a longer token. Default: no limit. */
   maxTokenBytes?: number;
   /** No token mixes part of a character with any other character. Default: false. */
@@ -45,6 +57,18 @@ export const LEARN_OPTIONS = {
     ...option.integer("leave rarer characters out of the chars alphabet", 1),
     default: 1,
   },
+  characterCoverage: {
+    ...option.positive(
+      "with `sentencepiece` or `base`, the share of the text that the alphabet covers",
+      "FRACTION",
+      1,
+    ),
+    defaultText: "0.99995",
+  },
+  maxTokenChars: {
+    ...option.integer("with `sentencepiece`, make no piece of more code points than this", 1, 512),
+    defaultText: "16",
+  },
   maxTokenBytes: option.integer("make no token longer than this", 1),
   wholeCharacters: option.switch("finish each character before merging it with others"),
   minWordCount: {
@@ -58,6 +82,8 @@ export interface LearnSettings extends Checked<typeof LEARN_OPTIONS> {
   /** When extending: the base's size, and in a checkpoint a hash of it. */
   baseSize?: number;
   base?: string;
+  /** Set if learning follows SentencePiece's rules. */
+  sentencepiece?: PieceSettings;
 }
 
 export type TrainingOptions = WordOptions &
@@ -81,7 +107,8 @@ export function startSize(
   { words, learning }: TrainSettings,
   chars: readonly number[] | null,
 ): number {
-  return learning.baseSize ?? words.specials.length + (chars?.length ?? 256);
+  if (learning.baseSize !== undefined) return learning.baseSize + (chars?.length ?? 0);
+  return metaPieces(words.specials, learning.sentencepiece).length + (chars?.length ?? 256);
 }
 
 /** Checks options to which counts files may yet add the roles, and gives their word settings. */
@@ -90,14 +117,29 @@ export function checkTrainingOptions(options: TrainingOptions): WordSettings {
 }
 
 /** Checks all that can be checked before any text is read. */
-export function trainSettings(options: TrainingOptions): TrainSettings {
-  const learning = checkOptions(LEARN_OPTIONS, options);
+export function trainSettings(given: TrainingOptions): TrainSettings {
+  const options = given.sentencepiece && !given.base && !given.like ? withMetaPieces(given) : given;
+  const learning: LearnSettings = checkOptions(LEARN_OPTIONS, options);
   // Hugging Face's default is 0, which means the same as 1.
   learning.minFrequency ||= 1;
   // Off has one spelling, and so one key in a checkpoint.
   learning.wholeCharacters ||= null;
   const like = likeOf(options);
-  return extensionSettings(options, learning) ?? freshSettings(options, learning, like);
+  const base = options.base === undefined ? undefined : modelOf(options.base, "`base`");
+  const sentencepiece = pieceSettings(options, base ?? like);
+  if (sentencepiece) {
+    const { trainer = LLAMA_TRAINER } = (base ?? like)?.sentencepiece ?? {};
+    learning.sentencepiece = sentencepiece;
+    learning.maxTokenChars ??= trainer.maxSentencepieceLength;
+  }
+  if (sentencepiece || (base && alphabetOf(base.pipeline) === "chars")) {
+    learning.characterCoverage ??= LLAMA_TRAINER.characterCoverage;
+  } else if (learning.characterCoverage) {
+    throw needsSentencePiece("characterCoverage");
+  }
+  const settings = extensionSettings(options, learning) ?? freshSettings(options, learning, like);
+  if (!sentencepiece || !settings.finish) return settings;
+  return { ...settings, finish: finishingOfPieces(settings.finish, sentencepiece, { base, like }) };
 }
 
 function extensionSettings(
@@ -143,9 +185,14 @@ function freshSettings(
   const unkToken = options.unkToken ?? inherited?.unkToken ?? "<unk>";
   const complete = isChars ? { ...options, unkToken } : options;
   const words = like ? likeWords(like, complete) : wordSettings(complete);
-  const single = words.specials
-    .slice(like?.added.length)
-    .find((special) => isChars && [...special].length === 1);
+  // SentencePiece keeps a user-defined piece out of its alphabet.
+  const allowed = [
+    ...(like?.added.map(({ content }) => content) ?? []),
+    ...((given.sentencepiece && options.added) || []),
+  ];
+  const single = words.specials.find(
+    (special) => isChars && [...special].length === 1 && !allowed.includes(special),
+  );
   if (single !== undefined) {
     throw invalidOption(
       `the special token ${JSON.stringify(single)} is one character, so it would be in the alphabet too`,
@@ -164,12 +211,14 @@ export function checkVocabSize({ words, learning, finish }: TrainSettings, symbo
   const { alphabet } = learning;
   const reserved = finish?.reserved ?? 0;
   const [vocabSize, specials] = [learning.vocabSize + reserved, words.specials.length + reserved];
-  if (vocabSize >= specials + symbols) return;
+  const bytes = learning.sentencepiece?.byteFallback ? 256 : 0;
+  if (vocabSize >= specials + bytes + symbols) return;
+  const fewer = learning.sentencepiece ? "lower `characterCoverage`" : "raise `minCharCount`";
   const unit = alphabet === "bytes" ? "bytes" : symbols === 1 ? "character" : "characters";
   const others = specials === 0 ? "" : ` and ${specials} special token${specials === 1 ? "" : "s"}`;
   throw invalidOption(
-    `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${others}`,
-    `pass \`vocabSize: ${specials + symbols}\` or more${alphabet === "chars" ? ", or raise `minCharCount`" : ""}`,
+    `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${bytes > 0 ? ", 256 bytes" : ""}${others}`,
+    `pass \`vocabSize: ${specials + bytes + symbols}\` or more${alphabet === "chars" ? `, or ${fewer}` : ""}`,
     "vocabSize",
   );
 }

@@ -7,7 +7,7 @@ import { CharCounts, CountHistogram, type Group } from "./histogram.ts";
 import type { LearnSettings } from "./settings.ts";
 import type { Start } from "./vocabulary.ts";
 
-/** Picks the words to learn from, and finds their alphabet. */
+/** Picks the words to learn from, and counts their characters. */
 export class WordFilter {
   readonly #settings: LearnSettings;
   readonly #histogram = new CountHistogram();
@@ -17,8 +17,9 @@ export class WordFilter {
 
   constructor(settings: LearnSettings, base: Start | undefined) {
     this.#settings = settings;
-    if (settings.alphabet === "chars" && !base) this.#charCounts = new CharCounts();
-    if (base?.ignoreMerges) this.#wholeWords = new Set(base.tokens.map(toStandIns));
+    if (settings.alphabet === "chars") this.#charCounts = new CharCounts();
+    if (base?.ignoreMerges && !settings.sentencepiece)
+      this.#wholeWords = new Set(base.tokens.map(toStandIns));
   }
 
   async *read(counts: Counts, pacer: Pacer): AsyncGenerator<Uint8Array> {
@@ -37,8 +38,8 @@ export class WordFilter {
   }
 
   /** What `read` found. It throws if no word was left. */
-  summary(): { distinctWords: number; groups: Group[]; chars: number[] | null } {
-    const { minWordCount, minCharCount } = this.#settings;
+  summary(): { distinctWords: number; groups: Group[]; charCounts: CharCounts | undefined } {
+    const { minWordCount } = this.#settings;
     const { distinctWords } = this.#histogram;
     const groups = this.#histogram.groups().filter((group) => group.count >= minWordCount);
     if (distinctWords === 0) {
@@ -51,6 +52,6 @@ export class WordFilter {
         hint: "lower `minWordCount`",
       });
     }
-    return { distinctWords, groups, chars: this.#charCounts?.atLeast(minCharCount) ?? null };
+    return { distinctWords, groups, charCounts: this.#charCounts };
   }
 }

@@ -2,10 +2,12 @@ import { BlockReader, type Counts } from "../counts/block.ts";
 import { Pacer } from "../pacer.ts";
 import { pipelineFor } from "../pipeline/pipeline.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
+import { META_SPACE } from "../sentencepiece/pieces.ts";
 import { Encoder } from "../tokenizer/encoder.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { newTokensOf } from "../tokenizer/new-tokens.ts";
 import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
+import type { WordSettings } from "../words/settings.ts";
 
 /** The compression of the counted words before and after extending. */
 export interface CompressionGain {
@@ -20,12 +22,13 @@ export async function compressionOn(
   counts: Counts,
   base: Model,
   extended: Tokenizer,
+  words: WordSettings,
   signal?: AbortSignal,
 ): Promise<CompressionGain> {
   const model = modelOf(extended);
   const idsBefore = new Uint32Array(model.tokens.length + 1).fill(1);
-  for (const { id, oldIds } of newTokensOf(base, model)) idsBefore[id] = oldIds.length;
-  const encoder = wordEncoder(model);
+  for (const { id, oldIds } of newTokensOf(base, model)) idsBefore[id] = oldIds.length || 1;
+  const encoder = wordEncoder(model, words);
   const pacer = new Pacer(signal);
   let [bytes, before, after] = [0, 0, 0];
   for await (const block of counts) {
@@ -39,8 +42,8 @@ export async function compressionOn(
       weights.push(reader.count);
       bytes += reader.count * (reader.end - reader.start);
     }
-    const words = { bytes: text.subarray(0, length), ends: Uint32Array.from(wordEnds) };
-    const { ids, ends } = encoder.encodeChunks(words);
+    const chunks = { bytes: text.subarray(0, length), ends: Uint32Array.from(wordEnds) };
+    const { ids, ends } = encoder.encodeChunks(chunks);
     for (let word = 0, at = 0; word < ends.length; word++) {
       after += weights[word] * (ends[word] - at);
       while (at < ends[word]) before += weights[word] * idsBefore[ids[at++]];
@@ -51,11 +54,15 @@ export async function compressionOn(
 }
 
 /** No word comes twice, so its cache is small. A symbol without an id costs one token. */
-function wordEncoder(model: Model): Encoder {
+function wordEncoder(model: Model, words: WordSettings): Encoder {
+  // SentencePiece's words are counted with their spaces.
+  const tokens = words.sentencepiece
+    ? model.tokens.map((token) => token?.replaceAll(META_SPACE, " "))
+    : model.tokens;
   const unsplit = { pattern: null, regex: null, normalize: null };
   const pipeline = pipelineFor(unsplit, alphabetOf(model.pipeline));
   return new Encoder(
-    { ...model, pipeline, unkId: model.unkId ?? model.tokens.length },
+    { ...model, tokens, pipeline, unkId: model.unkId ?? model.tokens.length },
     { windowBytes: 1 << 16, cacheBucketBits: 12 },
   );
 }

@@ -1,5 +1,6 @@
 // Where a document may be cut in two under any pipeline. The few characters around a position go
 // through the edits, and the first splits then decide on what they have become.
+import { createSentenceCutTest } from "../sentencepiece/sentences.ts";
 import { classOf } from "../unicode/classes.ts";
 import { charStart, encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
 import { type CutTest, createCutTest, cutContextBytes } from "../words/cuts.ts";
@@ -34,6 +35,7 @@ export function documentCutContextBytes(settings: DocumentCutSettings): number {
  */
 export function createDocumentCutTest(settings: DocumentCutSettings): CutTest {
   const { pipeline, specials, tokensLookAround, normalTokens, unsplit } = settings;
+  if (settings.sentencepiece) return createSentenceCutTest(settings, settings.sentencepiece);
   if (!pipeline) return createCutTest(settings);
   const stages = stagesOf(pipeline);
   const { normalizers, steps } = stages;

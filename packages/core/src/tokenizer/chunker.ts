@@ -44,7 +44,7 @@ export class Chunker {
 /** Gives an added token as it is looked for in the text, which may be after normalizing it. */
 export function matchedSpelling({ pipeline }: Model): (token: AddedToken) => string {
   const edit = createTextEditor(stagesOf(pipeline).normalizers);
-  return ({ content, normalized }) => (normalized ? edit(content) : content);
+  return ({ content, normalized, verbatim }) => (normalized && !verbatim ? edit(content) : content);
 }
 
 /** Applies edits to a string, as if it were a document. */

@@ -1,6 +1,7 @@
 import type { Decoder } from "../pipeline/component.ts";
 import { DECODERS } from "../pipeline/components.ts";
 import { build } from "../pipeline/sequence.ts";
+import { pieceDecoder } from "../sentencepiece/decoder.ts";
 import { encodeKeepingBytes } from "../unicode/kept-bytes.ts";
 import { decodeUtf8 } from "../unicode/utf8.ts";
 import { isBasic } from "./basic.ts";
@@ -48,13 +49,19 @@ function decodingByBytes(model: Model): Decoding {
 
 function decodingByComponents(model: Model): Decoding {
   const { decoder } = model.pipeline;
-  const decoders: Decoder[] = decoder ? build(decoder, DECODERS) : [(tokens) => [tokens.join(" ")]];
+  const pieces = model.decodesAsPieces && model.sentencepiece;
+  const components: Decoder[] = decoder
+    ? build(decoder, DECODERS)
+    : [(tokens) => [tokens.join(" ")]];
+  const decoders = pieces ? [pieceDecoder(pieces)] : components;
   // `tokenizers` decodes an added token as it was matched, and tells special ones by that spelling.
   const spellings = model.tokens.slice();
   const spell = matchedSpelling(model);
   for (const token of model.added) spellings[token.id] = spell(token);
   const specials = new Set(
-    model.added.filter(({ special }) => special).map(({ content }) => content),
+    model.added
+      .filter(({ id, special }) => special && !(pieces && id === model.unkId))
+      .map(({ content }) => content),
   );
 
   const tokensOf = (ids: ArrayLike<number>, skip: boolean): string[] => {

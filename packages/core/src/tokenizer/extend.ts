@@ -36,12 +36,17 @@ export function learningStart(base: Tokenizer): LearningStart {
 }
 
 /**
- * Appends merges, given as left and right ids; their tokens take the ids after the highest old one.
+ * Appends characters, and then merges, given as left and right ids. They follow the highest old id.
  * The added tokens enter `model.vocab`, or Hugging Face would move them behind the new tokens.
  */
-export function extendTokenizer(base: Tokenizer, merges: ArrayLike<number>): Tokenizer {
+export function extendTokenizer(
+  base: Tokenizer,
+  merges: ArrayLike<number>,
+  chars: readonly number[] = [],
+): Tokenizer {
   const model = modelOf(base);
-  const extended = { ...model, ...appendMerges(model, merges) };
+  const tokens = [...model.tokens, ...chars.map((char) => String.fromCodePoint(char))];
+  const extended = { ...model, ...appendMerges({ ...model, tokens }, merges) };
   const known = new Set(model.tokens);
   for (const token of extended.tokens.slice(model.tokens.length)) {
     if (known.has(token)) {

@@ -1,17 +1,18 @@
 import { configFor } from "../formats/config.ts";
 import type { Learned } from "../learn/learned.ts";
 import { pipelineFor } from "../pipeline/pipeline.ts";
+import { modelOfLearnedPieces } from "../sentencepiece/from-learned.ts";
 import { BYTES_IN_ID_ORDER, STAND_INS } from "../words/stand-ins.ts";
 import { extendTokenizer } from "./extend.ts";
 import { appendMerges, type Model, PLAIN_BPE, specialToken } from "./model.ts";
 import { type Tokenizer, tokenizerOf } from "./tokenizer.ts";
 
 /** The tokenizer that a training run decided on. With a base, its merges follow the base's. */
-export function tokenizerFromLearned(
-  { words, roles, chars, merges }: Learned,
-  base?: Model,
-): Tokenizer {
-  if (base) return extendTokenizer(tokenizerOf(base), merges);
+export function tokenizerFromLearned(learned: Learned, base?: Model): Tokenizer {
+  const { words, roles, learning, chars, merges } = learned;
+  if (base) return extendTokenizer(tokenizerOf(base), merges, chars ?? []);
+  if (learning.sentencepiece)
+    return tokenizerOf(modelOfLearnedPieces(learned, learning.sentencepiece));
   const { specials } = words;
   const symbols = chars
     ? chars.map((codePoint) => String.fromCodePoint(codePoint))

@@ -18,7 +18,6 @@ export const NO_ID: number = MAX_VOCAB_SIZE;
 export interface EncoderExports extends ScannerExports {
   allocate(bytes: number): number;
   reserveMerges(count: number): void;
-  addMerge(left: number, right: number, result: number): void;
   setMerge(left: number, right: number, result: number, rank: number): void;
   reserveWord(length: number): void;
   applyMerges(ids: number, length: number): number;
@@ -73,7 +72,11 @@ export class EncoderKernel {
     }
     for (const [byte, id] of fallbackIds(model)) kernel.addFallback(byte, id);
     kernel.reserveMerges(model.merges.length / 3);
-    forEachMerge(model, kernel.addMerge);
+    let index = 0;
+    forEachMerge(model, (left, right, result) => {
+      kernel.setMerge(left, right, result, model.ranks?.[index] ?? index);
+      index++;
+    });
     if (model.ignoreMerges) this.#addWholeWords(model);
   }
 

@@ -1,4 +1,5 @@
 import type { Pipeline } from "../pipeline/pipeline.ts";
+import type { PieceModel } from "../sentencepiece/pieces.ts";
 
 /** The encoder keeps flags above an id's 24 bits. */
 export const MAX_VOCAB_SIZE = 2 ** 24 - 1;
@@ -17,6 +18,8 @@ export interface AddedToken {
   rstrip: boolean;
   /** Matched in the normalized text. */
   normalized: boolean;
+  /** With `normalized`: looked for as it is spelled, without being normalized itself. */
+  verbatim?: true;
 }
 
 export type JsonObject = Record<string, unknown>;
@@ -61,11 +64,17 @@ export interface Model extends BpeSettings {
   tokens: (string | undefined)[];
   /** Left id, right id and resulting id of each merge, in rank order. */
   merges: Uint32Array;
+  /** Only where merges share a rank, and the leftmost then wins. Any others have their index. */
+  ranks?: Uint32Array;
   added: AddedToken[];
   /** Ids from here on are added tokens that `model.vocab` does not list. */
   listedSize: number;
   /** The content of tokenizer_config.json. */
   config: JsonObject;
+  /** The `.model` file that goes with it. */
+  sentencepiece?: PieceModel;
+  /** Whether it came from that file alone, and so decodes as SentencePiece does. */
+  decodesAsPieces?: true;
 }
 
 export function specialToken(id: number, content: string): AddedToken {

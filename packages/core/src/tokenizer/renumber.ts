@@ -8,9 +8,11 @@ export function renumber(model: Model, tokens: string[]): Model {
   const ids = idsByToken(tokens);
   const newIds = model.tokens.map((token) => (token === undefined ? undefined : ids.get(token)));
   const merges: number[] = [];
+  const isKept: boolean[] = [];
   forEachMerge(model, (...merge) => {
     const renumbered = merge.map((id) => newIds[id]);
-    if (renumbered.every((id) => id !== undefined)) merges.push(...renumbered);
+    isKept.push(!renumbered.includes(undefined));
+    if (isKept.at(-1)) merges.push(...(renumbered as number[]));
   });
   const added = model.added
     .map((token) => ({ ...token, id: newIds[token.id] as number }))
@@ -19,6 +21,7 @@ export function renumber(model: Model, tokens: string[]): Model {
     ...model,
     tokens,
     merges: Uint32Array.from(merges),
+    ...(model.ranks && { ranks: model.ranks.filter((_, index) => isKept[index]) }),
     added,
     listedSize: tokens.length,
     unkId: model.unkId === null ? null : (newIds[model.unkId] as number),

@@ -31,3 +31,6 @@ export const Stability = {
   /** May merge with what precedes it, or is replaced by marks. */
   Joins: 4,
 } as const;
+
+/** Every other script has a number of its own after these. */
+export const Script = { Common: 0, Inherited: 1, Han: 2 } as const;

@@ -7,6 +7,10 @@ export interface Batch {
   ends: Uint32Array;
   /** Whether the last document goes on after a safe cut, in another batch. */
   open?: boolean;
+  /** Whether the first document is the rest of one that was left `open`. */
+  continues?: boolean;
+  /** Whether the documents are the lines of a text file, each with its line end. */
+  areLines?: boolean;
 }
 
 export function oneDocument(bytes: Uint8Array): Batch {

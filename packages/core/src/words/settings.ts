@@ -3,12 +3,18 @@ import { invalidOption } from "../option.ts";
 import { checkOptions, type Option, type OptionTable, option } from "../option-table.ts";
 import type { TextPipeline } from "../pipeline/pipeline.ts";
 import { compileRegex } from "../regex/compile.ts";
+import {
+  type PieceSettings,
+  SENTENCEPIECE_OPTIONS,
+  type SentencePieceOptions,
+  settingsOfSwitches,
+} from "../sentencepiece/options.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
 import { fromStandIns } from "./stand-ins.ts";
 
 /** How text becomes words. */
-export interface WordOptions {
+export interface WordOptions extends SentencePieceOptions {
   /** The pattern that splits text into words. Default: `o200k`. */
   pattern?: PatternName;
   /** Your own pattern, in Hugging Face's dialect, in place of `pattern`. */
@@ -39,6 +45,8 @@ export interface WordSettings {
   normalize: "nfc" | "nfkc" | null;
   /** Only where the three above cannot say the same; they are then null. See `storedPipeline`. */
   pipeline?: TextPipeline;
+  /** In place of all four: the words are those of SentencePiece's training. */
+  sentencepiece?: PieceSettings;
   /** Every token that is cut out of the text: the specials, the roles' tokens, and then `added`. */
   specials: string[];
   maxWordBytes: number;
@@ -69,7 +77,7 @@ export const WORD_OPTIONS = {
   },
   added: {
     ...option.list("added tokens that are not special, which follow the merges", "TOKEN"),
-    check: checkSpecials,
+    check: checkTokens,
   },
   bosToken: roleOption("begins a sequence"),
   eosToken: roleOption("ends a sequence"),
@@ -79,6 +87,7 @@ export const WORD_OPTIONS = {
     ...option.size("longer words are counted in pieces", 4, 2 ** 24),
     default: 65536,
   },
+  ...SENTENCEPIECE_OPTIONS,
 } satisfies OptionTable<WordOptions>;
 
 /** Checks the options and fills in their defaults. */
@@ -87,6 +96,8 @@ export function wordSettings(options: WordOptions): WordSettings {
     WORD_OPTIONS,
     options,
   );
+  // SentencePiece has no bytes for a user-defined piece to be mistaken for.
+  if (added && !options.sentencepiece) checkSpecials(added, "added");
   if (regex && options.pattern) {
     throw invalidOption(
       "`pattern` and `regex` cannot be used together",
@@ -98,6 +109,7 @@ export function wordSettings(options: WordOptions): WordSettings {
     pattern: regex ? null : pattern,
     regex,
     normalize,
+    ...(options.sentencepiece && { pattern: null, sentencepiece: settingsOfSwitches(options) }),
     specials: cutTokens([...(specials ?? []), ...Object.values(rolesOf(options))], added ?? []),
     maxWordBytes,
   };
@@ -134,12 +146,16 @@ function checkRegex(regex: string, name: string): string {
 }
 
 function checkSpecials(tokens: readonly string[], name: string): readonly string[] {
+  return checkTokens(tokens, name).map((token) => checkSpecial(token, name));
+}
+
+function checkTokens(tokens: readonly string[], name: string): readonly string[] {
   if (!Array.isArray(tokens)) {
     throw invalidOption(`\`${name}\` must be a list`, 'write it as ["<|endoftext|>"]', name);
   }
   const seen = new Set<string>();
   for (const token of tokens) {
-    if (seen.has(checkSpecial(token, name))) {
+    if (seen.has(checkToken(token, name))) {
       const problem = `\`${name}\` ${JSON.stringify(token)} is given twice`;
       throw invalidOption(problem, "give each token once", name);
     }
@@ -148,19 +164,34 @@ function checkSpecials(tokens: readonly string[], name: string): readonly string
   return tokens;
 }
 
+function checkToken(token: string, name: string): string {
+  if (typeof token !== "string") throw invalidToken(name, "must be a string");
+  if (token === "") throw invalidToken(name, "cannot be empty");
+  if (token.isWellFormed()) return token;
+  const problem = `${JSON.stringify(token)} holds half a surrogate pair`;
+  throw invalidToken(name, problem, "use whole characters");
+}
+
 function checkSpecial(token: string, name: string): string {
-  const refuse = (problem: string, hint = "give a marker such as <|endoftext|>"): PairmillError =>
-    invalidOption(`\`${name}\` ${problem}`, hint, name);
-  if (typeof token !== "string") throw refuse("must be a string");
-  if (token === "") throw refuse("cannot be empty");
-  const shown = JSON.stringify(token);
-  if (!token.isWellFormed())
-    throw refuse(`${shown} holds half a surrogate pair`, "use whole characters");
+  const shown = JSON.stringify(checkToken(token, name));
   const byteLength = encodeUtf8(token).length;
-  if (byteLength === 1) throw refuse(`${shown} is a single byte, which is a token already`);
+  if (byteLength === 1)
+    throw invalidToken(name, `${shown} is a single byte, which is a token already`);
   if (byteLength > token.length && fromStandIns(token) !== undefined) {
     const reason = "where each of its characters stands for a byte";
-    throw refuse(`${shown} would be misread by Hugging Face, ${reason}`, "spell it in ASCII");
+    throw invalidToken(
+      name,
+      `${shown} would be misread by Hugging Face, ${reason}`,
+      "spell it in ASCII",
+    );
   }
   return token;
+}
+
+function invalidToken(
+  name: string,
+  problem: string,
+  hint = "give a marker such as <|endoftext|>",
+): PairmillError {
+  return invalidOption(`\`${name}\` ${problem}`, hint, name);
 }

@@ -49,5 +49,11 @@ export function tokenizerFor(text, mergeCount, options = {}) {
     }
   }
   const roles = rolesOf(wordOptions);
-  return tokenizerFromLearned({ words: settings, roles, chars: isChars ? chars : null, merges });
+  return tokenizerFromLearned({
+    words: settings,
+    roles,
+    learning: {},
+    chars: isChars ? chars : null,
+    merges,
+  });
 }

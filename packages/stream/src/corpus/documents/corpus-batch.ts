@@ -58,9 +58,10 @@ export function wantsRecords({ fields }: ReadNeeds): boolean {
 }
 
 export function toCorpusBatch(batch: StreamBatch, range: Range, storedBytes: number): CorpusBatch {
-  const { bytes, ends, open, places, records } = batch;
+  const { bytes, ends, open, continues, areLines, places, records } = batch;
   const [skipped, repaired] = [batch.skippedAt.length, batch.repairedAt.length];
-  return { bytes, ends, open, places, records, range, skipped, repaired, storedBytes };
+  const documents = { bytes, ends, open, continues, areLines, places, records };
+  return { ...documents, range, skipped, repaired, storedBytes };
 }
 
 export function emptyBatch(range: Range, needs: ReadNeeds): CorpusBatch {

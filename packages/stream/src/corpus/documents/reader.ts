@@ -77,7 +77,10 @@ export interface ByteStream {
 
 /** A batch that has no position yet. If it is `open`, it ends where `needs.cutFor` allows. */
 export interface StreamBatch
-  extends Pick<CorpusBatch, "bytes" | "ends" | "open" | "places" | "records"> {
+  extends Pick<
+    CorpusBatch,
+    "bytes" | "ends" | "open" | "continues" | "areLines" | "places" | "records"
+  > {
   /** For each dropped record or line, the offset in `bytes` of the text that follows it. */
   skippedAt: number[];
   /** For each repaired record or line, the offset of one of its bytes. */

@@ -32,6 +32,10 @@ export function sliceBatch(
     bytes: batch.bytes.subarray(first.byte, last.byte),
     ends: isWhole ? ends : ends.map((at) => Math.min(at, last.byte) - first.byte),
     open: isInside || (batch.open && ends.length > 0 && end === batch.ends.length),
+    continues:
+      first.byte > (batch.ends[first.document - 1] ?? 0) ||
+      (first.document === 0 && batch.continues),
+    areLines: batch.areLines,
     skippedAt: within(batch.skippedAt),
     repairedAt: within(batch.repairedAt),
     places: batch.places?.subarray(first.document, end),

@@ -1,6 +1,6 @@
 // Whether counts files that a user names may be added to each other, and to the text beside them.
 import { PairmillError, type WordOptions } from "@pairmill/core";
-import type { WordSettings } from "@pairmill/core/internal";
+import { switchesOf, type WordSettings } from "@pairmill/core/internal";
 import { overlap } from "../../corpus/files/ranges.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { CountsFile, Coverage } from "./info.ts";
@@ -11,6 +11,7 @@ const WORD_SETTINGS = [
   "regex",
   "normalize",
   "pipeline",
+  "sentencepiece",
   "specials",
   "maxWordBytes",
 ] as const;
@@ -46,6 +47,9 @@ export function adoptSettings<Options extends WordOptions>(
   const { pattern, regex, normalize, specials, maxWordBytes } = first.words;
   const splitting = options.pattern ?? options.regex;
   return {
+    ...(first.words.sentencepiece &&
+      splitting === undefined &&
+      switchesOf(first.words.sentencepiece)),
     ...options,
     ...(splitting === undefined && { pattern: pattern ?? undefined, regex: regex ?? undefined }),
     normalize: options.normalize ?? normalize ?? undefined,

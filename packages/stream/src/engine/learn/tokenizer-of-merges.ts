@@ -19,17 +19,17 @@ export async function tokenizerOfMerges(
   run: LocalRun,
 ): Promise<Tokenizer> {
   const { words, roles, learning, base, finish } = settings;
-  const learned = tokenizerFromLearned({ words, roles, chars, merges }, base);
+  const learned = tokenizerFromLearned({ words, roles, learning, chars, merges }, base);
   if (base) {
     const endPhase = run.reporter.begin("measure");
     const { counts } = await openSum(counted, "measure", run);
-    run.reporter.stats.compression = await compressionOn(counts, base, learned, run.signal);
+    run.reporter.stats.compression = await compressionOn(counts, base, learned, words, run.signal);
     endPhase();
   }
   const tokenizer = finishTokenizer(learned, finish);
   const missing = learning.vocabSize - learned.vocabSize;
   // Whoever chose the pattern needs no warning of it, unless it has cost them tokens.
-  const isSuspect = base || finish?.like || missing > 0;
+  const isSuspect = !words.sentencepiece && (base || finish?.like || missing > 0);
   const cutsWords = isSuspect && splitsAtMarks(learned, merges.length / 2, words);
   if (cutsWords) {
     run.reporter.say(
@@ -37,6 +37,16 @@ export async function tokenizerOfMerges(
       `the ${words.pattern ?? "tokenizer's"} pattern ends a word at each combining mark, so no token can hold a whole word of this script`,
       'more text will not change that; a new tokenizer with `pattern: "o200k"` keeps marks in their words',
     );
+  }
+  if (base && chars?.length) {
+    const characters = `the base lacked characters of the corpus, so ${formatCount(chars.length)} of the new tokens are characters`;
+    if (merges.length > 0 || missing > 0) run.reporter.say("note", characters);
+    else
+      run.reporter.say(
+        "warning",
+        `${characters}, and none is a merge`,
+        "raise `add`, or lower `characterCoverage`",
+      );
   }
   if (missing > 0) {
     run.reporter.say(

@@ -12,6 +12,7 @@ import { withPinnedRevisions } from "../../storage/revisions.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { RunOptions } from "../run-options.ts";
 import { readCompanions } from "./companions.ts";
+import { looksLikePieces, PIECE_FILE, readPieces, withPiecesBeside } from "./piece-files.ts";
 
 /** What a folder is searched for, in order. */
 export const MAIN_FILES: string[] = [
@@ -19,6 +20,7 @@ export const MAIN_FILES: string[] = [
   "tokenizer.tiktoken",
   "vocab.json",
   "encoder.json",
+  PIECE_FILE,
 ];
 /** A base64 token and its rank. Llama 3 ships these lines as `tokenizer.model`. */
 const TIKTOKEN_START = /^[A-Za-z0-9+/]+=* \d+\r?\n/;
@@ -30,8 +32,9 @@ const HINT = "give a tokenizer.json or its folder, or hf://OWNER/NAME for one on
 
 /**
  * Loads a tokenizer from a folder or a file: `tokenizer.json`, GPT-2's `vocab.json` with
- * `merges.txt`, or a `.tiktoken` file. The files beside it mean what they do to `transformers`.
- * The path may be a URL, or `hf://OWNER/NAME[@REVISION]` for a model on the Hugging Face Hub.
+ * `merges.txt`, a `.tiktoken` file or a SentencePiece `.model`. The files beside it mean what they
+ * do to `transformers`. The path may be a URL, or `hf://OWNER/NAME[@REVISION]` for a model on the
+ * Hugging Face Hub.
  *
  * @param options What a `.tiktoken` file does not say, unless a `tiktoken.json` beside it does.
  * The pattern also serves a `vocab.json` of no known class. Warnings go to `onProgress`.
@@ -44,15 +47,16 @@ export async function loadTokenizer(
   path: string,
   options: TiktokenOptions & Pick<RunOptions, "onProgress"> = {},
 ): Promise<Tokenizer> {
-  return withPinnedRevisions(async () => loadFile(await mainFile(resolveLocation(path)), options));
+  return withPinnedRevisions(() => loadFrom(resolveLocation(path), options));
 }
 
-async function loadFile(
-  file: string,
+async function loadFrom(
+  location: string,
   options: TiktokenOptions & Pick<RunOptions, "onProgress">,
 ): Promise<Tokenizer> {
+  const file = await mainFile(location);
   try {
-    return await readTokenizer(file, options);
+    return await readTokenizer(file, file !== location, options);
   } catch (cause) {
     if (!(cause instanceof PairmillError) || cause.code === "READ_FAILED") throw cause;
     const { code, message, hint } = cause;
@@ -82,6 +86,7 @@ async function mainFile(location: string): Promise<string> {
 
 async function readTokenizer(
   file: string,
+  isOfFolder: boolean,
   options: TiktokenOptions & Pick<RunOptions, "onProgress">,
 ): Promise<Tokenizer> {
   const beside = async (name: string): Promise<string | undefined> => {
@@ -99,7 +104,8 @@ async function readTokenizer(
     const message = `${pair[vocab === undefined ? 0 : 1]} is not beside it`;
     throw new PairmillError("INPUT_NOT_FOUND", message, { hint: "put both files in one folder" });
   }
-  const text = await readText(file);
+  const bytes = await readBytes(file);
+  const text = new TextDecoder().decode(bytes);
   if (file.endsWith(".tiktoken") || TIKTOKEN_START.test(text)) {
     const json = (await beside(`${nameOf(file)}.json`)) ?? (await beside("tiktoken.json"));
     return Tokenizer.fromTiktoken(text, tiktokenOptions(json, options));
@@ -109,7 +115,34 @@ async function readTokenizer(
     const message = `\`${unused}\` does not apply to ${showLocation(file)}, which says how it splits text`;
     options.onProgress?.({ type: "warning", message });
   }
-  return tokenizerOf(readHuggingFace(text, await readCompanions(folderOf(file), beside)));
+  const withCompanions = async (json: string | object): Promise<Tokenizer> =>
+    tokenizerOf(readHuggingFace(json, await readCompanions(folderOf(file), beside)));
+  if (
+    !looksLikePieces(bytes) &&
+    (!/\.model(\.\w+)?$/.test(file) || text.trimStart().startsWith("{"))
+  ) {
+    return withPieceFile(await withCompanions(text), file, options);
+  }
+  // A file that is named gives SentencePiece's ids, and a folder those of `transformers`.
+  const pieces = await readPieces(bytes);
+  if (!isOfFolder || (await beside("tokenizer_config.json")) === undefined) return pieces;
+  return withPieceFile(await withCompanions(pieces.toJSON()), file, options);
+}
+
+async function withPieceFile(
+  tokenizer: Tokenizer,
+  file: string,
+  { onProgress }: Pick<RunOptions, "onProgress">,
+): Promise<Tokenizer> {
+  const location = joinLocation(folderOf(file), PIECE_FILE);
+  const bytes = await pieceFileAt(location);
+  return bytes ? withPiecesBeside(tokenizer, bytes, location, onProgress) : tokenizer;
+}
+
+/** Undefined unless a SentencePiece model is there. Llama 3 has tiktoken's ranks under that name. */
+export async function pieceFileAt(location: string): Promise<Uint8Array | undefined> {
+  const bytes = (await isFile(location)) ? await readBytes(location) : undefined;
+  return bytes && looksLikePieces(bytes) ? bytes : undefined;
 }
 
 function tiktokenOptions(json: string | undefined, given: TiktokenOptions): TiktokenOptions {
@@ -136,5 +169,9 @@ export async function isFile(location: string): Promise<boolean> {
 }
 
 export async function readText(location: string): Promise<string> {
-  return new TextDecoder().decode(await readWhole(storageFor(location).get(location)));
+  return new TextDecoder().decode(await readBytes(location));
+}
+
+function readBytes(location: string): Promise<Uint8Array> {
+  return readWhole(storageFor(location).get(location));
 }

@@ -1,4 +1,4 @@
-import { newTokens, type Tokenizer, type TokenizerFormat } from "@pairmill/core";
+import { newTokens, type Tokenizer } from "@pairmill/core";
 import { encodeUtf8 } from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
@@ -6,14 +6,17 @@ import { putTogether } from "../../storage/put-together.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { RunOptions } from "../run-options.ts";
 import { isFile, readText } from "./load-tokenizer.ts";
-import { setAsideOverruling } from "./set-aside.ts";
+import type { ExportFormat } from "./options.ts";
+import { PIECE_FILE, piecesBeside, writePieces } from "./piece-files.ts";
+import { setAsideOverruling, setAsidePieces } from "./set-aside.ts";
 
-const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"];
+const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json", PIECE_FILE];
 
 /**
  * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
  * disk that fills up leaves the earlier ones as they were. For `tiktoken`, the path may be
- * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it.
+ * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it. For `sentencepiece` it is the
+ * `.model` file. Under `hf`, a tokenizer that was trained or loaded with one gets `tokenizer.model` too.
  *
  * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids.
  *
@@ -30,21 +33,25 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  options: { format?: TokenizerFormat; base?: Tokenizer } & Pick<RunOptions, "onProgress"> = {},
+  options: { format?: ExportFormat; base?: Tokenizer } & Pick<RunOptions, "onProgress"> = {},
 ): Promise<string[]> {
   const { format = "hf", base } = options;
   const output = resolveLocation(path);
-  const isOneFile = !base && isTiktokenFile(output, format);
+  if (format === "sentencepiece") return [await savePieces(tokenizer, output)];
+  const isOneFile = !base && isOutputFile(output, format);
   const texts = tokenizer.toFiles(format);
   const list = base && { "new_tokens.json": newTokensText(base, tokenizer) };
   const files = Object.entries({ ...texts, ...list }).map(([name, text], index) => ({
     location: isOneFile ? [output, `${output}.json`][index] : joinLocation(output, name),
     content: [encodeUtf8(text)],
   }));
+  const pieces = format === "hf" ? await piecesBeside(tokenizer, options.onProgress) : undefined;
+  if (pieces) files.push({ location: joinLocation(output, PIECE_FILE), content: [pieces] });
   const outdatesList = format === "hf" && !base && (await outdatesNewTokens(output, texts));
   await putTogether(files);
   if (outdatesList) await storageFor(output).delete(joinLocation(output, "new_tokens.json"));
   const renamed = isOneFile ? [] : await setAsideOverruling(output, format, texts);
+  if (format === "hf" && !pieces) renamed.push(...(await setAsidePieces(output)));
   if (renamed.length > 0) {
     options.onProgress?.({
       type: "warning",
@@ -62,8 +69,16 @@ async function outdatesNewTokens(folder: string, texts: Record<string, string>):
   return !(await isFile(earlier)) || (await readText(earlier)) !== texts["tokenizer.json"];
 }
 
-export function isTiktokenFile(path: string, format: TokenizerFormat): boolean {
-  return format === "tiktoken" && path.endsWith(".tiktoken");
+async function savePieces(tokenizer: Tokenizer, output: string): Promise<string> {
+  const isFolder = await storageFor(output).isFolder?.(output);
+  const location = isFolder ? joinLocation(output, PIECE_FILE) : output;
+  await putTogether([{ location, content: [await writePieces(tokenizer)] }]);
+  return location;
+}
+
+/** Whether the path names a file, and not the folder of the format's files. */
+export function isOutputFile(path: string, format: ExportFormat): boolean {
+  return format === "sentencepiece" || (format === "tiktoken" && path.endsWith(".tiktoken"));
 }
 
 /**

@@ -1,10 +1,12 @@
 // Files that were in a folder before a tokenizer was written there can overrule it when it is loaded.
+
 import { isDeepStrictEqual } from "node:util";
 import { PairmillError, type TokenizerFormat } from "@pairmill/core";
 import { joinLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { overrulingCompanions } from "./companions.ts";
-import { isFile, loadTokenizer, MAIN_FILES } from "./load-tokenizer.ts";
+import { isFile, loadTokenizer, MAIN_FILES, pieceFileAt } from "./load-tokenizer.ts";
+import { PIECE_FILE } from "./piece-files.ts";
 
 /**
  * Renames those files to `NAME.old`, unless the folder loads as `written` says even with them.
@@ -26,6 +28,12 @@ export async function setAsideOverruling(
   const renamed: string[] = [];
   for (const location of present) renamed.push(await setAside(location));
   return renamed;
+}
+
+/** Converters and slow tokenizers read a folder's SentencePiece model in place of its tokenizer.json. */
+export async function setAsidePieces(folder: string): Promise<string[]> {
+  const location = joinLocation(folder, PIECE_FILE);
+  return (await pieceFileAt(location)) ? [await setAside(location)] : [];
 }
 
 async function loadsAs(folder: string, format: TokenizerFormat, written: object): Promise<boolean> {

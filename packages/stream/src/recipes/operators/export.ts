@@ -1,7 +1,6 @@
-import type { TokenizerFormat } from "@pairmill/core";
 import { invalidOption, option } from "@pairmill/core/internal";
-import { EXPORT_OPTIONS } from "../../engine/tokenizer-files/options.ts";
-import { isTiktokenFile, saveTokenizer } from "../../engine/tokenizer-files/save-tokenizer.ts";
+import { EXPORT_OPTIONS, type ExportFormat } from "../../engine/tokenizer-files/options.ts";
+import { isOutputFile, saveTokenizer } from "../../engine/tokenizer-files/save-tokenizer.ts";
 import type { NodeBase } from "../node.ts";
 import { once } from "../once.ts";
 import type { Operator } from "../operator.ts";
@@ -10,8 +9,8 @@ import type { Operator } from "../operator.ts";
 export interface ExportNode extends NodeBase {
   op: "export";
   /** The format. */
-  to: TokenizerFormat;
-  /** The folder, or for `tiktoken` a `NAME.tiktoken`. */
+  to: ExportFormat;
+  /** The folder, or for `tiktoken` a `NAME.tiktoken`, or for `sentencepiece` the file. */
   output: string;
   /** Keeps this many tokens, exactly as if training had stopped there. Default: all. */
   vocabSize?: number;
@@ -22,14 +21,14 @@ export const operator: Operator<ExportNode, "tokenizer"> = {
   takes: "tokenizer",
   params: {
     to: EXPORT_OPTIONS.format,
-    output: option.path("the folder, or for tiktoken NAME.tiktoken"),
+    output: option.path("the folder, or for tiktoken NAME.tiktoken, or for sentencepiece the file"),
     vocabSize: EXPORT_OPTIONS.vocabSize,
   },
   required: ["to", "output"],
   async prepare({ id, to, output: given, vocabSize }, inputs, context) {
     if (inputs.length > 1)
       throw invalidOption("it takes one tokenizer", "add an export node for each");
-    const output = await context.claim(id, given, isTiktokenFile(given, to) ? "file" : "folder");
+    const output = await context.claim(id, given, isOutputFile(given, to) ? "file" : "folder");
     const request = once(async () => {
       const learned = await inputs[0].request();
       return once(async () =>

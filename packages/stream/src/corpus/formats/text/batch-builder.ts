@@ -62,6 +62,8 @@ export class BatchBuilder {
       bytes: copy?.subarray(0, length) ?? raw,
       ends: ends.view(),
       open: piece.open,
+      continues: piece.continues,
+      areLines: settings.documents === "lines",
       skippedAt,
       repairedAt: [],
       places: needs.places ? Float64Array.from(places) : undefined,
