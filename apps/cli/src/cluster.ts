@@ -40,7 +40,7 @@ export async function countingClusterFor(
   return { cluster, output: own(output), trace: trace && own(trace) };
 }
 
-function isRank({ distributed, rank, worldSize }: ClusterOptions): boolean {
+export function isRank({ distributed, rank, worldSize }: ClusterOptions): boolean {
   return distributed === true || rank !== undefined || worldSize !== undefined;
 }
 

@@ -30,11 +30,14 @@ export { evaluationTable } from "./engine/evaluate/table.ts";
 export type { Checkpoint } from "./engine/run/checkpoint.ts";
 export type { HoldoutCompression, Phase, RunEvent, RunSummary } from "./engine/run/events.ts";
 export type { LocalRunOptions, RunOptions } from "./engine/run-options.ts";
+export type { TokensDescription } from "./engine/tokenize/description.ts";
+export type { LayoutName } from "./engine/tokenize/layouts/layouts.ts";
 export type { TokenizeOptions } from "./engine/tokenize/options.ts";
-export type { TokenFiles, TokensDescription } from "./engine/tokenize/token-files.ts";
+export type { TokenFiles } from "./engine/tokenize/token-files.ts";
 export {
   type TokenizeCorpusOptions,
   type TokenizeSummary,
+  type TokenSet,
   tokenizeCorpus,
 } from "./engine/tokenize/tokenize-corpus.ts";
 export { decodeFile, encodeFile } from "./engine/tokenizer-files/encode-file.ts";

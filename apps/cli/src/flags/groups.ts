@@ -68,17 +68,24 @@ export const CHECKPOINTING = flagGroup("Checkpoints", {
   checkpointEvery,
 } satisfies OptionTable<CheckpointingOptions>);
 
-export const CLUSTER = flagGroup("Clusters", {
+const RANKED = {
   distributed: option.switch(
     "run as one rank of many, numbered by Slurm, mpirun, torchrun or Kubernetes",
   ),
   ...RANK_OPTIONS,
+};
+
+export const CLUSTER = flagGroup("Clusters", {
+  ...RANKED,
   queue: option.text(
     "leave the counting to each `pairmill worker` on this redis:// or rediss:// server",
     "URL",
   ),
   ...WAIT_OPTIONS,
 } satisfies OptionTable<ClusterOptions>);
+
+/** For a command whose ranks need nothing from each other. */
+export const RANKS = flagGroup(CLUSTER.title, RANKED);
 
 /** For the commands that take counts files. */
 export const PARTIAL_COUNTS = flagGroup(CLUSTER.title, { allowPartial });

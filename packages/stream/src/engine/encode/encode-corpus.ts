@@ -19,7 +19,14 @@ const PARTS_A_THREAD = 3;
 const MAX_TASKS = 64;
 
 /** Shards for a thread to read, or a batch of a file that has to be read in order. */
-type Work = { tasks: Task[] } | { file: InputFile; batch: CorpusBatch };
+type Work = Pick<EncodedPart, "start"> &
+  ({ tasks: Task[] } | { file: InputFile; batch: CorpusBatch });
+
+export interface EncodedPart extends Part {
+  ids: Ids;
+  /** The index of its first file in the plan, and a position from which that can be read again. */
+  start: { file: number; position: number };
+}
 
 /**
  * Encodes a corpus on all threads, and yields its parts in input order. Only a few are held at a
@@ -29,8 +36,9 @@ export async function* encodeCorpus(
   corpus: Corpus,
   encoding: Encoding,
   run: LocalRun,
-): AsyncGenerator<Part & { ids: Ids }> {
+): AsyncGenerator<EncodedPart> {
   const { job, plan } = corpus;
+  if (plan.shards.length === 0) return;
   const { resources } = run;
   const hasPipe = plan.files.some(isPipe);
   const streams = plan.files.filter(({ length }) => length === null);
@@ -64,15 +72,15 @@ export async function* encodeCorpus(
   );
   const close = (): Promise<unknown> => Promise.all(threads.map((thread) => thread.close()));
   const loads = threads.map(() => 0);
-  const pending: Promise<[Part, ArrayBuffer]>[] = [];
+  const pending: [EncodedPart["start"], Promise<[Part, ArrayBuffer]>][] = [];
   const buffers: ArrayBuffer[] = [];
 
-  async function* takeUntil(left: number): AsyncGenerator<Part & { ids: Ids }> {
-    for (const result of pending.splice(0, Math.max(0, pending.length - left))) {
+  async function* takeUntil(left: number): AsyncGenerator<EncodedPart> {
+    for (const [start, result] of pending.splice(0, Math.max(0, pending.length - left))) {
       const [part, buffer] = await result;
       run.signal?.throwIfAborted();
       run.reporter.sayAll(part.notes);
-      yield { ...part, ids: new ID_ARRAYS[encoding.dtype](buffer, 0, part.idCount) };
+      yield { ...part, start, ids: new ID_ARRAYS[encoding.dtype](buffer, 0, part.idCount) };
       buffers.push(buffer);
     }
   }
@@ -88,7 +96,7 @@ export async function* encodeCorpus(
         () => loads[index]--,
         () => {},
       );
-      pending.push(result);
+      pending.push([work.start, result]);
       yield* takeUntil(PARTS_A_THREAD * threads.length - 1);
     }
     yield* takeUntil(0);
@@ -108,8 +116,9 @@ async function* workOf(
 ): AsyncGenerator<Work> {
   const tasks: Task[] = [];
   let taskBytes = 0;
+  let start = { file: 0, position: 0 };
   function* flush(): Generator<Work> {
-    if (tasks.length > 0) yield { tasks: tasks.splice(0) };
+    if (tasks.length > 0) yield { start, tasks: tasks.splice(0) };
     taskBytes = 0;
   }
   for (const { file: index, range, bytes } of plan.shards) {
@@ -117,10 +126,13 @@ async function* workOf(
     if (file.length === null) {
       yield* flush();
       for await (const batch of readForSteps(job, file, [range], needs, run.signal)) {
-        yield { file, batch };
+        yield { start: { file: index, position: batch.range[0] }, file, batch };
       }
       continue;
     }
+    // A part that starts inside a file ends with that file.
+    if (start.position > 0 && index > start.file) yield* flush();
+    if (tasks.length === 0) start = { file: index, position: range[0] };
     tasks.push({ file, ranges: [range], bytes });
     taskBytes += bytes;
     if (taskBytes >= run.resources.shardSize / 8 || tasks.length === MAX_TASKS) yield* flush();

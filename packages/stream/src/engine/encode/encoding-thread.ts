@@ -3,6 +3,7 @@ import {
   type Batch,
   type EncodedBatch,
   encodeBatch,
+  Markers,
   type Model,
   tokenizerOf,
 } from "@pairmill/core/internal";
@@ -24,7 +25,8 @@ export interface Encoding {
   model: Model;
   allowSpecial: boolean;
   dtype: Dtype;
-  /** The id that follows each document. */
+  /** The ids before and after each document. */
+  bosId: number | null;
   eosId: number | null;
   /** Whether a part brings its text along. */
   keepsText: boolean;
@@ -43,6 +45,8 @@ export interface Part {
   totals: TextTotals;
   storedBytes: number;
   notes: Notice[];
+  /** A special token that the text holds, and that was encoded as plain text. */
+  plainSpecial?: string;
   texts: (Batch & { open: boolean })[];
 }
 
@@ -61,12 +65,15 @@ export class EncodingThread {
   readonly #writer: IdWriter;
   #spare = new ArrayBuffer(0);
   #fused: Fused | undefined;
+  /** Null once there is no need to look for them. */
+  #specials: Markers | null;
 
   constructor(setup: EncodingSetup) {
     this.#setup = setup;
     this.#tokenizer = tokenizers.get(setup.model) ?? tokenizerOf(setup.model);
     tokenizers.set(setup.model, this.#tokenizer);
-    this.#writer = new IdWriter(setup.dtype, setup.eosId);
+    this.#specials = setup.allowSpecial ? null : new Markers(this.#tokenizer.specials);
+    this.#writer = new IdWriter(setup.dtype, setup.bosId, setup.eosId);
   }
 
   async encode(tasks: Task[], buffer: ArrayBuffer): Promise<Part> {
@@ -102,6 +109,10 @@ export class EncodingThread {
     if (ends.length > 0) this.#writer.add(this.#encode(file, batch), open);
     if (this.#setup.keepsText) {
       part.texts.push({ bytes: new Uint8Array(bytes), ends: ends.slice(), open });
+    }
+    if (this.#specials && this.#specials.find(bytes, 0, bytes.length) >= 0) {
+      part.plainSpecial = this.#tokenizer.specials[this.#specials.index];
+      this.#specials = null;
     }
     addBatch(part.totals, batch);
     part.storedBytes += batch.storedBytes;

@@ -8,16 +8,23 @@ export const ID_ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint3
 
 export type Ids = InstanceType<(typeof ID_ARRAYS)[Dtype]>;
 
-/** Gathers the ids of batches at their final width, with an id after each document if asked. */
+export const idBytes = (dtype: Dtype): number => ID_ARRAYS[dtype].BYTES_PER_ELEMENT;
+
+/**
+ * Gathers the ids of batches at their final width, with an id before and after each document if
+ * asked. The first document of a buffer gets no BOS, since it may have begun in an earlier one.
+ */
 export class IdWriter {
   readonly #array: (typeof ID_ARRAYS)[Dtype];
+  readonly #bosId: number | null;
   readonly #eosId: number | null;
   #ids: Ids;
   #idCount = 0;
   #ends: number[] = [];
 
-  constructor(dtype: Dtype, eosId: number | null) {
+  constructor(dtype: Dtype, bosId: number | null, eosId: number | null) {
     this.#array = ID_ARRAYS[dtype];
+    this.#bosId = bosId;
     this.#eosId = eosId;
     this.#ids = new this.#array(0);
   }
@@ -25,19 +32,20 @@ export class IdWriter {
   /** If `open`, the last document goes on in the next batch. */
   add({ ids, ends }: EncodedBatch, open: boolean): void {
     const finished = ends.length - Number(open);
-    const eosId = this.#eosId;
-    const out = this.#reserve(ids.length + finished);
+    const [bosId, eosId] = [this.#bosId, this.#eosId];
+    const out = this.#reserve(ids.length + 2 * ends.length);
     let at = this.#idCount;
-    if (eosId === null) {
+    if (bosId === null && eosId === null) {
       out.set(ids, at);
       for (let i = 0; i < finished; i++) this.#ends.push(at + ends[i]);
       this.#idCount += ids.length;
       return;
     }
     for (let i = 0, from = 0; i < ends.length; i++) {
+      if (bosId !== null && this.#ends.at(-1) === at) out[at++] = bosId;
       for (const end = ends[i]; from < end; ) out[at++] = ids[from++];
       if (i === finished) break;
-      out[at++] = eosId;
+      if (eosId !== null) out[at++] = eosId;
       this.#ends.push(at);
     }
     this.#idCount = at;

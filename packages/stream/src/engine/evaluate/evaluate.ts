@@ -79,7 +79,14 @@ export async function evaluateOpened(
     const model = modelOf(tokenizer);
     // The first tokenizer's pass describes the corpora too.
     const keepsText = evaluation.tokenizers.length === 0;
-    const encoding = { model, allowSpecial, dtype: "uint32", eosId: null, keepsText } as const;
+    const encoding = {
+      model,
+      allowSpecial,
+      dtype: "uint32",
+      bosId: null,
+      eosId: null,
+      keepsText,
+    } as const;
     const allUses = new Float64Array(tokenizer.vocabSize);
     const results: CorpusResult[] = [];
     for (const [index, [corpusName, corpus]] of corpora.entries()) {

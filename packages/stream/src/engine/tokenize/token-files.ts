@@ -1,56 +1,83 @@
-// The three files of a tokenized corpus: NAME.EXT, NAME.offsets.EXT and NAME.EXT.json.
-import { PairmillError, type Tokenizer } from "@pairmill/core";
-import { formatCount, invalidOption } from "@pairmill/core/internal";
-import { resolveLocation, showLocation } from "../../storage/location.ts";
-import { type Dtype, ID_ARRAYS } from "../encode/id-writer.ts";
+// The names of a tokenized corpus's files.
+import { invalidOption } from "@pairmill/core/internal";
+import { folderOf, joinLocation, nameOf, showLocation } from "../../storage/location.ts";
+import { LAYOUTS, type LayoutName } from "./layouts/layouts.ts";
 
-/** What `NAME.bin.json` or `NAME.npy.json` holds. */
-export interface TokensDescription {
-  format: "pairmill-tokens";
-  version: 1;
-  /** The names of the other two files, which lie beside this one. */
-  files: { ids: string; offsets: string };
-  /** Of the ids. Offsets are uint64, and all numbers are little-endian. */
-  dtype: Dtype;
-  tokens: number;
-  documents: number;
-  /** Of the text. */
-  bytes: number;
-  /** The id that ends every document, if one was appended. */
-  eosId: number | null;
-  vocabSize: number;
-  /** Of the tokenizer as Pairmill writes its `tokenizer.json`. */
-  tokenizerSha256: string;
-}
-
-/** Where the files of a tokenized corpus are. */
+/** Where the files of a tokenized corpus are. Of several files of ids, it names the first. */
 export interface TokenFiles {
-  /** The `.bin` or `.npy`. */
+  /** The `.bin`, `.npy` or `.ds`. */
   ids: string;
-  /** Where each document starts among the ids. */
+  /** The index of its documents. Empty in the `llmc` layout, which has none. */
   offsets: string;
-  /** The JSON file that holds a {@link TokensDescription}. */
+  /** The JSON file that describes them. */
   description: string;
 }
 
-export function tokenFiles(output: string): TokenFiles {
-  const ids = resolveLocation(output);
-  const offsets = ids.replace(/\.(bin|npy)$/i, ".offsets.$1");
-  if (offsets !== ids) return { ids, offsets, description: `${ids}.json` };
-  throw invalidOption(
-    `cannot tell the format of ${showLocation(ids)}`,
-    "name the output NAME.bin for raw ids, or NAME.npy for numpy",
-  );
-}
+const pad = (number: number): string => String(number).padStart(5, "0");
 
-export function dtypeFor({ vocabSize }: Tokenizer, wanted: Dtype | null): Dtype {
-  const all = Object.keys(ID_ARRAYS) as Dtype[];
-  const wide = all.filter((dtype) => vocabSize <= 256 ** ID_ARRAYS[dtype].BYTES_PER_ELEMENT);
-  const dtype = wanted ?? wide[0];
-  if (wide.includes(dtype)) return dtype;
-  throw new PairmillError(
-    "INVALID_OPTION",
-    `\`dtype: "${dtype}"\` cannot hold the id ${formatCount(vocabSize - 1)}`,
-    { hint: `pass \`dtype: "${wide[0]}"\`, or leave it out` },
-  );
+/** The names that follow from NAME.EXT. They sort in the order of the documents. */
+export class TokenFileNames {
+  readonly #stem: string;
+  readonly #extension: string;
+
+  constructor(
+    readonly output: string,
+    readonly layout: LayoutName,
+    readonly isNumbered: boolean,
+    readonly worldSize: number | undefined,
+  ) {
+    const { extensions } = LAYOUTS[layout];
+    const extension = extensions.find((ending) => output.toLowerCase().endsWith(ending));
+    if (extension === undefined) {
+      const names = extensions.map((ending) => `NAME${ending}`).join(" or ");
+      throw invalidOption(
+        `cannot tell the format of ${showLocation(output)}`,
+        layout === "raw"
+          ? "name the output NAME.bin for raw ids, or NAME.npy for numpy"
+          : `name the output ${names} for the ${layout} layout`,
+      );
+    }
+    this.#stem = output.slice(0, -extension.length);
+    this.#extension = output.slice(-extension.length);
+  }
+
+  get isOneFile(): boolean {
+    return !this.isNumbered && this.worldSize === undefined;
+  }
+
+  get description(): string {
+    return `${this.output}.json`;
+  }
+
+  /** Those of the held-out documents. */
+  get heldOut(): TokenFileNames {
+    const output = `${this.#stem}.val${this.#extension}`;
+    return new TokenFileNames(output, this.layout, this.isNumbered, this.worldSize);
+  }
+
+  ids(rank: number, index: number): string {
+    const ofRank = this.worldSize === undefined ? "" : `-${pad(rank)}`;
+    return `${this.#stem}${ofRank}${this.isNumbered ? `-${pad(index)}` : ""}${this.#extension}`;
+  }
+
+  /** A file of ids and its companions. */
+  withCompanions(ids: string): string[] {
+    return [ids, ...LAYOUTS[this.layout].companions(ids).map(({ location }) => location)];
+  }
+
+  /** It is hidden, so that no reader's glob and no folder walk takes it. */
+  journal(rank: number): string {
+    return this.beside(`.${nameOf(this.output)}.${pad(rank)}.journal`);
+  }
+
+  beside(name: string): string {
+    return joinLocation(folderOf(this.output), name);
+  }
+
+  /** Whether a run with these names writes such a file, for some rank and number. */
+  matches(location: string): boolean {
+    const numbers = /^(-\d{5,}){0,2}/.exec(location.slice(this.#stem.length))?.[0];
+    const ids = `${this.#stem}${numbers}${this.#extension}`;
+    return location === this.description || this.withCompanions(ids).includes(location);
+  }
 }
