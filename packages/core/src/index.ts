@@ -8,7 +8,12 @@ export type { LearnOptions } from "./learn/settings.ts";
 export { escapeControls, quoteBytes } from "./readable.ts";
 export type { SentencePieceOptions } from "./sentencepiece/options.ts";
 export type { Texts } from "./texts.ts";
-export { type ChunkOptions, chunkText, type TextChunk, truncateText } from "./tokenizer/cut-text.ts";
+export {
+  type ChunkOptions,
+  chunkText,
+  type TextChunk,
+  truncateText,
+} from "./tokenizer/cut-text.ts";
 export { type NewToken, newTokens } from "./tokenizer/new-tokens.ts";
 export type { EncodingWithOffsets } from "./tokenizer/offsets.ts";
 export {

@@ -60,7 +60,7 @@ async function* placedDocuments(
   const reporter = new Reporter(onProgress);
   const say = reporter.say.bind(reporter);
   if (heldOut && !options.holdout) {
-    throw invalidOption("`heldOut` needs `holdout`", "give the fraction that training was given");
+    throw invalidOption("heldOut needs `holdout`", "give the fraction that training was given");
   }
   const corpus = await openCorpus(inputs, options, { signal, say }, heldOut ? "held" : "train");
   const needs: ReadNeeds = {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { fromSentencePiece } from "../../src/sentencepiece.ts";
 import { chunkText, train, truncateText } from "../../src/index.ts";
+import { fromSentencePiece } from "../../src/sentencepiece.ts";
 
 const PARTS = [..."ab 1\n中😀", "the ", "  ", "e\u0301", "ﬁ", "<s>", "'s"];
 const texts = fc.array(fc.constantFrom(...PARTS), { maxLength: 700, size: "max" });

@@ -58,6 +58,7 @@ async function compressionOf(
     model,
     allowSpecial: false,
     dtype: "uint32",
+    bosId: null,
     eosId: null,
     keepsText: false,
   } as const;
