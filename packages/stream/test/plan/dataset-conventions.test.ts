@@ -7,7 +7,7 @@ import { readDocuments } from "../../src/read-documents.ts";
 import { fixture, saved } from "../formats/read-all.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
-type Files = Record<string, string>;
+type Files = Record<string, string | Buffer>;
 
 /** Each file's one document is its path. */
 function filesAt(paths: string, others: Files = {}): Files {
@@ -117,6 +117,7 @@ const CASES: [string, Files, object, string, RegExp?][] = [
     {},
     "a.jsonl",
   ],
+  ["a card, a script and text", filesAt("a.txt config.json load.py", card()), {}, "a.txt"],
   [
     "two formats",
     filesAt("a.jsonl b.jsonl c.txt", card()),
@@ -222,6 +223,27 @@ test("a long tar that shows its splits late is refused, unless the flags ask for
   await expect(read(archive)).rejects.toThrow('more than a "train" split');
   expect((await read(archive, { split: "test" })).texts).toBe("test.txt");
   expect((await read(archive, { split: "all" })).texts).toMatch(/^test.txt train.txt x/);
+});
+
+test.for([
+  [filesAt("README.md a.py b/LICENSE b/c.py"), "README.md a.py b/LICENSE b/c.py"],
+  [filesAt("README.md a.jsonl b.jsonl"), "a.jsonl b.jsonl"],
+  [filesAt("a.txt", card()), "a.txt"],
+])(
+  "an archive that cannot be listed first gives its folder's READMEs: %#",
+  async ([files, texts]) => {
+    expect(await read(scratchFolder(files))).toEqual({ texts, warnings: [] });
+    const nested = await tarOf({ "inner.tar": await tarOf(files) });
+    expect(await read(saved("a.tar", nested))).toEqual({ texts, warnings: [] });
+    const long = await tarOf({ ".padding": "x".repeat(2 ** 21), ...files });
+    expect(await read(saved("a.tar", long))).toEqual({ texts, warnings: [] });
+  },
+);
+
+test("a long tar that shows its card late warns of what its folder would leave out", async () => {
+  const files = { ".padding": "x".repeat(2 ** 21), ...filesAt("a.jsonl load.py", card()) };
+  const { warnings } = await read(saved("a.tar", await tarOf(files)));
+  expect(warnings).toEqual([expect.stringMatching(/more than its data was read: .*load\.py$/)]);
 });
 
 test("files of the operating system are left out of a glob, whoever expands it", async () => {

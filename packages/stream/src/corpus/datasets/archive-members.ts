@@ -1,28 +1,22 @@
 // An archive is read as its unpacked folder would be. Its members are listed while planning, unless
-// that means unpacking a long tar whose start looks like no dataset. Such a one is checked as it ends.
+// that means unpacking a long tar whose start looks like no dataset: see unlisted-archive.ts.
 
 import { posix } from "node:path";
-import { invalidOption } from "@pairmill/core/internal";
-import { showLocation } from "../../storage/location.ts";
 import type { Member } from "../archives/archive.ts";
 import { ByteReader } from "../bytes/byte-reader.ts";
 import { CARD_SETTINGS, isCardName, isSystemName } from "../files/file-kinds.ts";
-import type { Choice, FoundFile } from "../files/find-files.ts";
-import type { Declared } from "../files/input-file.ts";
-import { examplesOf, LeftOut, type LeftOutKind } from "../files/left-out.ts";
+import type { FoundFile } from "../files/find-files.ts";
+import type { Choice, Declared, MemberPlan } from "../files/input-file.ts";
+import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
 import type { Notice } from "../files/notice.ts";
 import { type Range, unite } from "../files/ranges.ts";
-import { byNames } from "./by-names.ts";
-import { isDataName } from "./data-files.ts";
 import { ALL, asksNothing, type Report } from "./dataset.ts";
 import { chosenFiles } from "./dataset-files.ts";
 import { namesSplit, usualName } from "./split-names.ts";
-import { MAX_METADATA_BYTES, only, subtree, type Tree, without } from "./tree.ts";
+import { MAX_METADATA_BYTES, subtree, type Tree, without } from "./tree.ts";
 
 /** What planning found in an archive. */
-export interface MemberChoice {
-  /** Absent if `clutterKind` alone makes the same choice. */
-  members?: Range[];
+export interface MemberChoice extends MemberPlan {
   declared?: Declared;
   notes: Notice[];
 }
@@ -31,7 +25,6 @@ const HIDDEN = /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/;
 const METADATA = /(^|\/)(README\.md|\.huggingface\.yaml|(state|dataset_dict)\.json|refs\/main)$/;
 /** How far into a tar a sign of a dataset is looked for. */
 const PEEK_BYTES = 1024 * 1024;
-const MAX_NAMES_CHECKED = 20_000;
 
 /** A member's path below its archive. */
 export const pathOf = ({ name }: Member): string => name.replace(/^(\.?\/)+/, "");
@@ -49,73 +42,49 @@ export async function chooseMembers(
   choices: Choice[],
 ): Promise<MemberChoice> {
   const takesAll = choices.every(({ split }) => split === ALL);
-  const isSign = (path: string): boolean =>
-    isCardName(path) || METADATA.test(path) || (!takesAll && namesSplit(path));
   let mustList = !choices.every(asksNothing);
   let [passedBytes, room] = [0, MAX_METADATA_BYTES];
   const paths: string[] = [];
   const all = new Map<string, FoundFile>();
   for await (const member of listing) {
     const path = pathOf(member);
-    mustList ||= member.isIndexed || isSign(path);
-    passedBytes += member.size;
-    if (!mustList && passedBytes > PEEK_BYTES) return { notes: [] };
     const content = METADATA.test(path) ? await metadataOf(member, room) : undefined;
+    mustList ||= member.isIndexed || Boolean(content?.length) || (!takesAll && namesSplit(path));
+    passedBytes += member.size;
+    if (!mustList && passedBytes > PEEK_BYTES) return { choices, notes: [] };
     room -= content?.length ?? 0;
     paths.push(path);
-    all.set(path, { ...asFile(location, path, member.size), content });
+    all.set(path, asFile(location, path, member.size, content));
   }
 
   const report: Report = { leftOut: new LeftOut(), notes: [], datasets: [] };
+  const chosen = await chosenMembers(location, all, choices, report);
+  // Then the file's details stay as they were in earlier releases, and its saved counts valid.
+  const isUsual = paths.every((path) => {
+    const kind = clutterKind(path);
+    return kind !== "system" && !namesSplit(path) && chosen.has(path) === (kind === undefined);
+  });
+  const [{ declared } = { declared: undefined }] = chosen.values();
+  if (isUsual) return { declared, notes: report.notes };
+  const members = unite(
+    paths.flatMap((path, i): Range[] => (chosen.has(path) ? [[i, i + 1]] : [])),
+  );
+  return { members, declared, notes: [...report.notes, ...report.leftOut.notes()] };
+}
+
+/** The members that the unpacked folder would give. */
+export async function chosenMembers(
+  location: string,
+  all: Tree,
+  choices: Choice[],
+  report: Report,
+): Promise<Tree> {
   const isHidden = (path: string): boolean =>
     HIDDEN.test(posix.basename(path) === CARD_SETTINGS ? `${posix.dirname(path)}/x` : path);
   const shown = without(all, isHidden, "hidden", report.leftOut);
   const tree = without(shown, (path) => clutterKind(path) === "system", "system", report.leftOut);
-  const [folder, files] = belowWrapping(location, tree);
-  const chosen = await chosenFiles(folder, files, choices, report);
-  const locations = new Set(chosen.map((file) => file.location));
-  const isRead = (path: string): boolean => locations.has(`${location}/${path}`);
-  // Then the file's details stay as they were in earlier releases, and its saved counts valid.
-  const isUsual = paths.every((path) => {
-    const kind = clutterKind(path);
-    return kind !== "system" && !namesSplit(path) && isRead(path) === (kind === undefined);
-  });
-  const { declared } = chosen[0] ?? {};
-  if (isUsual) return { declared, notes: report.notes };
-  const members = unite(paths.flatMap((path, i): Range[] => (isRead(path) ? [[i, i + 1]] : [])));
-  return { members, declared, notes: [...report.notes, ...report.leftOut.notes()] };
-}
-
-/** The names in an archive that was not listed first, to tell whether reading it all was right. */
-export class MembersSeen {
-  readonly #location: string;
-  readonly #tree = new Map<string, FoundFile>();
-
-  constructor(location: string) {
-    this.#location = location;
-  }
-
-  add(path: string, size: number): void {
-    const room = (namesSplit(path) ? 2 : 1) * MAX_NAMES_CHECKED;
-    if (this.#tree.size < room) this.#tree.set(path, asFile(this.#location, path, size));
-  }
-
-  /** Throws if the unpacked folder would have given only its `train` split. */
-  check(): Notice[] {
-    const report: Report = { leftOut: new LeftOut(), notes: [], datasets: [] };
-    const read = only(this.#tree, (path) => clutterKind(path) === undefined);
-    if (![...read.keys()].some(namesSplit)) return [];
-    const chosen = byNames(this.#location, read, false, { subset: null, split: null }, report);
-    const locations = new Set(chosen.map((file) => file.location));
-    const others = [...only(read, isDataName).values()]
-      .map((file) => file.location)
-      .filter((location) => !locations.has(location));
-    if (others.length === 0) return report.notes;
-    throw invalidOption(
-      `${showLocation(this.#location)} turned out to hold more than a "train" split: ${examplesOf(others)}`,
-      'to read one split, unpack the archive; to read it all, pass `split: "all"`',
-    );
-  }
+  const chosen = await chosenFiles(...belowWrapping(location, tree), choices, report);
+  return new Map(chosen.map((file) => [file.location.slice(location.length + 1), file]));
 }
 
 /** Most archives put everything in one folder, which is then the dataset. */
@@ -139,6 +108,15 @@ async function metadataOf({ name, chunks }: Member, room: number): Promise<Buffe
   return content;
 }
 
-function asFile(archive: string, path: string, size: number): FoundFile {
-  return { location: `${archive}/${path}`, size, version: "", modifiedMs: 0, isNamed: false };
+/** A member cannot be opened later, so one with no `content` reads as empty. */
+export function asFile(
+  archive: string,
+  path: string,
+  size: number,
+  content: Buffer = NOTHING,
+): FoundFile {
+  const location = `${archive}/${path}`;
+  return { location, size, version: "", modifiedMs: 0, isNamed: false, content };
 }
+
+const NOTHING = Buffer.alloc(0);

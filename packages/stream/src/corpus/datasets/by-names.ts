@@ -1,8 +1,15 @@
 // A folder that lists its splits nowhere: its names are all there is to go by.
 
 import { showLocation } from "../../storage/location.ts";
-import { holdsOnlyText, holdsRecords, isArchiveName } from "../files/file-kinds.ts";
-import type { Choice, FoundFile } from "../files/find-files.ts";
+import {
+  holdsOnlyText,
+  holdsRecords,
+  isArchiveName,
+  isProjectName,
+  isSupportName,
+} from "../files/file-kinds.ts";
+import type { FoundFile } from "../files/find-files.ts";
+import type { Choice } from "../files/input-file.ts";
 import { storedBytesOf } from "../files/input-file.ts";
 import { examplesOf } from "../files/left-out.ts";
 import { warning } from "../files/notice.ts";
@@ -32,7 +39,9 @@ export function byNames(
   };
   const mayHideSplits = splits.size === 0 && [...data.keys()].every(isArchiveName);
   if (mayHideSplits && wanted.split !== null) return [...data.values()].map(undecided);
-  const isData = isMostlyData(tree) || (hasCard && splits.has("train"));
+  const isData = hasCard
+    ? splits.has("train") || isMostlyData(only(tree, (path) => !isBesideData(path)))
+    : isMostlyData(tree);
   if (isData && (hasCard || [...data.keys()].some(pushedSplit))) return asDataset();
   if (wanted.split === ALL || (wanted.split === "train" && splits.size === 0)) return files;
   if (wanted.split !== null) return isData ? asDataset() : amongAll(location, tree, wanted, report);
@@ -47,6 +56,11 @@ export function byNames(
 /** In a tree of documents or source code, files of every kind are text. */
 function amongAll(location: string, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
   return choose({ location, subsets: [{ splits: splitsByName(tree) }] }, tree, wanted, report);
+}
+
+/** Markdown does not count, as a folder of notes may have a README that looks like a card. */
+function isBesideData(path: string): boolean {
+  return isProjectName(path) || (isSupportName(path) && !/\.md$/i.test(path));
 }
 
 function isMostlyData(tree: Tree): boolean {

@@ -7,7 +7,8 @@ import {
   isCardName,
   isProjectName,
 } from "../files/file-kinds.ts";
-import type { Choice, Found, FoundFile } from "../files/find-files.ts";
+import type { Found, FoundFile } from "../files/find-files.ts";
+import type { Choice } from "../files/input-file.ts";
 import { note, warning } from "../files/notice.ts";
 import { byNames } from "./by-names.ts";
 import { type Config, cardHeader, readCard } from "./card.ts";

@@ -15,7 +15,7 @@ import type { StoredFile } from "../../storage/storage.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { isWebUrl } from "../../storage/web-location.ts";
 import { CARD_SETTINGS, isSystemName } from "./file-kinds.ts";
-import type { Declared } from "./input-file.ts";
+import type { Choice, Declared } from "./input-file.ts";
 import type { LeftOut } from "./left-out.ts";
 
 /** What one input stands for. */
@@ -36,12 +36,6 @@ export interface FoundFile extends StoredFile {
   declared?: Declared;
   /** Set for a member of an archive, which cannot be opened by its location. */
   content?: Buffer;
-}
-
-/** A part of a dataset. Null is the default one. */
-export interface Choice {
-  subset: string | null;
-  split: string | null;
 }
 
 export interface Search {

@@ -34,10 +34,22 @@ export interface Declared {
   recordsAt?: string;
 }
 
-interface FileDetails {
-  declared?: Declared;
-  /** The members of an archive to read, by their order in it. Default: all but the usual clutter. */
+/** A part of a dataset. Null is the default one. */
+export interface Choice {
+  subset: string | null;
+  split: string | null;
+}
+
+/** Which members of an archive to read. With neither of these, all but the usual clutter. */
+export interface MemberPlan {
+  /** Those that planning chose, by their order in the archive. */
   members?: Range[];
+  /** What is wanted of an archive that planning did not list. */
+  choices?: Choice[];
+}
+
+interface FileDetails extends MemberPlan {
+  declared?: Declared;
   /** The size of a byte-order mark at its start. */
   bomBytes?: number;
   /** The steps that lead to the text of its records: keys, and null for each element of a list. */

@@ -10,7 +10,7 @@ import { nameOfPath, textFieldsOf, wantedFields } from "../documents/field-path.
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { cutTestFor } from "../documents/safe-cuts.ts";
-import type { InputFile } from "../files/input-file.ts";
+import { type InputFile, isPipe } from "../files/input-file.ts";
 import type { Range } from "../files/ranges.ts";
 import { readStream } from "./read-stream.ts";
 import { sliceBatch, widthOf } from "./slice-batch.ts";
@@ -40,7 +40,7 @@ export async function* readUnseekable(
     location: file.location,
     chunks: metered(),
     declared: file.details?.declared,
-    choose: async () => ({ members: file.details?.members }),
+    choose: isPipe(file) ? undefined : async () => file.details ?? {},
     onRead: (bytes: number): void => {
       storedBytes += bytes;
     },

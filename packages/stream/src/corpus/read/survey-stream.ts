@@ -67,6 +67,7 @@ export async function surveyStream(
         ...(revisions.length > 0 && { revisions }),
         ...(declared && { declared }),
         ...(choice.members && { members: choice.members }),
+        ...(choice.choices && { choices: choice.choices }),
       },
       ...(heldBytes > 0 && {
         readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),

@@ -1,23 +1,20 @@
 import { isUtf8 } from "node:buffer";
+import { Readable } from "node:stream";
 import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 import type { Archive, Member } from "../archives/archive.ts";
 import { corruptFile } from "../bytes/corrupt-file.ts";
 import { withHead } from "../bytes/head.ts";
 import type { FileToRead } from "../bytes/stored-bytes.ts";
-import {
-  clutterKind,
-  type MemberChoice,
-  MembersSeen,
-  pathOf,
-} from "../datasets/archive-members.ts";
+import { clutterKind, pathOf } from "../datasets/archive-members.ts";
 import { ALL } from "../datasets/dataset.ts";
+import { UnlistedArchive } from "../datasets/unlisted-archive.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import type { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { ByteStream } from "../documents/reader.ts";
 import { withoutCompressionSuffix } from "../files/file-kinds.ts";
-import type { Declared } from "../files/input-file.ts";
+import type { Declared, MemberPlan } from "../files/input-file.ts";
 import { overlap } from "../files/ranges.ts";
 import { detectFormat } from "../formats/formats.ts";
 import { isBinary } from "../formats/text/invalid-text.ts";
@@ -40,7 +37,7 @@ export interface Source {
   isMember?: boolean;
   declared?: Declared;
   /** Asked, once the source turns out to be an archive, which of its members to read. */
-  choose?(): Promise<Omit<MemberChoice, "notes">>;
+  choose?(): Promise<MemberPlan & Pick<Source, "declared">>;
 }
 
 export interface Unwrapped extends ByteStream, Required<Pick<Source, "wrappers" | "heldBytes">> {
@@ -99,33 +96,44 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       bufferOption: needs.bufferOption,
     };
     const choice = await choose?.();
+    const plan = choice ?? unplanned(settings);
     const ofMembers = { ...inner, declared: choice?.declared ?? declared, isMember: true };
-    for await (const member of textMembers(location, layer.members(archive), choice, context)) {
+    for await (const member of textMembers(location, layer.members(archive), plan, findings)) {
       yield* unwrap({ ...ofMembers, ...member }, context);
     }
   });
+}
+
+/** What is wanted of an archive in a pipe or in another archive, which planning cannot look into. */
+function unplanned({ split }: ReadSettings): MemberPlan {
+  return { choices: [{ subset: null, split: [split].flat().includes(ALL) ? ALL : null }] };
 }
 
 /** The members to read: those that planning chose, or else all but the usual clutter. */
 async function* textMembers(
   archive: string,
   members: AsyncIterable<Member>,
-  { members: chosen }: Pick<MemberChoice, "members"> = {},
-  { settings, findings }: Unwrapping,
+  { members: chosen, choices }: MemberPlan,
+  findings: Findings,
 ): AsyncGenerator<Pick<Source, "location" | "chunks">> {
-  const seen = new MembersSeen(archive);
+  const unlisted = choices && new UnlistedArchive(archive, choices);
   let index = 0;
   for await (const member of members) {
     const [path, { size, chunks }] = [pathOf(member), member];
     if (chosen && !overlap([[index, ++index]], chosen)) continue;
-    if (!chosen) seen.add(path, size);
     const location = `${archive}/${path}`;
     const kind = chosen ? undefined : clutterKind(path);
+    if (kind === "card" && chunks && (await unlisted?.hold(path, size, chunks))) continue;
     if (kind || !chunks) findings.leftOut.add(location, kind ?? "member link");
     else if (size === 0) findings.leftOut.add(location, "empty");
-    else yield { location, chunks };
+    else {
+      unlisted?.add(path, size);
+      yield { location, chunks };
+    }
   }
-  if (settings.split !== ALL) for (const notice of seen.check()) findings.add(notice);
+  for (const { location, content } of (await unlisted?.finish(findings)) ?? []) {
+    yield { location, chunks: Readable.from([content]) };
+  }
 }
 
 /** Named as packed, with no magic number, and not the text of a download that was unpacked. */
