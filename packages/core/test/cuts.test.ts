@@ -38,6 +38,7 @@ test.each([
   ["o200k", "it's| 20|.5|%\n|Next|\n/x| 中文|。中文"],
   ["gpt2", "it's| 20|.5|%|\nNext|\n/x| 中文|。中文"],
   ["whitespace", "it's| |20.5%|\n|中文。"],
+  ["deepseek3", "it|'s| |20|.|5|%\n|Next|\n|/x| |中文|。|中文"],
 ])("%s has its cuts in %j", (pattern, marked) => {
   expect(cutter({ pattern })(marked.replaceAll("|", "")).join("|")).toBe(marked);
 });
@@ -47,9 +48,14 @@ test("neighbours are judged as they will be once normalized", () => {
   expect(cutter({ normalize: "nfkc" })("it＇s a™")).toEqual(["it＇s", " a™"]);
 });
 
-test("there is no cut inside a special, under a custom regex, or in DNA", () => {
+test("a regex is not cut before a letter that a mark may join", () => {
+  const cut = cutter({ regex: "[a-z]+", normalize: "nfc" });
+  expect(cut("1e\u0301 1ee")).toEqual(["1e\u0301 1", "ee"]);
+});
+
+test("there is no cut inside a special, under a regex that runs on RegExp, or in DNA", () => {
   expect(cutter({ specials: ["<end of text>"] })("a<end of text>")).toEqual(["a", "<end of text>"]);
-  expect(cutter({ regex: "\\w+" })("a b\nc")).toEqual(["a b\nc"]);
+  expect(cutter({ regex: "(?<=ab)c|\\w+" })("a b\nc")).toEqual(["a b\nc"]);
   expect(cutter({})("ACGTTGCA")).toEqual(["ACGTTGCA"]);
 });
 

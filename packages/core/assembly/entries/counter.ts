@@ -12,7 +12,9 @@ export { classTableAddress, splitByNeighbours } from "../scan/neighbours";
 export {
   endsAddress,
   initScanner,
+  linkAutomaton,
   removeWord,
+  reserveAutomaton,
   reserveText,
   scan,
   textAddress,

@@ -16,7 +16,9 @@ export { allocate } from "../heap";
 export {
   endsAddress,
   initScanner,
+  linkAutomaton,
   removeWord,
+  reserveAutomaton,
   reserveText,
   scan,
   textAddress,

@@ -91,9 +91,10 @@ export function markGpt2(windows: u32): void {
 /**
  * cl100k and its descendants. With one digit a word it is qwen2. `cased` makes it o200k, where
  * marks are letters, capitals start words, contractions are suffixes and slashes join line ends.
+ * Without `contractions` that is tekken.
  */
 // @inline
-export function markCl100k(windows: u32, cased: bool, maxDigits: u32): void {
+export function markCl100k(windows: u32, cased: bool, maxDigits: u32, contractions: bool): void {
   const singleDigits = maxDigits === 1;
   let lastLetter: u64 = 0;
   let lastLower: u64 = 0;
@@ -172,8 +173,8 @@ export function markCl100k(windows: u32, cased: bool, maxDigits: u32): void {
     }
 
     const uncased = plane(planes, CASELESS) | mark;
-    let undecided =
-      plane(planes, APOSTROPHE) & (cased ? after(letter, lastLetter, joined) : punctuationStart);
+    const apostrophe = contractions ? plane(planes, APOSTROPHE) : 0;
+    let undecided = apostrophe & (cased ? after(letter, lastLetter, joined) : punctuationStart);
     if (cased) undecided |= upper & after(uncased, lastUncased, joined);
     // Numbers of more bytes than `maxDigits`, or too near the window's end to tell.
     if (!singleDigits)

@@ -1,19 +1,35 @@
 // Splits documents into words. The host reserves room, copies in the text (valid UTF-8) and the
 // documents' ends, and calls `scan`; kernel code then reads the words with `nextWords`.
 
+import { markByAutomaton } from "./automaton";
 import { applyExceptions } from "./exceptions";
 import { markNeighbours, wordEnds } from "./neighbours";
 import { markCl100k, markGpt2, markWhitespace } from "./rules";
-import { BLANK, boundaries, classAt, classTable, ends, setBit, starts, text, WINDOW } from "./text";
+import {
+  BLANK,
+  boundaries,
+  classAt,
+  classTable,
+  ends,
+  REMOVED,
+  setBit,
+  starts,
+  text,
+  WINDOW,
+} from "./text";
 
-export { reserveText } from "./text";
+export { linkAutomaton, reserveAutomaton } from "./automaton";
+export { removeWord, reserveText } from "./text";
 
-// Indexes of `PATTERN_NAMES` in src/words/patterns.ts. Under any other, each document is one word.
+// Indexes of `SCANNED_PATTERNS` in src/words/patterns.ts. Under any other, a document is one word.
 const O200K = 0;
 const CL100K = 1;
 const QWEN2 = 2;
 const GPT2 = 3;
 const WHITESPACE = 4;
+const TEKKEN = 5;
+/** In place of an index, for splits that are compiled to tables. */
+const AUTOMATON = -2;
 
 export const MAX_WORDS: u32 = 1024;
 /** Offsets into the text, as u32: word i runs from bound i to bound i + 1. Three are spare. */
@@ -21,8 +37,6 @@ export const WORD_BOUNDS = memory.data((MAX_WORDS + 4) << 2, 64);
 
 /** Whether some of the words are removed; see `isDropped`. */
 export let dropsSpaces = false;
-/** Replaces the first byte of a removed word. It never occurs in UTF-8. */
-const REMOVED: u8 = 0xf8;
 
 let pattern = 0;
 let maxDigits: u32 = 0;
@@ -53,16 +67,19 @@ export function scan(length: u32, documents: u32): void {
   setBit(boundaries, 0);
   for (let i: u32 = 0; i < documents; i++) setBit(boundaries, load<u32>(ends + (i << 2)));
 
-  if (pattern === O200K) markCl100k(windows, true, maxDigits);
-  else if (pattern === CL100K || pattern === QWEN2) markCl100k(windows, false, maxDigits);
+  const cased = pattern === O200K || pattern === TEKKEN;
+  if (cased) markCl100k(windows, true, maxDigits, pattern === O200K);
+  else if (pattern === CL100K || pattern === QWEN2) markCl100k(windows, false, maxDigits, true);
   else if (pattern === GPT2) markGpt2(windows);
   else if (pattern === WHITESPACE) markWhitespace(windows);
   else if (wordEnds) markNeighbours(windows);
   else memory.copy(starts, boundaries, windows << 3);
-  if (<u32>pattern <= <u32>GPT2)
-    applyExceptions(windows, pattern !== GPT2, pattern === O200K, maxDigits);
+  if (pattern === AUTOMATON) markByAutomaton(length);
+  else if (cased || <u32>pattern <= <u32>GPT2)
+    applyExceptions(windows, pattern !== GPT2, cased, maxDigits);
 
-  // Leave only the ends of words: no bit at 0, and none in the padding.
+  // Leave only the ends of words: one at the end of the text, none at 0 and none in the padding.
+  setBit(starts, length);
   const last = starts + ((windows - 1) << 3);
   store<u64>(last, load<u64>(last) & (((<u64>2) << (length % WINDOW)) - 1));
   store<u64>(starts, load<u64>(starts) & ~1);
@@ -103,11 +120,6 @@ function writeEightBounds(out: usize, base: u32, bits: u64): u64 {
 function writeBound(out: usize, base: u32, bits: u64): u64 {
   store<u32>(out, base + <u32>ctz(bits));
   return bits & (bits - 1);
-}
-
-/** Call it after `scan`. The mark is in the text, so a cache of words cannot confuse it with a kept one. */
-export function removeWord(start: u32): void {
-  store<u8>(text + start, REMOVED);
 }
 
 /** When `dropsSpaces`: whether the word at this address is removed. */

@@ -17,6 +17,9 @@ export const NUMBER: u32 = 5;
 export const BLANK: u32 = 6;
 export const NEWLINE: u32 = 7;
 
+/** Replaces the first byte of a removed word. It never occurs in UTF-8. */
+export const REMOVED: u8 = 0xf8;
+
 /** One class a code point; the host fills it. */
 export const classTable: usize = allocate(0x110000);
 
@@ -44,6 +47,11 @@ export function reserveText(bytes: u32, documents: u32): void {
     endsCapacity = documents + (documents >> 1);
     ends = allocate(endsCapacity << 2);
   }
+}
+
+/** The mark is in the text, so that a cache of words cannot take the word for a kept one. */
+export function removeWord(start: u32): void {
+  store<u8>(text + start, REMOVED);
 }
 
 export function hasBit(bitmap: usize, position: u32): bool {

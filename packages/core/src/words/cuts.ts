@@ -1,9 +1,11 @@
+import { createSafeCutTest } from "../automaton/safe-cuts.ts";
 import { classOf, isSpace } from "../unicode/classes.ts";
 import { CharClass, Stability } from "../unicode/kinds.ts";
 import { type NormalForm, normalizeText, stabilityTable } from "../unicode/normalize.ts";
-import { encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
+import { charLength, encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
+import { engineFor } from "./engine.ts";
 import { Markers } from "./markers.ts";
-import { builtInOf, type PatternName, type Splitting, splitsOf } from "./patterns.ts";
+import { type PatternName, type Splitting, splitsOf } from "./patterns.ts";
 import type { WordSettings } from "./settings.ts";
 
 const MAX_CHAR_BYTES = 4;
@@ -16,8 +18,9 @@ export type CutTest = (bytes: Uint8Array, position: number) => boolean;
 export type CutSettings = Splitting & Pick<WordSettings, "normalize" | "specials">;
 
 /** How many bytes a cut test must see on each side of a position. */
-export function cutContextBytes({ specials }: CutSettings): number {
-  return specials.reduce((most, text) => Math.max(most, encodeUtf8(text).length), MAX_CHAR_BYTES);
+export function cutContextBytes({ specials, normalize }: CutSettings): number {
+  const chars = (normalize === null ? 1 : 2) * MAX_CHAR_BYTES;
+  return specials.reduce((most, text) => Math.max(most, encodeUtf8(text).length), chars);
 }
 
 /**
@@ -26,13 +29,22 @@ export function cutContextBytes({ specials }: CutSettings): number {
  */
 export function createCutTest(settings: CutSettings): CutTest {
   const { normalize } = settings;
-  const pattern = builtInOf(splitsOf(settings))?.pattern;
-  if (pattern === undefined) return () => false;
+  const engine = engineFor(splitsOf(settings));
+  if (engine.type === "none" || engine.type === "regexp") return () => false;
+  const isSafe =
+    engine.type === "rules"
+      ? (left: number, right: number) => mustSplit(engine.pattern, left, right)
+      : createSafeCutTest(engine.automaton);
+  // Unlike the rules, a regex may tell a letter from what it becomes when a mark joins it.
+  const fearsMarks = engine.type === "automaton" && normalize !== null;
   const specials = new Markers(settings.specials);
-  const asciiCuts = new Uint8Array(128 * 128);
-  for (let pair = 0; pair < asciiCuts.length; pair++) {
-    asciiCuts[pair] = Number(mustSplit(pattern, pair >> 7, pair & 127));
-  }
+  const asciiCuts = new Int8Array(128 * 128).fill(UNKNOWN);
+
+  const splitsInAscii = (left: number, right: number): boolean => {
+    const pair = (left << 7) | right;
+    if (asciiCuts[pair] === UNKNOWN) asciiCuts[pair] = Number(isSafe(left, right));
+    return asciiCuts[pair] === 1;
+  };
 
   const splitsBeyondAscii = (bytes: Uint8Array, position: number): boolean => {
     let left = validCodePointBefore(bytes, position);
@@ -42,7 +54,7 @@ export function createCutTest(settings: CutSettings): CutTest {
       left = normalEdge(left, normalize, -1);
       right = normalEdge(right, normalize, 0);
     }
-    return left !== UNKNOWN && right !== UNKNOWN && mustSplit(pattern, left, right);
+    return left !== UNKNOWN && right !== UNKNOWN && isSafe(left, right);
   };
 
   return (bytes, position) => {
@@ -50,11 +62,16 @@ export function createCutTest(settings: CutSettings): CutTest {
     const left = bytes[position - 1];
     const right = bytes[position];
     const splits =
-      (left | right) < 0x80
-        ? asciiCuts[(left << 7) | right] === 1
-        : splitsBeyondAscii(bytes, position);
-    return splits && !specials.touches(bytes, position);
+      (left | right) < 0x80 ? splitsInAscii(left, right) : splitsBeyondAscii(bytes, position);
+    if (!splits || specials.touches(bytes, position)) return false;
+    return !fearsMarks || standsAlone(bytes, position + charLength(right), normalize);
   };
+}
+
+/** Whether there is a character at `at`, and normalizing it leaves the one before as it is. */
+function standsAlone(bytes: Uint8Array, at: number, form: NormalForm): boolean {
+  const codePoint = at < bytes.length ? validCodePointAt(bytes, at) : UNKNOWN;
+  return codePoint !== UNKNOWN && stabilityTable(form)[codePoint] < Stability.Reorders;
 }
 
 /**

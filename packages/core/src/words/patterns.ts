@@ -1,9 +1,20 @@
 import { isolate, type Split } from "./splits.ts";
 
-export const PATTERN_NAMES = ["o200k", "cl100k", "qwen2", "gpt2", "whitespace"] as const;
+/** The patterns that the scanner has rules for, in its order. The others are compiled to tables. */
+export const SCANNED_PATTERNS = [
+  "o200k",
+  "cl100k",
+  "qwen2",
+  "gpt2",
+  "whitespace",
+  "tekken",
+] as const;
+
+export const PATTERN_NAMES = [...SCANNED_PATTERNS, "qwen35", "deepseek3"] as const;
 
 /** A built-in way of splitting text into words. */
-export type PatternName = "o200k" | "cl100k" | "qwen2" | "gpt2" | "whitespace";
+export type PatternName =
+  "o200k" | "cl100k" | "qwen2" | "gpt2" | "whitespace" | "tekken" | "qwen35" | "deepseek3";
 
 /** The longest run of digits in a word. */
 export type Digits = 1 | 2 | 3;
@@ -21,6 +32,9 @@ export const DEFAULT_DIGITS: Partial<Record<PatternName, Digits>> = {
   o200k: 3,
   cl100k: 3,
   qwen2: 1,
+  tekken: 1,
+  qwen35: 1,
+  deepseek3: 3,
 };
 
 const CONTRACTION = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
@@ -30,6 +44,15 @@ const LOWER = "[\\p{Ll}\\p{Lm}\\p{Lo}\\p{M}]";
 const PUNCTUATION = " ?[^\\s\\p{L}\\p{N}]+";
 const SPACES = "\\s+(?!\\S)|\\s+";
 const LINES = `\\s*[\\r\\n]+|${SPACES}`;
+
+/** As in DeepSeek V3's file, which holds the line ends themselves. */
+const DEEPSEEK_WORDS = [
+  "[!\"#$%&'()*+,\\-./:;<=>?@\\[\\\\\\]^_`{|}~][A-Za-z]+",
+  "[^\r\n\\p{L}\\p{P}\\p{S}]?[\\p{L}\\p{M}]+",
+  " ?[\\p{P}\\p{S}]+[\r\n]*",
+  "\\s*[\r\n]+",
+  SPACES,
+];
 
 /** Makes each document one word. */
 export const WHOLE_TEXT_REGEX = "[\\s\\S]+";
@@ -45,9 +68,21 @@ export function patternSplits(pattern: PatternName, digits?: Digits): Split[] {
   switch (pattern) {
     case "o200k":
       return [casedSplit(`${CONTRACTION}?`, number)];
+    case "tekken":
+      return [casedSplit("", number)];
     case "cl100k":
     case "qwen2":
       return [anyOf(CONTRACTION, `${PREFIX}\\p{L}+`, number, `${PUNCTUATION}[\\r\\n]*`, LINES)];
+    case "qwen35": {
+      const punctuation = " ?[^\\s\\p{L}\\p{M}\\p{N}]+[\\r\\n]*";
+      return [anyOf(CONTRACTION, `${PREFIX}[\\p{L}\\p{M}]+`, number, punctuation, LINES)];
+    }
+    case "deepseek3":
+      return [
+        isolate(number),
+        isolate("[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+"),
+        anyOf(...DEEPSEEK_WORDS),
+      ];
     case "gpt2":
       return [anyOf("'s|'t|'re|'ve|'m|'ll|'d", " ?\\p{L}+", " ?\\p{N}+", PUNCTUATION, SPACES)];
     case "whitespace":
@@ -65,11 +100,13 @@ function anyOf(...alternatives: string[]): Split {
 }
 
 /** The regexes that exported tokenizers hold. Hugging Face misreads the possessive ones of tiktoken. */
-export const PATTERN_REGEX: Record<Exclude<PatternName, "whitespace">, string> = {
+export const PATTERN_REGEX: Record<Exclude<PatternName, "whitespace" | "deepseek3">, string> = {
   o200k: patternSplits("o200k")[0].regex,
   cl100k: patternSplits("cl100k")[0].regex,
   qwen2: patternSplits("qwen2")[0].regex,
   gpt2: patternSplits("gpt2")[0].regex,
+  tekken: patternSplits("tekken")[0].regex,
+  qwen35: patternSplits("qwen35")[0].regex,
 };
 
 export function splitsOf({ pattern, regex, splits }: Splitting): readonly Split[] {
@@ -87,9 +124,11 @@ export interface BuiltIn {
 /** The built-in pattern that a sequence of splits spells, in any of its published spellings. */
 export function builtInOf(splits: readonly Split[]): BuiltIn | undefined {
   const key = keyOf(splits);
-  const candidates = PATTERN_NAMES.flatMap((pattern) => [
-    { pattern, digits: DEFAULT_DIGITS[pattern] },
-  ]).concat(
+  // The defaults come first, since cl100k with single digits is qwen2.
+  const candidates = PATTERN_NAMES.map((pattern) => ({
+    pattern,
+    digits: DEFAULT_DIGITS[pattern],
+  })).concat(
     PATTERN_NAMES.filter((pattern) => pattern in DEFAULT_DIGITS).flatMap((pattern) =>
       ([1, 2, 3] as const).map((digits) => ({ pattern, digits })),
     ),

@@ -1,13 +1,13 @@
+import { type AutomatonExports, loadAutomaton } from "../automaton/kernel-tables.ts";
 import { fillClassTable } from "../unicode/classes.ts";
 import { CODE_POINTS } from "../unicode/runs.ts";
 import type { Batch } from "./batch.ts";
-import { builtInOf, PATTERN_NAMES, type Splitting, splitsOf } from "./patterns.ts";
+import { engineFor } from "./engine.ts";
+import { SCANNED_PATTERNS, type Splitting, splitsOf } from "./patterns.ts";
 import { createRegexSplitter, type Words } from "./regex.ts";
 
 /** What every kernel that includes assembly/scan exports. */
-export interface ScannerExports {
-  /** A `WebAssembly.Memory`, a type that users of Node without the DOM library do not have. */
-  memory: { readonly buffer: ArrayBuffer };
+export interface ScannerExports extends AutomatonExports {
   initScanner(patternIndex: number, digits: number, removes: boolean): number;
   reserveText(bytes: number, documents: number): void;
   textAddress(): number;
@@ -16,6 +16,10 @@ export interface ScannerExports {
   removeWord(start: number): void;
 }
 
+// What `initScanner` takes in place of a pattern's index.
+const WHOLE_DOCUMENTS = -1;
+const AUTOMATON = -2;
+
 /** Hands text to a kernel's scanner. */
 export class Scanner {
   readonly #kernel: ScannerExports;
@@ -23,15 +27,19 @@ export class Scanner {
 
   constructor(kernel: ScannerExports, splitting: Splitting) {
     const splits = splitsOf(splitting);
-    const builtIn = builtInOf(splits);
+    const engine = engineFor(splits);
+    const removes = splits.some(({ behavior }) => behavior === "Removed");
     this.#kernel = kernel;
-    this.#splitByRegex = builtIn ? undefined : createRegexSplitter(splits);
-    const table = kernel.initScanner(
-      builtIn ? PATTERN_NAMES.indexOf(builtIn.pattern) : -1,
-      builtIn?.digits ?? 0,
-      splits.some(({ behavior }) => behavior === "Removed"),
-    );
-    if (builtIn) fillClassTable(new Uint8Array(kernel.memory.buffer, table, CODE_POINTS));
+    this.#splitByRegex = engine.type === "regexp" ? createRegexSplitter(splits) : undefined;
+    if (engine.type === "rules") {
+      const index = SCANNED_PATTERNS.indexOf(engine.pattern);
+      const table = kernel.initScanner(index, engine.digits ?? 0, removes);
+      fillClassTable(new Uint8Array(kernel.memory.buffer, table, CODE_POINTS));
+    } else if (engine.type === "automaton") {
+      loadAutomaton(kernel, kernel.initScanner(AUTOMATON, 0, removes), engine.automaton);
+    } else {
+      kernel.initScanner(WHOLE_DOCUMENTS, 0, removes);
+    }
   }
 
   /** Copies a batch into the kernel and finds its words. Special tokens must be removed first. */
