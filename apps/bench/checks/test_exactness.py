@@ -15,7 +15,7 @@ from pairmill_bench.patterns import REGEXES
 from pairmill_bench.process import Argument, pairmill
 from pairmill_bench.samples import awkward_text, declaration, declarations
 
-PATTERNS = [*REGEXES, "whitespace"]
+PATTERNS = [*REGEXES, "deepseek3", "whitespace"]
 # The second begins with the first, and the third overlaps the end of both.
 SPECIALS = ["<|end|>", "<|end|>\n", "|>the", "[SEP]"]
 
@@ -23,6 +23,9 @@ CASES: dict[str, Options] = {
     **{f"{name}-bytes": {"pattern": name} for name in PATTERNS},
     **{f"{name}-chars": {"pattern": name, "alphabet": "chars"} for name in PATTERNS},
     "regex-with-gaps": {"regex": r"(?i:'s|'ll)| ?[\p{L}\p{M}]+|\d{1,2}|\s+(?!\S)"},
+    "regexes-nfc": {"regex": [r"\d{1,2}", r" ?\p{L}++|\s+(?!\S)", r"\b|^\s"], "normalize": "nfc"},
+    "two-digits": {"digits": 2},
+    "deepseek3-one-digit": {"pattern": "deepseek3", "digits": 1},
     "nfc": {"normalize": "nfc"},
     "nfkc-chars": {"normalize": "nfkc", "alphabet": "chars", "pattern": "cl100k"},
     "specials-nfkc": {"specials": SPECIALS, "normalize": "nfkc"},

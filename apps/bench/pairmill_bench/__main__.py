@@ -30,12 +30,14 @@ from .suites import (
     passes,
     ranks,
     sentencepiece,
+    splits,
     train,
 )
 
 SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
     "counting": counting.measure,
+    "splits": splits.measure,
     "formats": formats.measure,
     "ranks": ranks.measure,
     "merge": merge.measure,

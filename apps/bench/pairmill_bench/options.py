@@ -9,7 +9,8 @@ class Options(TypedDict, total=False):
 
     vocabSize: int
     pattern: str
-    regex: str
+    regex: str | list[str]
+    digits: int
     normalize: Literal["nfc", "nfkc"]
     specials: list[str]
     alphabet: Literal["bytes", "chars"]

@@ -13,7 +13,7 @@ from typing import Any
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
 from .options import Options
-from .patterns import REGEXES
+from .patterns import DEEPSEEK3, REGEXES
 
 UNKNOWN = "<unk>"
 NORMALIZERS = {"nfc": normalizers.NFC, "nfkc": normalizers.NFKC}
@@ -73,7 +73,13 @@ def splitter(options: Options) -> pre_tokenizers.PreTokenizer:
     pattern = options.get("pattern", "o200k")
     if pattern == "whitespace":
         return pre_tokenizers.WhitespaceSplit()
-    return pre_tokenizers.Split(Regex(options.get("regex", REGEXES[pattern])), "isolated")
+    given = options.get("regex") or (DEEPSEEK3 if pattern == "deepseek3" else REGEXES[pattern])
+    regexes = [given] if isinstance(given, str) else given
+    if "digits" in options:
+        digits = rf"\p{{N}}{{1,{options['digits']}}}"
+        regexes = [re.sub(r"\\p\{N\}(\{1,3\}|(?=\|))", lambda _: digits, one) for one in regexes]
+    splits = [pre_tokenizers.Split(Regex(regex), "isolated") for regex in regexes]
+    return splits[0] if len(splits) == 1 else pre_tokenizers.Sequence(splits)
 
 
 def to_symbols(options: Options) -> list[pre_tokenizers.PreTokenizer]:

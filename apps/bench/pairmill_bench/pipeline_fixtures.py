@@ -43,7 +43,8 @@ def replace(rng: random.Random) -> Json:
 
 
 def split(rng: random.Random) -> Json:
-    chosen = {"Regex": rng.choice([*REGEXES.values(), "a*"])} if coin(rng, 0.25) else pattern(rng)
+    published = [REGEXES[name] for name in ("o200k", "cl100k", "qwen2", "gpt2")]
+    chosen = {"Regex": rng.choice([*published, "a*"])} if coin(rng, 0.25) else pattern(rng)
     return {"pattern": chosen, "behavior": rng.choice(BEHAVIORS), "invert": coin(rng, 0.25)}
 
 

@@ -65,5 +65,7 @@ export type { JsonObject, Model } from "./tokenizer/model.ts";
 export { createByteDecoder, encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
 export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
+export { NO_CUTS } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";
 export { ROLES, WORD_OPTIONS, type WordSettings, wordSettings } from "./words/settings.ts";
+export { splitNotices } from "./words/split-notices.ts";

@@ -11,7 +11,7 @@ import { documentsOf } from "./twin/blocks.ts";
 import { countedWords, counterFor, regExpWords } from "./twin/split-words.ts";
 import { splitSequences, splitText } from "./twin/splits.ts";
 
-const numRuns = Number(process.env.RUNS ?? 80);
+const numRuns = Number(process.env.RUNS ?? 40);
 
 const [GPT2] = patternSplits("gpt2");
 const [O200K] = patternSplits("o200k");

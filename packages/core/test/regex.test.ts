@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PATTERN_REGEX } from "../src/words/patterns.ts";
+import { PATTERN_NAMES, patternSplits } from "../src/words/patterns.ts";
 import { createRegexSplitter } from "../src/words/regex.ts";
 import { isolate } from "../src/words/splits.ts";
 import { awkwardText } from "./twin/awkward.ts";
@@ -35,8 +35,10 @@ test.each(Object.entries(recorded.setDigests))(
   },
 );
 
-test.each(Object.entries(PATTERN_REGEX))("the spelling of %s gives its words", (pattern, regex) => {
-  const splitter = splitterOf(regex);
+const KEEPING_PATTERNS = PATTERN_NAMES.filter((pattern) => pattern !== "whitespace");
+
+test.each(KEEPING_PATTERNS)("the spelling of %s gives its words", (pattern) => {
+  const splitter = createRegexSplitter(patternSplits(pattern));
   fc.assert(
     fc.property(fc.array(awkwardText), (documents) => {
       expect(documentsOf(splitter(batchOf(documents)))).toEqual(twinWords(documents, { pattern }));
@@ -58,7 +60,9 @@ test("a regex may tell thousands of characters apart", () => {
 
 test("a word of megabytes stays whole", () => {
   const batch = batchOf([`${"a𐐨".repeat(1_000_000)} b`]);
-  expect([...splitterOf(PATTERN_REGEX.o200k)(batch).ends]).toEqual([5_000_000, 5_000_002]);
+  expect([...createRegexSplitter(patternSplits("o200k"))(batch).ends]).toEqual([
+    5_000_000, 5_000_002,
+  ]);
 });
 
 test("a word that overflows the engine's stack is reported", () => {

@@ -13,6 +13,14 @@ test("the defaults are filled in", () => {
   expect(wordSettings({ regex: "\\w+" })).toMatchObject({ pattern: null, regex: "\\w+" });
 });
 
+test.each([
+  [{ regex: ["\\w+"] }, { regex: "\\w+" }],
+  [{ digits: 3, normalize: "nfc" }, { normalize: "nfc" }],
+  [{ pattern: "cl100k", digits: 1 }, { pattern: "qwen2" }],
+])("%j is stored as %j is", (options, same) => {
+  expect(wordSettings(options)).toEqual(wordSettings(same));
+});
+
 test("tokens with roles follow the specials, once each, as bos, eos, pad, unk", () => {
   const roles = { unkToken: "<u>", padToken: "</s>", eosToken: "</s>", bosToken: "<s>" };
   const options = { ...roles, specials: ["<x>", "<u>"] };
@@ -34,6 +42,11 @@ test.each([
   [{ regex: /a/ }, "`regex` must be a string"],
   [{ regex: "(a" }, "`regex`: the regex cannot be read"],
   [{ regex: "(a)\\1" }, "`regex`: a backreference"],
+  [{ regex: [] }, "`regex` is an empty list"],
+  [{ regex: ["a", "(b"] }, "`regex`: the regex cannot be read"],
+  [{ digits: 4 }, "`digits`"],
+  [{ digits: 2, pattern: "gpt2" }, "does not apply to the gpt2 pattern"],
+  [{ digits: 2, regex: "a" }, "does not apply to `regex`"],
   [{ normalize: "nfd" }, "`normalize`"],
   [{ maxWordBytes: 3 }, "`maxWordBytes`"],
   [{ maxWordBytes: 2 ** 24 + 1 }, "`maxWordBytes`"],

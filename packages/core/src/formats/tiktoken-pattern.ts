@@ -4,7 +4,7 @@ import { invalidOption, oneOf } from "../option.ts";
 import { compileRegex } from "../regex/compile.ts";
 import { canBeEmpty } from "../regex/quirks.ts";
 import type { Model } from "../tokenizer/model.ts";
-import { PATTERN_NAMES, PATTERN_REGEX, type PatternName } from "../words/patterns.ts";
+import { PATTERN_NAMES, type PatternName, patternSplits } from "../words/patterns.ts";
 import type { WordSettings } from "../words/settings.ts";
 import { quote, unsupported } from "./fields.ts";
 import { patternSpelledBy } from "./spellings.ts";
@@ -24,9 +24,13 @@ const OWN_SPELLINGS: ReadonlyMap<string, PatternName> = new Map([
 ]);
 
 export function readPattern(
-  { pattern, regex }: { pattern?: PatternName; regex?: string },
+  { pattern, regex: given }: { pattern?: PatternName; regex?: string | readonly string[] },
   tokens: Model["tokens"],
 ): PatternOrRegex {
+  const [regex, another]: (string | undefined)[] = [given ?? []].flat();
+  if (another !== undefined) {
+    throw invalidOption("a .tiktoken file has only one regex", "give its pat_str", "regex");
+  }
   if ((pattern === undefined) === (regex === undefined)) {
     throw invalidOption(
       "a .tiktoken file needs either a pattern or a regex",
@@ -41,7 +45,7 @@ export function readPattern(
   if (known === "gpt2" || (known && !tokens.some((token) => /[Ċč][Ġĉ]+$/.test(token ?? "")))) {
     return { pattern: known, regex: null };
   }
-  const difference = dialectDifference(regex);
+  const difference = dialectDifferences(regex).at(0);
   if (difference === undefined) return wordsBy(regex);
   throw unsupported(
     `${quote(difference)} in a tiktoken pattern`,
@@ -58,13 +62,13 @@ function wordsBy(regex: string): PatternOrRegex {
 }
 
 export function writePattern({ pattern, regex }: PatternOrRegex): string {
-  if (pattern && pattern !== "whitespace") return PATTERN_REGEX[pattern];
+  if (pattern) return patternSplits(pattern)[0].regex;
   // tiktoken drops the text between matches, so that has to match too.
   return `${regex}|(?:(?!${regex})[\\s\\S])+`;
 }
 
 export function obstacleInRegex(regex: string): string | undefined {
-  const difference = dialectDifference(regex);
+  const difference = dialectDifferences(regex).at(0);
   if (difference) return `${quote(difference)} in the regex, which tiktoken reads differently`;
   const matchesNothing = parse(regex).body.some(({ body }) => body.every(canBeEmpty));
   return matchesNothing ? "a regex that can match the empty string" : undefined;
@@ -73,10 +77,15 @@ export function obstacleInRegex(regex: string): string | undefined {
 /** An escape, the opening of a class, a repeated count, a group's flags, or any one character. */
 const REGEX_PARTS = /\\[pPx]\{[^}]*\}|\\.|\[[\^:]|\}\+|\(\?[a-z]*[a-hj-z]|\(\?i\)|./gs;
 
-/** The first construct that the two dialects read differently, if there is one. */
-function dialectDifference(regex: string): string | undefined {
+/** Whether it has a form such as `a{1,3}+`, which is possessive only in tiktoken. */
+export function hasRepeatedCount(regex: string): boolean {
+  return dialectDifferences(regex).includes("}+") && /\{[\d,]+\}\+/.test(regex);
+}
+
+/** The constructs that the two dialects read differently. */
+function dialectDifferences(regex: string): string[] {
   let classDepth = 0;
-  return regex.match(REGEX_PARTS)?.find((part) => {
+  return (regex.match(REGEX_PARTS) ?? []).filter((part) => {
     if (part === "[" || part === "[^") classDepth++;
     else if (part === "]" && classDepth > 0) classDepth--;
     if (/^(\\[wWbBZ<>]|\[:)$/.test(part)) return true;

@@ -24,7 +24,7 @@ export interface TiktokenOptions {
   /** The built-in pattern: `gpt2` for r50k and p50k, `cl100k`, or `o200k`. */
   pattern?: PatternName;
   /** tiktoken's `pat_str`. Text between its matches is encoded too, where tiktoken drops it. */
-  regex?: string;
+  regex?: string | readonly string[];
   /** The id of each special token. `<|endoftext|>` becomes the end-of-sequence token. */
   specials?: Readonly<Record<string, number>>;
 }
@@ -116,6 +116,7 @@ function obstacleTo(model: Model): string | undefined {
   const { pattern, regex } = storedPipeline(model.pipeline);
   if (symbolIds(model).size < 256) return "an alphabet that lacks some bytes";
   if (pattern === "whitespace") return "the whitespace pattern, which drops text";
+  if (pattern === "deepseek3") return "the deepseek3 pattern, which is three splits in a row";
   if (hasPrefixSpace(model.pipeline)) return "a prefix space";
   for (const { content, special, lstrip, rstrip, singleWord } of model.added) {
     if (!special) return `the added token ${quote(content)}, which is not special`;

@@ -1,16 +1,17 @@
 // `base` and `like` decide how text is split. Options may repeat that, and may add tokens.
 
 import { unsupported } from "../formats/fields.ts";
-import { patternSpelledBy } from "../formats/spellings.ts";
 import { refuseSharedIds } from "../formats/vocabulary.ts";
 import { invalidOption } from "../option.ts";
 import type { StoredPipeline } from "../pipeline/pipeline.ts";
-import { alphabetOf } from "../pipeline/stages.ts";
+import { alphabetOf, stagesOf } from "../pipeline/stages.ts";
 import { refuseEqualScores } from "../sentencepiece/merges.ts";
 import { pieceSettings, pieceWords } from "../sentencepiece/settings.ts";
 import { wordSettingsOf } from "../tokenizer/cut-settings.ts";
 import { hasAffixes, type Model } from "../tokenizer/model.ts";
+import { areSameSplits, builtInOf, PATTERN_NAMES, patternSplits } from "../words/patterns.ts";
 import { ROLES, type WordSettings, wordSettings } from "../words/settings.ts";
+import { isolate } from "../words/splits.ts";
 import type { TrainingOptions } from "./settings.ts";
 
 /** The word settings of `pipeline`, which cut out the model's added tokens and then the new ones. */
@@ -68,10 +69,14 @@ export function inheritedWords(
 
 function checkAgreement(source: "base" | "like", model: Model, options: TrainingOptions): void {
   const { pattern, regex, normalize } = wordSettingsOf(model);
-  const spellsPattern = options.regex && patternSpelledBy(options.regex) === (pattern ?? "");
+  const { splits } = stagesOf(model.pipeline);
+  const named = PATTERN_NAMES.find((name) => name === options.pattern);
+  const givesPattern = named && areSameSplits(patternSplits(named, options.digits), splits);
+  const givesRegex = areSameSplits([options.regex ?? []].flat().map(String).map(isolate), splits);
   const claims: [name: string, given: unknown, had: unknown][] = [
-    ["pattern", options.pattern, pattern],
-    ["regex", options.regex, spellsPattern ? options.regex : regex],
+    ["pattern", options.pattern, givesPattern ? options.pattern : pattern],
+    ["regex", options.regex, givesRegex ? options.regex : regex],
+    ["digits", options.digits, builtInOf(splits)?.digits],
     ["normalize", options.normalize, normalize],
     ["alphabet", options.alphabet, alphabetOf(model.pipeline)],
   ];

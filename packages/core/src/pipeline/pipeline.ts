@@ -2,7 +2,7 @@
 // tokenizer.json. It is never changed once made, and is written back as it was read.
 import { builtInOf, DEFAULT_DIGITS, patternSplits, WHOLE_TEXT_REGEX } from "../words/patterns.ts";
 import type { WordSettings } from "../words/settings.ts";
-import { isolate } from "../words/splits.ts";
+import { isolate, type Split } from "../words/splits.ts";
 import type { Component } from "./component.ts";
 import { splitComponent } from "./components/split.ts";
 import { NORMALIZERS, PRE_TOKENIZERS } from "./components.ts";
@@ -60,11 +60,17 @@ export function textPipelineOf({
 }: StoredPipeline): TextPipeline {
   if (pipeline) return pipeline;
   const splits = pattern ? patternSplits(pattern) : [isolate(regex ?? WHOLE_TEXT_REGEX)];
-  const steps =
-    pattern === "whitespace" ? [{ type: "WhitespaceSplit" }] : splits.map(splitComponent);
+  const text = pipelineOfSplits(splits, normalize);
+  return pattern === "whitespace" ? { ...text, pre_tokenizer: { type: "WhitespaceSplit" } } : text;
+}
+
+export function pipelineOfSplits(
+  splits: Split[],
+  normalize: WordSettings["normalize"],
+): TextPipeline {
   return {
     normalizer: normalize && { type: normalize.toUpperCase() },
-    pre_tokenizer: sequenceOf(steps, PRE_TOKENIZERS),
+    pre_tokenizer: sequenceOf(splits.map(splitComponent), PRE_TOKENIZERS),
   };
 }
 

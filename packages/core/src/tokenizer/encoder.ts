@@ -6,7 +6,6 @@ import type { Batch } from "../words/batch.ts";
 import { type CutTest, createCutTest } from "../words/cuts.ts";
 import { isBasic } from "./basic.ts";
 import { Chunker } from "./chunker.ts";
-import { wordSettingsOf } from "./cut-settings.ts";
 import { type Joins, joinsOf } from "./joins.ts";
 import { type EncodedBatch, EncoderKernel } from "./kernel.ts";
 import type { Model } from "./model.ts";
@@ -135,7 +134,7 @@ export class Encoder {
 
   #inKernel<Result>(window: Chunks, work: (kernel: EncoderKernel) => Result): Result {
     const { length } = window.bytes;
-    if (length > MAX_WINDOW_BYTES) throw tooLong(length, this.#model);
+    if (length > MAX_WINDOW_BYTES) throw tooLong(length);
     const kernel =
       this.#kernel ?? new EncoderKernel(this.#model, this.#joins, this.#sizes.cacheBucketBits);
     this.#kernel = undefined;
@@ -151,11 +150,10 @@ export class Encoder {
   }
 }
 
-function tooLong(bytes: number, model: Model): PairmillError {
-  const reason = wordSettingsOf(model).regex ? "under a custom regex" : "with no place to cut them";
+function tooLong(bytes: number): PairmillError {
   return new PairmillError(
     "LIMIT_EXCEEDED",
-    `cannot encode ${bytes} bytes ${reason}; the limit is ${MAX_WINDOW_BYTES / 2 ** 20} MiB`,
+    `cannot encode ${bytes} bytes with no place to cut them; the limit is ${MAX_WINDOW_BYTES / 2 ** 20} MiB`,
     { hint: "divide the text into smaller documents" },
   );
 }

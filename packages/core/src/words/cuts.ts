@@ -15,6 +15,9 @@ const UNKNOWN = -1;
 
 export type CutTest = (bytes: Uint8Array, position: number) => boolean;
 
+/** The test for splits of which nothing is known, so that a reader need not search at all. */
+export const NO_CUTS: CutTest = () => false;
+
 export type CutSettings = Splitting & Pick<WordSettings, "normalize" | "specials">;
 
 /** How many bytes a cut test must see on each side of a position. */
@@ -30,7 +33,7 @@ export function cutContextBytes({ specials, normalize }: CutSettings): number {
 export function createCutTest(settings: CutSettings): CutTest {
   const { normalize } = settings;
   const engine = engineFor(splitsOf(settings));
-  if (engine.type === "none" || engine.type === "regexp") return () => false;
+  if (engine.type === "none" || engine.type === "regexp") return NO_CUTS;
   const isSafe =
     engine.type === "rules"
       ? (left: number, right: number) => mustSplit(engine.pattern, left, right)

@@ -99,16 +99,6 @@ function anyOf(...alternatives: string[]): Split {
   return isolate(alternatives.join("|"));
 }
 
-/** The regexes that exported tokenizers hold. Hugging Face misreads the possessive ones of tiktoken. */
-export const PATTERN_REGEX: Record<Exclude<PatternName, "whitespace" | "deepseek3">, string> = {
-  o200k: patternSplits("o200k")[0].regex,
-  cl100k: patternSplits("cl100k")[0].regex,
-  qwen2: patternSplits("qwen2")[0].regex,
-  gpt2: patternSplits("gpt2")[0].regex,
-  tekken: patternSplits("tekken")[0].regex,
-  qwen35: patternSplits("qwen35")[0].regex,
-};
-
 export function splitsOf({ pattern, regex, splits }: Splitting): readonly Split[] {
   if (splits) return splits;
   if (pattern) return patternSplits(pattern);
@@ -134,6 +124,15 @@ export function builtInOf(splits: readonly Split[]): BuiltIn | undefined {
     ),
   );
   return candidates.find((builtIn) => spellingsOf(builtIn).map(keyOf).includes(key));
+}
+
+/** Whether two sequences are the same, or two spellings of one pattern. */
+export function areSameSplits(a: readonly Split[], b: readonly Split[]): boolean {
+  const [first, second] = [a, b].map((splits) => {
+    const builtIn = builtInOf(splits);
+    return keyOf(builtIn ? patternSplits(builtIn.pattern, builtIn.digits) : splits);
+  });
+  return first === second;
 }
 
 function spellingsOf({ pattern, digits = 1 }: BuiltIn): Split[][] {

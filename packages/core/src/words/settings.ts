@@ -1,7 +1,12 @@
 import { PairmillError } from "../error.ts";
 import { invalidOption } from "../option.ts";
 import { checkOptions, type Option, type OptionTable, option } from "../option-table.ts";
-import type { TextPipeline } from "../pipeline/pipeline.ts";
+import {
+  pipelineOfSplits,
+  type StoredPipeline,
+  storedPipeline,
+  type TextPipeline,
+} from "../pipeline/pipeline.ts";
 import { compileRegex } from "../regex/compile.ts";
 import {
   type PieceSettings,
@@ -10,15 +15,27 @@ import {
   settingsOfSwitches,
 } from "../sentencepiece/options.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
-import { PATTERN_NAMES, type PatternName } from "./patterns.ts";
+import {
+  DEFAULT_DIGITS,
+  type Digits,
+  PATTERN_NAMES,
+  type PatternName,
+  patternSplits,
+} from "./patterns.ts";
+import { isolate } from "./splits.ts";
 import { fromStandIns } from "./stand-ins.ts";
 
 /** How text becomes words. */
 export interface WordOptions extends SentencePieceOptions {
   /** The pattern that splits text into words. Default: `o200k`. */
   pattern?: PatternName;
-  /** Your own pattern, in Hugging Face's dialect, in place of `pattern`. */
-  regex?: string;
+  /**
+   * Your own pattern, in Hugging Face's dialect, in place of `pattern`. In a list, each one splits
+   * the words of the one before.
+   */
+  regex?: string | readonly string[];
+  /** The longest run of digits in a word, for the patterns that group them. Default: the pattern's. */
+  digits?: 1 | 2 | 3;
   /** Unicode normalization, applied before splitting. Default: none. */
   normalize?: "nfc" | "nfkc";
   /** Special tokens. They take the first ids and are cut out of the training text. */
@@ -66,8 +83,15 @@ const roleOption = (purpose: string): Option<string> => ({
 export const WORD_OPTIONS = {
   pattern: { ...option.choice("how text is split into words", PATTERN_NAMES), default: "o200k" },
   regex: {
-    ...option.text("your own pattern, in Hugging Face's dialect", "REGEX"),
-    check: checkRegex,
+    ...option.oneOrMore(
+      "your own pattern, in Hugging Face's dialect; a further one splits its words",
+      "REGEX",
+    ),
+    check: checkRegexes,
+  },
+  digits: {
+    ...(option.integer("the longest run of digits in a word, from 1 to 3", 1, 3) as Option<Digits>),
+    defaultText: "the pattern's",
   },
   normalize: option.choice("Unicode normalization", ["nfc", "nfkc"], "FORM"),
   specials: {
@@ -92,7 +116,7 @@ export const WORD_OPTIONS = {
 
 /** Checks the options and fills in their defaults. */
 export function wordSettings(options: WordOptions): WordSettings {
-  const { pattern, regex, normalize, specials, added, maxWordBytes } = checkOptions(
+  const { pattern, regex, digits, normalize, specials, added, maxWordBytes } = checkOptions(
     WORD_OPTIONS,
     options,
   );
@@ -105,10 +129,15 @@ export function wordSettings(options: WordOptions): WordSettings {
       "regex",
     );
   }
+  if (digits && (regex || !(pattern in DEFAULT_DIGITS))) {
+    throw invalidOption(
+      `\`digits\` does not apply to ${regex ? "`regex`" : `the ${pattern} pattern`}`,
+      `use one of the patterns ${Object.keys(DEFAULT_DIGITS).join(", ")}, or write \\p{N}{1,${digits}} in a regex`,
+      "digits",
+    );
+  }
   return {
-    pattern: regex ? null : pattern,
-    regex,
-    normalize,
+    ...storedSplits(pattern, regex, digits, normalize),
     ...(options.sentencepiece && { pattern: null, sentencepiece: settingsOfSwitches(options) }),
     specials: cutTokens([...(specials ?? []), ...Object.values(rolesOf(options))], added ?? []),
     maxWordBytes,
@@ -125,10 +154,29 @@ function cutTokens(specials: readonly string[], added: readonly string[]): strin
   );
 }
 
+/** A pattern with other digits is stored as its regex, and several regexes as a pipeline. */
+function storedSplits(
+  pattern: PatternName,
+  regexes: readonly string[] | null,
+  digits: Digits | null,
+  normalize: WordSettings["normalize"],
+): StoredPipeline {
+  if (regexes?.length === 1) return { pattern: null, regex: regexes[0], normalize };
+  if (!regexes && !digits) return { pattern, regex: null, normalize };
+  const splits = regexes?.map(isolate) ?? patternSplits(pattern, digits ?? undefined);
+  return storedPipeline(pipelineOfSplits(splits, normalize));
+}
+
 export function rolesOf(options: WordOptions): Roles {
   return Object.fromEntries(
     ROLES.flatMap((role) => (options[role] ? [[role, options[role]]] : [])),
   );
+}
+
+function checkRegexes(given: string | readonly string[], name: string): readonly string[] {
+  const regexes = [given].flat();
+  if (regexes.length === 0) throw invalidOption("`regex` is an empty list", "give a regex", name);
+  return regexes.map((regex) => checkRegex(regex, name));
 }
 
 function checkRegex(regex: string, name: string): string {

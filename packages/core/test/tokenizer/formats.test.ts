@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Tokenizer } from "../../src/index.ts";
 import { extendTokenizer, learningStart } from "../../src/internal.ts";
-import { PATTERN_REGEX } from "../../src/words/patterns.ts";
+import { patternSplits } from "../../src/words/patterns.ts";
 import { awkwardText } from "../twin/awkward.ts";
 import { tokenizerFor } from "../twin/encode.ts";
 
@@ -80,7 +80,7 @@ describe("tiktoken's ranks", () => {
     const tokenizer = tokenizerFor(CORPUS, 200, { specials: ["<|end|>"] });
     const [ranks, description] = Object.values(tokenizer.toFiles("tiktoken"));
     const { pat_str: regex, special_tokens: specials } = JSON.parse(description);
-    expect(regex).toBe(PATTERN_REGEX.o200k);
+    expect(regex).toBe(patternSplits("o200k")[0].regex);
     expect(Tokenizer.fromTiktoken(ranks, { regex, specials }).toFiles()).toEqual(
       tokenizer.toFiles(),
     );

@@ -4,7 +4,7 @@ import { Tokenizer } from "../../src/index.ts";
 import { extendTokenizer, learningStart } from "../../src/internal.ts";
 import { storedPipeline } from "../../src/pipeline/pipeline.ts";
 import { modelOf } from "../../src/tokenizer/tokenizer.ts";
-import { PATTERN_REGEX } from "../../src/words/patterns.ts";
+import { patternSplits } from "../../src/words/patterns.ts";
 
 // Written by apps/bench/pairmill_bench/encoding_fixtures.py.
 const FIXTURE = new URL("../fixtures/loading/variants.json", import.meta.url);
@@ -53,7 +53,7 @@ describe("loading tokenizer.json", () => {
   });
 
   it("runs a known regex on the scanner", () => {
-    const regex = PATTERN_REGEX.cl100k.replaceAll("\\r\\n", "\r\n");
+    const regex = patternSplits("cl100k")[0].regex.replaceAll("\\r\\n", "\r\n");
     const step = { ...split(regex), behavior: "Removed", invert: true };
     const tokenizer = Tokenizer.fromJSON(fileWith({ pre_tokenizer: after(step) }));
     expect(storedPipeline(modelOf(tokenizer).pipeline).pattern).toBe("cl100k");

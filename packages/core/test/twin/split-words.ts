@@ -1,6 +1,7 @@
 // The words that each real way of splitting gives.
 import { BlockReader } from "../../src/counts/block.ts";
 import { WordCounter } from "../../src/counts/word-counter.ts";
+import { splitComponent } from "../../src/pipeline/components/split.ts";
 import { wordSettings } from "../../src/words/settings.ts";
 import { batchOf } from "./blocks.ts";
 
@@ -17,7 +18,14 @@ export function regExpWords(splitter, documents) {
 }
 
 export function counterFor(splits, options = {}) {
-  return new WordCounter({ ...wordSettings(options), splits });
+  const stage = (standIns) => splits.filter((split) => split.standIns === standIns);
+  const pretokenizers = [
+    ...stage(false).map(splitComponent),
+    { type: "ByteLevel", add_prefix_space: false, trim_offsets: false, use_regex: false },
+    ...stage(true).map(splitComponent),
+  ];
+  const pipeline = { normalizer: null, pre_tokenizer: { type: "Sequence", pretokenizers } };
+  return new WordCounter({ ...wordSettings(options), pattern: null, pipeline });
 }
 
 /** The kernel's words, sorted. */

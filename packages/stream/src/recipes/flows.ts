@@ -103,6 +103,7 @@ export function withDefaults<Own extends object>(
   return {
     ...settings,
     ...(("pattern" in own || "regex" in own) && { pattern: undefined, regex: undefined }),
+    ...("regex" in own && { digits: undefined }),
     ...(("table" in own || "query" in own) && { table: undefined, query: undefined }),
     ...own,
   };

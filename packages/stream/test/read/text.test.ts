@@ -136,7 +136,12 @@ describe("shards", () => {
 
   test.each([
     ["one word", "ACGT".repeat(20_000), {}, {}],
-    ["a custom regex", "word ".repeat(20_000), {}, { cutFor: wordSettings({ regex: "\\w+" }) }],
+    [
+      "a regex that runs on RegExp",
+      "word ".repeat(20_000),
+      {},
+      { cutFor: wordSettings({ regex: "(?<=ab)c|\\w+" }) },
+    ],
     ["a line that may have to be skipped", "word ".repeat(20_000), { onError: "skip" }, {}],
   ])("refuse a stretch beyond the buffer: %s", async (_, text, options, needs) => {
     const buffer = { bufferBytes: 9000, bufferOption: "bufferSize" };

@@ -14,7 +14,7 @@ const eventsOf = (events, type) => events.filter((event) => event.type === type)
 describe("trainCorpus", () => {
   it("gives the slow twin's merges and totals at any thread count, shard size and chunk size", async () => {
     const shape = fc.record({
-      pattern: fc.constantFrom("o200k", "cl100k", "qwen2", "gpt2", "whitespace"),
+      pattern: fc.constantFrom("o200k", "cl100k", "qwen2", "gpt2", "whitespace", "deepseek3"),
       documents: fc.constantFrom("file", "lines"),
       threads: fc.integer({ min: 1, max: 3 }),
       shardSize: fc.integer({ min: 5, max: 200 }),

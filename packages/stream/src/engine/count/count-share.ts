@@ -27,7 +27,7 @@ export async function countShare(
   options: ShareOptions,
 ): Promise<CountedPlan> {
   const { reuse = true, machines, label } = options;
-  const ownRanges = rangesIn(share);
+  const ownRanges = rangesIn(share, job);
   const overlaps = ({ covers }: CountsFile): boolean =>
     covers.some((cover) => overlap(cover.ranges, ownRanges(cover)));
   const isInside = ({ covers }: CountsFile): boolean =>
@@ -51,8 +51,8 @@ export async function countShare(
 }
 
 /** Finds the ranges that a share has of the file that a coverage belongs to. */
-function rangesIn({ files, shards }: Plan): (cover: Coverage) => Range[] {
-  const indexOf = matcher(files);
+function rangesIn({ files, shards }: Plan, { words }: Job): (cover: Coverage) => Range[] {
+  const indexOf = matcher(files, words);
   const ranges = files.map((): Range[] => []);
   for (const { file, range } of shards) ranges[file].push(range);
   const united = ranges.map(unite);

@@ -1,3 +1,4 @@
+import { splitNotices } from "@pairmill/core/internal";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
 import { readForSteps } from "../../corpus/steps/read-job.ts";
@@ -31,6 +32,7 @@ export async function countTasks(
 ): Promise<CountsFile[]> {
   if (tasks.length === 0) return [];
   const { resources, reporter } = run;
+  reporter.sayAll(splitNotices(job.words));
   const budget = { memory: resources.memory, baseBytes: process.memoryUsage.rss() };
   const layout = layOutCounting(job, plan, tasks, resources, budget);
   const needs = { ...layout.needs, showsSkipping: true };

@@ -137,7 +137,7 @@ export class CountingThread {
       if (bytes >= this.#setup.groupBytes) await this.save();
     }
     if (this.#covers.length === 0 || this.#file?.location !== file.location) {
-      this.#covers.push(await emptyCoverage(file));
+      this.#covers.push(await emptyCoverage(file, this.#setup.job.words));
       this.#file = file;
     }
     return this.#covers[this.#covers.length - 1];

@@ -1,6 +1,7 @@
 import {
   checkTrainingOptions,
   invalidOption,
+  splitNotices,
   type TrainingOptions,
   type TrainSettings,
   templateWarnings,
@@ -47,6 +48,7 @@ export async function planTraining(
   const settings = trainSettings(adoptSettings(source.given.binary, options));
   checkGiven(source, settings.words, job.steps !== null, run);
   run.reporter.sayAll(templateWarnings(settings));
+  run.reporter.sayAll(splitNotices(settings.words));
   return { ...source, settings, job: { ...job, words: settings.words } };
 }
 

@@ -45,7 +45,7 @@ export function adoptSettings<Options extends WordOptions>(
     );
   }
   const { pattern, regex, normalize, specials, maxWordBytes } = first.words;
-  const splitting = options.pattern ?? options.regex;
+  const splitting = options.pattern ?? options.regex ?? options.digits;
   return {
     ...(first.words.sentencepiece &&
       splitting === undefined &&

@@ -1,26 +1,38 @@
 // How the coverage of saved counts files relates to a run's inputs, and to each other.
+import type { WordSettings } from "@pairmill/core/internal";
 import type { InputFile } from "../../corpus/files/input-file.ts";
+import { END } from "../../corpus/files/ranges.ts";
 import { nameOf } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { type CountsFile, type Coverage, layoutOf } from "./info.ts";
 
 /** Finds the index of the input that a coverage belongs to; -1 if it has changed or is absent. */
-export function matcher(inputs: readonly InputFile[], byPath = false): (cover: Coverage) => number {
-  const indexes = new Map(
-    inputs.map((file, index) => {
-      const where =
-        file.fingerprint === undefined
-          ? [file.location, file.version]
-          : [file.path, file.fingerprint];
-      return [JSON.stringify([...where, file.size, layoutOf(file)]), index];
-    }),
-  );
+export function matcher(
+  inputs: readonly InputFile[],
+  words: WordSettings,
+  byPath = false,
+): (cover: Coverage) => number {
+  const indexesBy = (layout: (file: InputFile) => string): Map<string, number> =>
+    new Map(
+      inputs.map((file, index) => {
+        const where =
+          file.fingerprint === undefined
+            ? [file.location, file.version]
+            : [file.path, file.fingerprint];
+        return [JSON.stringify([...where, file.size, layout(file)]), index];
+      }),
+    );
+  const indexes = indexesBy((file) => layoutOf(file, words));
+  // A whole file's counts are the same wherever it may be cut.
+  const wholeIndexes = words.regex ? indexesBy((file) => layoutOf(file)) : undefined;
   return (cover) => {
     const where =
       cover.location === undefined
         ? [cover.path, cover.fingerprint]
         : [cover.location, cover.version];
-    const index = indexes.get(JSON.stringify([...where, cover.size, cover.layout])) ?? -1;
+    const key = JSON.stringify([...where, cover.size, cover.layout]);
+    const isWhole = cover.ranges.some(([start, end]) => start === 0 && end === END);
+    const index = indexes.get(key) ?? (isWhole ? wholeIndexes?.get(key) : undefined) ?? -1;
     return byPath && inputs[index]?.path !== cover.path ? -1 : index;
   };
 }

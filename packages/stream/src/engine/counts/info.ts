@@ -53,15 +53,23 @@ export interface CountsFile extends CountsInfo {
   checksum: number;
 }
 
-export function layoutOf({ format, length, details }: InputFile): string {
-  return keyOf({ format, length, details });
+/** With `words`, the layout of ranges. In the first release, a regex's never ended inside a document. */
+export function layoutOf({ format, length, details }: InputFile, words?: WordSettings): string {
+  return keyOf({ format, length, details, cuts: words?.regex ? "inside documents" : null });
 }
 
 /** Covers nothing yet. A file that comes with its fingerprint is known by that, on any machine. */
-export async function emptyCoverage(file: InputFile): Promise<Coverage> {
+export async function emptyCoverage(file: InputFile, words?: WordSettings): Promise<Coverage> {
   const { path, size, location, version } = file;
   const fingerprint = file.fingerprint ?? (await fingerprintOf(file));
-  const coverage = { path, size, fingerprint, layout: layoutOf(file), ranges: [], textBytes: 0 };
+  const coverage = {
+    path,
+    size,
+    fingerprint,
+    layout: layoutOf(file, words),
+    ranges: [],
+    textBytes: 0,
+  };
   return file.fingerprint === undefined ? { ...coverage, location, version } : coverage;
 }
 

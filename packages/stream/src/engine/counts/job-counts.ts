@@ -101,7 +101,7 @@ export class JobCounts {
       reporter.say("warning", `${error.message}; its text will be counted again`);
     };
 
-    const indexOf = matcher(plan.files, usesPaths(this.job.steps));
+    const indexOf = matcher(plan.files, this.job.words, usesPaths(this.job.steps));
     const candidates: CountsFile[] = [];
     for (const stored of await this.folder.list(/^/)) {
       signal?.throwIfAborted();

@@ -1,4 +1,4 @@
-import { cutSettings } from "@pairmill/core/internal";
+import { cutSettings, splitNotices } from "@pairmill/core/internal";
 import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { type InputFile, isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
 import type { Corpus } from "../../corpus/open-corpus.ts";
@@ -59,10 +59,9 @@ export async function* encodeCorpus(
     chunkBytes: resources.chunkSize,
     bufferBytes: resources.bufferSize,
   });
-  const needs = resources.textNeeds(
-    cutSettings(encoding.model, encoding.allowSpecial),
-    shares.bufferBytes,
-  );
+  const cuts = cutSettings(encoding.model, encoding.allowSpecial);
+  run.reporter.sayAll(splitNotices(cuts).filter(({ type }) => type === "note"));
+  const needs = resources.textNeeds(cuts, shares.bufferBytes);
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
     run.reporter.trace.watch(
