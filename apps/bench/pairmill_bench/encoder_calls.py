@@ -51,6 +51,15 @@ def main(library: str, tokenizer: str, pattern: str, file: str) -> None:
 
         time_documents(tiktoken_encoding(Path(tokenizer), pattern).encode_ordinary, Path(file))
         return
+    if library == "tokenizers":
+        from tokenizers import Tokenizer
+
+        # This is its fastest call, since it works out no offsets.
+        loaded = Tokenizer.from_file(tokenizer)
+        loaded.encode_special_tokens = True
+        encode = loaded.encode_batch_fast
+        time_documents(lambda text: encode([text], add_special_tokens=False)[0].ids, Path(file))
+        return
     import gigatoken
 
     encoder = gigatoken.Tokenizer.from_json(Path(tokenizer).read_bytes())

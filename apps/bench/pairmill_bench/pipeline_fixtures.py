@@ -128,8 +128,9 @@ def pipeline(rng: random.Random) -> tuple[Json, bool]:
     steps = some(rng, PRE_TOKENIZERS, 2)
     decoders = some(rng, DECODERS, 3)
     if is_bytes:
-        earliest = max((i + 1 for i, step in enumerate(steps) if "replacement" in step), default=0)
-        steps.insert(rng.randint(earliest, len(steps)), {"type": "ByteLevel", **byte_level(rng)})
+        steps.insert(rng.randint(0, len(steps)), {"type": "ByteLevel", **byte_level(rng)})
+        if coin(rng, 0.1):
+            steps.append({"type": "ByteLevel", **byte_level(rng)})
         decoders = [{"type": "ByteLevel", **byte_level(rng)}, *decoders[:1]]
     elif coin(rng, 0.3):
         normalizers = [*normalizers[:1], *LLAMA_NORMALIZERS[rng.randrange(2) :]]
@@ -209,17 +210,22 @@ def streamed(tokenizer: Tokenizer, ids: list[int]) -> list[str] | None:
         return None
 
 
+def utf16_offsets(text: str, offsets: list[tuple[int, int]]) -> list[int]:
+    """Starts and ends by turns, as JavaScript counts them."""
+    in_utf16 = [0, *accumulate(1 + (ord(char) > 0xFFFF) for char in text)]
+    return [in_utf16[offset] for pair in offsets for offset in pair]
+
+
 def record(tokenizer: Tokenizer, text: str) -> Json:
     tokenizer.encode_special_tokens = True
     plain = tokenizer.encode(text, add_special_tokens=False).ids
     tokenizer.encode_special_tokens = False
     encoding = tokenizer.encode(text)
-    in_utf16 = [0, *accumulate(1 + (ord(char) > 0xFFFF) for char in text)]
     return {
         "text": text,
         "plain": plain,
         "ids": encoding.ids,
-        "offsets": [in_utf16[offset] for pair in encoding.offsets for offset in pair],
+        "offsets": utf16_offsets(text, encoding.offsets),
         "decoded": tokenizer.decode(encoding.ids, skip_special_tokens=False),
         "skipped": tokenizer.decode(encoding.ids, skip_special_tokens=True),
         "streamed": streamed(tokenizer, encoding.ids),
@@ -241,7 +247,7 @@ def case(seed: int, text_count: int) -> Json:
     records = []
     for text in texts:
         try:
-            records.append(record(tokenizer, text))
+            records.append(record(tokenizer, text) | {"words": words_of(components, [text])})
         except BaseException as error:
             # It panics on a few texts, as when one added token has taken another's white space.
             if type(error).__name__ != "PanicException":

@@ -62,7 +62,13 @@ export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { JsonObject, Model } from "./tokenizer/model.ts";
-export { createByteDecoder, encodeBatch, modelOf, tokenizerOf } from "./tokenizer/tokenizer.ts";
+export {
+  createByteDecoder,
+  droppedBy,
+  encodeBatch,
+  modelOf,
+  tokenizerOf,
+} from "./tokenizer/tokenizer.ts";
 export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { NO_CUTS } from "./words/cuts.ts";

@@ -32,9 +32,8 @@ export const encode: Command<EncodeOptions & BareTiktokenOptions & { tokens?: bo
   async run([path, input = "-"], { tokens, allowSpecial, postProcess, ...tiktoken }, { reporter }) {
     const { encodeFile, loadTokenizer } = await import("@pairmill/stream");
     const tokenizer = await loadTokenizer(path, { ...tiktoken, onProgress: reporter.event });
-    const ids = await encodeFile(tokenizer, input, { allowSpecial, postProcess }).catch(
-      suggestStdin,
-    );
+    const options = { allowSpecial, postProcess, onProgress: reporter.event };
+    const ids = await encodeFile(tokenizer, input, options).catch(suggestStdin);
     if (reporter.isJson) {
       await printEach(ids, String, { before: '{"ids":[', between: ",", after: "]" });
       const spell = (id: number): string => jsonText(tokenizer.idToToken(id));

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
+import { type EncodeOptions, PairmillError } from "@pairmill/core";
 import type { ChooseOptions, Evaluation, ReadOptions } from "@pairmill/stream";
 import { EVALUATE_OPTIONS, option } from "@pairmill/stream/options";
 import { flagGroup } from "../flags/flag.ts";
@@ -48,15 +48,12 @@ export const evalCommand: Command<Options> = {
 
   async run(paths, { on, pattern, regex, ...options }, { reporter, signal }) {
     const { evaluate, evaluationTable, loadTokenizer } = await import("@pairmill/stream");
-    const tokenizers: [string, Tokenizer][] = [];
-    for (const path of paths) {
-      const tokenizer = await loadTokenizer(path, { pattern, regex }).catch((error) => {
+    const load = (path: string) => () =>
+      loadTokenizer(path, { pattern, regex }).catch((error) => {
         throw isLikeCorpus(path, on, error) ? misplacedCorpus(path, error) : error;
       });
-      tokenizers.push([path, tokenizer]);
-    }
     const evaluation = await evaluate(
-      tokenizers,
+      paths.map((path) => [path, load(path)]),
       on.map((input) => [input, [input]]),
       { ...options, signal, onProgress: reporter.event },
     );

@@ -185,6 +185,13 @@ function freshSettings(
   const unkToken = options.unkToken ?? inherited?.unkToken ?? "<unk>";
   const complete = isChars ? { ...options, unkToken } : options;
   const words = like ? likeWords(like, complete) : wordSettings(complete);
+  if (isChars && words.pipeline && alphabetOf(words.pipeline) === "bytes") {
+    throw invalidOption(
+      "words that ByteLevel has split need the bytes alphabet",
+      "leave `alphabet` out",
+      "alphabet",
+    );
+  }
   // SentencePiece keeps a user-defined piece out of its alphabet.
   const allowed = [
     ...(like?.added.map(({ content }) => content) ?? []),

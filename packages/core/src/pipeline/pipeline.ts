@@ -7,7 +7,7 @@ import type { Component } from "./component.ts";
 import { splitComponent } from "./components/split.ts";
 import { NORMALIZERS, PRE_TOKENIZERS } from "./components.ts";
 import { componentsOf, sequenceOf } from "./sequence.ts";
-import { type Alphabet, stagesOf } from "./stages.ts";
+import { type Alphabet, alphabetOf, stagesOf } from "./stages.ts";
 
 /** The stages that turn text into words. */
 export interface TextPipeline {
@@ -23,11 +23,11 @@ export interface Pipeline extends TextPipeline {
 /** The members of `WordSettings` that hold its pipeline. */
 export type StoredPipeline = Pick<WordSettings, "pattern" | "regex" | "normalize" | "pipeline">;
 
-/** The pipeline of a tokenizer that is trained with these settings. */
+/** The pipeline of a tokenizer that is trained with these settings. A ByteLevel in them needs `bytes`. */
 export function pipelineFor(words: StoredPipeline, alphabet: Alphabet): Pipeline {
   const text = textPipelineOf(words);
   const steps = componentsOf(text.pre_tokenizer, PRE_TOKENIZERS);
-  if (alphabet === "bytes" && !steps.some(isByteLevel)) steps.push(byteLevelComponent(false));
+  if (alphabet !== alphabetOf(text)) steps.push(byteLevelComponent(false));
   return {
     normalizer: text.normalizer,
     pre_tokenizer: sequenceOf(steps, PRE_TOKENIZERS),

@@ -34,7 +34,7 @@ interface Window extends Chunks {
 /** Encodes batches of any size, a window at a time. */
 export class Encoder {
   readonly chunker: Chunker;
-  /** The first byte or character that was left out for lack of an id, by name. */
+  /** A byte or character that was left out for lack of an id, by name. */
   dropped: string | undefined;
   readonly #model: Model;
   readonly #joins: Joins | undefined;

@@ -65,6 +65,8 @@ export let encodeBatch: (
   batch: Batch,
   options?: Pick<EncodeOptions, "allowSpecial">,
 ) => EncodedBatch;
+/** A byte or character that encoding has left out so far for lack of an id, by name. */
+export let droppedBy: (tokenizer: Tokenizer) => string | undefined;
 /** Like `createDecoder`, with the exact bytes. */
 export let createByteDecoder: (tokenizer: Tokenizer) => Stream<Uint8Array>;
 
@@ -93,6 +95,7 @@ export class Tokenizer {
     };
     encodeBatch = (tokenizer, batch, { allowSpecial = false } = {}) =>
       tokenizer.#encoder.encode(batch, allowSpecial);
+    droppedBy = (tokenizer) => tokenizer.#builtEncoder?.dropped;
     createByteDecoder = (tokenizer) => tokenizer.#decoding.byteStream();
   }
 

@@ -114,8 +114,8 @@ export const WORD_OPTIONS = {
   ...SENTENCEPIECE_OPTIONS,
 } satisfies OptionTable<WordOptions>;
 
-/** Checks the options and fills in their defaults. */
-export function wordSettings(options: WordOptions): WordSettings {
+/** Checks the options and fills in their defaults. A `pipeline` comes from counts files. */
+export function wordSettings(options: WordOptions & Pick<WordSettings, "pipeline">): WordSettings {
   const { pattern, regex, digits, normalize, specials, added, maxWordBytes } = checkOptions(
     WORD_OPTIONS,
     options,
@@ -138,6 +138,7 @@ export function wordSettings(options: WordOptions): WordSettings {
   }
   return {
     ...storedSplits(pattern, regex, digits, normalize),
+    ...(options.pipeline && { pattern: null, pipeline: options.pipeline }),
     ...(options.sentencepiece && { pattern: null, sentencepiece: settingsOfSwitches(options) }),
     specials: cutTokens([...(specials ?? []), ...Object.values(rolesOf(options))], added ?? []),
     maxWordBytes,

@@ -2,7 +2,7 @@
 // write one, so a worker validates every order.
 import { type Schema, Validator } from "@cfworker/json-schema";
 import { PairmillError } from "@pairmill/core";
-import { wordSettings } from "@pairmill/core/internal";
+import { storedPipeline, wordSettings } from "@pairmill/core/internal";
 import { type Job, jobOf, keyOf, type Plan, toOptions } from "@pairmill/stream/internal";
 
 export const ORDER_VERSION = 1;
@@ -99,6 +99,7 @@ export function parseOrder(data: unknown): Order {
   // The specials may be a base tokenizer's added tokens, which need not be valid as new specials.
   const known = {
     ...wordSettings({ ...toOptions(words), specials: [] }),
+    ...(words.pipeline && storedPipeline(words.pipeline)),
     specials: words.specials,
   };
   const job: Job = { ...jobOf(toOptions(reading), known), steps };

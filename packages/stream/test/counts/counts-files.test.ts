@@ -137,10 +137,10 @@ describe("counts files", () => {
   });
 
   it("of a later version are refused as such, whatever follows their head", async () => {
-    const head = Buffer.from("\x89PMCNT\r\n\x02\0\0\0", "latin1");
+    const head = Buffer.from("\x89PMCNT\r\n\x03\0\0\0", "latin1");
     await expect(workspace({ "a.counts": head }).train(["a.counts"])).rejects.toMatchObject({
       code: "UNSUPPORTED",
-      message: expect.stringContaining("a.counts is a counts file of version 2"),
+      message: expect.stringContaining("a.counts is a counts file of version 3"),
     });
   });
 

@@ -45,7 +45,7 @@ export function sliceBatch(
 
 /** Splits text into slices of about the same size, where the pattern ends a word anyway. */
 export function splitBatch(batch: Batch, slices: number, words: WordSettings): Batch[] {
-  const whole = { ...batch, open: batch.open ?? false, skippedAt: [], repairedAt: [] };
+  const whole = { ...batch, open: false, skippedAt: [], repairedAt: [] };
   const edge = (slice: number): number => Math.floor((widthOf(whole) * slice) / slices);
   const isSafe = cutTestFor(words);
   return Array.from({ length: slices }, (_, i) => sliceBatch(whole, edge(i), edge(i + 1), isSafe));

@@ -44,7 +44,7 @@ export function adoptSettings<Options extends WordOptions>(
       { hint: "count them again with the same options" },
     );
   }
-  const { pattern, regex, normalize, specials, maxWordBytes } = first.words;
+  const { pattern, regex, normalize, pipeline, specials, maxWordBytes } = first.words;
   const splitting = options.pattern ?? options.regex ?? options.digits;
   return {
     ...(first.words.sentencepiece &&
@@ -52,6 +52,7 @@ export function adoptSettings<Options extends WordOptions>(
       switchesOf(first.words.sentencepiece)),
     ...options,
     ...(splitting === undefined && { pattern: pattern ?? undefined, regex: regex ?? undefined }),
+    ...(pipeline && splitting === undefined && !options.normalize && { pipeline }),
     normalize: options.normalize ?? normalize ?? undefined,
     ...adoptTokens(files, specials, options),
     maxWordBytes: options.maxWordBytes ?? maxWordBytes,

@@ -16,7 +16,7 @@ import type { PutOptions, StoredFile } from "../../storage/storage.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { CountsFile, CountsInfo } from "./info.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 const HEAD_BYTES = 12;
 const FRAME_BYTES = 8;
 const TAIL_BYTES = 16;
@@ -50,7 +50,9 @@ export async function writeCounts(
   };
   async function* content(): AsyncGenerator<Uint8Array> {
     let out = Buffer.allocUnsafe(WRITE_BYTES + 2 * BLOCK_BYTES);
-    let length = Buffer.concat([COUNTS_MAGIC, integers(VERSION)]).copy(out);
+    // A reader of version 1 would overlook a pipeline, and add words that were split differently.
+    const version = words?.pipeline ? VERSION : 1;
+    let length = Buffer.concat([COUNTS_MAGIC, integers(version)]).copy(out);
     for await (const block of counts) {
       if (block.length === 0) continue;
       const end = length + FRAME_BYTES + block.length;
@@ -102,7 +104,7 @@ export async function openCounts(file: Pick<StoredFile, "location" | "size">): P
   const footerStart = size - TAIL_BYTES - tail.readUInt32LE(0);
   const json =
     footerStart >= HEAD_BYTES && (await bytesAt(location, footerStart, size - TAIL_BYTES));
-  if (version === VERSION && json && crc32(json) === tail.readUInt32LE(4)) {
+  if (version >= 1 && json && crc32(json) === tail.readUInt32LE(4)) {
     const opened: CountsFile = { ...JSON.parse(json.toString()), location };
     if (HEAD_BYTES + opened.blockBytes === footerStart) return opened;
   }

@@ -18,11 +18,14 @@ import { type DocumentJob, fuse, readJob } from "../../corpus/steps/read-job.ts"
 import { showLocation } from "../../storage/location.ts";
 import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
 import type { Service } from "../threads/thread.ts";
+import { droppedTextWarnings } from "../tokenizer-files/dropped-text.ts";
 import { type Dtype, IdWriter } from "./id-writer.ts";
 
 /** What ids are wanted, and in what form. */
 export interface Encoding {
   model: Model;
+  /** What warnings call the tokenizer, if there are several. */
+  name?: string;
   allowSpecial: boolean;
   dtype: Dtype;
   /** The ids before and after each document. */
@@ -116,7 +119,10 @@ export class EncodingThread {
     }
     addBatch(part.totals, batch);
     part.storedBytes += batch.storedBytes;
-    part.notes.push(...(batch.notes ?? []));
+    part.notes.push(
+      ...(batch.notes ?? []),
+      ...droppedTextWarnings(this.#tokenizer, this.#setup.name),
+    );
   }
 
   #encode(file: InputFile, batch: Batch): EncodedBatch {

@@ -17,6 +17,7 @@ import { encodeCorpus } from "../encode/encode-corpus.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
 import { withRun } from "../with-run.ts";
 import type { CorpusResult, Evaluation } from "./evaluation.ts";
+import { loadSupported } from "./load-supported.ts";
 import { EVALUATE_OPTIONS, type EvaluateOptions } from "./options.ts";
 import { TextStats } from "./text-stats.ts";
 
@@ -25,7 +26,8 @@ type Named<Value> = readonly (readonly [name: string, value: Value])[];
 /**
  * Measures each tokenizer on each corpus, on all threads and in bounded memory.
  *
- * @param tokenizers Each with the name to show for it.
+ * @param tokenizers Each with the name to show for it. One may be a function that loads it: if that
+ * finds it `UNSUPPORTED`, the others are compared without it, with a warning.
  * @param corpora Each with its name and its inputs.
  * @example
  * ```ts
@@ -34,7 +36,10 @@ type Named<Value> = readonly (readonly [name: string, value: Value])[];
  * ```
  */
 export function evaluate(
-  tokenizers: readonly (readonly [name: string, tokenizer: Tokenizer])[],
+  tokenizers: readonly (readonly [
+    name: string,
+    tokenizer: Tokenizer | (() => Promise<Tokenizer>),
+  ])[],
   corpora: readonly (readonly [name: string, inputs: readonly string[]])[],
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
@@ -43,6 +48,7 @@ export function evaluate(
   const exclude = [...(options.exclude ?? []), ...(html === undefined ? [] : [html])];
   return withRun({ ...options, exclude }, async (run) => {
     if (html !== undefined) await checkWritable(html, "file");
+    const loaded = await loadSupported(tokenizers, run.reporter);
     const opened: [string, Corpus][] = [];
     for (const [name, inputs] of corpora)
       opened.push([
@@ -50,7 +56,7 @@ export function evaluate(
         await openCorpus(inputs, options, readContextOf(run), "held"),
       ]);
     // A name is often the input itself, and goes into reports that are passed around.
-    const named = tokenizers.map(([name, tokenizer]) => [withoutSecrets(name), tokenizer] as const);
+    const named = loaded.map(([name, tokenizer]) => [withoutSecrets(name), tokenizer] as const);
     const evaluation = await evaluateOpened(named, opened, options, run);
     if (html !== undefined) await savePage(evaluation, html);
     return evaluation;
@@ -81,6 +87,7 @@ export async function evaluateOpened(
     const keepsText = evaluation.tokenizers.length === 0;
     const encoding = {
       model,
+      name,
       allowSpecial,
       dtype: "uint32",
       bosId: null,

@@ -4,6 +4,8 @@ import { resolveLocation, STDIN, showLocation } from "../../storage/location.ts"
 import { pipeBytes } from "../../storage/pipe-bytes.ts";
 import { readWhole } from "../../storage/read-whole.ts";
 import { storageFor } from "../../storage/storage-for.ts";
+import type { RunEvent } from "../run/events.ts";
+import { droppedTextWarnings } from "./dropped-text.ts";
 
 /** White space, and the punctuation of a list pasted from Python or JSON. */
 const BETWEEN_IDS = /[\s,[\]]+/;
@@ -11,17 +13,19 @@ const MAX_SHOWN_CHARS = 20;
 
 /**
  * The ids of a UTF-8 file, or of stdin (`-`), taken as one text with every byte kept. The text is
- * held in memory.
+ * held in memory. `onProgress` is warned of any text that has no ids.
  */
 export async function encodeFile(
   tokenizer: Tokenizer,
   input: string,
-  options?: EncodeOptions,
+  options: EncodeOptions & { onProgress?(event: RunEvent): void } = {},
 ): Promise<Uint32Array> {
   const location = resolveLocation(input);
   const text = await readWhole(bytesOf(location));
   try {
-    return tokenizer.encode(text, options);
+    const ids = tokenizer.encode(text, options);
+    for (const notice of droppedTextWarnings(tokenizer)) options.onProgress?.(notice);
+    return ids;
   } catch (cause) {
     if (!(cause instanceof PairmillError)) throw cause;
     const { code, message } = cause;

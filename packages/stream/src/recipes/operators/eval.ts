@@ -3,6 +3,7 @@ import { READ_OPTIONS, type ReadOptions } from "../../corpus/documents/options.t
 import { openCorpus } from "../../corpus/open-corpus.ts";
 import { CHOOSE_OPTIONS, type ChooseOptions } from "../../corpus/steps/options.ts";
 import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
+import { loadSupported } from "../../engine/evaluate/load-supported.ts";
 import { EVALUATE_OPTIONS } from "../../engine/evaluate/options.ts";
 import { readContextOf } from "../../engine/run/run.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
@@ -52,7 +53,8 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
         const corpora = await byName(node.on, (input) =>
           openCorpus([input], reading, readContext, "held"),
         );
-        const others = await byName(node.against ?? [], loadTokenizer);
+        const loaders = await byName(node.against ?? [], async (path) => () => loadTokenizer(path));
+        const others = await loadSupported(loaders, run.reporter, { hasOthers: true });
         const requested = await inTurn(inputs, (input) => input.request());
         return async () => {
           const learned = await inTurn(requested, (tokenizer) => tokenizer());
