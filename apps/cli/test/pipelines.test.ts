@@ -12,7 +12,11 @@ const FILES = {
 };
 
 test("--post-process adds the tokens of the post-processor, and --tokens shows spaces", async () => {
-  const { stdout } = await run(scratchFolder(FILES), "encode llama.json --post-process --tokens", "the é");
+  const { stdout } = await run(
+    scratchFolder(FILES),
+    "encode llama.json --post-process --tokens",
+    "the é",
+  );
   expect(stdout).toBe('1\t"<s>"\n267\t" the"\n258\t" "\n197\t"\\xc3"\n171\t"\\xa9"\n');
 });
 
@@ -36,9 +40,13 @@ test.for(["encode lossy.json a.txt", "eval lossy.json --on a.txt"])(
 );
 
 test("eval goes on without a tokenizer that is refused, unless it is the only one", async () => {
-  expect(await runJson(scratchFolder(FILES), "eval dropout.json llama.json --on a.txt")).toMatchObject({
+  expect(
+    await runJson(scratchFolder(FILES), "eval dropout.json llama.json --on a.txt"),
+  ).toMatchObject({
     tokenizers: [{ name: "llama.json" }],
     warnings: [expect.stringMatching(/dropout\.json: model\.dropout is not supported/)],
   });
-  expect(await run(scratchFolder(FILES), "eval dropout.json --on a.txt")).toMatchObject({ status: 1 });
+  expect(await run(scratchFolder(FILES), "eval dropout.json --on a.txt")).toMatchObject({
+    status: 1,
+  });
 });

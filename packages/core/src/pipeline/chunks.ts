@@ -142,7 +142,8 @@ export function divideStep(
       let kept = next < to ? from : to;
       let hasText = false;
       for (const span of next < to ? spansOf(bytes.subarray(from, to)) : []) {
-        const [start, end] = [from + span.start, from + span.end];
+        const start = from + span.start;
+        const end = from + span.end;
         if (span.id !== undefined) {
           endChunk(kept, span.id + 1, origins && matchOf(bytes, origins, start, end));
         } else {

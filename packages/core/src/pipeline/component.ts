@@ -28,6 +28,8 @@ export interface Edit {
   needsDocumentStart?: boolean;
   /** A character that no text holds after this edit. */
   eliminates?: string;
+  /** What that character becomes, if the edit does nothing else. */
+  substitute?: string;
 }
 
 /** A pre-tokenizer is a list of these. After `"bytes"`, the alphabet is ByteLevel's. */

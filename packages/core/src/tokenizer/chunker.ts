@@ -19,9 +19,14 @@ import type { AddedToken, Model } from "./model.ts";
 export class Chunker {
   readonly #stages: Stages;
   readonly #steps: Step[];
+  /** Without the optional edit. */
+  readonly #fewerSteps: Step[];
+  /** The tokens that are looked for after that edit, and so need it. */
+  readonly #needEdit: AddedToken[];
   #allowSpecial = false;
 
-  constructor(model: Model) {
+  /** `optional` is the last edit, if the kernel gives the same ids without it. */
+  constructor(model: Model, optional?: Edit) {
     const tokenStep = (normalized: boolean): Step => {
       const tokens = model.added.filter((token) => token.normalized === normalized);
       const finder = new AddedTokenFinder(tokens, tokens.map(matchedSpelling(model)));
@@ -30,14 +35,29 @@ export class Chunker {
         (bytes, from) => finder.find(bytes, from, this.#allowSpecial),
       );
     };
-    this.#stages = stagesOf(model.pipeline);
-    this.#steps = [tokenStep(false), ...createSteps(this.#stages, [tokenStep(true)])];
+    const [raw, normal] = [tokenStep(false), tokenStep(true)];
+    const stages = stagesOf(model.pipeline);
+    const isKept = (step: unknown): boolean => step !== optional;
+    const fewer = {
+      ...stages,
+      normalizers: stages.normalizers.filter(isKept),
+      steps: stages.steps.filter(isKept),
+    };
+    this.#stages = stages;
+    this.#steps = [raw, ...createSteps(stages, [normal])];
+    this.#fewerSteps = [raw, ...createSteps(fewer, [normal])];
+    this.#needEdit =
+      stages.steps.length > 0 ? [] : model.added.filter(({ normalized }) => normalized);
   }
 
   /** The result is valid until the next call. */
   cut(batch: Batch, allowSpecial: boolean, origins?: Origins["style"]): Chunks {
     this.#allowSpecial = allowSpecial;
-    return runSteps(this.#steps, chunksOf(batch, this.#stages, origins));
+    const needsEdit = this.#needEdit.some(({ special }) => allowSpecial || !special);
+    return runSteps(
+      needsEdit ? this.#steps : this.#fewerSteps,
+      chunksOf(batch, this.#stages, origins),
+    );
   }
 }
 

@@ -48,7 +48,7 @@ export class Encoder {
     this.#model = model;
     this.#joins = joinsOf(model);
     this.#sizes = sizes;
-    this.chunker = new Chunker(model);
+    this.chunker = new Chunker(model, this.#joins?.spaceAlias?.edit);
   }
 
   encode(batch: Batch, allowSpecial: boolean): EncodedBatch {

@@ -2,7 +2,8 @@
 // But no token forms across two neighbouring symbols unless some merge has a left part that ends
 // with the first and a right part that starts with the second. Everywhere else the word can be cut,
 // and its parts encoded apart, with the same ids.
-import { stagesOf } from "../pipeline/stages.ts";
+import type { Edit } from "../pipeline/component.ts";
+import { isEdit, stagesOf } from "../pipeline/stages.ts";
 import { charStart, codePointAt, isContinuation } from "../unicode/utf8.ts";
 import type { CutTest } from "../words/cuts.ts";
 import { fallbackIds, symbolIds } from "./alphabet.ts";
@@ -17,8 +18,14 @@ export interface Joins {
   canCut(left: number, right: number): boolean;
   /** The same for a position in edited text. */
   isCut: CutTest;
+  /**
+   * Set if the last edit only turns spaces into one symbol, such as "▁". It is much faster to skip
+   * that edit, and give a space the id of the symbol.
+   */
+  spaceAlias: { edit: Edit; symbol: number; id: number } | undefined;
 }
 
+export const SPACE = 0x20;
 const HASH_BITS = 21;
 const NONE = -1;
 
@@ -43,12 +50,20 @@ export function joinsOf(model: Model): Joins | undefined {
     model.tokens,
     (token = "") => idsByChar.get(lastChar(token)) ?? NONE,
   );
+  const spaceAlias = spaceAliasOf(model, symbols);
+  if (spaceAlias) symbols.set(SPACE, spaceAlias.id);
+  const spellingsOf = (symbol: number): number[] =>
+    symbol === spaceAlias?.symbol ? [symbol, SPACE] : [symbol];
   const bits = new Uint8Array(1 << (HASH_BITS - 3));
   let mergesStandIns = false;
   forEachMerge(model, (left, right) => {
     mergesStandIns ||= standsIn.has(left) || standsIn.has(right);
-    const hash = hashOf(lasts[left], firsts[right]);
-    bits[hash >> 3] |= 1 << (hash & 7);
+    for (const last of spellingsOf(lasts[left])) {
+      for (const first of spellingsOf(firsts[right])) {
+        const hash = hashOf(last, first);
+        bits[hash >> 3] |= 1 << (hash & 7);
+      }
+    }
   });
   // The spelling of the unknown token or of a byte token does not tell which characters it is for.
   if (mergesStandIns) return undefined;
@@ -62,7 +77,17 @@ export function joinsOf(model: Model): Joins | undefined {
     if (isContinuation(bytes[at])) return false;
     return canCut(codePointAt(bytes, charStart(bytes, at - 1)), codePointAt(bytes, at));
   };
-  return { bits, knowsAll, canCut, isCut };
+  return { bits, knowsAll, canCut, isCut, spaceAlias };
+}
+
+function spaceAliasOf({ pipeline }: Model, symbols: Map<number, number>): Joins["spaceAlias"] {
+  const { normalizers, steps, alphabet } = stagesOf(pipeline);
+  const edit = steps.at(-1) ?? normalizers.at(-1);
+  if (alphabet !== "chars" || !edit || !isEdit(edit) || edit.eliminates !== " ") return undefined;
+  const [char = "", another] = edit.substitute ?? "";
+  const symbol = char.codePointAt(0) ?? NONE;
+  const id = symbols.get(symbol);
+  return id === undefined || another ? undefined : { edit, symbol, id };
 }
 
 function firstChar(token: string): string {

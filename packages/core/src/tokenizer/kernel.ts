@@ -5,7 +5,7 @@ import { stagesOf } from "../pipeline/stages.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
 import { fallbackIds, placesOf, symbolIds } from "./alphabet.ts";
 import { unspelledIds } from "./basic.ts";
-import type { Joins } from "./joins.ts";
+import { type Joins, SPACE } from "./joins.ts";
 import { forEachMerge, hasAffixes, MAX_VOCAB_SIZE, type Model } from "./model.ts";
 import { TokenBytes } from "./token-bytes.ts";
 
@@ -70,6 +70,7 @@ export class EncoderKernel {
     for (const place of placesOf(model)) {
       for (const [symbol, id] of symbolIds(model, place)) kernel.addSymbol(symbol, place, id);
     }
+    if (joins?.spaceAlias) kernel.addSymbol(SPACE, 0, joins.spaceAlias.id);
     for (const [byte, id] of fallbackIds(model)) kernel.addFallback(byte, id);
     kernel.reserveMerges(model.merges.length / 3);
     let index = 0;

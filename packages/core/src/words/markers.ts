@@ -45,6 +45,8 @@ export class Markers {
     const firsts = this.#firsts;
     if (window === 0) return NONE;
     for (let last = from + window - 1; last < to; last += skips[bytes[last]]) {
+      // With no skips to wait for, this loop runs several times as fast.
+      if (window === 1) while (last + 1 < to && firsts[bytes[last]] === 0) last++;
       const start = last - window + 1;
       if (firsts[bytes[start]] === 0) continue;
       const index = this.#longestAt(bytes, start, to);

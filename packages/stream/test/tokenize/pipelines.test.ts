@@ -17,7 +17,7 @@ test.for(["a.txt", "a.txt.gz"])(
   async (name) => {
     const llama = Tokenizer.fromJSON(LLAMA);
     const folder = scratchFolder(FILES);
-const output = join(folder, "ids.bin");
+    const output = join(folder, "ids.bin");
     await tokenizeCorpus(llama, [join(folder, name)], output, inSmallParts);
     const ids = new Uint16Array(new Uint8Array(readFileSync(output)).buffer);
     expect(text.length).toBeGreaterThan(inSmallParts.bufferSize);
@@ -34,7 +34,7 @@ test("a pipeline counts on threads as on one, and its counts file remembers it",
   };
   const pipeline = { normalizer: LLAMA.normalizer, pre_tokenizer };
   const folder = scratchFolder(FILES);
-const output = join(folder, "a.counts");
+  const output = join(folder, "a.counts");
   await countCorpus([join(folder, "a.txt")], output, { ...inSmallParts, pipeline });
   const { tokenizer } = await trainCorpus([output], { vocabSize: 300 });
   expect(tokenizer.toJSON()).toEqual((await train([text], { pipeline, vocabSize: 300 })).toJSON());

@@ -9,8 +9,8 @@ type PrependScheme = "always" | "first" | "never";
 export function metaspace(component: Component): PreTokenizerStep[] {
   const replacement = charField(component, "replacement");
   const scheme = schemeOf(component);
-  const steps: PreTokenizerStep[] = [replaceLiteral(" ", replacement)];
-  if (scheme !== "never") steps.push(ensurePrefix(replacement, scheme));
+  const steps: PreTokenizerStep[] = scheme === "never" ? [] : [ensurePrefix(replacement, scheme)];
+  steps.push(replaceLiteral(" ", replacement));
   if (flagField(component, "split", true)) {
     steps.push({ ...isolate(literalRegex(replacement)), behavior: "MergedWithNext" });
   }

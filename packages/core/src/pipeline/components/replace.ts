@@ -51,6 +51,7 @@ export function replaceLiteral(literal: string, content: string): Edit {
       return untouched(left, right, (char) => literal.includes(char));
     },
     eliminates: isOneChar && !content.includes(literal) ? literal : undefined,
+    substitute: content,
   };
 }
 
