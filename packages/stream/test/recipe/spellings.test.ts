@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
 import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
@@ -59,6 +60,46 @@ test("a range of time takes dates without separators, and refuses numbers that m
   for (const since of ["202403", "202403011200", "45352", "20241301"]) {
     expect(() => stepsOf({ timeField: "v", since })).toThrow("`since`");
   }
+});
+
+const warningsOf = async (values: string[], where: string) => {
+  const { notes } = await readAll(saved("a.csv", table(values)), { where });
+  return notes.split("\n").filter((note) => note.startsWith("`where`"));
+};
+
+test.for([
+  ["v = en", ["en", "EN"]],
+  ["v != en", [" en "]],
+  ["v in de, en", ["fr", "ｅｎ"]],
+  ["v = en-US", ["en_us"]],
+  ["v = true", ["FALSE", "yes"]],
+  ["v > 1100", ["35", "NA", "1.200"]],
+  ["v = 1200", ["0,5", "1.200"]],
+])("%s warns that the last of %j may mean something else", async ([where, values]) => {
+  expect(await warningsOf(values, where)).toEqual([expect.stringContaining(`${values.at(-1)}`)]);
+});
+
+test.for([
+  ['v = "en"', ["EN"]],
+  ["v in en, EN", ["EN", "fr"]],
+  ["v = C", ["C++", "C#"]],
+  ["v = 7", ["-7"]],
+  ["v = true", ["TRUE", "0", "NA"]],
+  ["v > 1100", ["0.950", "1.200"]],
+  ["v > 1", ["1.200"]],
+])("%s has no doubt about %j", async ([where, values]) => {
+  expect(await warningsOf(values, where)).toEqual([]);
+});
+
+test("a table with no text is not said to lack the field of a condition", async () => {
+  await expect(textsOf("a.csv", "text,v\n,1\n,2\n", { where: "v > 1" })).rejects.toThrow("no text");
+  await expect(textsOf("a.csv", "n,ok\n1,true\n2,false\n")).rejects.toThrow("no field holds text");
+});
+
+test.for(["a.txt", "a.txt.gz"])("%s with an old Mac's line ends is warned of", async (name) => {
+  const file = saved(name, name.endsWith("gz") ? gzipSync("a\rb\r") : "a\rb\r");
+  expect((await readAll(file, { documents: "lines" })).notes).toContain("carriage returns alone");
+  expect(await readAll(file, { separator: "\r" })).toMatchObject({ texts: ["a", "b"], notes: "" });
 });
 
 test("files may differ in the case of a field's name", async () => {

@@ -69,7 +69,8 @@ export async function checkChoice(
     }
     if (bytes >= SEARCH_BYTES) break;
   }
-  if (search.isOver) return;
+  // Records that all lack their text are reported as that, later.
+  if (search.isOver || (search.documents === 0 && candidates.length > 0)) return;
   const error = search.failure(files, isComplete);
   if (isComplete || !context.say) throw error;
   context.say("warning", error.message, error.hint);

@@ -3,6 +3,7 @@ import { formatBytes, MAX_BATCH_BYTES, OffsetList } from "@pairmill/core/interna
 import { showLocation } from "../../storage/location.ts";
 import { isObject } from "../documents/record-values.ts";
 import type { InputFile } from "../files/input-file.ts";
+import type { Notice } from "../files/notice.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -62,6 +63,8 @@ export function keepIf(test: (documents: Documents, index: number) => boolean): 
 export class Output {
   /** How many documents of the last batch gave nothing. */
   dropped = 0;
+  /** What the step has to tell the user of that batch. */
+  notes: Notice[] = [];
   #from!: Documents;
   #memory: Buffer = Buffer.alloc(0);
   #length = 0;
@@ -80,6 +83,7 @@ export class Output {
     [this.#places, this.#parts, this.#records] = [[], [], []];
     this.#lastIndex = -1;
     this.dropped = from.ends.length;
+    this.notes = [];
     await apply(from, this);
     this.#copyPending();
     return {

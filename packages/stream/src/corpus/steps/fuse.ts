@@ -2,6 +2,7 @@ import { bufferOf } from "../../storage/buffer-of.ts";
 import { type CorpusBatch, emptyBatch, type ReadNeeds } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { InputFile } from "../files/input-file.ts";
+import type { Notice } from "../files/notice.ts";
 import type { Range } from "../files/ranges.ts";
 import { readRanges } from "../read/read-ranges.ts";
 import { type Apply, type Documents, Output } from "./documents.ts";
@@ -78,7 +79,7 @@ export class Fused {
     batch: CorpusBatch,
   ): Promise<CorpusBatch & Pick<Documents, "parts">> {
     if (batch.ends.length === 0 || this.#isSettled(file)) return { ...batch, parts: [] };
-    const [{ bytes, ends, places, parts, records }, filtered] = await this.#run(this.#steps, {
+    const [{ bytes, ends, places, parts, records }, filtered, said] = await this.#run(this.#steps, {
       file,
       bytes: bufferOf(batch.bytes),
       ends: batch.ends,
@@ -87,7 +88,8 @@ export class Fused {
       records: batch.records,
     });
     const kept = batch.places && Float64Array.from(places);
-    return { ...batch, bytes, ends, places: kept, parts, records, filtered };
+    const notes = said.length > 0 ? [...(batch.notes ?? []), ...said] : batch.notes;
+    return { ...batch, bytes, ends, places: kept, parts, records, filtered, notes };
   }
 
   /** Whether `read` has decided all, so that the file's one document need not be held whole. */
@@ -100,14 +102,19 @@ export class Fused {
     return (await this.#run(this.#blind, { ...standIn, records: [{}] }))[1] === 0;
   }
 
-  async #run(steps: readonly Step[], read: Documents): Promise<[Documents, dropped: number]> {
+  async #run(
+    steps: readonly Step[],
+    read: Documents,
+  ): Promise<[Documents, dropped: number, Notice[]]> {
     let [documents, dropped] = [read, 0];
+    const notes: Notice[] = [];
     for (const [index, step] of steps.entries()) {
       const out = this.#outputs[index % 2];
       documents = await out.fill(documents, await start(step, this.#reading));
       dropped += out.dropped;
+      notes.push(...out.notes);
     }
-    return [documents, dropped];
+    return [documents, dropped, notes];
   }
 }
 

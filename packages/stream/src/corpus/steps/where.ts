@@ -1,5 +1,7 @@
 import type { ReadSettings } from "../documents/options.ts";
+import type { Notice } from "../files/notice.ts";
 import { type Apply, type Documents, fieldOf, keepIf, startOf, textOf } from "./documents.ts";
+import { doubtAbout } from "./doubts.ts";
 import { isGrouped, isMissing, numberOf } from "./number.ts";
 import type { Condition, Literal } from "./parse-condition.ts";
 import type { StepOf } from "./step.ts";
@@ -25,7 +27,27 @@ export function where({ conditions }: StepOf<"where">, { onError }: ReadSettings
       return isNegated;
     };
   });
-  return keepIf((documents, index) => checks.every((check) => check(documents, index)));
+  const keep = keepIf((documents, index) => checks.every((check) => check(documents, index)));
+  const watchers = conditions
+    .filter(({ test, field }) => test !== "~" && field[0] !== "$")
+    .map(watcherOf);
+  return (documents, out) => {
+    out.notes.push(...watchers.flatMap((watch) => watch(documents) ?? []));
+    return keep(documents, out);
+  };
+}
+
+/** Looks at each batch until it has a doubt, and then keeps to that one. */
+function watcherOf(condition: Condition): (documents: Documents) => Notice | undefined {
+  const test = testOf(condition);
+  let doubt: Notice | undefined;
+  return ({ records = [] }) => {
+    if (doubt) return doubt;
+    const values = new Set(records.flatMap((record) => fieldOf(record, condition.field)));
+    const texts = [...values].filter((value) => typeof value === "string");
+    doubt = doubtAbout(condition, texts, (value) => test(value) === true);
+    return doubt;
+  };
 }
 
 function getterOf(field: string): (documents: Documents, index: number) => unknown {

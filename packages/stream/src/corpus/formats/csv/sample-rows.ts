@@ -110,5 +110,7 @@ export function isDoubtfulName([row, next]: SampleRow[]): boolean {
 }
 
 export function holdsWords(rows: SampleRow[], column: number): boolean {
-  return rows.some(({ cells }) => cells[column]?.trim() && !NUMBER.test(cells[column]));
+  const isWords = (cell = ""): boolean =>
+    !NUMBER.test(cell) && !/^\s*(true|false)?\s*$/i.test(cell);
+  return rows.some(({ cells }) => isWords(cells[column]));
 }

@@ -1,16 +1,18 @@
+import { showLocation } from "../../../storage/location.ts";
 import { ByteWindow } from "../../bytes/byte-window.ts";
 import { bytesFrom, copyBytes, type FileToRead } from "../../bytes/stored-bytes.ts";
 import { type CorpusBatch, type ReadNeeds, toCorpusBatch } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { ByteStream, Probe, Reader, StreamBatch } from "../../documents/reader.ts";
 import type { InputFile } from "../../files/input-file.ts";
+import { type Notice, warning } from "../../files/notice.ts";
 import { END, type Range } from "../../files/ranges.ts";
 import { scanLines } from "../../kernel/find-byte.ts";
 import { BatchBuilder } from "./batch-builder.ts";
 import { Cuts } from "./cuts.ts";
 import { toUtf8 } from "./encoding.ts";
 import { checkedEncoding, firstBadByte, invalidText } from "./invalid-text.ts";
-import { lineNumber } from "./lines.ts";
+import { lineNumber, NEWLINE, RETURN } from "./lines.ts";
 import { noPlaceToCut, type Piece, readPieces, type TextChunks } from "./pieces.ts";
 
 /** Plain text. In UTF-8 it is seekable, and a position is a byte of the file. */
@@ -25,7 +27,17 @@ function probe(file: FileToRead, head: Uint8Array, settings: ReadSettings): Prob
   const { encoding, bomBytes } = checkedEncoding(head, file.location, settings);
   const isEmpty = file.size === bomBytes;
   if (encoding !== "utf-8") return { length: null, isEmpty };
-  return { length: file.size, isEmpty, ...(bomBytes > 0 && { details: { bomBytes } }) };
+  const notes = lineEndWarnings(head, file.location, settings);
+  return { length: file.size, isEmpty, notes, ...(bomBytes > 0 && { details: { bomBytes } }) };
+}
+
+/** Only a line feed ends a line, so a file from an old Mac is one line. */
+function lineEndWarnings(head: Uint8Array, location: string, settings: ReadSettings): Notice[] {
+  const wantsLines = settings.documents === "lines" || settings.documents === "paragraphs";
+  const hasReturns = head.indexOf(RETURN) < head.lastIndexOf(RETURN);
+  if (!wantsLines || !hasReturns || head.includes(NEWLINE)) return [];
+  const message = `${showLocation(location)} has carriage returns alone, which do not end a line`;
+  return [warning(message, "turn them into line feeds, or give a carriage return as `separator`")];
 }
 
 async function* readRange(
@@ -52,11 +64,12 @@ async function* readRange(
 }
 
 async function* readStream(
-  { location, head, chunks }: ByteStream,
+  { location, head, chunks, findings }: ByteStream,
   settings: ReadSettings,
   needs: ReadNeeds,
 ): AsyncGenerator<StreamBatch> {
   const found = checkedEncoding(head, location, settings);
+  for (const notice of lineEndWarnings(head, location, settings)) findings.add(notice);
   const { encoding, bomBytes: textStart } = found;
   const text = { location, textStart, chunksStart: textStart, chunks: toUtf8(chunks, found) };
   const cuts = new Cuts(settings, needs.cutFor);
