@@ -102,7 +102,7 @@ function anyOf(...alternatives: string[]): Split {
 export function splitsOf({ pattern, regex, splits }: Splitting): readonly Split[] {
   if (splits) return splits;
   if (pattern) return patternSplits(pattern);
-  return regex && regex !== WHOLE_TEXT_REGEX ? [isolate(regex)] : [];
+  return regex ? [isolate(regex)] : [];
 }
 
 /** A pattern, with the number of digits that it groups. */
