@@ -98,6 +98,7 @@ def parse_arguments() -> argparse.Namespace:
         default="0.1,1",
         help="fractions of each corpus, in the passes suite",
     )
+    add("--earlier", type=Path, help="a bundled checkout, for the formats suite to compare with")
     add("--results", type=Path, default=RESULTS, help="folder for SUITE.json")
     arguments = parser.parse_intermixed_args()
     for given, known in ((arguments.suites, SUITES), (arguments.peers, PEERS)):

@@ -1,6 +1,7 @@
 """The options that every suite is given."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,5 @@ class Settings:
     dna_megabytes: int
     scales: list[float]
     """Fractions of each corpus, for a suite that shows how costs grow."""
+    earlier: Path | None = None
+    """A bundled checkout of an earlier version, for the formats suite to run too."""

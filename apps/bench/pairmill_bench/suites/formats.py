@@ -12,6 +12,7 @@ import pyarrow
 import pyarrow.parquet
 
 from ..corpora import corpus
+from ..places import CLI, REPOSITORY
 from ..process import BenchError, pairmill, scratch_folder
 from ..race import Entrant, race, say
 from ..report import Cell, Table
@@ -22,6 +23,7 @@ ROW_GROUP_ROWS = 1000
 # A turn ends at the first line feed after 500 characters. Pairmill puts that line feed back.
 TURN = re.compile(r"(.{500,}?)\n(?=.)|(.+)", re.DOTALL)
 CHAT_FLAGS = ["--field-separator", "\n"]
+EARLIER = ", earlier version"
 
 
 def measure(settings: Settings) -> Iterator[Table]:
@@ -98,8 +100,15 @@ def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
             raise BenchError(f"{plain.name}: the counts from {entrant.name} differ from the text's")
 
     def entrants(output: str) -> list[Entrant]:
-        flags = ["--threads", str(settings.threads), "--json", "-o", output, *CHAT_FLAGS]
-        return [Entrant(name, pairmill("count", file, *flags)) for name, file in files.items()]
+        listed = []
+        for name, file in files.items():
+            line = ["count", str(file), "--threads", str(settings.threads), "--json", "-o", output]
+            is_chat = name.startswith("Chat")
+            listed.append(Entrant(name, pairmill(*line, *(CHAT_FLAGS if is_chat else []))))
+            if settings.earlier and not is_chat:
+                cli = settings.earlier.resolve() / CLI.relative_to(REPOSITORY)
+                listed.append(Entrant(name + EARLIER, ["node", cli, *line]))
+        return listed
 
     inputs, timeout = list(files.values()), settings.timeout_seconds
     race(entrants("all.counts.tsv"), inputs=inputs, runs=1, timeout_seconds=timeout, check=check)
@@ -118,7 +127,7 @@ def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
         rows.append(
             {
                 "Format": name,
-                "Stored MB": files[name].stat().st_size / 1e6,
+                "Stored MB": files[name.removesuffix(EARLIER)].stat().st_size / 1e6,
                 "Counting seconds": seconds,
                 "Text MB/s": size / 1e6 / seconds.median,
                 "Time / plain text's": seconds.median / baseline,

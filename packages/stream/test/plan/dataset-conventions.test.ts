@@ -172,6 +172,12 @@ const CASES: [string, Files, object, string, RegExp?][] = [
     "README.md lib.py more.py src/train.py test/a.py util.py",
   ],
   [
+    "settings among source code",
+    filesAt("a.ts record.json", { "tsconfig.json": '{"target":"ES2022"}' }),
+    {},
+    'a.ts record.json {"target":"ES2022"}',
+  ],
+  [
     "the Hub's cache",
     filesAt("blobs/1 snapshots/a1/old.jsonl snapshots/b2/train.jsonl snapshots/b2/test.jsonl", {
       "refs/main": "b2",
@@ -229,16 +235,14 @@ test.for([
   [filesAt("README.md a.py b/LICENSE b/c.py"), "README.md a.py b/LICENSE b/c.py"],
   [filesAt("README.md a.jsonl b.jsonl"), "a.jsonl b.jsonl"],
   [filesAt("a.txt", card()), "a.txt"],
-])(
-  "an archive that cannot be listed first gives its folder's READMEs: %#",
-  async ([files, texts]) => {
-    expect(await read(scratchFolder(files))).toEqual({ texts, warnings: [] });
-    const nested = await tarOf({ "inner.tar": await tarOf(files) });
-    expect(await read(saved("a.tar", nested))).toEqual({ texts, warnings: [] });
-    const long = await tarOf({ ".padding": "x".repeat(2 ** 21), ...files });
-    expect(await read(saved("a.tar", long))).toEqual({ texts, warnings: [] });
-  },
-);
+  [filesAt("a.ts", { "tsconfig.json": '{"a":"b"}' }), 'a.ts {"a":"b"}'],
+])("an archive that cannot be listed first gives its folder's text: %#", async ([files, texts]) => {
+  expect(await read(scratchFolder(files))).toEqual({ texts, warnings: [] });
+  const nested = await tarOf({ "inner.tar": await tarOf(files) });
+  expect(await read(saved("a.tar", nested))).toEqual({ texts, warnings: [] });
+  const long = await tarOf({ ".padding": "x".repeat(2 ** 21), ...files });
+  expect(await read(saved("a.tar", long))).toEqual({ texts, warnings: [] });
+});
 
 test("a long tar that shows its card late warns of what its folder would leave out", async () => {
   const files = { ".padding": "x".repeat(2 ** 21), ...filesAt("a.jsonl load.py", card()) };

@@ -54,3 +54,13 @@ export class ByteReader {
     return false;
   }
 }
+
+/** A copy of a short stream. It is read to its end, where a checksum may be verified. */
+export async function wholeOf(chunks: AsyncIterable<Uint8Array>, size: number): Promise<Buffer> {
+  const source = new ByteReader(chunks);
+  try {
+    return Buffer.from(await source.peek(size + 1));
+  } finally {
+    await source.close();
+  }
+}

@@ -10,19 +10,23 @@ import type { Choice, Declared, MemberPlan } from "../files/input-file.ts";
 import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
 import type { Notice } from "../files/notice.ts";
 import { type Range, unite } from "../files/ranges.ts";
+import { isSourceTree } from "../files/source-tree.ts";
 import { ALL, asksNothing, type Report } from "./dataset.ts";
 import { chosenFiles } from "./dataset-files.ts";
 import { namesSplit, usualName } from "./split-names.ts";
 import { MAX_METADATA_BYTES, subtree, type Tree, without } from "./tree.ts";
 
 /** What planning found in an archive. */
-export interface MemberChoice extends MemberPlan {
+export interface MemberChoice {
+  plan: MemberPlan;
   declared?: Declared;
   notes: Notice[];
 }
 
 const HIDDEN = /(^|\/)(\.(?!\.?\/)|__MACOSX\/)/;
 const METADATA = /(^|\/)(README\.md|\.huggingface\.yaml|(state|dataset_dict)\.json|refs\/main)$/;
+const JSON_NAME = /\.json$/i;
+const RECORDS = /\.(jsonl?|ndjson|[ct]sv|parquet|arrow)\b/i;
 /** How far into a tar a sign of a dataset is looked for. */
 const PEEK_BYTES = 1024 * 1024;
 
@@ -51,7 +55,7 @@ export async function chooseMembers(
     const content = METADATA.test(path) ? await metadataOf(member, room) : undefined;
     mustList ||= member.isIndexed || Boolean(content?.length) || (!takesAll && namesSplit(path));
     passedBytes += member.size;
-    if (!mustList && passedBytes > PEEK_BYTES) return { choices, notes: [] };
+    if (!mustList && passedBytes > PEEK_BYTES) return { plan: { choices }, notes: [] };
     room -= content?.length ?? 0;
     paths.push(path);
     all.set(path, asFile(location, path, member.size, content));
@@ -60,16 +64,22 @@ export async function chooseMembers(
   const report: Report = { leftOut: new LeftOut(), notes: [], datasets: [] };
   const chosen = await chosenMembers(location, all, choices, report);
   // Then the file's details stay as they were in earlier releases, and its saved counts valid.
-  const isUsual = paths.every((path) => {
-    const kind = clutterKind(path);
-    return kind !== "system" && !namesSplit(path) && chosen.has(path) === (kind === undefined);
-  });
+  // Planning reads only the first member, so it cannot tell that later records read as they did.
+  const hasRecords = [...chosen.keys()].some((path, i) => (i > 0 ? RECORDS : JSON_NAME).test(path));
+  const isUsual =
+    !hasRecords &&
+    paths.every((path) => {
+      const kind = clutterKind(path);
+      return kind !== "system" && !namesSplit(path) && chosen.has(path) === (kind === undefined);
+    });
   const [{ declared } = { declared: undefined }] = chosen.values();
-  if (isUsual) return { declared, notes: report.notes };
+  if (isUsual) return { plan: {}, declared, notes: report.notes };
   const members = unite(
     paths.flatMap((path, i): Range[] => (chosen.has(path) ? [[i, i + 1]] : [])),
   );
-  return { members, declared, notes: [...report.notes, ...report.leftOut.notes()] };
+  const notes = [...report.notes, ...report.leftOut.notes()];
+  const plan = { members, ...(isSourceTree([...chosen.values()]) && { isSourceTree: true }) };
+  return { plan, declared, notes };
 }
 
 /** The members that the unpacked folder would give. */

@@ -3,11 +3,12 @@
 
 import { invalidOption } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
-import { ByteReader } from "../bytes/byte-reader.ts";
+import { wholeOf } from "../bytes/byte-reader.ts";
 import type { Findings } from "../documents/findings.ts";
 import type { FoundFile } from "../files/find-files.ts";
 import type { Choice } from "../files/input-file.ts";
 import { examplesOf, LeftOut } from "../files/left-out.ts";
+import { SourceCensus } from "../files/source-tree.ts";
 import { asFile, chosenMembers, clutterKind } from "./archive-members.ts";
 import { isDataName } from "./data-files.ts";
 import { ALL, type Report } from "./dataset.ts";
@@ -20,6 +21,7 @@ export class UnlistedArchive {
   readonly #location: string;
   readonly #choices: Choice[];
   readonly #tree = new Map<string, FoundFile>();
+  readonly #census = new SourceCensus();
   #room = MAX_METADATA_BYTES;
 
   constructor(location: string, choices: Choice[]) {
@@ -31,16 +33,19 @@ export class UnlistedArchive {
   add(path: string, size: number): void {
     const room = (namesSplit(path) ? 2 : 1) * MAX_NAMES;
     if (this.#tree.size < room) this.#tree.set(path, asFile(this.#location, path, size));
+    this.#census.add(path);
+  }
+
+  /** Going by the members so far. */
+  looksLikeSource(): boolean {
+    return this.#census.isSourceTree;
   }
 
   /** Keeps a card for the end, if there is room for it. */
   async hold(path: string, size: number, chunks: AsyncIterable<Uint8Array>): Promise<boolean> {
     if (size > this.#room) return false;
     this.#room -= size;
-    const source = new ByteReader(chunks);
-    const content = Buffer.from(await source.peek(size + 1));
-    await source.close();
-    this.#tree.set(path, asFile(this.#location, path, size, content));
+    this.#tree.set(path, asFile(this.#location, path, size, await wholeOf(chunks, size)));
     return true;
   }
 

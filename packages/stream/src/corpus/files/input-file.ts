@@ -40,12 +40,14 @@ export interface Choice {
   split: string | null;
 }
 
-/** Which members of an archive to read. With neither of these, all but the usual clutter. */
+/** Which members of an archive to read. By default, all but the usual clutter. */
 export interface MemberPlan {
   /** Those that planning chose, by their order in the archive. */
   members?: Range[];
   /** What is wanted of an archive that planning did not list. */
   choices?: Choice[];
+  /** Whether the members are a tree of source code, whose JSON files may be text. */
+  isSourceTree?: boolean;
 }
 
 interface FileDetails extends MemberPlan {

@@ -5,7 +5,7 @@ import { datasetFiles, isCard } from "../datasets/dataset-files.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { isSystemName } from "../files/file-kinds.ts";
 import { type Found, findFiles, type Search } from "../files/find-files.ts";
-import { markSourceTree } from "./source-tree.ts";
+import { markSourceTree } from "../files/source-tree.ts";
 
 interface CorpusFiles extends Found {
   /** Whether the input names one file, and not a folder or a glob. */

@@ -11,13 +11,13 @@ import type { FoundFile } from "../files/find-files.ts";
 import { type InputFile, isPipe } from "../files/input-file.ts";
 import type { LeftOutKind } from "../files/left-out.ts";
 import { note } from "../files/notice.ts";
+import { holdsSettings } from "../files/source-tree.ts";
 import { detectFormat, loadReader } from "../formats/formats.ts";
 import { surveyStream } from "../read/survey-stream.ts";
 import { lostItsStart } from "../read/unwrap.ts";
 import { detectWrapper } from "../read/wrappers.ts";
 import { startsAsCounts } from "./counts-as-text.ts";
 import { isManifest } from "./partition-manifest.ts";
-import { holdsSettings } from "./source-tree.ts";
 
 export type SurveyedFile = Omit<InputFile, "path"> & Pick<Probe, "groups" | "notes">;
 
@@ -62,7 +62,7 @@ export async function surveyFile(
     return isEmpty ? "empty" : { ...file, ...layout };
   } catch (error) {
     if (!(error instanceof PairmillError)) throw error;
-    if (settings.format === null && holdsSettings(found, head)) {
+    if (settings.format === null && found.isInSourceTree && holdsSettings(found, head)) {
       const textSettings = { ...settings, format: "text" } as const;
       const { isEmpty, ...asText } = await surveyContent(found, head, textSettings, context);
       // A file that is read as a stream would be taken for JSON again.

@@ -40,7 +40,7 @@ export async function* readUnseekable(
     location: file.location,
     chunks: metered(),
     declared: file.details?.declared,
-    choose: isPipe(file) ? undefined : async () => file.details ?? {},
+    choose: isPipe(file) ? undefined : async () => ({ plan: file.details ?? {} }),
     onRead: (bytes: number): void => {
       storedBytes += bytes;
     },

@@ -36,7 +36,7 @@ export async function surveyStream(
   const needs = { ...NEEDS, tempDir };
   const findings = new Findings();
   const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
-  let choice: MemberChoice = { notes: [] };
+  let choice: MemberChoice = { plan: {}, notes: [] };
   const choose = async (): Promise<MemberChoice> => {
     const listing = listArchive(file, needs.bufferBytes, signal);
     choice = await chooseMembers(file.location, listing, file.choices ?? choicesOf(settings));
@@ -66,8 +66,7 @@ export async function surveyStream(
         ...(wrappers.length > 0 && { wrappers }),
         ...(revisions.length > 0 && { revisions }),
         ...(declared && { declared }),
-        ...(choice.members && { members: choice.members }),
-        ...(choice.choices && { choices: choice.choices }),
+        ...choice.plan,
       },
       ...(heldBytes > 0 && {
         readerBytes: BUFFER_BYTES + Math.min(heldBytes, MAX_RATIO * file.size),

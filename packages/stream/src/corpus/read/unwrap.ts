@@ -6,7 +6,7 @@ import type { Archive, Member } from "../archives/archive.ts";
 import { corruptFile } from "../bytes/corrupt-file.ts";
 import { withHead } from "../bytes/head.ts";
 import type { FileToRead } from "../bytes/stored-bytes.ts";
-import { clutterKind, pathOf } from "../datasets/archive-members.ts";
+import { clutterKind, type MemberChoice, pathOf } from "../datasets/archive-members.ts";
 import { ALL } from "../datasets/dataset.ts";
 import { UnlistedArchive } from "../datasets/unlisted-archive.ts";
 import type { ReadNeeds } from "../documents/corpus-batch.ts";
@@ -16,8 +16,10 @@ import type { ByteStream } from "../documents/reader.ts";
 import { withoutCompressionSuffix } from "../files/file-kinds.ts";
 import type { Declared, MemberPlan } from "../files/input-file.ts";
 import { overlap } from "../files/ranges.ts";
+import { holdsSettings } from "../files/source-tree.ts";
 import { detectFormat } from "../formats/formats.ts";
 import { isBinary } from "../formats/text/invalid-text.ts";
+import { recordOrText } from "./settings-member.ts";
 import { detectWrapper } from "./wrappers.ts";
 
 /** OpenWebText, a compressed archive of compressed archives, has four. */
@@ -36,8 +38,10 @@ export interface Source {
   heldBytes?: number;
   isMember?: boolean;
   declared?: Declared;
+  /** The size of a member that lies in a tree of source code. */
+  sizeInSourceTree?: number;
   /** Asked, once the source turns out to be an archive, which of its members to read. */
-  choose?(): Promise<MemberPlan & Pick<Source, "declared">>;
+  choose?(): Promise<Omit<MemberChoice, "notes">>;
 }
 
 export interface Unwrapped extends ByteStream, Required<Pick<Source, "wrappers" | "heldBytes">> {
@@ -75,7 +79,13 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
         findings.leftOut.add(location, "binary");
       } else {
         const stream = { location, head, chunks, file, declared, findings };
-        yield { ...stream, format, wrappers: around, heldBytes };
+        const found = { ...stream, format, wrappers: around, heldBytes };
+        const size = source.sizeInSourceTree ?? Number.POSITIVE_INFINITY;
+        const mayBeText =
+          settings.format === null &&
+          format.startsWith("json") &&
+          holdsSettings({ location, size }, Buffer.from(head));
+        yield mayBeText ? await recordOrText(found, size, settings, needs) : found;
       }
       return;
     }
@@ -96,7 +106,7 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       bufferOption: needs.bufferOption,
     };
     const choice = await choose?.();
-    const plan = choice ?? unplanned(settings);
+    const plan = choice?.plan ?? unplanned(settings);
     const ofMembers = { ...inner, declared: choice?.declared ?? declared, isMember: true };
     for await (const member of textMembers(location, layer.members(archive), plan, findings)) {
       yield* unwrap({ ...ofMembers, ...member }, context);
@@ -113,9 +123,9 @@ function unplanned({ split }: ReadSettings): MemberPlan {
 async function* textMembers(
   archive: string,
   members: AsyncIterable<Member>,
-  { members: chosen, choices }: MemberPlan,
+  { members: chosen, choices, isSourceTree }: MemberPlan,
   findings: Findings,
-): AsyncGenerator<Pick<Source, "location" | "chunks">> {
+): AsyncGenerator<Pick<Source, "location" | "chunks" | "sizeInSourceTree">> {
   const unlisted = choices && new UnlistedArchive(archive, choices);
   let index = 0;
   for await (const member of members) {
@@ -128,7 +138,8 @@ async function* textMembers(
     else if (size === 0) findings.leftOut.add(location, "empty");
     else {
       unlisted?.add(path, size);
-      yield { location, chunks };
+      const isSource = isSourceTree || (/\.json$/i.test(path) && unlisted?.looksLikeSource());
+      yield { location, chunks, ...(isSource && { sizeInSourceTree: size }) };
     }
   }
   for (const { location, content } of (await unlisted?.finish(findings)) ?? []) {
