@@ -11,9 +11,8 @@ from tokenizers import Tokenizer
 from tokenizers.pre_tokenizers import ByteLevel
 
 from pairmill_bench import pipeline_fixtures
-from pairmill_bench.places import REPOSITORY
+from pairmill_bench.places import CORE, REPOSITORY
 
-CORE = REPOSITORY / "packages/core/dist/index.js"
 TEST = "packages/core/test/tokenizer/pipelines.test.ts"
 
 

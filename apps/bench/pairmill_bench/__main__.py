@@ -21,9 +21,9 @@ from .suites import (
     estimate,
     formats,
     ids,
-    like,
     kills,
     layouts,
+    like,
     long_run,
     memory,
     merge,
@@ -31,14 +31,12 @@ from .suites import (
     pipelines,
     ranks,
     sentencepiece,
-    splits,
     train,
 )
 
 SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "train": train.measure,
     "counting": counting.measure,
-    "splits": splits.measure,
     "formats": formats.measure,
     "ranks": ranks.measure,
     "merge": merge.measure,

@@ -10,7 +10,7 @@ from ..corpora import corpus
 from ..documents import documents_of, write_jsonl
 from ..encoder_calls import JAVASCRIPT
 from ..peers import PEERS, install
-from ..places import REPOSITORY
+from ..places import CORE
 from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import RANKS, npm_package, ranks_file, tokenizer_json
 from ..race import Entrant, race, say
@@ -49,11 +49,10 @@ def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) ->
     title = f"Encoding {size / 1e6:,.0f} MB of {file.name} with {RANKS[pattern]}, on one thread"
     say(title)
     text = write_jsonl(documents, tokenizer.with_name("text.jsonl"))
-    core = REPOSITORY / "packages/core/dist/index.js"
     peer = npm_package("gpt-tokenizer", GPT_TOKENIZER_VERSION) / f"esm/encoding/{RANKS[pattern]}.js"
     job: list[Argument] = [tokenizer, pattern, text]
     entrants = [
-        Entrant("Pairmill", [*NODE, "pairmill", *job, core]),
+        Entrant("Pairmill", [*NODE, "pairmill", *job, CORE]),
         Entrant(f"gpt-tokenizer {GPT_TOKENIZER_VERSION}", [*NODE, "peer", *job, peer], once=True),
         Entrant("tiktoken", [*PYTHON, "tiktoken", ranks_file(pattern), pattern, text], once=True),
         Entrant("gigatoken", [*PYTHON, "gigatoken", *job], {"RAYON_NUM_THREADS": "1"}),

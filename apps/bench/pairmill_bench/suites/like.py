@@ -1,7 +1,7 @@
 """Not a timing: the merges of `train --like` against those of `train_new_from_iterator`."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from tokenizers import Regex, Tokenizer, decoders, models
@@ -14,8 +14,7 @@ from tokenizers.pre_tokenizers import (
     Split,
 )
 
-from ..corpora import corpus
-from ..documents import documents_of, write_jsonl
+from ..documents import documents_from, write_jsonl
 from ..process import BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import tekken_folder, tokenizer_folder
 from ..race import say
@@ -40,11 +39,6 @@ SHAPES: dict[str, list[PreTokenizer]] = {
     ],
     "Kimi K2": [Split(Regex(KIMI), "isolated"), ByteLevel(add_prefix_space=False, use_regex=False)],
 }
-PUBLISHED: dict[str, Callable[[], Path]] = {
-    "SmolLM2": lambda: tokenizer_folder("smollm2"),
-    "DeepSeek V3": lambda: tokenizer_folder("deepseek_v3"),
-    "Tekken": tekken_folder,
-}
 
 
 def shaped(steps: list[PreTokenizer], folder: Path) -> Path:
@@ -57,6 +51,16 @@ def shaped(steps: list[PreTokenizer], folder: Path) -> Path:
     folder.mkdir()
     tokenizer.save(str(folder / "tokenizer.json"))
     return folder
+
+
+def likes_in(folder: Path) -> dict[str, Path]:
+    """Three published tokenizers, and the shapes, which are written to the folder."""
+    return {
+        "SmolLM2": tokenizer_folder("smollm2"),
+        "DeepSeek V3": tokenizer_folder("deepseek_v3"),
+        "Tekken": tekken_folder(),
+        **{name: shaped(steps, folder / name) for name, steps in SHAPES.items()},
+    }
 
 
 def equal_merges(like: Path, documents: list[str], vocab_size: int, folder: Path) -> int:
@@ -83,15 +87,11 @@ def equal_merges(like: Path, documents: list[str], vocab_size: int, folder: Path
 
 
 def measure(settings: Settings) -> Iterator[Table]:
-    share = TEXT_BYTES // len(settings.corpora)
-    documents = [text for name in settings.corpora for text in documents_of(corpus(name), share)]
-    size = sum(len(text.encode()) for text in documents)
+    documents, size = documents_from(settings.corpora, TEXT_BYTES)
     vocab_size = min(settings.vocab_sizes)
     rows: list[dict[str, Cell]] = []
     with scratch_folder() as folder:
-        likes = {name: fetch() for name, fetch in PUBLISHED.items()}
-        likes |= {name: shaped(steps, folder / name) for name, steps in SHAPES.items()}
-        for name, like in likes.items():
+        for name, like in likes_in(folder).items():
             say(f"Like {name}")
             equal = equal_merges(like, documents, vocab_size, folder)
             rows.append({"Like": name, "Merges, all equal": equal})

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
+from tokenizers import Tokenizer
 
 from ..corpora import corpus, excerpt
-from ..documents import documents_of, write_jsonl
+from ..documents import documents_from, write_jsonl
 from ..piece_oracle import Piece, pieces_of
 from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import mistral_files, tokenizer_folder
@@ -98,8 +99,7 @@ def compare_training(source: Path, folder: Path, settings: Settings) -> Table:
 
 
 def compare_ids(folder: Path, settings: Settings) -> Table:
-    share = ENCODED_BYTES // len(settings.corpora)
-    documents = [text for name in settings.corpora for text in documents_of(corpus(name), share)]
+    documents, _ = documents_from(settings.corpora, ENCODED_BYTES)
     documents += [awkward_text(seed, 60, MARKERS)[5:] for seed in range(AWKWARD_STRINGS)]
     text = write_jsonl(documents, folder / "text.jsonl")
     models = {f"Ours, of {each.name}": each / "tokenizer.model" for each in folder.glob("trained/*")}
@@ -112,7 +112,8 @@ def compare_ids(folder: Path, settings: Settings) -> Table:
         cli(folder, settings, "export", file, "--to=hf", "-o", "hf")
         # `tokenizers` finds control pieces in the text, which SentencePiece never does.
         cli(folder, settings, "tokenize", file, text, "--allow-special", "-o", "ids.npy")
-        in_json = compare(folder, documents, by_tokenizers(folder / "hf/tokenizer.json"), name)
+        exported = Tokenizer.from_file(str(folder / "hf/tokenizer.json"))
+        in_json = compare(folder, documents, by_tokenizers(exported), name)
         rows.append({"Model": name, "Equal in sentencepiece": equal, "Equal in tokenizers": in_json})
     title = f"Ids of {ENCODED_BYTES / 1e6:,.0f} MB and {AWKWARD_STRINGS:,} awkward strings"
     return Table(title, rows, packages=["sentencepiece", "tokenizers"])
