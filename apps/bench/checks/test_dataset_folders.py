@@ -97,7 +97,9 @@ def test_the_files_are_those_of_datasets(tmp_path: Path, packing: str) -> None:
     assert len(reads) > 20
 
     command = ["node", "--input-type=module", "-e", READ, json.dumps(reads)]
-    output = subprocess.run(command, cwd=REPOSITORY / "apps/cli", capture_output=True, check=True).stdout
+    output = subprocess.run(
+        command, cwd=REPOSITORY / "apps/cli", capture_output=True, check=True
+    ).stdout
     wrong = [
         (read, files, result)
         for read, files, result in zip(reads, expected, json.loads(output), strict=True)

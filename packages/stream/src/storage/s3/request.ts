@@ -1,6 +1,6 @@
 // Requests are signed here, and not sent by @aws-sdk/client-s3. That client is as fast on long reads,
-// but each thread pays 2.5 times the CPU and 11 MB more to load it, and a short request costs 1.7
-// times as much. It would also be one more package to install for those who give keys, or none.
+// but on loopback, each thread's first request takes 186 ms of CPU against 88, and each further short
+// one 1.9 ms against 1.3 (version 3.1194). Those who give keys, or none, would also install 23 MB.
 import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { XmlElement } from "@rgrove/parse-xml";
