@@ -57,6 +57,7 @@ export { createDocumentCutTest, documentCutContextBytes } from "./pipeline/cuts.
 export { describePipeline } from "./pipeline/describe.ts";
 export { type Pipeline, pipelineFor, storedPipeline } from "./pipeline/pipeline.ts";
 export { switchesOf } from "./sentencepiece/options.ts";
+export { pieceSettings } from "./sentencepiece/settings.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
 export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";

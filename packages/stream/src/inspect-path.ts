@@ -4,6 +4,7 @@ import { COUNTS_MAGIC } from "./corpus/files/file-kinds.ts";
 import { COUNTS_NAME } from "./corpus/plan/survey-file.ts";
 import type { RunOptions } from "./engine/run-options.ts";
 import { loadTokenizer, tokenizerIn } from "./engine/tokenizer-files/load-tokenizer.ts";
+import { looksLikePieces } from "./engine/tokenizer-files/piece-files.ts";
 import { withRun } from "./engine/with-run.ts";
 import { type CorpusDescription, describeCorpus } from "./inspect/describe-corpus.ts";
 import type { CountsDescription } from "./inspect/describe-counts.ts";
@@ -64,14 +65,14 @@ async function describePath(path: string, options: InspectPathOptions): Promise<
     const { describeCounts } = await import("./inspect/describe-counts.ts");
     return withRun(options, (run) => describeCounts(file, run));
   }
-  const isTokenizer =
-    file && (TOKENIZER_NAME.test(nameOf(location)) || TOKENIZER_HEAD.test(head.toString()));
+  const hasHead = TOKENIZER_HEAD.test(head.toString()) || looksLikePieces(head);
+  const isTokenizer = file && (TOKENIZER_NAME.test(nameOf(location)) || hasHead);
   // A web server may answer for any path below a file.
   const inFolder = first?.location === location ? undefined : await tokenizerIn(location);
   const tokenizerFile = isTokenizer ? location : inFolder;
   if (tokenizerFile !== undefined) {
     const { pattern, regex } = options;
-    return describeTokenizer(await loadTokenizer(tokenizerFile, { pattern, regex }), tokenizerFile);
+    return describeTokenizer(await loadTokenizer(location, { pattern, regex }), tokenizerFile);
   }
   return describeCorpus(path, options);
 }

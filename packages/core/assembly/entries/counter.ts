@@ -8,7 +8,7 @@ export { countWords, cutWordCount, wordCount } from "../count/count-words";
 export { nextBlock } from "../count/drain";
 export { gatherSome, sortEntries } from "../count/sort";
 export { heapTop } from "../heap";
-export { classTableAddress, splitByNeighbours } from "../scan/neighbours";
+export { splitByNeighbours } from "../scan/neighbours";
 export {
   endsAddress,
   initScanner,

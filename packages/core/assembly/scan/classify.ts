@@ -68,12 +68,12 @@ function classifyAscii(bytes: v128, planes: usize): void {
 
 /** V8 builds a constant vector anew at each use, in five instructions. A load takes one. */
 // @inline
-function splat(byte: i32): v128 {
+export function splat(byte: i32): v128 {
   return v128.load(splats + ((byte & 0xff) << 4));
 }
 
 // @inline
-function equals(bytes: v128, value: i32): v128 {
+export function equals(bytes: v128, value: i32): v128 {
   return i8x16.eq(bytes, splat(value));
 }
 

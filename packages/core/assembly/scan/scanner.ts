@@ -3,7 +3,7 @@
 
 import { markByAutomaton } from "./automaton";
 import { applyExceptions } from "./exceptions";
-import { markNeighbours, wordEnds } from "./neighbours";
+import { markNeighbours, splitsByNeighbours } from "./neighbours";
 import { markCl100k, markGpt2, markWhitespace } from "./rules";
 import {
   BLANK,
@@ -72,7 +72,7 @@ export function scan(length: u32, documents: u32): void {
   else if (pattern === CL100K || pattern === QWEN2) markCl100k(windows, false, maxDigits, true);
   else if (pattern === GPT2) markGpt2(windows);
   else if (pattern === WHITESPACE) markWhitespace(windows);
-  else if (wordEnds) markNeighbours(windows);
+  else if (splitsByNeighbours) markNeighbours(windows);
   else memory.copy(starts, boundaries, windows << 3);
   if (pattern === AUTOMATON) markByAutomaton(length);
   else if (cased || <u32>pattern <= <u32>GPT2)

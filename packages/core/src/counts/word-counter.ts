@@ -40,8 +40,8 @@ export class WordCounter {
 
   constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES) {
     const stages = stagesOf(textPipelineOf(settings));
-    this.#scanner = new Scanner(this.#kernel, stages);
     const { sentencepiece } = settings;
+    this.#scanner = new Scanner(this.#kernel, sentencepiece ? { splits: [] } : stages);
     if (sentencepiece) splitByNeighbours(this.#kernel, sentencepiece);
     this.#prepare = sentencepiece
       ? createSentencePreparer(settings, sentencepiece)

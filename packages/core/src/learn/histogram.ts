@@ -1,5 +1,5 @@
 import { BlockReader } from "../counts/block.ts";
-import { charLength, codePointAt } from "../unicode/utf8.ts";
+import { codePointAt, isContinuation } from "../unicode/utf8.ts";
 
 /** The distinct words that share a count. */
 export interface Group {
@@ -57,9 +57,13 @@ export class CharCounts {
   readonly #counts = new Float64Array(0x110000);
 
   add(block: Uint8Array): void {
+    const counts = this.#counts;
     for (const reader = new BlockReader(block); reader.next(); ) {
-      for (let at = reader.start; at < reader.end; at += charLength(block[at])) {
-        this.#counts[codePointAt(block, at)] += reader.count;
+      const { start, end, count } = reader;
+      for (let at = start; at < end; at++) {
+        const byte = block[at];
+        if (byte < 0x80) counts[byte] += count;
+        else if (!isContinuation(byte)) counts[codePointAt(block, at)] += count;
       }
     }
   }

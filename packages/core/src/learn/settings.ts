@@ -58,15 +58,11 @@ export const LEARN_OPTIONS = {
     default: 1,
   },
   characterCoverage: {
-    ...option.positive(
-      "with `sentencepiece` or `base`, the share of the text that the alphabet covers",
-      "FRACTION",
-      1,
-    ),
+    ...option.positive("the share of the text that SentencePiece's or a base's alphabet covers", "FRACTION", 1),
     defaultText: "0.99995",
   },
   maxTokenChars: {
-    ...option.integer("with `sentencepiece`, make no piece of more code points than this", 1, 512),
+    ...option.integer("the most code points in a piece of SentencePiece", 1, 512),
     defaultText: "16",
   },
   maxTokenBytes: option.integer("make no token longer than this", 1),

@@ -46,17 +46,11 @@ export function mayJoin(left: number, right: number): boolean {
 /** What assembly/scan/neighbours.ts exports. */
 export interface NeighbourExports {
   memory: { readonly buffer: ArrayBuffer };
-  classTableAddress(): number;
   splitByNeighbours(): number;
 }
 
 /** Has a kernel's scanner end a word wherever no piece may span the place. */
 export function splitByNeighbours(kernel: NeighbourExports, separation: Separation): void {
-  const address = kernel.splitByNeighbours();
-  const { buffer } = kernel.memory;
-  const wordEnds = new Uint8Array(buffer, address, 256 * 256);
-  for (let pair = 0; pair < wordEnds.length; pair++) {
-    wordEnds[pair] = Number(!mayJoin(pair >> 8, pair & 255));
-  }
-  fillPieceClasses(new Uint8Array(buffer, kernel.classTableAddress(), CODE_POINTS), separation);
+  const table = kernel.splitByNeighbours();
+  fillPieceClasses(new Uint8Array(kernel.memory.buffer, table, CODE_POINTS), separation);
 }

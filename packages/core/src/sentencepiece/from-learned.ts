@@ -1,7 +1,6 @@
 import type { FinishSettings } from "../finish/settings.ts";
 import { configFor, withoutAddedTokens } from "../formats/config.ts";
 import type { Learned } from "../learn/learned.ts";
-import { invalidOption } from "../option.ts";
 import {
   type AddedToken,
   appendMerges,
@@ -51,23 +50,20 @@ export function modelOfLearnedPieces(
   return renumber(model, [...meta, ...merged, ...alphabet]);
 }
 
-/** Keeps the ids as they were learned, and makes user-defined pieces of the added tokens. */
+/** Makes user-defined pieces of the added tokens. They follow the control pieces, first or last. */
 export function finishingOfPieces(
   finish: FinishSettings,
   settings: PieceSettings,
   { base, like }: { base?: Model; like?: Model },
 ): FinishSettings {
-  if (finish.specialsAt === "last") {
-    const hint = "leave it out: SentencePiece's control pieces take the first ids";
-    throw invalidOption('`specialsAt: "last"` does not suit SentencePiece', hint, "specialsAt");
-  }
   // With no `.model` file to agree with, an added token is what it is in `tokenizers`.
   if (base && !base.sentencepiece) return finish;
   const { normalizer, pre_tokenizer } =
     (base ?? like)?.pipeline ?? piecePipeline(trainedSpacing(settings));
   const spacing = spacingOf(normalizer);
   const flags = spacing && userDefinedFlags(spacing);
-  if (!flags || (flags.verbatim && pre_tokenizer)) return { ...finish, specialsAt: null };
+  const specialsAt = finish.specialsAt === "last" ? "last" : null;
+  if (!flags || (flags.verbatim && pre_tokenizer)) return { ...finish, specialsAt };
 
   const inherited = new Set((base ?? like)?.added.map(({ content }) => content));
   // Gemma's runs of ▁ are added tokens that spaces reach only through merges, which a new vocabulary lacks.
@@ -76,7 +72,7 @@ export function finishingOfPieces(
   const changed = new Set(finish.tokens.filter(isChanged).map(({ content }) => content));
   return {
     ...finish,
-    specialsAt: null,
+    specialsAt,
     tokens: finish.tokens.map((token) =>
       changed.has(token.content) ? { ...token, ...flags } : token,
     ),

@@ -45,7 +45,9 @@ export function refuseEqualScores({ ranks }: Model): void {
 export function mergeablePieces(pieces: readonly Piece[]): Model["tokens"] {
   const isMergeable = ({ type }: Piece): boolean =>
     type === PieceType.Normal || type === PieceType.Unused;
-  const types = new Map(pieces.map(({ piece, type }) => [piece, type]));
+  const types = new Map(
+    pieces.filter(({ piece }) => piece.length <= 2).map(({ piece, type }) => [piece, type]),
+  );
   return pieces.map((entry) => {
     if (!isMergeable(entry)) return undefined;
     for (const char of entry.piece) {

@@ -72,22 +72,29 @@ function replaceStep(texts: string[], byte: number): Step {
 /** Drops the end of each line, and puts a space before each sentence that is not empty. */
 function createSentenceMaker(prefixSpace: boolean): (batch: Batch) => Batch {
   let copy = new Uint8Array(0);
-  const sentenceEnds = new OffsetList();
+  const [sentenceEnds, prefixes] = [new OffsetList(), new OffsetList()];
   return ({ bytes, ends, continues, areLines }) => {
     // The text starts this far in, so that each sentence moves back even with its space.
     const shift = ends.length;
     if (copy.length < shift + bytes.length) copy = new Uint8Array(1.25 * (shift + bytes.length));
     copy.set(bytes, shift);
-    sentenceEnds.length = 0;
-    let length = 0;
+    sentenceEnds.length = prefixes.length = 0;
+    // A line's end makes room for the next one's space, so most lines move together, as one run.
+    let [runSource, runTarget, length] = [shift, 0, 0];
     for (let index = 0, start = 0; index < ends.length; start = ends[index++]) {
       const end = ends[index] - Number(areLines === true && bytes[ends[index] - 1] === NEWLINE);
       if (end <= start) continue;
-      if (prefixSpace && !(continues && index === 0)) copy[length++] = SPACE;
-      copy.copyWithin(length, shift + start, shift + end);
+      if (prefixSpace && !(continues && index === 0)) prefixes.push(length++);
+      if (shift + start - runSource !== length - runTarget) {
+        copy.copyWithin(runTarget, runSource, runSource + length - runTarget);
+        runSource = shift + start;
+        runTarget = length;
+      }
       length += end - start;
       sentenceEnds.push(length);
     }
+    copy.copyWithin(runTarget, runSource, runSource + length - runTarget);
+    for (let i = 0; i < prefixes.length; i++) copy[prefixes.items[i]] = SPACE;
     return { bytes: copy.subarray(0, length), ends: sentenceEnds.view() };
   };
 }

@@ -4,7 +4,7 @@ import { inexpressible, quote } from "../formats/fields.ts";
 import { lastMerges } from "../formats/ranks.ts";
 import { stagesOf } from "../pipeline/stages.ts";
 import { fallbackIds } from "../tokenizer/alphabet.ts";
-import { type AddedToken, forEachMerge, hasAffixes, type Model } from "../tokenizer/model.ts";
+import { type AddedToken, hasAffixes, type Model } from "../tokenizer/model.ts";
 import { mergeablePieces } from "./merges.ts";
 import {
   DEFAULT_NORMALIZER,
@@ -76,31 +76,32 @@ function scoredAfter(old: readonly Piece[], added: Piece[]): Piece[] {
 
 /** Scores are 0, -1, -2 and on: the merged pieces in the order of their merges, then the rest. */
 function scoreByMerges(pieces: Piece[], model: Model): void {
-  const ranks = new Map<string, number>();
-  let index = 0;
-  forEachMerge(model, (left, right, result) => {
-    const types = [left, right, result].map((id) => pieces[id].type);
-    if (types.some((type) => type !== PieceType.Normal && type !== PieceType.UserDefined)) {
-      throw refuse(`the merge that makes ${quote(pieces[result].piece)}`);
+  const { merges } = model;
+  const isMerged = (id: number): boolean =>
+    pieces[id].type === PieceType.Normal || pieces[id].type === PieceType.UserDefined;
+  // A converted file lists every way to split a token, so a token may have several merges.
+  const mergesOf: number[][] = pieces.map(() => []);
+  for (let at = 0; at < merges.length; at += 3) {
+    const id = merges[at + 2];
+    if (!isMerged(merges[at]) || !isMerged(merges[at + 1]) || !isMerged(id)) {
+      throw refuse(`the merge that makes ${quote(pieces[id].piece)}`);
     }
-    ranks.set(`${left} ${right}`, model.ranks?.[index] ?? index);
-    index++;
-  });
-  const rankById = new Map<number, number>();
+    mergesOf[id].push(at);
+  }
+  const ranks = Uint32Array.from(pieces.keys(), (id) => merges.length / 3 + id);
   lastMerges(mergeablePieces(pieces), (id, left, right) => {
-    const rank = ranks.get(`${left} ${right}`);
-    if (rank === undefined) {
+    const at = mergesOf[id].findLast((each) => merges[each] === left);
+    if (at === undefined) {
       const [a, b] = [left, right].map((part) => quote(pieces[part].piece));
       throw refuse(`a token that no merge makes, and would join ${a} and ${b}`);
     }
-    rankById.set(id, rank);
-    return rank;
+    ranks[id] = model.ranks?.[at / 3] ?? at / 3;
+    return ranks[id];
   });
-  const rankOf = (id: number): number => rankById.get(id) ?? index + id;
   const normal = [...pieces.keys()].filter((id) => pieces[id].type === PieceType.Normal);
-  normal.sort((a, b) => rankOf(a) - rankOf(b));
+  normal.sort((a, b) => ranks[a] - ranks[b]);
   normal.forEach((id, place) => {
-    const isTied = place > 0 && rankOf(id) === rankOf(normal[place - 1]);
+    const isTied = place > 0 && ranks[id] === ranks[normal[place - 1]];
     pieces[id].score = isTied ? pieces[normal[place - 1]].score : -place;
   });
 }

@@ -9,7 +9,7 @@ export interface Batch {
   open?: boolean;
   /** Whether the first document is the rest of one that was left `open`. */
   continues?: boolean;
-  /** Whether the documents are the lines of a text file, each with its line end. */
+  /** Whether the documents are lines, each with its line end. */
   areLines?: boolean;
 }
 

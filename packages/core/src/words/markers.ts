@@ -2,6 +2,8 @@ import { encodeUtf8 } from "../unicode/utf8.ts";
 
 const ROOT = 0;
 const NONE = -1;
+/** A shorter window skips more slowly than `indexOf` looks at every byte. */
+const SHORT_WINDOW = 8;
 
 /**
  * Finds special tokens or separators in UTF-8, by Horspool's search for a set: a window as long as
@@ -21,6 +23,8 @@ export class Markers {
   readonly #skips = new Int32Array(256);
   /** 1 for the bytes that start a marker. */
   readonly #firsts = new Uint8Array(256);
+  /** The byte that starts every marker, if `indexOf` is the faster way to find it. */
+  readonly #onlyFirst: number | undefined;
   /** The trie: `node * 256 + byte` to the next node. */
   readonly #edges = new Map<number, number>();
   /** For each node, the marker that ends there, or NONE. */
@@ -36,6 +40,8 @@ export class Markers {
     markers.forEach((marker, index) => {
       if (marker.length > 0) this.#add(marker, index);
     });
+    const first = this.#firsts.indexOf(1);
+    if (this.#window < SHORT_WINDOW && first === this.#firsts.lastIndexOf(1)) this.#onlyFirst = first;
   }
 
   /** The start of the leftmost, then longest, marker inside `[from, to)`, or -1. */
@@ -44,9 +50,17 @@ export class Markers {
     const skips = this.#skips;
     const firsts = this.#firsts;
     if (window === 0) return NONE;
+    // `indexOf` cannot be told where to stop.
+    const onlyFirst = to === bytes.length ? this.#onlyFirst : undefined;
     for (let last = from + window - 1; last < to; last += skips[bytes[last]]) {
-      // With no skips to wait for, this loop runs several times as fast.
-      if (window === 1) while (last + 1 < to && firsts[bytes[last]] === 0) last++;
+      if (onlyFirst !== undefined) {
+        const next = bytes.indexOf(onlyFirst, last - window + 1);
+        if (next < 0 || next + window > to) return NONE;
+        last = next + window - 1;
+      } else if (window === 1) {
+        // With no skips to wait for, this loop runs several times as fast.
+        while (last + 1 < to && firsts[bytes[last]] === 0) last++;
+      }
       const start = last - window + 1;
       if (firsts[bytes[start]] === 0) continue;
       const index = this.#longestAt(bytes, start, to);

@@ -7,8 +7,12 @@ export class Excerpt {
   bytes = 0;
   #chunks: Uint8Array[] = [];
   #ends: number[] = [];
+  #start: Pick<Batch, "continues" | "areLines"> = {};
 
-  add({ bytes, ends }: Batch): void {
+  add({ bytes, ends, continues, areLines }: Batch): void {
+    if (this.bytes === 0) this.#start = { continues, areLines };
+    // The two halves of a document are one again.
+    else if (continues && ends.length > 0) this.#ends.pop();
     this.#chunks.push(new Uint8Array(bytes));
     for (const end of ends) this.#ends.push(this.bytes + end);
     this.bytes += bytes.length;
@@ -16,7 +20,8 @@ export class Excerpt {
 
   /** Empties the buffer into one slice for each fold. */
   takeSlices(settings: WordSettings): Batch[] {
-    const whole = { bytes: Buffer.concat(this.#chunks), ends: Uint32Array.from(this.#ends) };
+    const [bytes, ends] = [Buffer.concat(this.#chunks), Uint32Array.from(this.#ends)];
+    const whole = { ...this.#start, bytes, ends };
     [this.bytes, this.#chunks, this.#ends] = [0, [], []];
     return splitBatch(whole, FOLDS, settings);
   }

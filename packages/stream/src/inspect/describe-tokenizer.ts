@@ -1,5 +1,5 @@
 import type { LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
-import { describePipeline, learningStart, modelOf } from "@pairmill/core/internal";
+import { describePipeline, learningStart, modelOf, pieceSettings } from "@pairmill/core/internal";
 import { toOptions } from "../engine/run/to-options.ts";
 
 /** A component, as `tokenizer.json` spells it. */
@@ -36,6 +36,7 @@ export function describeTokenizer(tokenizer: Tokenizer, location: string): Token
   const { pattern, regex, normalize } = words;
   const { vocabSize, specials, roles } = tokenizer;
   const model = modelOf(tokenizer);
+  const sentencepiece = pieceSettings({}, model);
   const added = model.added.flatMap(({ content, special }) => (special ? [] : content));
   return {
     kind: "tokenizer",
@@ -44,10 +45,7 @@ export function describeTokenizer(tokenizer: Tokenizer, location: string): Token
     merges: merges.length / 3,
     longestTokenBytes: tokens.reduce((longest, token) => Math.max(longest, token.length), 0),
     settings: toOptions({
-      pattern,
-      regex,
-      normalize,
-      alphabet,
+      ...(sentencepiece ? { sentencepiece } : { pattern, regex, normalize, alphabet }),
       specials,
       added: added.length > 0 ? added : null,
       ...roles,

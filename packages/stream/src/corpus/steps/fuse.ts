@@ -89,7 +89,8 @@ export class Fused {
     });
     const kept = batch.places && Float64Array.from(places);
     const notes = said.length > 0 ? [...(batch.notes ?? []), ...said] : batch.notes;
-    return { ...batch, bytes, ends, places: kept, parts, records, filtered, notes };
+    const areLines = batch.areLines || this.#steps.some(splitsIntoLines);
+    return { ...batch, bytes, ends, areLines, places: kept, parts, records, filtered, notes };
   }
 
   /** Whether `read` has decided all, so that the file's one document need not be held whole. */
@@ -116,6 +117,10 @@ export class Fused {
     }
     return [documents, dropped, notes];
   }
+}
+
+function splitsIntoLines(step: Step): boolean {
+  return step.op === "split" && step.into === "lines";
 }
 
 function shareOf({ size, length }: InputFile, [start, end]: Range): number {

@@ -145,7 +145,8 @@ export class CountingThread {
 
   /** Checks once whether the pattern fails to split the text into words. */
   #checkSplit(): void {
-    if (this.#isSplitChecked) return;
+    // SentencePiece's words may well be whole sentences, and it has no pattern to change.
+    if (this.#isSplitChecked || this.#setup.job.words.sentencepiece) return;
     this.#isSplitChecked = true;
     const { words, distinctWords } = this.#counter;
     // Where whole lines are words, every other word is a line end.

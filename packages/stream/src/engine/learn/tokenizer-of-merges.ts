@@ -39,14 +39,13 @@ export async function tokenizerOfMerges(
     );
   }
   if (base && chars?.length) {
-    const characters = `the base lacked characters of the corpus, so ${formatCount(chars.length)} of the new tokens are characters`;
-    if (merges.length > 0 || missing > 0) run.reporter.say("note", characters);
-    else
-      run.reporter.say(
-        "warning",
-        `${characters}, and none is a merge`,
-        "raise `add`, or lower `characterCoverage`",
-      );
+    const characters = `${formatCount(chars.length)} of the new tokens are characters that the base lacked`;
+    if (merges.length > 0 || missing > 0) {
+      run.reporter.say("note", characters);
+    } else {
+      const hint = "raise `add`, or lower `characterCoverage`";
+      run.reporter.say("warning", `${characters}, and none is a merge`, hint);
+    }
   }
   if (missing > 0) {
     run.reporter.say(
