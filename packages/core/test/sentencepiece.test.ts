@@ -103,6 +103,19 @@ describe("training", () => {
     }
   });
 
+  it("puts the control and user-defined pieces last if asked, and still cuts down exactly", async () => {
+    const options = { added: ["[REF]"], reserved: 1, specialsAt: "last" };
+    const [large, small] = await Promise.all(
+      [280, 275].map((vocabSize) => trainPieces(["low lower newest"], { ...options, vocabSize })),
+    );
+    const model = decodePieceModel(toSentencePiece(large));
+    expect(textsOf(large).slice(-5)).toEqual(["<unk>", "<s>", "</s>", "[REF]", "<|reserved_0|>"]);
+    expect(model.trainer).toMatchObject({ unkId: 275, bosId: 276, eosId: 277 });
+    const text = "slow[REF] ☃";
+    expect([...reloaded(large).encode(text)]).toEqual(twinPieceIds(model, text));
+    expect(toSentencePiece(large.truncate(275))).toEqual(toSentencePiece(small));
+  });
+
   it.each([
     [{ sentencepiece: false, noSplitDigits: true }, /`noSplitDigits` is for `sentencepiece`/],
     [{ sentencepiece: false, characterCoverage: 0.9 }, /`characterCoverage` is for/],

@@ -37,7 +37,7 @@ export function markNeighbours(windows: u32): void {
     if (continuation & 1) store<u8>(CLASSES + <usize>ctz(~continuation) - 1, wideClass);
     for (let leads = wide & ~continuation; leads; leads &= leads - 1) {
       const at = <usize>ctz(leads);
-      const length = clz(~(<u32>load<u8>(address + at) << 24));
+      const length = clz(~((<u32>load<u8>(address + at)) << 24));
       wideClass = classAt(address + at);
       store<u8>(CLASSES + at, wideClass);
       store<u8>(CLASSES + at + length - 1, wideClass);

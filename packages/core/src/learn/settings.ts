@@ -58,7 +58,11 @@ export const LEARN_OPTIONS = {
     default: 1,
   },
   characterCoverage: {
-    ...option.positive("the share of the text that SentencePiece's or a base's alphabet covers", "FRACTION", 1),
+    ...option.positive(
+      "the share of the text that SentencePiece's or a base's alphabet covers",
+      "FRACTION",
+      1,
+    ),
     defaultText: "0.99995",
   },
   maxTokenChars: {

@@ -41,7 +41,8 @@ export class Markers {
       if (marker.length > 0) this.#add(marker, index);
     });
     const first = this.#firsts.indexOf(1);
-    if (this.#window < SHORT_WINDOW && first === this.#firsts.lastIndexOf(1)) this.#onlyFirst = first;
+    if (this.#window < SHORT_WINDOW && first === this.#firsts.lastIndexOf(1))
+      this.#onlyFirst = first;
   }
 
   /** The start of the leftmost, then longest, marker inside `[from, to)`, or -1. */

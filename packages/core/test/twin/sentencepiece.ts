@@ -18,16 +18,38 @@ const anyOf = (texts) =>
     .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
     .join("|");
 
-/** Every piece, in id order. */
-export function twinPieces(sentences: string[], options): string[] {
-  const { specials = [], added = [], characterCoverage = 0.99995, vocabSize } = options;
-  const meta = ["<unk>", "<s>", "</s>", ...specials, ...added];
-  if (!options.noByteFallback) meta.push(...BYTES);
-  const words = sentences
+function metaPieces({ specials = [], added = [], noByteFallback }): string[] {
+  return ["<unk>", "<s>", "</s>", ...specials, ...added, ...(noByteFallback ? [] : BYTES)];
+}
+
+function normalized(sentences: string[], options): string[] {
+  const meta = new RegExp(anyOf(metaPieces(options)), "g");
+  return sentences
     .filter((text) => text !== "")
     .map((text) => (options.noPrefixSpace ? text : ` ${text}`).replaceAll(" ", "▁"))
-    .map((text) => text.replace(new RegExp(anyOf(meta), "g"), "\x1f"))
-    .flatMap((text) => text.match(/▁+[^▁]*|[^▁]+/g));
+    .map((text) => text.replace(meta, "\x1f"));
+}
+
+/** The words that are counted: a sentence is cut between any two characters that make no piece. */
+export function twinSentenceWords(sentences: string[], options): string[] {
+  const joins = (pair) =>
+    ![..."\0\x1f▅"].some((char) => pair.includes(char)) && isValidPiece(pair, options);
+  return normalized(sentences, options).flatMap((text) => {
+    const words: string[] = [];
+    for (const char of text) {
+      const last = words.at(-1);
+      if (last && joins([...last].at(-1) + char)) words[words.length - 1] += char;
+      else words.push(char);
+    }
+    return words.map((word) => word.replaceAll("▁", " "));
+  });
+}
+
+/** Every piece, in id order. */
+export function twinPieces(sentences: string[], options): string[] {
+  const { characterCoverage = 0.99995, vocabSize } = options;
+  const meta = metaPieces(options);
+  const words = normalized(sentences, options).flatMap((text) => text.match(/▁+[^▁]*|[^▁]+/g));
   const alphabet = coveringChars([...words.join("").replace(/[\0▅]/g, "")], characterCoverage);
 
   const stretches = words.flatMap((word) =>
