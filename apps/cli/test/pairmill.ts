@@ -18,6 +18,8 @@ const INHERITED = [
   "HF_TOKEN_PATH",
   "AWS_ENDPOINT_URL",
   "AWS_EC2_METADATA_DISABLED",
+  "AWS_CONFIG_FILE",
+  "AWS_SHARED_CREDENTIALS_FILE",
 ];
 
 export interface Outcome {

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { listen, sendFile } from "../../../packages/stream/test/storage/loopback.ts";
+import { hashOf, listen, sendFile } from "../../../packages/stream/test/storage/loopback.ts";
 import { serveHub, TOKEN } from "../../../packages/stream/test/storage/loopback-hub.ts";
+import { useS3 } from "../../../packages/stream/test/storage/s3-environment.ts";
 import { CORPUS, expectSingleMachineBytes, TRAIN } from "./cluster-corpus.ts";
 import { prose, run, runJson, scratchFolder, start, tokenizerText } from "./pairmill.ts";
 import { REDIS, startRedis } from "./redis.ts";
@@ -64,6 +65,31 @@ test("hf://OWNER/NAME goes wherever a tokenizer does", async () => {
   expect(await runJson(folder, "inspect hf://me/model@main")).toMatchObject({ vocabSize: 900 });
 });
 
+test("a run starts and resumes on S3 without the right to delete", async () => {
+  const objects = new Map<string, Buffer>();
+  const entry = ([key, content]: [string, Buffer]) =>
+    `<Contents><Key>${key}</Key><Size>${content.length}</Size><ETag>"${hashOf("md5", content)}"</ETag></Contents>`;
+  const { origin, requests } = await listen((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, "http://s3");
+    const [key, prefix] = [pathname.slice("/b/".length), searchParams.get("prefix")];
+    if (request.method === "DELETE") return response.writeHead(403).end();
+    if (request.method === "PUT") return objects.set(key, request.body) && response.end();
+    if (objects.has(key)) return sendFile(request, response, objects.get(key));
+    if (prefix === null) return response.writeHead(404).end();
+    const listed = [...objects].filter(([each]) => each.startsWith(prefix)).sort();
+    const page = `<IsTruncated>false</IsTruncated>${listed.map(entry).join("")}`;
+    return response.end(`<ListBucketResult>${page}</ListBucketResult>`);
+  });
+  useS3(origin);
+  const folder = scratchFolder(CORPUS);
+  const { bytes } = await runJson(folder, `${TRAIN} --checkpoint s3://b/run`);
+  expect(await runJson(folder, `${TRAIN} --checkpoint s3://b/run`)).toMatchObject({
+    bytesReused: bytes,
+  });
+  expect(requests.map(({ method }) => method)).toContain("DELETE");
+  await expectSingleMachineBytes(folder);
+});
+
 describe.skipIf(!REDIS)("a queue worker", () => {
   test("reads the Hub at the coordinator's commit", async () => {
     const [hub, redis] = [await serveHub({ [NAME]: CORPUS }), await startRedis()];
@@ -74,6 +100,18 @@ describe.skipIf(!REDIS)("a queue worker", () => {
     start(folder, `worker --queue ${redis.url} --threads 1 --root . --root hf://${NAME}`);
     expect(await coordinator.ended).toMatchObject({ status: 0 });
     await expectSingleMachineBytes(folder);
+  });
+
+  test("holds out the documents that one machine does", async () => {
+    const [redis, folder] = [await startRedis(), scratchFolder(CORPUS)];
+    const train = `${TRAIN} --holdout 0.3`;
+    const { holdout } = await runJson(folder, `${train} --no-checkpoint`);
+    const alone = tokenizerText(folder);
+    start(folder, `worker --queue ${redis.url} --threads 1 --root .`);
+    const queued = await runJson(folder, `${train} --queue ${redis.url}`);
+    expect(queued).toMatchObject({ holdout, bytesReused: 0 });
+    expect(holdout.documents).toBeGreaterThan(0);
+    expect(tokenizerText(folder)).toBe(alone);
   });
 
   test("reads a URL only under its roots", async () => {
