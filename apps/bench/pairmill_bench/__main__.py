@@ -15,6 +15,7 @@ from .race import say
 from .report import Table, markdown, save
 from .settings import Settings
 from .suites import (
+    balance,
     counting,
     edges,
     encoding,
@@ -29,6 +30,7 @@ from .suites import (
     merge,
     passes,
     pipelines,
+    pruning,
     ranks,
     sentencepiece,
     train,
@@ -44,6 +46,8 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "ids": ids.measure,
     "like": like.measure,
     "pipelines": pipelines.measure,
+    "balance": balance.measure,
+    "pruning": pruning.measure,
     "encoding": encoding.measure,
     "layouts": layouts.measure,
     "estimate": estimate.measure,

@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 
 /** What each example must print. */
 const OUTPUTS = {
+  "balance-languages": /^(\w+ × [\d.]+: \d+ tokens, now \d+\n){4}.* needs [1-9]\d% fewer tokens\n$/,
   "estimate-then-train":
     /expecting [\d,]+ distinct words.*\n.*\nfound [\d,]+, in the range: true\nwithin the budget: true\n/,
   "quick-start": /Learned 32,768 tokens[\s\S]+All\| human\|.* rights\|/,

@@ -38,6 +38,7 @@ export {
   trainSettings,
 } from "./learn/settings.ts";
 export { type Start, Vocabulary } from "./learn/vocabulary.ts";
+export { type AuditLists, auditLists, type Usage } from "./metrics/audit.ts";
 export { type CompressionGain, compressionOn } from "./metrics/compression-gain.ts";
 export { splitsAtMarks } from "./metrics/marks.ts";
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
@@ -63,6 +64,8 @@ export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { JsonObject, Model } from "./tokenizer/model.ts";
+export { pruneModel } from "./tokenizer/prune.ts";
+export { checkSize } from "./tokenizer/subset.ts";
 export {
   createByteDecoder,
   droppedBy,

@@ -1,4 +1,5 @@
 export type {
+  AuditLists,
   CompressionGain,
   CurvePoint,
   ListedToken,
@@ -15,6 +16,9 @@ export {
   type MergeCountsOptions,
   mergeCounts,
 } from "./count-corpus.ts";
+export { audit } from "./engine/audit/audit.ts";
+export type { Audit } from "./engine/audit/findings.ts";
+export type { AuditOptions } from "./engine/audit/options.ts";
 export type { Cluster } from "./engine/count/cluster.ts";
 export type { Guard } from "./engine/count/guard.ts";
 export type { Dtype } from "./engine/encode/id-writer.ts";
@@ -27,6 +31,8 @@ export type {
 } from "./engine/evaluate/evaluation.ts";
 export type { EvaluateOptions } from "./engine/evaluate/options.ts";
 export { evaluationTable } from "./engine/evaluate/table.ts";
+export type { PruneOptions } from "./engine/prune/options.ts";
+export { type PruneResult, prune } from "./engine/prune/prune.ts";
 export type { Checkpoint } from "./engine/run/checkpoint.ts";
 export type { HoldoutCompression, Phase, RunEvent, RunSummary } from "./engine/run/events.ts";
 export type { LocalRunOptions, RunOptions } from "./engine/run-options.ts";
@@ -52,15 +58,18 @@ export type { PipelineComponent, TokenizerDescription } from "./inspect/describe
 export { type InspectPathOptions, inspectPath, type PathDescription } from "./inspect-path.ts";
 export { type PlacedDocument, type ReadDocumentsOptions, readDocuments } from "./read-documents.ts";
 export type { NodeBase, NodeResult, RecipeSettings } from "./recipes/node.ts";
+export type { AuditNode } from "./recipes/operators/audit.ts";
 export type { CountNode } from "./recipes/operators/count.ts";
 export type { EvalNode } from "./recipes/operators/eval.ts";
 export type { ExportNode } from "./recipes/operators/export.ts";
 export type { FilterNode } from "./recipes/operators/filter.ts";
 export type { FlatMapNode } from "./recipes/operators/flat-map.ts";
+export type { LoadNode } from "./recipes/operators/load.ts";
 export type { MapNode } from "./recipes/operators/map.ts";
 export type { MapCountsNode } from "./recipes/operators/map-counts.ts";
 export type { MixNode } from "./recipes/operators/mix.ts";
 export type { ModuleNode } from "./recipes/operators/module.ts";
+export type { PruneNode } from "./recipes/operators/prune.ts";
 export type { SampleNode } from "./recipes/operators/sample.ts";
 export type { SourceNode } from "./recipes/operators/source.ts";
 export type { TrainNode } from "./recipes/operators/train.ts";

@@ -1,4 +1,5 @@
 import type { FlagGroup } from "../flags/flag.ts";
+import { audit } from "./audit.ts";
 import type { Command } from "./command.ts";
 import { count } from "./count.ts";
 import { decode } from "./decode.ts";
@@ -9,6 +10,7 @@ import { exportCommand } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { merge } from "./merge.ts";
 import { partition } from "./partition.ts";
+import { prune } from "./prune.ts";
 import { run } from "./run.ts";
 import { tokenize } from "./tokenize.ts";
 import { train } from "./train.ts";
@@ -29,6 +31,8 @@ export const COMMANDS: readonly Command[] = [
   tokenize,
   exportCommand,
   evalCommand,
+  audit,
+  prune,
 ];
 
 /** The flags that a command's messages may name. A recipe's parameters keep their own spelling. */

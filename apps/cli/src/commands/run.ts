@@ -6,6 +6,7 @@ import { clusterFor, NON_LEADER_SUMMARY } from "../cluster.ts";
 import { flagGroup } from "../flags/flag.ts";
 import { COUNTING, type CountingOptions, REPORTING } from "../flags/groups.ts";
 import { amountOf } from "../output/amounts.ts";
+import { auditLines } from "../output/audit.ts";
 import { describeFailure } from "../output/failure.ts";
 import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
@@ -73,7 +74,7 @@ export const run: Command<Options> = {
       },
       cluster?.leads === false && failures.length === 0
         ? [NON_LEADER_SUMMARY]
-        : [...results.map(([, result]) => wroteLine(result)), ...lines],
+        : [...results.flatMap(([, result]) => resultLines(result)), ...lines],
     );
     // Results that failed for the same reason share one error.
     for (const error of new Set(Object.values(outcome.failures))) {
@@ -84,6 +85,12 @@ export const run: Command<Options> = {
     }
   },
 };
+
+function resultLines(result: NodeResult): string[] {
+  const { outputs, audit } = result;
+  if (!audit) return [wroteLine(result)];
+  return [...auditLines(audit), `Wrote ${outputs.map(showPath).join(", ")}`];
+}
 
 function wroteLine({ outputs, summary, tokenizer }: NodeResult): string {
   const content = tokenizer

@@ -114,3 +114,8 @@ export const JSON_ONLY = flagGroup(REPORTING.title, {
 export function outputOption(label: string, help: string): Option<string> {
   return { ...option.path(help, label), isRequired: true };
 }
+
+export const ON_CORPUS: Option<readonly string[]> = {
+  ...option.list("the corpus: a file, a folder, a quoted glob, a URL, or - for stdin", "INPUT"),
+  isRequired: true,
+};

@@ -44,6 +44,12 @@ const WORDINGS: Record<Phase, Wording> = {
       holdout &&
       `Held out ${amountOf(holdout.documents, "document")}, ${formatBytes(holdout.bytes)}: ${holdout.bytesPerToken.toFixed(2)} bytes per token`,
   },
+  balance: {
+    doing: "Balancing",
+    amount: formatCount,
+    done: ({ balance }, time) =>
+      balance && `Balanced in ${time}. To pin it, mix by weights: ${yamlOf(balance.weights)}`,
+  },
   write: { doing: "Writing", amount: formatBytes, done: () => undefined },
   scan: {
     doing: "Finding the latest documents",
@@ -96,4 +102,11 @@ function read(verb: string, summary: RunSummary, time: string): string {
 
 function reuse(units: number, amount: (units: number) => string): string {
   return units > 0 ? ` (${amount(units)} from the checkpoint)` : "";
+}
+
+/** An id is quoted where YAML would take it for a number, a boolean or null. */
+function yamlOf(weights: Record<string, number>): string {
+  const key = (id: string): string => (/^(\d|(true|false|null)$)/i.test(id) ? `"${id}"` : id);
+  const members = Object.entries(weights).map(([id, weight]) => `${key(id)}: ${weight}`);
+  return `{ ${members.join(", ")} }`;
 }

@@ -9,11 +9,11 @@ import { newTokensOf } from "../tokenizer/new-tokens.ts";
 import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
 import type { WordSettings } from "../words/settings.ts";
 
-/** The compression of the counted words before and after extending. */
+/** The compression of a corpus before and after extending or pruning a tokenizer. */
 export interface CompressionGain {
-  /** With the base. */
+  /** With the tokenizer that was given. */
   bytesPerTokenBefore: number;
-  /** With the added tokens too. */
+  /** With the new one. */
   bytesPerTokenAfter: number;
 }
 

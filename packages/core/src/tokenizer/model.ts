@@ -86,6 +86,11 @@ export function specialIds({ added }: Model): Set<number> {
   return new Set(added.filter(({ special }) => special).map(({ id }) => id));
 }
 
+/** The ids that are in use, in rising order. */
+export function idsOf({ tokens }: Model): number[] {
+  return [...tokens.keys()].filter((id) => tokens[id] !== undefined);
+}
+
 export function idsByToken(tokens: Model["tokens"]): Map<string, number> {
   const ids = new Map<string, number>();
   for (const [id, token] of tokens.entries()) if (token !== undefined) ids.set(token, id);

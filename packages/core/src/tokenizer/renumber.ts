@@ -27,7 +27,7 @@ export function renumber(model: Model, tokens: string[]): Model {
     unkId: model.unkId === null ? null : (newIds[model.unkId] as number),
     pipeline: {
       ...model.pipeline,
-      post_processor: renumberProcessor(model.pipeline.post_processor, ids),
+      post_processor: renumberProcessor(model.pipeline.post_processor, (token) => idIn(ids, token)),
     },
     padding: model.padding && {
       ...model.padding,
@@ -37,17 +37,25 @@ export function renumber(model: Model, tokens: string[]): Model {
   };
 }
 
+/** The tokens that the post-processor adds, which need not be added tokens. */
+export function processorIds({ pipeline, tokens }: Model): number[] {
+  const ids: number[] = [];
+  renumberProcessor(pipeline.post_processor, (token) => ids.push(tokens.indexOf(token)));
+  return ids.filter((id) => id >= 0);
+}
+
+function idIn(ids: Map<string, number>, token: string): number {
+  const id = ids.get(token);
+  if (id !== undefined) return id;
+  const problem = `the post_processor needs ${JSON.stringify(token)}, which the vocabulary lacks`;
+  throw new PairmillError("UNSUPPORTED", problem, { hint: "make it an added token" });
+}
+
 /** Post-processors name their tokens as `[token, id]` or as `{ tokens, ids }`. */
 function renumberProcessor(
   processor: Pipeline["post_processor"],
-  ids: Map<string, number>,
+  idOf: (token: string) => number,
 ): Pipeline["post_processor"] {
-  const idOf = (token: string): number => {
-    const id = ids.get(token);
-    if (id !== undefined) return id;
-    const problem = `the post_processor needs ${JSON.stringify(token)}, which would be cut`;
-    throw new PairmillError("UNSUPPORTED", problem, { hint: "give a larger `vocabSize`" });
-  };
   return JSON.parse(JSON.stringify(processor), (key, value) => {
     if ((key === "sep" || key === "cls") && Array.isArray(value)) return [value[0], idOf(value[0])];
     return Array.isArray(value?.tokens) ? { ...value, ids: value.tokens.map(idOf) } : value;

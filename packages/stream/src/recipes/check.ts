@@ -124,6 +124,11 @@ function anchor(node: Mapping, { properties }: Shape, folder: string): void {
     path === STDIN || isAbsolute(path) || schemeOf(path) ? path : join(folder, path);
   for (const [name, member] of Object.entries(node)) {
     if (properties[name].kind !== "path") continue;
-    node[name] = Array.isArray(member) ? member.map(from) : from(String(member));
+    if (Array.isArray(member)) node[name] = member.map(from);
+    else if (!isObject(member)) node[name] = from(String(member));
+    else {
+      const entries = Object.entries(member).map(([key, path]) => [key, from(String(path))]);
+      node[name] = Object.fromEntries(entries);
+    }
   }
 }

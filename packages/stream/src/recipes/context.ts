@@ -1,13 +1,14 @@
 import type { ExtendOptions } from "@pairmill/core";
 import { invalidOption } from "@pairmill/core/internal";
 import { isPipe } from "../corpus/files/input-file.ts";
+import type { Plan } from "../corpus/plan/plan.ts";
 import type { ClusterRun } from "../engine/count/cluster.ts";
 import { checkNotAnInput } from "../engine/count/plan-inputs.ts";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation, showLocation } from "../storage/location.ts";
 import { CountJobs } from "./count-jobs.ts";
 import type { RecipeSettings } from "./node.ts";
-import type { Branch, CorpusSource } from "./operator.ts";
+import type { Branch } from "./operator.ts";
 import { TrainingJobs } from "./training-jobs.ts";
 
 /** What the operators of one run share. */
@@ -55,9 +56,9 @@ export class Context {
     for (const { source } of branches) checkNotAnInput(output, await source.open());
   }
 
-  /** Records a full read of a source, and refuses a second read of a pipe. */
-  async willRead(source: CorpusSource, reader: string): Promise<void> {
-    for (const { location } of (await source.open()).plan.files.filter(isPipe)) {
+  /** Records a full read of a plan, and refuses a second read of a pipe. */
+  willRead(plan: Plan, reader: string): void {
+    for (const { location } of plan.files.filter(isPipe)) {
       if ((this.#pipeReaders.get(location) ?? reader) !== reader) {
         throw invalidOption(
           `${showLocation(location)} can be read only once, and the recipe needs it twice`,

@@ -41,7 +41,7 @@ export class CountJobs {
     const planned = await source.open();
     const run = this.#context.runOf(branch.nodes.join(" > "));
     checkGiven(planned, words, stages.length > 0, run);
-    await this.#context.willRead(source, key);
+    this.#context.willRead(planned.plan, key);
     const scope = this.#sharesFiles(branch, words, planned) ? { scope: source.id } : {};
     const counted = once(async () => {
       if (this.#timeout && planned.plan.files.length > 0) throw this.#timeout;

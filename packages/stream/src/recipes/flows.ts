@@ -60,11 +60,10 @@ export function sumOf(id: string, inputs: readonly CountsFlow[]): CountsFlow {
     id,
     branches: inputs.flatMap((input) => input.branches),
     words: inputs.reduce((words, input) => withWords(words, input.words), {}),
-    async request(words) {
+    async request(words, training) {
+      if (inputs.length === 1) return inputs[0].request(words, training);
       const parts = await inTurn(inputs, (input) => input.request(words));
-      return parts.length === 1
-        ? parts[0]
-        : async () => sumCounted(await inTurn(parts, (part) => part()));
+      return async () => sumCounted(await inTurn(parts, (part) => part()));
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { FinishOptions, LearnOptions, Tokenizer, WordOptions } from "@pairmill/core";
 import type { ReadOptions } from "../corpus/documents/options.ts";
 import type { ChooseOptions } from "../corpus/steps/options.ts";
+import type { Audit } from "../engine/audit/findings.ts";
 import type { Evaluation } from "../engine/evaluate/evaluation.ts";
 import type { RunSummary } from "../engine/run/events.ts";
 
@@ -12,7 +13,7 @@ export interface RecipeSettings
     Omit<FinishOptions, "chatTemplate">,
     Pick<ChooseOptions, "holdout" | "seed"> {}
 
-/** What every node but a source has. */
+/** What every node but `source` and `load` has. */
 export interface NodeBase {
   /** Unique in its recipe. */
   id: string;
@@ -26,8 +27,10 @@ export interface NodeResult {
   outputs: string[];
   /** What went into it. */
   summary: RunSummary;
-  /** Of a `train` or `export` node. */
+  /** Of a `train`, `prune` or `export` node. */
   tokenizer?: Tokenizer;
   /** Of an `eval` node. */
   evaluation?: Evaluation;
+  /** Of an `audit` node. */
+  audit?: Audit;
 }

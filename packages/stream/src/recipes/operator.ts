@@ -1,7 +1,7 @@
 // What an operator is, and what passes along a recipe's edges. An edge carries no data, only a way
 // to request it, so that only what a result needs is ever read, and read once.
 import type { Tokenizer, WordOptions } from "@pairmill/core";
-import type { Option, WordSettings } from "@pairmill/core/internal";
+import type { Option, TrainSettings, WordSettings } from "@pairmill/core/internal";
 import type { ReadSettings } from "../corpus/documents/options.ts";
 import type { Step } from "../corpus/steps/step.ts";
 import type { PlannedInputs } from "../engine/count/plan-inputs.ts";
@@ -60,7 +60,14 @@ export interface CountsFlow extends FlowBase {
   branches: Branch[];
   /** The word options that upstream nodes have set. */
   words: WordOptions;
-  request(words: WordSettings): Promise<Lazy<Counted>>;
+  /** `training` is given where these counts, and no others, are what a tokenizer learns from. */
+  request(words: WordSettings, training?: Training): Promise<Lazy<Counted>>;
+}
+
+export interface Training {
+  /** The `train` node. */
+  id: string;
+  settings: TrainSettings;
 }
 
 export interface TokenizerFlow extends FlowBase {

@@ -1,13 +1,16 @@
 import type { Operator } from "./operator.ts";
+import type { AuditNode } from "./operators/audit.ts";
 import type { CountNode } from "./operators/count.ts";
 import type { EvalNode } from "./operators/eval.ts";
 import type { ExportNode } from "./operators/export.ts";
 import type { FilterNode } from "./operators/filter.ts";
 import type { FlatMapNode } from "./operators/flat-map.ts";
+import type { LoadNode } from "./operators/load.ts";
 import type { MapNode } from "./operators/map.ts";
 import type { MapCountsNode } from "./operators/map-counts.ts";
 import type { MixNode } from "./operators/mix.ts";
 import type { ModuleNode } from "./operators/module.ts";
+import type { PruneNode } from "./operators/prune.ts";
 import type { SampleNode } from "./operators/sample.ts";
 import type { SourceNode } from "./operators/source.ts";
 import type { TrainNode } from "./operators/train.ts";
@@ -25,8 +28,11 @@ export type RecipeNode =
   | MixNode
   | MapCountsNode
   | TrainNode
+  | LoadNode
+  | PruneNode
   | ExportNode
   | EvalNode
+  | AuditNode
   | WriteNode;
 
 export type OperatorName = RecipeNode["op"];
@@ -42,8 +48,11 @@ const OPERATORS: Record<OperatorName, () => Promise<{ operator: unknown }>> = {
   mix: () => import("./operators/mix.ts"),
   "map-counts": () => import("./operators/map-counts.ts"),
   train: () => import("./operators/train.ts"),
+  load: () => import("./operators/load.ts"),
+  prune: () => import("./operators/prune.ts"),
   export: () => import("./operators/export.ts"),
   eval: () => import("./operators/eval.ts"),
+  audit: () => import("./operators/audit.ts"),
   write: () => import("./operators/write.ts"),
 };
 

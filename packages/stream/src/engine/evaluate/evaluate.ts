@@ -10,8 +10,6 @@ import {
 import { isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
 import { checkWritable } from "../../storage/check-writable.ts";
-import { resolveLocation } from "../../storage/location.ts";
-import { storageFor } from "../../storage/storage-for.ts";
 import { withoutSecrets } from "../../storage/web-location.ts";
 import { encodeCorpus } from "../encode/encode-corpus.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
@@ -64,9 +62,7 @@ export function evaluate(
 }
 
 export async function savePage(evaluation: Evaluation, file: string): Promise<void> {
-  const { page } = await import("./page/page.ts");
-  const location = resolveLocation(file);
-  await storageFor(location).put(location, [Buffer.from(page(evaluation))]);
+  await (await import("./page/page.ts")).saveEvaluationPage(evaluation, file);
 }
 
 export async function evaluateOpened(

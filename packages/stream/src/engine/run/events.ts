@@ -5,11 +5,12 @@ import type { TextTotals } from "../../corpus/documents/totals.ts";
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
  * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
  * `encode` turns text into ids, and `scan` looks for the latest documents; their unit is stored bytes.
- * `measure` finds what extending a tokenizer gained, in bytes of counts. `holdout` encodes the
- * held-out documents after training, in stored bytes.
+ * `measure` finds what extending a tokenizer gained, in bytes of counts, or what pruning one lost, in
+ * stored bytes. `holdout` encodes the held-out documents after training, in stored bytes. `balance`
+ * tries weights for a mix, and has the progress of each try's own phases.
  */
 export type Phase =
-  "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure" | "holdout";
+  "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure" | "holdout" | "balance";
 
 /** How well a tokenizer compresses the documents that its training held out. */
 export interface HoldoutCompression {
@@ -30,10 +31,19 @@ export interface RunSummary extends TextTotals {
   mergesReused: number;
   /** When the distinct words did not fit in memory: the passes that learning made. */
   passes?: number;
-  /** When a tokenizer was extended: its compression of the counted words, before and after. */
+  /** When a tokenizer was extended or pruned: its compression of the corpus, before and after. */
   compression?: CompressionGain;
   /** After training with `holdout`. */
   holdout?: HoldoutCompression;
+  /** When a mix was balanced for a tokenizer. Each member is by the id of the mix's input. */
+  balance?: {
+    /** As the mix's `weights`, they give the same tokenizer. */
+    weights: Record<string, number>;
+    /** The tokens of each translation, under the weights that the search started from. */
+    tokensBefore: Record<string, number>;
+    /** The same under `weights`. */
+    tokensAfter: Record<string, number>;
+  };
   /** The message of each warning, such as of text that was left out by a guess. Up to 100. */
   warnings: string[];
   seconds: number;

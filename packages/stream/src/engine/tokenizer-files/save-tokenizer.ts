@@ -1,16 +1,16 @@
-import { newTokens, type Tokenizer } from "@pairmill/core";
+import type { Tokenizer } from "@pairmill/core";
 import { encodeUtf8 } from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
 import { putTogether } from "../../storage/put-together.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { RunOptions } from "../run-options.ts";
-import { isFile, readText } from "./load-tokenizer.ts";
+import { ID_LISTS, idLists, outdatedLists } from "./id-lists.ts";
 import type { ExportFormat } from "./options.ts";
 import { PIECE_FILE, piecesBeside, writePieces } from "./piece-files.ts";
 import { setAsideOverruling, setAsidePieces } from "./set-aside.ts";
 
-const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json", PIECE_FILE];
+const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", ...ID_LISTS, PIECE_FILE];
 
 /**
  * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
@@ -18,7 +18,8 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
  * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it. For `sentencepiece` it is the
  * `.model` file. Under `hf`, a tokenizer that was trained or loaded with one gets `tokenizer.model` too.
  *
- * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids.
+ * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids. Given the
+ * `oldIds` that `prune` returned, `kept_tokens.json` holds them.
  *
  * What is written is what loads: an older file in the folder that would overrule the new ones, such
  * as `chat_template.jinja`, is renamed to `NAME.old`, with a warning to `onProgress`.
@@ -33,23 +34,27 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", "new_tokens.json"
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  options: { format?: ExportFormat; base?: Tokenizer } & Pick<RunOptions, "onProgress"> = {},
+  options: { format?: ExportFormat; base?: Tokenizer; oldIds?: readonly number[] } & Pick<
+    RunOptions,
+    "onProgress"
+  > = {},
 ): Promise<string[]> {
   const { format = "hf", base } = options;
   const output = resolveLocation(path);
   if (format === "sentencepiece") return [await savePieces(tokenizer, output)];
-  const isOneFile = !base && isOutputFile(output, format);
+  const lists = idLists(tokenizer, options);
+  const isOneFile = Object.keys(lists).length === 0 && isOutputFile(output, format);
   const texts = tokenizer.toFiles(format);
-  const list = base && { "new_tokens.json": newTokensText(base, tokenizer) };
-  const files = Object.entries({ ...texts, ...list }).map(([name, text], index) => ({
+  const written = { ...texts, ...lists };
+  const files = Object.entries(written).map(([name, text], index) => ({
     location: isOneFile ? [output, `${output}.json`][index] : joinLocation(output, name),
     content: [encodeUtf8(text)],
   }));
   const pieces = format === "hf" ? await piecesBeside(tokenizer, options.onProgress) : undefined;
   if (pieces) files.push({ location: joinLocation(output, PIECE_FILE), content: [pieces] });
-  const outdatesList = format === "hf" && !base && (await outdatesNewTokens(output, texts));
+  const outdated = format === "hf" ? await outdatedLists(output, written, base) : [];
   await putTogether(files);
-  if (outdatesList) await storageFor(output).delete(joinLocation(output, "new_tokens.json"));
+  for (const location of outdated) await storageFor(output).delete(location);
   const renamed = isOneFile ? [] : await setAsideOverruling(output, format, texts);
   if (format === "hf" && !pieces) renamed.push(...(await setAsidePieces(output)));
   if (renamed.length > 0) {
@@ -60,13 +65,6 @@ export async function saveTokenizer(
     });
   }
   return files.map(({ location }) => location);
-}
-
-/** Whether an earlier extension's list would describe another tokenizer once `texts` are written. */
-async function outdatesNewTokens(folder: string, texts: Record<string, string>): Promise<boolean> {
-  if (!(await isFile(joinLocation(folder, "new_tokens.json")))) return false;
-  const earlier = joinLocation(folder, "tokenizer.json");
-  return !(await isFile(earlier)) || (await readText(earlier)) !== texts["tokenizer.json"];
 }
 
 async function savePieces(tokenizer: Tokenizer, output: string): Promise<string> {
@@ -99,15 +97,4 @@ export async function checkTokenizerOutput(folder: string): Promise<string[]> {
   const files = FILE_NAMES.map((name) => joinLocation(location, name));
   for (const file of files) await checkWritable(file, "file");
   return [location, ...files];
-}
-
-function newTokensText(base: Tokenizer, extended: Tokenizer): string {
-  const lines = newTokens(base, extended).map((token) => `\n    ${JSON.stringify(token)}`);
-  return `{
-  "format": "pairmill-new-tokens",
-  "version": 1,
-  "baseVocabSize": ${base.vocabSize},
-  "tokens": [${lines.join(",")}
-  ]
-}\n`;
 }

@@ -2,12 +2,13 @@ import { formatPercent, invalidOption, option } from "@pairmill/core/internal";
 import { bytesBehind, type Counted } from "../../engine/counts/counted.ts";
 import { mixCounted, scaledWeights } from "../../engine/counts/mix.ts";
 import { keyOf } from "../../engine/run/job.ts";
+import { openBalance } from "../balance.ts";
 import { inTurn, onlyOne, sumOf } from "../flows.ts";
 import type { NodeBase } from "../node.ts";
-import { oncePerKey } from "../once.ts";
+import { once, oncePerKey } from "../once.ts";
 import type { CountsFlow, Lazy, Operator, Param } from "../operator.ts";
 
-/** A weighted sum of its inputs' counts. The weights are given in one of three ways. */
+/** A weighted sum of its inputs' counts. The weights are given in one of three ways, or found. */
 export interface MixNode extends NodeBase {
   op: "mix";
   /** By input id: how many times its text counts. Default: once. */
@@ -16,6 +17,12 @@ export interface MixNode extends NodeBase {
   shares?: Record<string, number>;
   /** An input's share follows its bytes to the power of 1 / this: 1 changes nothing, more evens out. */
   temperature?: number;
+  /**
+   * By input id: the path of its translation of one text. The mix then finds the weights under which
+   * the costliest translation has the fewest tokens, starting from those that it is given. The
+   * other inputs keep their shares. It must be the only input of each `train` node that takes it.
+   */
+  balance?: Record<string, string>;
 }
 
 const byInput = (help: string): Param => ({
@@ -28,7 +35,8 @@ const byInput = (help: string): Param => ({
 });
 
 export const operator: Operator<MixNode, "counts"> = {
-  summary: "Adds its inputs' counts up by weight, by share of bytes, or by temperature.",
+  summary:
+    "Adds its inputs' counts up by weight, by share of bytes or by temperature, or balances them.",
   takes: "counts",
   params: {
     weights: byInput("how many times each input's text counts (default: once)"),
@@ -37,9 +45,21 @@ export const operator: Operator<MixNode, "counts"> = {
       "shares follow bytes to the power of 1 / this: 1 changes nothing, more evens out",
       "T",
     ),
+    balance: {
+      help: "each language's translation of one text, whose token counts the weights should even out",
+      kind: "path",
+      expected: "a mapping from two or more input ids to paths",
+      schema: {
+        type: "object",
+        additionalProperties: { type: "string", minLength: 1 },
+        minProperties: 2,
+      },
+    },
   },
   prepare(node, inputs, context) {
-    const way = onlyOne(node, ["weights", "shares", "temperature"]);
+    const ways = ["weights", "shares", "temperature"] as const;
+    const startsPlain = node.balance && ways.every((name) => node[name] === undefined);
+    const way = startsPlain ? "weights" : onlyOne(node, [...ways]);
     const given = numbersOf(
       node,
       inputs.map((input) => input.id),
@@ -48,23 +68,26 @@ export const operator: Operator<MixNode, "counts"> = {
     const used = inputs.filter((input) => given.get(input.id) !== 0);
     const run = context.runOf(node.id);
 
-    async function mix(counts: Lazy<Counted>[]): Promise<Counted> {
-      const parts = await inTurn(counts, (part) => part());
+    function weightsOf(parts: Counted[]): number[] {
       const bytes = parts.map(bytesBehind);
-      const weights = scaledWeights(
+      return scaledWeights(
         used.map(({ id }, index) => {
-          if (way === "weights") return Number(given.get(id));
-          if (bytes[index] === 0) {
+          if (bytes[index] === 0 && (way !== "weights" || node.balance)) {
             throw invalidOption(
-              `"${node.id}" cannot mix by ${way}: the counts of "${id}" do not say how much text they are of`,
+              `"${node.id}" cannot mix by ${node.balance ? "balance" : way}: the counts of "${id}" do not say how much text they are of`,
               "mix a .counts.tsv file by weights",
             );
           }
+          if (way === "weights") return Number(given.get(id));
           const share = bytes[index] / bytes.reduce((sum, more) => sum + more);
           return Number(given.get(id)) * share ** (1 / (node.temperature ?? Infinity) - 1);
         }),
         way === "weights",
       );
+    }
+
+    function mix(parts: Counted[]): Promise<Counted> {
+      const [bytes, weights] = [parts.map(bytesBehind), weightsOf(parts)];
       const total = bytes.reduce((sum, more, index) => sum + more * weights[index], 0);
       const shown = used.map(({ id }, index) => {
         const share = bytes.includes(0)
@@ -78,23 +101,34 @@ export const operator: Operator<MixNode, "counts"> = {
 
     const sum = sumOf(node.id, used);
     const mixed = oncePerKey<Counted>();
-    const request: CountsFlow["request"] = async (words) => {
+    const request: CountsFlow["request"] = async (words, training) => {
+      const balance = node.balance && (await openBalance(node, used, training, context));
       const counts = await inTurn(used, (input) => input.request(words));
-      return mixed(words, () => mix(counts));
+      const parts: Lazy<Counted[]> = () => inTurn(counts, (part) => part());
+      return balance
+        ? once(() => parts().then((each) => balance(each, weightsOf(each))))
+        : mixed(words, () => parts().then(mix));
     };
     return { gives: { ...sum, request } };
   },
 };
 
 /** Each input's weight or share; 1 where there is none. */
-function numbersOf({ weights, shares }: MixNode, ids: string[]): Map<string, number> {
+function numbersOf({ weights, shares, balance = {} }: MixNode, ids: string[]): Map<string, number> {
   const name = weights ? "weights" : "shares";
   const given = new Map(Object.entries(weights ?? shares ?? {}));
-  const stranger = [...given.keys()].find((id) => !ids.includes(id));
+  const stranger = [...given.keys(), ...Object.keys(balance)].find((id) => !ids.includes(id));
   if (stranger !== undefined) {
     throw invalidOption(
-      `${name} names ${JSON.stringify(stranger)}, which is not one of its inputs`,
+      `${given.has(stranger) ? name : "balance"} names ${JSON.stringify(stranger)}, which is not one of its inputs`,
       `its inputs are ${ids.join(", ")}`,
+    );
+  }
+  const unread = Object.keys(balance).find((id) => given.get(id) === 0);
+  if (unread) {
+    throw invalidOption(
+      `balance names "${unread}", which ${name} leaves out with a 0`,
+      "give it more, or take it out of balance",
     );
   }
   const unnamed = shares && ids.find((id) => !given.has(id));

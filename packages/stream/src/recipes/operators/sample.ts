@@ -74,7 +74,7 @@ function latest(
   const run = context.runOf(id);
   const firstPass = once(async () => {
     const parts = await inTurn([...branches.entries()], async ([index, branch]) => {
-      await context.willRead(branch.source, id);
+      context.willRead((await branch.source.open()).plan, id);
       return { ...requested[index], ...(await corpusOf(branch)) };
     });
     return findLeastRank(parts, Number(node.latest), run);

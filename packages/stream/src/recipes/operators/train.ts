@@ -73,7 +73,7 @@ export const operator: Operator<TrainNode, "counts"> = {
     const request = once(async () => {
       const settings = trainSettings(await withGivenWords(sum, options));
       reporter.sayAll(templateWarnings(settings));
-      const counted = await sum.request(settings.words);
+      const counted = await sum.request(settings.words, { id, settings });
       return once(context.trainingJobs.request(id, counted, settings));
     });
     return {

@@ -30,7 +30,7 @@ export const operator: Operator<WriteNode, "documents"> = {
       async open() {
         await context.checkNotRead(output, branches);
         for (const [index, { source }] of branches.entries()) {
-          await context.willRead(source, `${id} ${index}`);
+          context.willRead((await source.open()).plan, `${id} ${index}`);
           if ((await source.open()).plan.files.length === 0) {
             throw invalidOption(
               `"${source.id}" holds counts, not documents to write`,

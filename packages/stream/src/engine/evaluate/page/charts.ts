@@ -1,7 +1,7 @@
 import { formatCount } from "@pairmill/core";
+import { html, type Markup } from "../../page/markup.ts";
+import { colourOf } from "../../page/style.ts";
 import type { EvaluatedTokenizer, Evaluation } from "../evaluation.ts";
-import { html, type Markup } from "./markup.ts";
-import { colourOf } from "./style.ts";
 
 const [WIDTH, HEIGHT] = [420, 260];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, WIDTH - 20, 10, HEIGHT - 40];

@@ -1,14 +1,13 @@
 import { formatBytes, formatCount, type ListedToken } from "@pairmill/core/internal";
+import { html, type Markup } from "../../page/markup.ts";
+import { savePage } from "../../page/save-page.ts";
 import type { CorpusResult, Evaluation } from "../evaluation.ts";
 import { evaluationTable } from "../table.ts";
 import { compressionBars, curveChart, label, lengthChart } from "./charts.ts";
-import { html, type Markup } from "./markup.ts";
-import { STYLE } from "./style.ts";
 
 const MAX_TOKEN_CHARS = 72;
 
-/** One page that stands alone. Its policy forbids scripts and requests, whatever it holds. */
-export function page(evaluation: Evaluation): string {
+export function saveEvaluationPage(evaluation: Evaluation, file: string): Promise<void> {
   const { corpora, tokenizers } = evaluation;
   const legend = html`<p class="legend">${tokenizers.map((tokenizer, index) => html`${label(tokenizer, index)} `)}</p>`;
   const bytes = corpora.reduce((sum, corpus) => sum + corpus.bytes, 0);
@@ -18,18 +17,7 @@ export function page(evaluation: Evaluation): string {
     formatCount(tokenizer.unusedCount),
     `${tokenizer.costSpread.toFixed(2)}×`,
   ]);
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Tokenizer comparison</title>
-${STYLE}
-</head>
-<body>
-<h1>Tokenizer comparison</h1>
-<p class="note">Measured on ${formatBytes(bytes)} of text. More bytes per token is cheaper. Rényi efficiency is 1 when all tokens are used equally often.</p>
+  const body = html`<p class="note">Measured on ${formatBytes(bytes)} of text. More bytes per token is cheaper. Rényi efficiency is 1 when all tokens are used equally often.</p>
 ${table(evaluationTable(evaluation), 2)}
 <h2>Vocabularies</h2>
 <p class="note">The spread is the cost of a byte in the dearest corpus, over that in the cheapest.</p>
@@ -62,9 +50,8 @@ ${tokenizers.map(
   (tokenizer, index) =>
     html`<h3>${label(tokenizer, index)} <span class="note">${tokenizer.unused.length} shown of ${formatCount(tokenizer.unusedCount)}</span></h3>${tokenizer.unused.map(token)}`,
 )}
-</body>
-</html>
-`.source;
+`;
+  return savePage("Tokenizer comparison", body, file);
 }
 
 function table([headings, ...rows]: string[][], names: number): Markup {

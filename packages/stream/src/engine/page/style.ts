@@ -11,6 +11,10 @@ body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto
 h2 { margin: 2.5rem 0 0; font-size: 1.25rem; }
 h3 { margin: 1.2rem 0 .4rem; font-size: 1rem; }
 .note { margin: .2rem 0 .8rem; opacity: .75; font-size: .9rem; font-weight: normal; }
+.warning { padding: .3rem .7rem; border-left: 3px solid #d55e00; }
+summary { margin-bottom: .5rem; cursor: pointer; }
+th:first-child { text-align: left; }
+thead { font-weight: bold; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--rule); text-align: right; }
