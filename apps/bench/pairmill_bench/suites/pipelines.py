@@ -11,7 +11,7 @@ from ..published import tokenizer_json
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
-from .encoding import NODE, PYTHON
+from .encoding import NODE, PYTHON, TEXT_BYTES
 from .like import likes_in
 
 NANOCHAT = (
@@ -21,7 +21,6 @@ NANOCHAT = (
 # For time and for memory, as a multiple of o200k's.
 GOAL = 2.0
 DIGITS_GOAL = 1.25
-ENCODED_BYTES = 10_000_000
 
 
 def measure(settings: Settings) -> Iterator[Table]:
@@ -73,7 +72,7 @@ def count(file: Path, variants: dict[str, list[Argument]], settings: Settings) -
 
 
 def encode(settings: Settings) -> Table:
-    documents, size = documents_from(settings.corpora, ENCODED_BYTES)
+    documents, size = documents_from(settings.corpora, TEXT_BYTES)
     title = f"Encoding {size / 1e6:,.1f} MB on one thread, from a cold cache"
     say(title)
     with scratch_folder() as folder:

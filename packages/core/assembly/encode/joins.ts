@@ -24,7 +24,7 @@ export function cutUnjoined(length: u32, joinBits: usize, knowsAll: bool): void 
         size = inline.always(sizeAt(bytes + at));
         right = inline.always(symbolAt(bytes + at, size));
       }
-      const hash = (((left * 0x9e3779b1) ^ right) * 0x85ebca6b) >> (32 - HASH_BITS);
+      const hash = (((left * 0x9e3779b1) >> (32 - HASH_BITS)) + right) & ((1 << HASH_BITS) - 1);
       const isApart = ~(<u32>load<u8>(joinBits + (hash >> 3)) >> (hash & 7)) & 1;
       if (knowsAll || isKnown(right)) cuts |= (<u64>isApart) << (at % WINDOW);
       left = right;

@@ -25,12 +25,8 @@ export interface Match {
   end: number;
 }
 
-/** A range of a chunk, and the added token that it is, if any. */
-export interface Span {
-  start: number;
-  end: number;
-  id: number | undefined;
-}
+/** Takes the next range of a chunk, and the added token that it is, if any. */
+export type OnSpan = (start: number, end: number, id?: number) => void;
 
 /** Never changes its input. Its result is valid until the next call. */
 export type Step = (chunks: Chunks) => Chunks;
@@ -105,55 +101,59 @@ export function editStep(edit: Edit): Step {
 
 function splitStep(splits: Split[]): Step {
   const split = createRegexSplitter(splits);
-  return divideStep((chunk) => {
+  return divideStep((chunk, onSpan) => {
     const { ends, removed } = split(oneDocument(chunk));
-    const words: Span[] = [];
     for (let i = 0, start = 0, gone = 0; i < ends.length; start = ends[i++]) {
       if (removed[gone] === start) gone++;
-      else words.push({ start, end: ends[i], id: undefined });
+      else onSpan(start, ends[i]);
     }
-    return words;
   });
 }
 
 /** Makes a chunk of each span that is text. The text of tokens, and between spans, is removed. */
 export function divideStep(
-  spansOf: (chunk: Uint8Array) => Span[],
+  findSpans: (chunk: Uint8Array, onSpan: OnSpan) => void,
   search: Search = everywhere,
 ): Step {
   const editor = new BatchEditor();
   const tokens = new OffsetList();
+  let matches: Chunks["matches"];
+  /** Where the chunk that is being divided starts, and where the text kept of it ends. */
+  let [from, kept] = [0, 0];
+  let hasText = false;
+
+  const endChunk = (token: number, match: Match | undefined): void => {
+    editor.endDocument(kept);
+    tokens.push(token);
+    matches?.push(match);
+    hasText = false;
+  };
+  const onSpan: OnSpan = (start, end, id) => {
+    if (id !== undefined) {
+      const { source, origins } = editor;
+      endChunk(id + 1, origins && matchOf(source, origins, from + start, from + end));
+      return;
+    }
+    if (hasText) endChunk(0, undefined);
+    if (kept < from + start) editor.replace(kept, from + start);
+    kept = from + end;
+    hasText = true;
+  };
+
   return (chunks) => {
     const { bytes, ends, origins } = chunks;
     let next = search(bytes, 0);
     if (next >= bytes.length) return chunks;
-    const matches: Chunks["matches"] = origins && [];
-    const endChunk = (position: number, token: number, match: Match | undefined): void => {
-      editor.endDocument(position);
-      tokens.push(token);
-      matches?.push(match);
-    };
     const counts = new Uint32Array(ends.length);
     editor.open(chunks);
-    tokens.length = 0;
-    for (let i = 0, from = 0; i < ends.length; from = ends[i++]) {
+    tokens.length = from = 0;
+    matches = origins && [];
+    for (let i = 0; i < ends.length; from = ends[i++]) {
       const to = ends[i];
       if (next < from) next = search(bytes, from);
-      let kept = next < to ? from : to;
-      let hasText = false;
-      for (const span of next < to ? spansOf(bytes.subarray(from, to)) : []) {
-        const start = from + span.start;
-        const end = from + span.end;
-        if (span.id !== undefined) {
-          endChunk(kept, span.id + 1, origins && matchOf(bytes, origins, start, end));
-        } else {
-          if (hasText) endChunk(kept, 0, undefined);
-          if (kept < start) editor.replace(kept, start);
-          kept = end;
-        }
-        hasText = span.id === undefined;
-      }
-      endChunk(kept, chunks.tokens?.[i] ?? 0, chunks.matches?.[i]);
+      kept = next < to ? from : to;
+      if (next < to) findSpans(bytes.subarray(from, to), onSpan);
+      endChunk(chunks.tokens?.[i] ?? 0, chunks.matches?.[i]);
       if (kept < to) editor.replace(kept, to);
       counts[i] = tokens.length;
     }

@@ -1,6 +1,6 @@
 import type { Batch } from "../words/batch.ts";
 import { Markers } from "../words/markers.ts";
-import { chunksOf, createSteps, divideStep, runSteps, type Span, type Step } from "./chunks.ts";
+import { chunksOf, createSteps, divideStep, runSteps, type Step } from "./chunks.ts";
 import type { Stages } from "./stages.ts";
 
 /**
@@ -22,14 +22,12 @@ function specialsStep(markers: Markers): Step {
     const start = markers.find(bytes, from, bytes.length);
     return start < 0 ? bytes.length : start;
   };
-  return divideStep((chunk) => {
-    const spans: Span[] = [];
+  return divideStep((chunk, onSpan) => {
     for (let at = 0; at < chunk.length; ) {
       const start = search(chunk, at);
-      if (start > at) spans.push({ start: at, end: start, id: undefined });
+      if (start > at) onSpan(at, start);
       at = start + markers.length;
-      if (start < chunk.length) spans.push({ start, end: at, id: markers.index });
+      if (start < chunk.length) onSpan(start, at, markers.index);
     }
-    return spans;
   }, search);
 }

@@ -1,4 +1,4 @@
-import type { Span } from "../pipeline/chunks.ts";
+import type { OnSpan } from "../pipeline/chunks.ts";
 import { type CharSet, charsOf, has, union } from "../regex/char-set.ts";
 import { anyOf } from "../regex/named-sets.ts";
 import { isSpaceAt } from "../unicode/classes.ts";
@@ -38,9 +38,8 @@ export class AddedTokenFinder {
     return text.length;
   }
 
-  /** Spans that cover the text. */
-  split(text: Uint8Array, allowSpecial: boolean): Span[] {
-    const spans: Span[] = [];
+  /** Reports spans that cover the text. */
+  split(text: Uint8Array, allowSpecial: boolean, onSpan: OnSpan): void {
     let covered = 0;
     for (let from = 0; ; ) {
       let start = this.find(text, from, allowSpecial);
@@ -56,13 +55,12 @@ export class AddedTokenFinder {
       }
       while (token.rstrip && end < text.length && isSpaceAt(text, end))
         end += charLength(text[end]);
-      if (covered < start) spans.push({ start: covered, end: start, id: undefined });
+      if (covered < start) onSpan(covered, start);
       // An earlier token may have taken this one with its white space.
-      if (!token.lstrip || end > covered) spans.push({ start, end, id: token.id });
+      if (!token.lstrip || end > covered) onSpan(start, end, token.id);
       covered = end;
     }
-    if (covered < text.length) spans.push({ start: covered, end: text.length, id: undefined });
-    return spans;
+    if (covered < text.length) onSpan(covered, text.length);
   }
 }
 

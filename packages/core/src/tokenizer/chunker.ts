@@ -31,7 +31,7 @@ export class Chunker {
       const tokens = model.added.filter((token) => token.normalized === normalized);
       const finder = new AddedTokenFinder(tokens, tokens.map(matchedSpelling(model)));
       return divideStep(
-        (chunk) => finder.split(chunk, this.#allowSpecial),
+        (chunk, onSpan) => finder.split(chunk, this.#allowSpecial, onSpan),
         (bytes, from) => finder.find(bytes, from, this.#allowSpecial),
       );
     };

@@ -29,8 +29,9 @@ export const SPACE = 0x20;
 const HASH_BITS = 21;
 const NONE = -1;
 
+/** As in assembly/encode/joins.ts. A script's pairs with one left symbol share a cache line or two. */
 function hashOf(left: number, right: number): number {
-  return Math.imul(Math.imul(left, 0x9e3779b1) ^ right, 0x85ebca6b) >>> (32 - HASH_BITS);
+  return ((Math.imul(left, 0x9e3779b1) >>> (32 - HASH_BITS)) + right) & ((1 << HASH_BITS) - 1);
 }
 
 /** Undefined if the kernel splits the text anyway, or if ids depend on where a word ends. */

@@ -1,7 +1,6 @@
 import { encodeUtf8 } from "../unicode/utf8.ts";
+import { NONE, Trie } from "./trie.ts";
 
-const ROOT = 0;
-const NONE = -1;
 /** A shorter window skips more slowly than `indexOf` looks at every byte. */
 const SHORT_WINDOW = 8;
 
@@ -25,10 +24,7 @@ export class Markers {
   readonly #firsts = new Uint8Array(256);
   /** The byte that starts every marker, if `indexOf` is the faster way to find it. */
   readonly #onlyFirst: number | undefined;
-  /** The trie: `node * 256 + byte` to the next node. */
-  readonly #edges = new Map<number, number>();
-  /** For each node, the marker that ends there, or NONE. */
-  readonly #endings: number[] = [NONE];
+  readonly #trie: Trie;
   readonly #lengths: number[];
 
   constructor(texts: readonly string[]) {
@@ -37,6 +33,7 @@ export class Markers {
     this.longest = this.#lengths.reduce((a, b) => Math.max(a, b), 0);
     this.#window = this.#lengths.reduce((a, b) => (b > 0 ? Math.min(a, b) : a), this.longest);
     this.#skips.fill(this.#window);
+    this.#trie = new Trie(this.#lengths.reduce((a, b) => a + b, 0));
     markers.forEach((marker, index) => {
       if (marker.length > 0) this.#add(marker, index);
     });
@@ -58,13 +55,10 @@ export class Markers {
         const next = bytes.indexOf(onlyFirst, last - window + 1);
         if (next < 0 || next + window > to) return NONE;
         last = next + window - 1;
-      } else if (window === 1) {
-        // With no skips to wait for, this loop runs several times as fast.
-        while (last + 1 < to && firsts[bytes[last]] === 0) last++;
-      }
+      } else if (window === 1) last = nextMarked(firsts, bytes, last, to - 1);
       const start = last - window + 1;
       if (firsts[bytes[start]] === 0) continue;
-      const index = this.#longestAt(bytes, start, to);
+      const index = this.#trie.longestAt(bytes, start, to);
       if (index === NONE) continue;
       this.index = index;
       this.length = this.#lengths[index];
@@ -77,7 +71,7 @@ export class Markers {
   touches(bytes: Uint8Array, position: number): boolean {
     for (let start = Math.max(0, position - this.longest + 1); start < position; start++) {
       if (this.#firsts[bytes[start]] === 0) continue;
-      const index = this.#longestAt(bytes, start, bytes.length);
+      const index = this.#trie.longestAt(bytes, start, bytes.length);
       if (index !== NONE && start + this.#lengths[index] > position) return true;
     }
     return false;
@@ -85,7 +79,7 @@ export class Markers {
 
   /** Whether some occurrence holds the byte at `position`. */
   covers(bytes: Uint8Array, position: number): boolean {
-    return this.#longestAt(bytes, position, bytes.length) !== NONE || this.touches(bytes, position);
+    return this.#trie.longestAt(bytes, position, bytes.length) !== NONE || this.touches(bytes, position);
   }
 
   #add(marker: Uint8Array, index: number): void {
@@ -93,23 +87,15 @@ export class Markers {
     for (let i = 0; i < this.#window - 1; i++) {
       this.#skips[marker[i]] = Math.min(this.#skips[marker[i]], this.#window - 1 - i);
     }
-    let node = ROOT;
-    for (const byte of marker) {
-      const edge = node * 256 + byte;
-      node = this.#edges.get(edge) ?? this.#endings.push(NONE) - 1;
-      this.#edges.set(edge, node);
-    }
-    if (this.#endings[node] === NONE) this.#endings[node] = index;
+    this.#trie.add(marker, index);
   }
+}
 
-  #longestAt(bytes: Uint8Array, start: number, to: number): number {
-    let index = NONE;
-    let node: number | undefined = ROOT;
-    for (let at = start; at < to; at++) {
-      node = this.#edges.get(node * 256 + bytes[at]);
-      if (node === undefined) break;
-      if (this.#endings[node] !== NONE) index = this.#endings[node];
-    }
-    return index;
+/** The first marked byte before `to`, or else `to`. With no skips to wait for, this is much faster. */
+function nextMarked(marks: Uint8Array, bytes: Uint8Array, at: number, to: number): number {
+  for (; at + 4 <= to; at += 4) {
+    if (marks[bytes[at]] | marks[bytes[at + 1]] | marks[bytes[at + 2]] | marks[bytes[at + 3]]) break;
   }
+  while (at < to && marks[bytes[at]] === 0) at++;
+  return at;
 }
