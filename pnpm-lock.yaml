@@ -17,6 +17,9 @@ importers:
       '@cfworker/json-schema':
         specifier: ^4.1.8
         version: 4.1.8
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
       '@rgrove/parse-xml':
         specifier: ^4.2.3
         version: 4.2.3
@@ -130,6 +133,9 @@ importers:
       '@aws-sdk/credential-provider-node':
         specifier: ^3.973.2
         version: 3.973.3
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
       '@pairmill/checkpoint':
         specifier: workspace:*
         version: link:../../packages/checkpoint
@@ -342,6 +348,9 @@ importers:
       '@aws-sdk/credential-provider-node':
         specifier: ^3.973.2
         version: 3.973.3
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
       '@smithy/core':
         specifier: ^3.33.2
         version: 3.44.0
@@ -902,6 +911,14 @@ packages:
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
+
+  '@huggingface/gguf@0.4.6':
+    resolution: {integrity: sha512-+S4ysHzzNN77rU0gBcuuGN+x1TYNP4M7EgOEZ2rKaTz8dZ8o2N92qapQaeTjnPPNiWSc23iCV9E8u2A9VvK+rg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
+  '@huggingface/tasks@0.21.54':
+    resolution: {integrity: sha512-OVFpVlLV6SSjG67Vdo98+qLvs/5yki0Ni1EWzbLrlBfZ+N6t4kM6aAeJLkFhikYYOZQyVNcWUN8UtPTs3Km05g==}
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -3218,6 +3235,12 @@ snapshots:
       '@shikijs/themes': 3.23.0
       '@shikijs/types': 3.23.0
       '@shikijs/vscode-textmate': 10.1.0
+
+  '@huggingface/gguf@0.4.6':
+    dependencies:
+      '@huggingface/tasks': 0.21.54
+
+  '@huggingface/tasks@0.21.54': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:

@@ -1,16 +1,19 @@
 """What `train --base`, `export` and `tokenize` write, in the libraries that will read it."""
 
 import json
+import subprocess
 from itertools import pairwise
 from pathlib import Path
 
 import numpy
 import pytest
+from gguf import GGUFReader
 from test_exactness import cli, train
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 from pairmill_bench.documents import write_jsonl
+from pairmill_bench.places import REPOSITORY
 from pairmill_bench.published import tiktoken_encoding
 from pairmill_bench.samples import awkward_text, declaration
 
@@ -86,3 +89,27 @@ def test_numpy_maps_the_ids_and_their_offsets(trained: Path, tmp_path: Path) -> 
     offsets = numpy.load(tmp_path / "ids.offsets.npy", mmap_mode="r")
     assert ids.dtype == numpy.uint16
     assert [ids[start:end].tolist() for start, end in pairwise(offsets)] == ids_of(load(trained))
+
+
+def test_the_production_recipe_gives_a_finished_chat_tokenizer(tmp_path: Path) -> None:
+    example = REPOSITORY / "apps/examples/dist/ship-a-tokenizer.js"
+    subprocess.run(["node", example, tmp_path], check=True, capture_output=True, timeout=60)
+    for name, size in (("hf", 4096), ("small", 2048)):
+        tokenizer = AutoTokenizer.from_pretrained(tmp_path / "out" / name)
+        assert (len(tokenizer), tokenizer.model_max_length) == (size, 32768)
+        assert tokenizer.convert_tokens_to_ids("<|reserved_255|>") == size - 1
+        ids = tokenizer("<think>1948</think><|end|>").input_ids
+        tokens = ["<|begin|>", "<think>", *"1948", "</think>", "<|end|>"]
+        assert tokenizer.convert_ids_to_tokens(ids) == tokens
+        assert tokenizer.decode(ids, skip_special_tokens=True) == "<think>1948</think>"
+        chat = [{"role": "user", "content": "Hi"}]
+        prompt = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
+        assert prompt == "<|begin|><|turn|>user\nHi<|end|><|turn|>assistant\n"
+
+    # Its own reader finds the same tokenizer in the GGUF file.
+    fields = GGUFReader(tmp_path / "out/vocab.gguf").fields
+    values = {key.removeprefix("tokenizer."): field.contents() for key, field in fields.items()}
+    whole = AutoTokenizer.from_pretrained(tmp_path / "out/hf")
+    assert values["ggml.tokens"] == whole.convert_ids_to_tokens(range(4096))
+    assert (values["ggml.pre"], values["ggml.add_bos_token"]) == ("qwen35", True)
+    assert values["chat_template"] == whole.chat_template

@@ -14,6 +14,8 @@ const OUTPUTS = {
   "train-from-files": /learn: .*\n\d+ documents, \d+ distinct words\nloaded 4000 tokens\n/,
   "mix-by-recipe":
     /read [1-9]\d* bytes.*\n.*\(70.*\(30.*\nread 0 bytes, trained 1000 and 4000 tokens\n/,
+  "ship-a-tokenizer":
+    /tokenizer: out\/hf\/tokenizer.json[\s\S]+gguf: out\/vocab.gguf\n[\s\S]+eval.html\n/,
   "interrupt-and-resume":
     /stopped with \d+ of 8000 tokens[\s\S]+reused all the text and [1-9]\d* merges\nsame as an undisturbed run: true\n/,
 };

@@ -42,6 +42,7 @@ const FILES = {
   "parallel/ru.txt": "Все люди свободны и имеют одинаковые права.",
   "parallel/sw.txt": "Watu wote wako huru, na wana haki sawa.",
   "story.txt": en,
+  "pairmill_train.py": copy("apps/examples/python/pairmill_train.py"),
   "data/part-0.jsonl.zst": compress(jsonLines("en", en)),
   "data/part-1.jsonl.zst": compress(jsonLines("fr", fr)),
   "dump.jsonl.zst": compress(jsonLines("en", en)),

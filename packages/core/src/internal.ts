@@ -13,6 +13,7 @@ export { formatBytes, formatCount, formatPercent } from "./format.ts";
 export type { Companions } from "./formats/companions.ts";
 export { readGpt2 } from "./formats/gpt2.ts";
 export { readHuggingFace } from "./formats/hugging-face.ts";
+export { foreseenGgufDifferences, ggufVocabulary, inexactGguf } from "./gguf/vocabulary.ts";
 export { instantiate } from "./kernel/instantiate.ts";
 export { EXTEND_OPTIONS } from "./learn/base.ts";
 export { minWordCountToFit } from "./learn/budget.ts";

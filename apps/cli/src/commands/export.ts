@@ -16,6 +16,7 @@ type Options = BareTiktokenOptions & {
   format: ExportFormat;
   output: string;
   vocabSize?: number;
+  inexact?: boolean;
 };
 
 export const exportCommand: Command<Options> = {
@@ -28,7 +29,7 @@ export const exportCommand: Command<Options> = {
       ...EXPORT_OPTIONS,
       output: outputOption(
         "PATH",
-        "a folder, or for tiktoken NAME.tiktoken, or for sentencepiece the file",
+        "a folder, or for tiktoken NAME.tiktoken, or for sentencepiece and gguf the file",
       ),
     }),
     BARE_TIKTOKEN,
@@ -39,11 +40,15 @@ export const exportCommand: Command<Options> = {
     ["Make a smaller tokenizer", "pairmill export out --to hf --vocab-size 300 -o small"],
   ],
 
-  async run([path], { format, output, vocabSize, ...tiktoken }, { reporter }) {
+  async run([path], { format, output, vocabSize, inexact, ...tiktoken }, { reporter }) {
     const { loadTokenizer, saveTokenizer } = await import("@pairmill/stream");
     const whole = await loadTokenizer(path, { ...tiktoken, onProgress: reporter.event });
     const tokenizer = vocabSize === undefined ? whole : whole.truncate(vocabSize);
-    const files = await saveTokenizer(tokenizer, output, { format, onProgress: reporter.event });
+    const files = await saveTokenizer(tokenizer, output, {
+      format,
+      inexact,
+      onProgress: reporter.event,
+    });
     reporter.result({ format, vocabSize: tokenizer.vocabSize, files }, [
       `Wrote ${files.map(showPath).join(", ")}: ${formatCount(tokenizer.vocabSize)} tokens`,
     ]);

@@ -72,6 +72,8 @@ export interface Training {
 
 export interface TokenizerFlow extends FlowBase {
   kind: "tokenizer";
+  /** How it will be trained, where that is known beforehand. */
+  settings?: Lazy<TrainSettings>;
   request(): Promise<Lazy<Tokenizer>>;
 }
 

@@ -1,22 +1,24 @@
 import type { Tokenizer } from "@pairmill/core";
-import { encodeUtf8 } from "@pairmill/core/internal";
+import { encodeUtf8, invalidOption } from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
 import { putTogether } from "../../storage/put-together.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import type { RunOptions } from "../run-options.ts";
+import { writeGguf } from "./gguf-file.ts";
 import { ID_LISTS, idLists, outdatedLists } from "./id-lists.ts";
 import type { ExportFormat } from "./options.ts";
 import { PIECE_FILE, piecesBeside, writePieces } from "./piece-files.ts";
 import { setAsideOverruling, setAsidePieces } from "./set-aside.ts";
 
+const GGUF_FILE = "tokenizer.gguf";
 const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", ...ID_LISTS, PIECE_FILE];
 
 /**
  * Writes a tokenizer's files into a folder, which is made if need be. Each appears whole, and a
  * disk that fills up leaves the earlier ones as they were. For `tiktoken`, the path may be
- * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it. For `sentencepiece` it is the
- * `.model` file. Under `hf`, a tokenizer that was trained or loaded with one gets `tokenizer.model` too.
+ * `NAME.tiktoken`, and then `NAME.tiktoken.json` goes beside it. For `sentencepiece` and
+ * `gguf` it is the file. Under `hf`, a tokenizer that was trained or loaded with one gets `tokenizer.model` too.
  *
  * Given the `base` that it extends, `new_tokens.json` lists each new id with its old ids. Given the
  * `oldIds` that `prune` returned, `kept_tokens.json` holds them.
@@ -24,7 +26,8 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", ...ID_LISTS, PIEC
  * What is written is what loads: an older file in the folder that would overrule the new ones, such
  * as `chat_template.jinja`, is renamed to `NAME.old`, with a warning to `onProgress`.
  *
- * @param options The `format` is `hf` by default.
+ * @param options The `format` is `hf` by default. With `inexact`, a GGUF file is written even if
+ * llama.cpp would give other ids.
  * @returns The locations of the files, the main one first.
  * @example
  * ```ts
@@ -34,14 +37,17 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", ...ID_LISTS, PIEC
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  options: { format?: ExportFormat; base?: Tokenizer; oldIds?: readonly number[] } & Pick<
+  options: { format?: ExportFormat; base?: Tokenizer; oldIds?: readonly number[]; inexact?: boolean } & Pick<
     RunOptions,
     "onProgress"
   > = {},
 ): Promise<string[]> {
   const { format = "hf", base } = options;
   const output = resolveLocation(path);
-  if (format === "sentencepiece") return [await savePieces(tokenizer, output)];
+  checkInexact(format, options.inexact);
+  if (format === "sentencepiece")
+    return saveBinary(await writePieces(tokenizer), output, PIECE_FILE);
+  if (format === "gguf") return saveBinary(await writeGguf(tokenizer, options), output, GGUF_FILE);
   const lists = idLists(tokenizer, options);
   const isOneFile = Object.keys(lists).length === 0 && isOutputFile(output, format);
   const texts = tokenizer.toFiles(format);
@@ -67,16 +73,23 @@ export async function saveTokenizer(
   return files.map(({ location }) => location);
 }
 
-async function savePieces(tokenizer: Tokenizer, output: string): Promise<string> {
+export function checkInexact(format: ExportFormat, inexact: boolean | undefined): void {
+  if (inexact && format !== "gguf")
+    throw invalidOption("`inexact` is only for gguf", "leave it out");
+}
+
+/** Writes a format of one file. In a folder that exists, the file gets its usual name. */
+async function saveBinary(bytes: Uint8Array, output: string, name: string): Promise<string[]> {
   const isFolder = await storageFor(output).isFolder?.(output);
-  const location = isFolder ? joinLocation(output, PIECE_FILE) : output;
-  await putTogether([{ location, content: [await writePieces(tokenizer)] }]);
-  return location;
+  const location = isFolder ? joinLocation(output, name) : output;
+  await putTogether([{ location, content: [bytes] }]);
+  return [location];
 }
 
 /** Whether the path names a file, and not the folder of the format's files. */
 export function isOutputFile(path: string, format: ExportFormat): boolean {
-  return format === "sentencepiece" || (format === "tiktoken" && path.endsWith(".tiktoken"));
+  if (format === "tiktoken") return path.endsWith(".tiktoken");
+  return format === "sentencepiece" || format === "gguf";
 }
 
 /**

@@ -70,14 +70,15 @@ export const operator: Operator<TrainNode, "counts"> = {
       context.run.exclude.push(...(await checkTokenizerOutput(folder)));
     }
     const { reporter } = context.runOf(id);
+    const settingsOf = once(async () => trainSettings(await withGivenWords(sum, options)));
     const request = once(async () => {
-      const settings = trainSettings(await withGivenWords(sum, options));
+      const settings = await settingsOf();
       reporter.sayAll(templateWarnings(settings));
       const counted = await sum.request(settings.words, { id, settings });
       return once(context.trainingJobs.request(id, counted, settings));
     });
     return {
-      gives: { kind: "tokenizer", id, request },
+      gives: { kind: "tokenizer", id, settings: settingsOf, request },
       async open() {
         const learned = await request();
         return async () => {
