@@ -1,31 +1,13 @@
 // Balancing a mix: new weights read no text, so it learns a tokenizer for each set that it tries.
 // Each round's merges go to the checkpoint as any others do, which is all that resuming needs.
-import type { Tokenizer } from "@pairmill/core";
 import { formatBytes, formatCount, type TrainSettings } from "@pairmill/core/internal";
-import type { Corpus } from "../../corpus/open-corpus.ts";
-import { storageFor } from "../../storage/storage-for.ts";
 import { bytesBehind, type Counted } from "../counts/counted.ts";
-import { mixCounted, scaledWeights } from "../counts/mix.ts";
-import { noTokens, usageOf } from "../encode/usage.ts";
-import { learnMany } from "../learn/learn-many.ts";
-import { keyOf } from "../run/job.ts";
-import { Reporter } from "../run/reporter.ts";
-import type { ResumableRun } from "../run/run.ts";
+import type { ClusterRun } from "../count/cluster.ts";
 import { meanOf, searchShares, sum } from "./search.ts";
+import { type Language, type MixInput, Trial } from "./trial.ts";
 
 /** Weights are tried with this many digits, so that those which are printed are exact. */
 const WEIGHT_DIGITS = 4;
-
-export interface MixInput {
-  id: string;
-  counted: Counted;
-  /** Where the search starts. */
-  weight: number;
-  /** An input without one keeps the share that its weight gives it. */
-  translation: Corpus | undefined;
-}
-
-type Language = MixInput & { translation: Corpus };
 
 /**
  * The mix under which the costliest translation has the fewest tokens. It reports its weights, with
@@ -35,7 +17,7 @@ export async function balanceCounted(
   inputs: readonly MixInput[],
   leftOut: readonly string[],
   settings: TrainSettings,
-  run: ResumableRun,
+  run: ClusterRun,
 ): Promise<Counted> {
   const { reporter } = run;
   const finish = reporter.begin("balance");
@@ -97,53 +79,4 @@ export async function balanceCounted(
   };
   finish();
   return trial.mix(inputs, weights, best.number);
-}
-
-/** Learns and measures tokenizers that are thrown away. Of all that they report, progress is shown. */
-class Trial {
-  readonly #settings: TrainSettings;
-  readonly #reporter: Reporter;
-  readonly #quietRun: ResumableRun;
-  #first: { id: string; documents: number } | undefined;
-
-  constructor(settings: TrainSettings, run: ResumableRun) {
-    this.#settings = settings;
-    this.#reporter = run.reporter;
-    const reporter = new Reporter((event) => {
-      if (event.type === "progress") run.reporter.progress(event.phase, event.done, event.total);
-    });
-    this.#quietRun = { ...run, reporter };
-  }
-
-  /** Each round and size has a family of its own, or its merges would outdate those of another. */
-  mix(inputs: readonly MixInput[], weights: number[], round: number): Promise<Counted> {
-    const parts = inputs.map(({ counted }) => counted);
-    const family = keyOf(["balance", round, this.#settings.learning.vocabSize]);
-    return mixCounted(parts, scaledWeights(weights, true), family, this.#quietRun);
-  }
-
-  /** On a thread of its own, which gives the learner's memory back before the next round. */
-  async learn(inputs: readonly MixInput[], weights: number[], round: number): Promise<Tokenizer> {
-    const [settings, run] = [this.#settings, this.#quietRun];
-    const counted = await this.mix(inputs, weights, round);
-    const tokenizer = await learnMany([{ counted, settings, run }], run)[0];
-    for (const { location } of counted.files) await storageFor(location).delete(location);
-    return tokenizer;
-  }
-
-  async cost(tokenizer: Tokenizer, { id, translation }: Language): Promise<number> {
-    const run = { ...this.#quietRun, reporter: this.#reporter };
-    const { tokens, totals } = await usageOf(tokenizer, translation, {}, run);
-    if (tokens === 0) throw noTokens(`the translation for "${id}"`);
-    const { documents } = totals;
-    this.#first ??= { id, documents };
-    if (documents !== this.#first.documents) {
-      this.#reporter.say(
-        "warning",
-        `the translation for "${id}" has ${formatCount(documents)} documents, and that for "${this.#first.id}" has ${formatCount(this.#first.documents)}`,
-        "each must hold the same text, or the longest will be taken for the costliest language",
-      );
-    }
-    return tokens;
-  }
 }
