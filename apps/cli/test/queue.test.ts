@@ -61,6 +61,15 @@ describe.skipIf(!REDIS)("a pool of workers", () => {
     expect(await redis.client.keys("bull:pairmill:count-*")).toEqual([]);
   });
 
+  test("they count the passes for superwords", async () => {
+    const { folder, train, worker } = await pool();
+    await Promise.all(upTo(2).map(() => worker("--lease 60").says(/Waiting for work/)));
+    const { status, stderr } = await train("--superwords 200").ended;
+    expect(status, stderr).toBe(0);
+    expect(stderr).not.toContain("no other machine");
+    expect(tokenizerText(folder)).toBe(await singleMachine({ superwords: 200 }));
+  });
+
   test("with no worker the run says so, and gives up in time", async () => {
     const { status, stderr } = await (await pool()).train("--wait-timeout 1").ended;
     expect(stderr).toMatch(/warning: no worker is connected.*\nhint: run `pairmill worker/);

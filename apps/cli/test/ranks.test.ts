@@ -38,6 +38,32 @@ describe("ranks with a shared checkpoint", () => {
     }
   });
 
+  test("they share the passes for superwords, and a second launch has nothing to do", async () => {
+    const folder = scratchFolder(CORPUS);
+    const line = `${TRAIN} --superwords 200 --trace trace.json`;
+    const [leader] = await launch(folder, 3, line);
+    expect(tokenizerText(folder)).toBe(await singleMachine({ superwords: 200 }));
+    expect(JSON.stringify(leader.events)).not.toContain("no other machine's counts");
+    const { traceEvents } = JSON.parse(readFileSync(join(folder, "trace.json"), "utf8"));
+    const start = traceEvents.find(({ name }) => name === "superwords").ts;
+    const passes = traceEvents.filter(({ name, ts }) => name === "count" && ts > start);
+    expect(new Set(passes.map(({ pid }) => pid)).size).toBe(3);
+    const [again] = await launch(folder, 3, line);
+    expect(again.mergesReused).toBe(leader.merges);
+  });
+
+  test("with superwords the others hear of the leader's failure, and of its silence", async () => {
+    const folder = scratchFolder(CORPUS);
+    const line = `${TRAIN} --alphabet chars --superwords 890`;
+    const [leader, other] = await Promise.all(
+      upTo(2).map((rank) => run(folder, `${line} ${asRank(rank, 2)}`)),
+    );
+    expect(leader.stderr).toContain("not for 890 --superwords");
+    expect(other.stderr).toMatch(/error: rank 0 failed: .* not for 890/);
+    const alone = await run(folder, `${TRAIN} --superwords 9 ${asRank(1, 2)} --wait-timeout 0.3`);
+    expect(alone.stderr).toContain("error: no heartbeat from rank 0 for 0.3s");
+  });
+
   test("there may be more ranks than shards, and a sample is the same sample", async () => {
     const folder = scratchFolder(CORPUS);
     await launch(folder, 5, `${TRAIN} --shard-size 1GiB --documents lines --sample 0.5`);

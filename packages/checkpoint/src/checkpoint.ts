@@ -59,7 +59,7 @@ export async function openCheckpoint(
   if (!options.readOnly) {
     if (root.name === DEFAULT_FOLDER && !(await root.stat(root.locationOf(".gitignore"))))
       await root.write(".gitignore", "*\n", { durable: false });
-    for (const name of ["counts", "merges", "ranks", "latest"])
+    for (const name of ["counts", "merges", "passes", "ranks", "latest"])
       await root.child(name).removeAbandoned();
   }
   const { location } = root;

@@ -60,13 +60,15 @@ export async function fitOf(
   };
 }
 
-/** The vocabulary size makes no difference, since a shorter list of merges is a prefix of a longer one. */
+/** Without superwords the vocabulary size makes no difference, since a shorter list of merges is a prefix. */
 export function mergesDifferences(had: TrainSettings, wanted: TrainSettings): string[] {
   const names = Object.keys({ ...had.learning, ...wanted.learning }) as (keyof LearnSettings)[];
   const learning = names.flatMap((name) => {
     const [was, is] = [had, wanted].map(({ learning: { [name]: value } }) =>
       value && typeof value === "object" ? JSON.stringify(value) : (value ?? "none"),
     );
+    if (name === "vocabSize" && had.learning.superwords && was !== is)
+      return `\`${name}\` ${was}, not ${is}`;
     if (name === "vocabSize" || name === "baseSize" || was === is) return [];
     return `\`${name}\` ${was}, not ${is}`;
   });

@@ -9,7 +9,8 @@ import {
   showLocation,
 } from "@pairmill/stream/internal";
 
-const VERSION = 1;
+/** Version 2 is for superwords, to which a reader of version 1 would give the wrong pre-tokenizer. */
+const VERSION = 2;
 const FIRST_LINE = /^pairmill-merges (\d+)(?: (\w+)\n)?/;
 const MAX_FIRST_LINE_BYTES = 128;
 
@@ -24,7 +25,8 @@ export function sha256(content: string | Uint8Array): string {
 
 export function mergesFileText(file: MergesFile): string {
   const body = `${JSON.stringify(file)}\n`;
-  return `pairmill-merges ${VERSION} ${sha256(body)}\n${body}`;
+  const version = file.settings.learning.superwords ? VERSION : 1;
+  return `pairmill-merges ${version} ${sha256(body)}\n${body}`;
 }
 
 export function parseMergesFile(bytes: Buffer, location: string): MergesFile {
@@ -35,7 +37,7 @@ export function parseMergesFile(bytes: Buffer, location: string): MergesFile {
     throw laterVersion(`${showLocation(location)} is a merges file`, Number(version), VERSION);
   }
   const body = bytes.subarray(line?.length);
-  if (Number(version) !== VERSION || sha256(body) !== checksum) {
+  if (!(Number(version) >= 1) || sha256(body) !== checksum) {
     throw new PairmillError("CORRUPT_FILE", `${showLocation(location)} is damaged or cut short`);
   }
   return JSON.parse(body.toString());

@@ -81,7 +81,7 @@ test("a later version's file is passed over and kept", async () => {
   const { checkpoint, files } = await opened();
   await checkpoint.saveMerges(identity("a"), listOf(3));
   const [file] = await files();
-  writeFileSync(file, readFileSync(file, "utf8").replace("merges 1 ", "merges 2 blake3:"));
+  writeFileSync(file, readFileSync(file, "utf8").replace("merges 1 ", "merges 3 blake3:"));
   await expect(checkpoint.load()).rejects.toMatchObject({
     code: "UNSUPPORTED",
     hint: "upgrade Pairmill",
@@ -89,7 +89,7 @@ test("a later version's file is passed over and kept", async () => {
   const warnings: string[] = [];
   await checkpoint.loadMerges(identity("a"), (message) => warnings.push(message));
   await checkpoint.saveMerges(identity("a"), listOf(1));
-  expect(warnings.join()).toMatch(/is a merges file of version 2/);
+  expect(warnings.join()).toMatch(/is a merges file of version 3/);
   expect(await files()).toContain(file);
 });
 

@@ -4,7 +4,12 @@
 export { addCounts, WEIGHT_SCALE } from "./counts/add-counts.ts";
 export { BLOCK_BYTES, BlockReader, BlockWriter, type Counts, wordsIn } from "./counts/block.ts";
 export { countingBytes } from "./counts/memory.ts";
-export { MAX_BATCH_BYTES, MAX_COUNTER_BYTES, WordCounter } from "./counts/word-counter.ts";
+export {
+  type Counter,
+  MAX_BATCH_BYTES,
+  MAX_COUNTER_BYTES,
+  WordCounter,
+} from "./counts/word-counter.ts";
 export { messageOf, type PackedError, packError, unpackError } from "./error.ts";
 export { finishTokenizer } from "./finish/finish.ts";
 export { FINISH_OPTIONS } from "./finish/options.ts";
@@ -38,6 +43,18 @@ export {
   type TrainSettings,
   trainSettings,
 } from "./learn/settings.ts";
+export {
+  checkSameText,
+  learnSuperwords,
+  type TextSource,
+} from "./learn/superwords/learn-superwords.ts";
+export { beforeSuperwords } from "./learn/superwords/settings.ts";
+export {
+  TextCounter,
+  type TextPass,
+  type TextPassSize,
+  textPassBytes,
+} from "./learn/superwords/text-counter.ts";
 export { type Start, Vocabulary } from "./learn/vocabulary.ts";
 export { type AuditLists, auditLists, type Usage } from "./metrics/audit.ts";
 export { type CompressionGain, compressionOn } from "./metrics/compression-gain.ts";

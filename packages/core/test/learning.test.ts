@@ -3,8 +3,8 @@ import { describe, expect, it, vi } from "vitest";
 import { learn } from "../src/learn/learn.ts";
 import { LearnerThread } from "../src/learn/learner-thread.ts";
 import { learningBytes } from "../src/learn/memory.ts";
-import { learnInPasses } from "../src/learn/passes/learn-in-passes.ts";
-import { memoryStore, passSource } from "../src/learn/passes/memory-store.ts";
+import { learnFromStored } from "../src/learn/passes/learn-in-passes.ts";
+import { memoryStore } from "../src/learn/passes/memory-store.ts";
 import { trainSettings } from "../src/learn/settings.ts";
 import { freshStart, lastOfCount, Vocabulary } from "../src/learn/vocabulary.ts";
 import { Pacer } from "../src/pacer.ts";
@@ -255,11 +255,13 @@ describe("learning", () => {
     });
 
     it("fails if the words change between passes", async () => {
-      const texts = [[["ab", 5]], [["cd", 5]]];
-      const words = passSource(() => blocksOf(texts.shift()), null, new Pacer());
+      const texts = await Promise.all(
+        ["ab", "cd"].map((word) => storeOf(1)(blocksOf([[word, 5]]), null)),
+      );
+      const words = { run: (pass) => texts.shift().run(pass), fill: 2 };
       const vocabulary = new Vocabulary(freshStart([], null), {});
       const goal = { vocabSize: 300, floor: lastOfCount(2) };
-      await expect(learnInPasses(words, storeOf(1000), vocabulary, goal)).rejects.toMatchObject({
+      await expect(learnFromStored(words, storeOf(1000), vocabulary, goal)).rejects.toMatchObject({
         code: "MISMATCH",
       });
     });

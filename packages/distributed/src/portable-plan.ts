@@ -1,5 +1,6 @@
 import { invalidOption } from "@pairmill/core/internal";
 import {
+  Folder,
   fingerprintOf,
   type InputFile,
   isPipe,
@@ -48,8 +49,12 @@ export function launchOf(job: Job, { files, shards }: Plan, worldSize: number): 
 }
 
 /** The job's counts in the checkpoint that all machines share. */
-export function sharedCounts(job: Job, { checkpoint }: ResumableRun): JobCounts {
-  if (checkpoint) return new JobCounts(checkpoint.location, job);
+export function sharedCounts(job: Job, run: ResumableRun): JobCounts {
+  return new JobCounts(sharedFolder(run).location, job);
+}
+
+export function sharedFolder({ checkpoint }: ResumableRun): Folder {
+  if (checkpoint) return new Folder(checkpoint.location);
   throw invalidOption(
     "a cluster needs a checkpoint to exchange its counts",
     "pass `checkpoint` with a folder or an s3:// location that every machine can reach",

@@ -10,7 +10,7 @@ import type { ReadOptions } from "./corpus/documents/options.ts";
 import { listOf } from "./corpus/files/list-of.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
 import type { Cluster } from "./engine/count/cluster.ts";
-import { checkCanLearn } from "./engine/count/cluster.ts";
+import { checkCanLearn, withPasses } from "./engine/count/cluster.ts";
 import { countInputs } from "./engine/count/count-inputs.ts";
 import type { Guard } from "./engine/count/guard.ts";
 import { planTraining } from "./engine/count/plan-inputs.ts";
@@ -68,11 +68,13 @@ export async function trainCorpus(
     checkCanLearn(run.cluster);
     const planned = await planTraining(listOf(inputs), options, run);
     await options.guard?.check(planned, run);
-    const tokenizer = await withRetries(planned.plan, run, async () => {
-      const counted = await countInputs(planned, planned.job, run);
-      if (run.cluster?.leads === false) return undefined;
-      return learnCounted(counted, planned.settings, run);
-    });
+    const { plan, job, settings } = planned;
+    const tokenizer = await withPasses([settings], [plan], run, () =>
+      withRetries(plan, run, async () => {
+        const counted = await countInputs(planned, job, run);
+        return run.cluster?.leads === false ? undefined : learnCounted(counted, settings, run);
+      }),
+    );
     if (tokenizer && options.holdout) {
       const { measureHoldout } = await import("./engine/evaluate/measure-holdout.ts");
       await measureHoldout(tokenizer, planned, run);

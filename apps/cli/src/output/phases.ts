@@ -30,6 +30,11 @@ const WORDINGS: Record<Phase, Wording> = {
     done: ({ merges, mergesReused, passes }, time) =>
       `Learned ${amountOf(merges, "merge")} in ${time}${passes ? ` and ${passes} passes` : ""}${reuse(mergesReused, formatRoughly)}`,
   },
+  superwords: {
+    doing: "Learning superwords",
+    amount: formatCount,
+    done: ({ superwords = 0 }, time) => `Learned ${amountOf(superwords, "superword")} in ${time}`,
+  },
   measure: {
     doing: "Measuring",
     amount: formatBytes,

@@ -1,43 +1,55 @@
 // Encodes blocks of words, and counts their pairs or their fragments. Its host is
 // src/learn/passes/pass-counter.ts.
-import { mergeLong } from "../bpe";
+import { startDrain } from "../count/drain";
 import { peakBytes } from "../count/table";
 import { allocate } from "../heap";
-import { closeLane, LANE_IDS, LANES, laneAt, openLane, runLanes } from "../lanes";
-import { maxIds, NO_ID, readIds, writeId } from "../learn/spelling";
-import { isKept, reserveKeptPairs } from "../pass/kept-pairs";
+import { NO_ID, readIds, writeId } from "../learn/spelling";
 import { addKey, flushKeys } from "../pass/keys";
+import { mergeRuns } from "../pass/merge-runs";
+import { addToFilter, findRuns, newFilter } from "../pass/pair-filter";
+import { addPair, FRONT_PAIRS, flushFront } from "../pass/pair-front";
 import { readVarint, skipVarint, writeVarint } from "../varint";
 
 export { addMerge, reserveMerges } from "../bpe";
-export { nextBlock, reserveDrain, startDrain as startDraining } from "../count/drain";
+export { nextBlock, reserveDrain } from "../count/drain";
 export { gatherSome, sortEntries } from "../count/sort";
 export { clearTable as clear } from "../count/table";
 export { heapTop } from "../heap";
 export { reserveSymbols, setSymbol } from "../learn/spelling";
-export { keepPair } from "../pass/kept-pairs";
 
 /** The most that a byte of a block grows to, when unknown characters split its word into many. */
 const ENCODED_BYTES: u32 = 6;
+/** Follows each word's ids. */
+const WORD_END: u32 = 0xfffffffe;
 
-const laneWeights = memory.data(LANES << 3);
-
-let hasMerges = false;
-let cutsFragments = false;
+/** The neighbours that some merge joins, and the pairs not to cut at. 0 if there are none. */
+let joins: usize = 0;
+let kept: usize = 0;
 let width: u32 = 0;
 let capacity: u32 = 0;
 let block: usize = 0;
+/** The ids of all the block's words, the count of each (u64), and the bounds of runs of ids. */
 let ids: usize = 0;
-/** The block's words as token ids. The keys that are counted point into it. */
+let weights: usize = 0;
+let bounds: usize = 0;
+/** The block's words as token ids. The fragments that are counted point into it. */
 let encoded: usize = 0;
 let encodedEnd: usize = 0;
 
 /** With no kept pairs, it counts pairs. */
-export function startPass(merges: bool, bytesPerId: u32, keptPairs: u32): void {
-  hasMerges = merges;
+export function startPass(merges: u32, bytesPerId: u32, keptPairs: u32): void {
   width = bytesPerId;
-  cutsFragments = keptPairs > 0;
-  reserveKeptPairs(keptPairs);
+  if (merges > 0) joins = newFilter(merges);
+  if (keptPairs > 0) kept = newFilter(keptPairs);
+}
+
+export function joinPair(left: u32, right: u32): void {
+  addToFilter(joins, left, right);
+}
+
+/** A pair that is kept by chance is kept everywhere, so its count is still the true one. */
+export function keepPair(left: u32, right: u32): void {
+  addToFilter(kept, left, right);
 }
 
 /** Returns where the host copies a block. */
@@ -46,6 +58,8 @@ export function reserveBlock(bytes: u32): usize {
     capacity = bytes + (bytes >> 1);
     block = allocate(capacity);
     ids = allocate(capacity << 2);
+    weights = allocate(capacity << 2);
+    bounds = allocate(capacity << 2);
     encoded = allocate(capacity * ENCODED_BYTES);
   }
   return block;
@@ -56,65 +70,60 @@ export function encodedAddress(): usize {
 }
 
 export function peakBytesAfter(newKeys: u32): f64 {
-  return peakBytes(newKeys);
+  return peakBytes(newKeys + FRONT_PAIRS);
+}
+
+export function startDraining(): void {
+  flushFront(width);
+  startDrain();
 }
 
 /** Returns the length of the encoded block. */
 export function addBlock(bytes: u32): u32 {
+  let end = readWords(bytes);
+  if (joins) end = mergeRuns(joins, ids, end, bounds);
   encodedEnd = encoded;
-  let lanes: u32 = 0;
-  for (let at = block; at < block + bytes; at = skipVarint(at)) {
-    const word = skipVarint(at);
-    at = word + <u32>readVarint(at);
-    const isShort = hasMerges && maxIds(at - word) <= LANE_IDS;
-    const length = readIds(word, at, isShort ? laneAt(lanes) : ids);
-    if (length < 2) continue;
-    if (isShort) {
-      openLane(laneAt(lanes), length);
-      store<u64>(laneWeights + (lanes++ << 3), readVarint(at));
-      if (lanes === LANES) lanes = finishLanes(lanes);
-    } else {
-      addWord(hasMerges ? mergeLong(ids, length) : length, readVarint(at));
-    }
+  let weight = weights;
+  // Each run of two or more known tokens is a word of its own.
+  for (let start = ids, at = start; start < end; start = at += 4) {
+    while (load<i32>(at) >= 0) at += 4;
+    if (at - start >= 8) addWord(start, at, load<u64>(weight));
+    if (load<u32>(at) !== NO_ID) weight += 8;
   }
-  finishLanes(lanes);
   flushKeys();
   return encodedEnd - encoded;
 }
 
-function finishLanes(lanes: u32): u32 {
-  runLanes(lanes);
-  for (let lane: u32 = 0; lane < lanes; lane++) {
-    addWord(closeLane(laneAt(lane), ids), load<u64>(laneWeights + (lane << 3)));
+/** Returns the end of their ids. */
+function readWords(bytes: u32): usize {
+  let end = ids;
+  for (let at = block, weight = weights; at < block + bytes; at = skipVarint(at), weight += 8) {
+    const word = skipVarint(at);
+    at = word + <u32>readVarint(at);
+    end += readIds(word, at, end) << 2;
+    store<u32>(end, WORD_END);
+    end += 4;
+    store<u64>(weight, readVarint(at));
   }
-  return 0;
-}
-
-/** Takes each run of two or more known tokens at `ids` as a word of its own. */
-function addWord(length: u32, weight: u64): void {
-  const end = ids + (length << 2);
-  for (let start = ids, at = start; start < end; start = at += 4) {
-    while (at < end && load<u32>(at) !== NO_ID) at += 4;
-    if (at - start >= 8) addRun(start, at, weight);
-  }
+  return end;
 }
 
 // @inline
-function addRun(start: usize, end: usize, weight: u64): void {
+function addWord(start: usize, end: usize, weight: u64): void {
   const step = width;
   const first = writeVarint(encodedEnd, ((end - start) >> 2) * step);
   let last = first;
   for (let at = start; at < end; at += 4, last += step) writeId(last, load<u32>(at), step);
   encodedEnd = writeVarint(last, weight);
-  if (!cutsFragments) {
-    for (let key = first; key < last - step; key += step) addKey(key, 2 * step, weight);
+  if (!kept) {
+    for (let at = start; at < end - 4; at += 4)
+      addPair(load<u32>(at), load<u32>(at, 4), weight, step);
     return;
   }
-  let fragment = first;
-  for (let at = start + 4, cut = first + step; at < end; at += 4, cut += step) {
-    if (isKept(load<u32>(at - 4), load<u32>(at))) continue;
-    if (cut - fragment > step) addKey(fragment, cut - fragment, weight);
-    fragment = cut;
+  const boundsEnd = findRuns(kept, start, end + 4, bounds);
+  for (let run = bounds; run < boundsEnd; run += 8) {
+    const from = load<usize>(run);
+    const length = ((load<usize>(run, 4) - from) >> 2) + 1;
+    addKey(first + ((from - start) >> 2) * step, length * step, weight);
   }
-  if (last - fragment > step) addKey(fragment, last - fragment, weight);
 }

@@ -22,7 +22,7 @@ const WEIGHT: u32 = 8;
 const HEAD: u32 = 16;
 const REST: u32 = 24;
 const HOME: u32 = 28;
-const QUEUE_KEYS: u32 = 256;
+export const QUEUE_KEYS: u32 = 256;
 
 const queue = memory.data(QUEUE_KEYS * KEY, 64);
 /** A load that starts `n` bytes before its middle pads a key of `n` bytes. */

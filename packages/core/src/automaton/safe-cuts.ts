@@ -7,19 +7,23 @@ import { unitsOf } from "./units.ts";
 /**
  * Proves from the tables that a document may be cut between two characters, whatever surrounds
  * them. The text before the cut must be marked as if it ended there, and the text after it as if it
- * began there.
+ * began there. With `insideWords`, the cut itself may be a new end of a word.
  */
-export function createSafeCutTest(automaton: Automaton): (left: number, right: number) => boolean {
+export function createSafeCutTest(
+  automaton: Automaton,
+  { insideWords } = { insideWords: false },
+): (left: number, right: number) => boolean {
   // Many runs never need a cut.
   let prover: CutProver | undefined;
   return (left, right) => {
-    prover ??= new CutProver(automaton);
+    prover ??= new CutProver(automaton, insideWords);
     return prover.between(left, right);
   };
 }
 
 class CutProver {
   readonly #machine: Bimachine;
+  readonly #insideWords: boolean;
   readonly #symbols: Uint8Array;
   /** For each future, the states in which some text reaches it. */
   readonly #states: Set<number>[];
@@ -28,7 +32,8 @@ class CutProver {
   /** By a pair of futures. */
   readonly #agreements = new Map<number, boolean>();
 
-  constructor(automaton: Automaton) {
+  constructor(automaton: Automaton, insideWords: boolean) {
+    this.#insideWords = insideWords;
     this.#machine = automaton;
     this.#symbols = fillSymbols(new Uint8Array(CODE_POINTS), automaton.symbols);
     this.#states = reachableStates(automaton);
@@ -69,7 +74,9 @@ class CutProver {
         if (markOf(wholeMove) !== markOf(cutMove)) return false;
         [wholeState, cutState] = [stateOf(wholeMove), stateOf(cutMove)];
       }
-      if (forward[wholeState][after] !== forward[START][after]) return false;
+      const [goingOn, afresh] = [forward[wholeState][after], forward[START][after]];
+      if (this.#insideWords ? stateOf(goingOn) !== stateOf(afresh) : goingOn !== afresh)
+        return false;
     }
     const key = pair(whole[0], cut[0]);
     const agrees = this.#agreements.get(key) ?? this.#agreeBefore(whole[0], cut[0]);

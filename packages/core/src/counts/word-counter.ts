@@ -30,8 +30,21 @@ const MAX_WORDS = 2 ** 31;
 /** An upper bound on the new words in a batch of the usual size. */
 const BATCH_WORDS = 1 << 16;
 
-/** Counts the words of batches, in one thread and one table. */
-export class WordCounter {
+/** Turns batches of text into counts, in one thread. */
+export interface Counter {
+  add(batch: Batch): void;
+  /** Words since the last drain. */
+  readonly words: number;
+  /** Those that were over the limit, and so were counted in pieces. */
+  readonly cutWords: number;
+  /** Whether to drain before the next batch. */
+  readonly isFull: boolean;
+  /** Yields the counts as sorted blocks, and then starts afresh. */
+  drain(): Generator<Uint8Array>;
+}
+
+/** Counts the words of batches in one table. */
+export class WordCounter implements Counter {
   readonly #kernel = instantiate<CounterExports>(wasmBase64);
   readonly #scanner: Scanner;
   readonly #prepare: (batch: Batch) => Batch;
@@ -55,12 +68,10 @@ export class WordCounter {
     this.#kernel.countWords();
   }
 
-  /** Words since the last drain. */
   get words(): number {
     return this.#kernel.wordCount();
   }
 
-  /** Words since the last drain that were over the limit, and so were counted in pieces. */
   get cutWords(): number {
     return this.#kernel.cutWordCount();
   }
@@ -75,14 +86,12 @@ export class WordCounter {
     return this.#kernel.heapTop() >>> 0;
   }
 
-  /** Whether to drain before the next batch. */
   get isFull(): boolean {
     // Memory that is already taken cannot be given back, so it may as well be used.
     const limit = Math.max(this.#limitBytes, this.memoryBytes);
     return this.#kernel.peakBytesAfter(BATCH_WORDS) > limit || this.words >= MAX_WORDS;
   }
 
-  /** Yields the counts as sorted blocks, and then empties the table. */
   drain(): Generator<Uint8Array> {
     return drainTable(this.#kernel, this.#blockAddress);
   }

@@ -57,13 +57,19 @@ export function readPattern(
 function wordsBy(regex: string): PatternOrRegex {
   const pattern = patternSpelledBy(regex);
   if (pattern) return { pattern, regex: null };
-  compileRegex(regex);
-  return { pattern: null, regex };
+  // Without what `writePattern` adds, it gives the same words and runs in the kernel.
+  const own = regex.slice(0, (regex.length - withGaps("").length) / 2);
+  const plain = regex === withGaps(own) && !obstacleInRegex(own) ? own : regex;
+  compileRegex(plain);
+  return { pattern: null, regex: plain };
 }
 
 export function writePattern({ pattern, regex }: PatternOrRegex): string {
-  if (pattern) return patternSplits(pattern)[0].regex;
-  // tiktoken drops the text between matches, so that has to match too.
+  return pattern ? patternSplits(pattern)[0].regex : withGaps(regex as string);
+}
+
+/** tiktoken drops the text between matches, so that has to match too. */
+function withGaps(regex: string): string {
   return `${regex}|(?:(?!${regex})[\\s\\S])+`;
 }
 

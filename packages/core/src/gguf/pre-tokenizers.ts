@@ -30,7 +30,11 @@ const preTokenizers = (): PreTokenizer[] => [
   { name: "llama-bpe", splits: patternSplits("cl100k"), ignoreMerges: true },
   { name: "qwen2", splits: patternSplits("qwen2") },
   { name: "qwen35", splits: patternSplits("qwen35") },
-  { name: "deepseek-v3", splits: patternSplits("deepseek3"), flaw: "it does not take ~ for a symbol" },
+  {
+    name: "deepseek-v3",
+    splits: patternSplits("deepseek3"),
+    flaw: "it does not take ~ for a symbol",
+  },
   { name: "gpt-4o", splits: patternSplits("o200k"), flaw: CASED_FLAW },
   { name: "tekken", splits: patternSplits("tekken"), ignoreMerges: true, flaw: CASED_FLAW },
 ];

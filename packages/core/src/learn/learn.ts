@@ -5,7 +5,7 @@ import { tokenizerOf } from "../tokenizer/tokenizer.ts";
 import { chooseChars, startOf } from "./alphabet.ts";
 import { learnFromPool, type MergeContext, newPool } from "./learn-merges.ts";
 import type { Learned } from "./learned.ts";
-import { learnInPasses, type WordStore } from "./passes/learn-in-passes.ts";
+import { learnFromStored, type WordStore } from "./passes/learn-in-passes.ts";
 import { type MergeRules, mergeRules } from "./rules.ts";
 import type { TrainSettings } from "./settings.ts";
 import { lastOfCount, Vocabulary } from "./vocabulary.ts";
@@ -60,9 +60,7 @@ export async function learn(
   const goal = { vocabSize: learning.vocabSize, floor: lastOfCount(learning.minFrequency) };
   await onMerges();
   if (store && stored) {
-    if (stored.fill <= 1) await stored.learn(vocabulary, goal, onMerges);
-    else await learnInPasses(stored, store, vocabulary, goal, onMerges);
-    await stored.remove();
+    await learnFromStored(stored, store, vocabulary, goal, onMerges);
   } else {
     await learnFromPool({ pool, groups, encodedAt: null }, vocabulary, goal, merging);
   }

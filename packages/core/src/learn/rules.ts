@@ -8,6 +8,8 @@ export interface RuleSettings {
   maxTokenBytes: number | null;
   wholeCharacters: boolean | null;
   maxTokenChars?: number | null;
+  /** Set for superwords, and then for all their rules. */
+  maxTokenWords?: number | null;
   sentencepiece?: PieceSettings;
 }
 
@@ -28,16 +30,24 @@ export interface MergeRules {
 }
 
 export function mergeRules(settings: RuleSettings): MergeRules {
-  const { maxTokenBytes, wholeCharacters, maxTokenChars, sentencepiece } = settings;
+  const { maxTokenBytes, wholeCharacters, maxTokenChars, maxTokenWords, sentencepiece } = settings;
   const rules: MergeRules = sentencepiece
     ? pieceRules(sentencepiece, maxTokenChars ?? Infinity)
     : {};
+  if (maxTokenWords) rules.forbids = (token) => !isSuperword(token, maxTokenWords);
   const { forbids } = rules;
   if (maxTokenBytes !== null) {
     rules.forbids = (token) => token.length > maxTokenBytes || (forbids?.(token) ?? false);
   }
   if (wholeCharacters) rules.passesOver = (left, right) => !keepsCharactersWhole(left, right);
   return rules;
+}
+
+/** A prompt often ends in a colon or a line feed, and should then end where a token does. */
+const SPANS_PROMPT_END = /: |\n[^\n\r]/;
+
+function isSuperword(token: string, maxWords: number): boolean {
+  return !SPANS_PROMPT_END.test(token) && (token.match(/[^ ]+/g)?.length ?? 0) <= maxWords;
 }
 
 const WHOLE_CHARACTERS =

@@ -20,6 +20,7 @@ import {
 import { baseSettings, type ExtendOptions } from "./base.ts";
 import { type LikeOptions, likeOf, likeWords } from "./like.ts";
 import { MAX_LEARNED_TOKENS } from "./memory.ts";
+import { checkRoomForSuperwords, checkSuperwords } from "./superwords/settings.ts";
 
 /** How counted words become a tokenizer. */
 export interface LearnOptions {
@@ -44,6 +45,13 @@ export interface LearnOptions {
   wholeCharacters?: boolean;
   /** Rarer words are ignored, which saves memory and changes the result. Default: 1. */
   minWordCount?: number;
+  /**
+   * The last this many merges may span words. They count within `vocabSize`, and the text is read
+   * again for them. Default: none.
+   */
+  superwords?: number;
+  /** For `superwords`: no token has more parts between spaces. Default: 4. */
+  maxTokenWords?: number;
 }
 
 export const LEARN_OPTIONS = {
@@ -75,6 +83,11 @@ export const LEARN_OPTIONS = {
     ...option.integer("ignore rarer words, which saves memory and changes the result", 1),
     default: 1,
   },
+  superwords: option.integer("let this many last merges span words", 0, MAX_LEARNED_TOKENS),
+  maxTokenWords: {
+    ...option.integer("with `superwords`, make no token of more words than this", 1),
+    defaultText: "4",
+  },
 } satisfies OptionTable<LearnOptions>;
 
 /** `LearnOptions`, checked and complete. Plain JSON. */
@@ -100,6 +113,8 @@ export interface TrainSettings {
   finish?: FinishSettings;
   /** The tokenizer to extend. It can go to another thread, but is not JSON. */
   base?: Model;
+  /** In the settings of the merges before the superwords: how many of those will follow. */
+  superwordsLeft?: number;
 }
 
 /** How many tokens there are before the first merge is learned. */
@@ -124,6 +139,7 @@ export function trainSettings(given: TrainingOptions): TrainSettings {
   learning.minFrequency ||= 1;
   // Off has one spelling, and so one key in a checkpoint.
   learning.wholeCharacters ||= null;
+  checkSuperwords(learning, options);
   const like = likeOf(options);
   const base = options.base === undefined ? undefined : modelOf(options.base, "`base`");
   const sentencepiece = pieceSettings(options, base ?? like);
@@ -214,18 +230,24 @@ function freshSettings(
   return settings;
 }
 
-export function checkVocabSize({ words, learning, finish }: TrainSettings, symbols: number): void {
+export function checkVocabSize(settings: TrainSettings, symbols: number): void {
+  const { words, learning, finish, superwordsLeft = 0 } = settings;
   const { alphabet } = learning;
   const reserved = finish?.reserved ?? 0;
-  const [vocabSize, specials] = [learning.vocabSize + reserved, words.specials.length + reserved];
+  const vocabSize = learning.vocabSize + superwordsLeft + reserved;
+  const specials = words.specials.length + reserved;
   const bytes = learning.sentencepiece?.byteFallback ? 256 : 0;
-  if (vocabSize >= specials + bytes + symbols) return;
+  const least = specials + bytes + symbols;
+  if (vocabSize >= least) {
+    checkRoomForSuperwords(learning.superwords ?? superwordsLeft, vocabSize, least);
+    return;
+  }
   const fewer = learning.sentencepiece ? "lower `characterCoverage`" : "raise `minCharCount`";
   const unit = alphabet === "bytes" ? "bytes" : symbols === 1 ? "character" : "characters";
   const others = specials === 0 ? "" : ` and ${specials} special token${specials === 1 ? "" : "s"}`;
   throw invalidOption(
     `a vocabulary of ${vocabSize} cannot hold ${symbols} ${unit}${bytes > 0 ? ", 256 bytes" : ""}${others}`,
-    `pass \`vocabSize: ${specials + bytes + symbols}\` or more${alphabet === "chars" ? `, or ${fewer}` : ""}`,
+    `pass \`vocabSize: ${least}\` or more${alphabet === "chars" ? `, or ${fewer}` : ""}`,
     "vocabSize",
   );
 }

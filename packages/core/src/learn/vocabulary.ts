@@ -49,7 +49,6 @@ export class Vocabulary {
   readonly rules: MergeRules;
   /** Left and right id of each merge since the start. */
   readonly merges: number[] = [];
-  /** Each token, with one character for each byte. */
   readonly #tokens: string[];
   /** Merges give any text one split, so a new token can be spelled only like one of these. */
   readonly #first: Set<string>;
@@ -68,6 +67,11 @@ export class Vocabulary {
 
   get size(): number {
     return this.#tokens.length;
+  }
+
+  /** Each token, with one character for each byte. */
+  get tokens(): readonly string[] {
+    return this.#tokens;
   }
 
   /** Adds a pair's token, and returns its id. */

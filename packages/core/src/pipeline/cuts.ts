@@ -3,14 +3,14 @@
 import { createSentenceCutTest } from "../sentencepiece/sentences.ts";
 import { classOf } from "../unicode/classes.ts";
 import { charStart, encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
-import { type CutTest, createCutTest, cutContextBytes } from "../words/cuts.ts";
+import { type CutSettings, type CutTest, createCutTest, cutContextBytes } from "../words/cuts.ts";
 import { Markers } from "../words/markers.ts";
 import type { WordSettings } from "../words/settings.ts";
 import type { CutContext, Edit } from "./component.ts";
 import { isEdit, type Stages, stagesOf } from "./stages.ts";
 
-/** What decides the safe cuts. The members beyond `WordSettings` need its `pipeline`. Plain JSON. */
-export interface DocumentCutSettings extends WordSettings {
+/** What decides the safe cuts. The members below need a `pipeline`. Plain JSON. */
+export interface DocumentCutSettings extends WordSettings, Pick<CutSettings, "joinedBytes"> {
   /** Whether some added token looks at the text beside it. */
   tokensLookAround?: boolean;
   /** The added tokens that are matched in the normalized text, as they are spelled there. */
@@ -34,7 +34,7 @@ export function documentCutContextBytes(settings: DocumentCutSettings): number {
  * as `open`. `bytes` is raw text, which need not be valid.
  */
 export function createDocumentCutTest(settings: DocumentCutSettings): CutTest {
-  const { pipeline, specials, tokensLookAround, normalTokens, unsplit } = settings;
+  const { pipeline, specials, tokensLookAround, normalTokens, unsplit, joinedBytes } = settings;
   if (settings.sentencepiece) return createSentenceCutTest(settings, settings.sentencepiece);
   if (!pipeline) return createCutTest(settings);
   const stages = stagesOf(pipeline);
@@ -43,7 +43,7 @@ export function createDocumentCutTest(settings: DocumentCutSettings): CutTest {
   const edits = (firstSplits < 0 ? steps : steps.slice(0, firstSplits)) as Edit[];
   const splits = (steps[firstSplits] as Stages["splits"] | undefined) ?? stages.splits;
   if (normalizers.length + steps.length === 0 && !tokensLookAround && !unsplit) {
-    return createCutTest({ splits, normalize: null, specials });
+    return createCutTest({ splits, normalize: null, specials, joinedBytes });
   }
   const prepends = normalizers.filter((edit) => edit.alwaysPrepends).length;
   // Edits that come after a split see single words, and cannot tell which one came first.
@@ -54,7 +54,7 @@ export function createDocumentCutTest(settings: DocumentCutSettings): CutTest {
 
   const markers = new Markers(specials);
   const continuing = normalizers.filter((edit) => !edit.alwaysPrepends);
-  const separates = unsplit ? unjoinedTest(unsplit, stages) : splitTest(splits);
+  const separates = unsplit ? unjoinedTest(unsplit, stages) : splitTest({ splits, joinedBytes });
   const keepAway: Edit["around"] = (context) => (tokensLookAround ? withinWords(context) : context);
   const isSafe = (raw: CutContext): boolean => {
     const kept = keepAway(raw);
@@ -132,8 +132,10 @@ function clearOfTokens([left, right]: CutContext, tokens: string[]): CutContext 
   return [text.slice(start, left.length), text.slice(left.length, end)];
 }
 
-function splitTest(splits: Stages["splits"]): (context: CutContext) => boolean {
-  const isCut = createCutTest({ splits, normalize: null, specials: [] });
+function splitTest(
+  settings: Pick<CutSettings, "splits" | "joinedBytes">,
+): (context: CutContext) => boolean {
+  const isCut = createCutTest({ ...settings, normalize: null, specials: [] });
   return ([left, right]) => isCut(encodeUtf8(left + right), encodeUtf8(left).length);
 }
 

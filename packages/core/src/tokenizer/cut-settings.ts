@@ -5,7 +5,7 @@ import { encodeUtf8 } from "../unicode/utf8.ts";
 import { type WordSettings, wordSettings } from "../words/settings.ts";
 import { symbolIds } from "./alphabet.ts";
 import { createTextEditor, matchedSpelling } from "./chunker.ts";
-import { joinsOf } from "./joins.ts";
+import { type Joins, joinsOf } from "./joins.ts";
 import type { Model } from "./model.ts";
 
 /**
@@ -28,8 +28,10 @@ export function cutSettings(model: Model, allowSpecial: boolean): DocumentCutSet
   const tokensLookAround = matched.some(
     (token) => token.lstrip || token.rstrip || token.singleWord,
   );
-  const unsplit = unsplitCuts(model);
-  const words = wordSettingsOf(model);
+  const joins = joinsOf(model);
+  const joinedBytes = joins?.joinedBytes;
+  const unsplit = joins && !joinedBytes ? unsplitCuts(model, joins) : undefined;
+  const words = { ...wordSettingsOf(model), ...(joinedBytes && { joinedBytes }) };
   const needsMore = steps.length > 0 || normalTokens.length > 0 || tokensLookAround || unsplit;
   if (!needsMore) return words;
   const stored = {
@@ -41,10 +43,9 @@ export function cutSettings(model: Model, allowSpecial: boolean): DocumentCutSet
   return { ...words, ...stored, tokensLookAround, normalTokens, unsplit };
 }
 
-function unsplitCuts(model: Model): DocumentCutSettings["unsplit"] {
-  const joins = joinsOf(model);
+function unsplitCuts(model: Model, joins: Joins): DocumentCutSettings["unsplit"] {
   const { normalizers, steps, alphabet } = stagesOf(model.pipeline);
-  if (!joins || !steps.every(isEdit)) return undefined;
+  if (!steps.every(isEdit)) return undefined;
   const edited = createTextEditor([...normalizers, ...steps])("0 0");
   const space = [...edited].at(-2) ?? " ";
   const symbol = alphabet === "bytes" ? encodeUtf8(space)[0] : (space.codePointAt(0) as number);

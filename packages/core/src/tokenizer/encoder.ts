@@ -126,7 +126,11 @@ export class Encoder {
   #nextCut(bytes: Uint8Array, from: number, chunkEnd: number): number {
     // Edits and added tokens are done with by now.
     const { splits } = stagesOf(this.#model.pipeline);
-    this.#isCut ??= this.#joins?.isCut ?? createCutTest({ splits, normalize: null, specials: [] });
+    const { isCut, joinedBytes } = this.#joins ?? {};
+    this.#isCut ??=
+      isCut && !joinedBytes
+        ? isCut
+        : createCutTest({ splits, normalize: null, specials: [], joinedBytes });
     let at = from;
     while (at < chunkEnd && !this.#isCut(bytes, at)) at++;
     return at;

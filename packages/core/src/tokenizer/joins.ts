@@ -1,11 +1,22 @@
-// A SentencePiece tokenizer splits nothing, so a whole document is one word, which no cache helps.
+// A SentencePiece tokenizer splits nothing, and one with superwords little, so a whole document may
+// be one word, which no cache helps.
 // But no token forms across two neighbouring symbols unless some merge has a left part that ends
 // with the first and a right part that starts with the second. Everywhere else the word can be cut,
 // and its parts encoded apart, with the same ids.
 import type { Edit } from "../pipeline/component.ts";
 import { isEdit, stagesOf } from "../pipeline/stages.ts";
-import { charStart, codePointAt, isContinuation } from "../unicode/utf8.ts";
+import { charStart, codePointAt, encodeUtf8, isContinuation } from "../unicode/utf8.ts";
+import { oneDocument } from "../words/batch.ts";
+import {
+  addBytePair,
+  type BytePairs,
+  firstByteOf,
+  lastByteOf,
+  noBytePairs,
+} from "../words/byte-pairs.ts";
 import type { CutTest } from "../words/cuts.ts";
+import { builtInOf } from "../words/patterns.ts";
+import { createRegexSplitter } from "../words/regex.ts";
 import { fallbackIds, symbolIds } from "./alphabet.ts";
 import { forEachMerge, hasAffixes, type Model } from "./model.ts";
 
@@ -16,8 +27,10 @@ export interface Joins {
   /** Whether every character has ids of its own. Unknown ones may be fused, so they stay together. */
   knowsAll: boolean;
   canCut(left: number, right: number): boolean;
-  /** The same for a position in edited text. */
+  /** The same for a position in edited text, if nothing splits it. */
   isCut: CutTest;
+  /** If something does: the last and first byte of each such pair, for `createCutTest`. */
+  joinedBytes: BytePairs | undefined;
   /**
    * Set if the last edit only turns spaces into one symbol, such as "▁". It is much faster to skip
    * that edit, and give a space the id of the symbol.
@@ -34,10 +47,11 @@ function hashOf(left: number, right: number): number {
   return ((Math.imul(left, 0x9e3779b1) >>> (32 - HASH_BITS)) + right) & ((1 << HASH_BITS) - 1);
 }
 
-/** Undefined if the kernel splits the text anyway, or if ids depend on where a word ends. */
+/** Undefined if the kernel splits the text into short words anyway, or if ids depend on where a word ends. */
 export function joinsOf(model: Model): Joins | undefined {
   const { splits, alphabet } = stagesOf(model.pipeline);
-  if (splits.length > 0 || model.ignoreMerges || hasAffixes(model)) return undefined;
+  if (model.ignoreMerges || hasAffixes(model)) return undefined;
+  if (splits.length > 0 && !hasLongWords(model)) return undefined;
   const symbols = symbolIds(model);
   const fallbacks = fallbackIds(model);
   const standsIn = new Set([...fallbacks.values(), model.unkId]);
@@ -51,11 +65,12 @@ export function joinsOf(model: Model): Joins | undefined {
     model.tokens,
     (token = "") => idsByChar.get(lastChar(token)) ?? NONE,
   );
-  const spaceAlias = spaceAliasOf(model, symbols);
+  const spaceAlias = splits.length === 0 ? spaceAliasOf(model, symbols) : undefined;
   if (spaceAlias) symbols.set(SPACE, spaceAlias.id);
   const spellingsOf = (symbol: number): number[] =>
     symbol === spaceAlias?.symbol ? [symbol, SPACE] : [symbol];
   const bits = new Uint8Array(1 << (HASH_BITS - 3));
+  const joinedBytes = splits.length > 0 ? noBytePairs() : undefined;
   let mergesStandIns = false;
   forEachMerge(model, (left, right) => {
     mergesStandIns ||= standsIn.has(left) || standsIn.has(right);
@@ -63,6 +78,9 @@ export function joinsOf(model: Model): Joins | undefined {
       for (const first of spellingsOf(firsts[right])) {
         const hash = hashOf(last, first);
         bits[hash >> 3] |= 1 << (hash & 7);
+        if (!joinedBytes || last === NONE || first === NONE) continue;
+        if (alphabet === "bytes") addBytePair(joinedBytes, last, first);
+        else addBytePair(joinedBytes, lastByteOf(last), firstByteOf(first));
       }
     }
   });
@@ -78,7 +96,15 @@ export function joinsOf(model: Model): Joins | undefined {
     if (isContinuation(bytes[at])) return false;
     return canCut(codePointAt(bytes, charStart(bytes, at - 1)), codePointAt(bytes, at));
   };
-  return { bits, knowsAll, canCut, isCut, spaceAlias };
+  return { bits, knowsAll, canCut, isCut, joinedBytes, spaceAlias };
+}
+
+/** Whether the splits leave spaces inside words, and each character's ids depend on it alone. */
+function hasLongWords({ pipeline, fuseUnk, byteFallback }: Model): boolean {
+  const { steps, splits } = stagesOf(pipeline);
+  if (fuseUnk || byteFallback || steps.length > 0 || builtInOf(splits)) return false;
+  if (splits.some(({ behavior, standIns }) => behavior === "Removed" || standIns)) return false;
+  return createRegexSplitter(splits)(oneDocument(encodeUtf8("a b"))).ends.length === 1;
 }
 
 function spaceAliasOf({ pipeline }: Model, symbols: Map<number, number>): Joins["spaceAlias"] {

@@ -1,8 +1,10 @@
+import type { Automaton } from "../automaton/compile-splits.ts";
 import { createSafeCutTest } from "../automaton/safe-cuts.ts";
 import { classOf, isSpace } from "../unicode/classes.ts";
 import { CharClass, Stability } from "../unicode/kinds.ts";
 import { type NormalForm, normalizeText, stabilityTable } from "../unicode/normalize.ts";
 import { charLength, encodeUtf8, validCodePointAt, validCodePointBefore } from "../unicode/utf8.ts";
+import { type BytePairs, firstByteOf, hasBytePair, lastByteOf } from "./byte-pairs.ts";
 import { engineFor } from "./engine.ts";
 import { Markers } from "./markers.ts";
 import { type PatternName, type Splitting, splitsOf } from "./patterns.ts";
@@ -18,7 +20,10 @@ export type CutTest = (bytes: Uint8Array, position: number) => boolean;
 /** The test for splits of which nothing is known, so that a reader need not search at all. */
 export const NO_CUTS: CutTest = () => false;
 
-export type CutSettings = Splitting & Pick<WordSettings, "normalize" | "specials">;
+export interface CutSettings extends Splitting, Pick<WordSettings, "normalize" | "specials"> {
+  /** For encoding long words: the bytes that some merge joins. Between others, a word may be cut too. */
+  joinedBytes?: BytePairs;
+}
 
 /** How many bytes a cut test must see on each side of a position. */
 export function cutContextBytes({ specials, normalize }: CutSettings): number {
@@ -31,13 +36,13 @@ export function cutContextBytes({ specials, normalize }: CutSettings): number {
  * `bytes` is raw text, which need not be valid; beside a bad or partial character there is no cut.
  */
 export function createCutTest(settings: CutSettings): CutTest {
-  const { normalize } = settings;
+  const { normalize, joinedBytes } = settings;
   const engine = engineFor(splitsOf(settings));
   if (engine.type === "none" || engine.type === "regexp") return NO_CUTS;
   const isSafe =
     engine.type === "rules"
       ? (left: number, right: number) => mustSplit(engine.pattern, left, right)
-      : createSafeCutTest(engine.automaton);
+      : automatonTest(engine.automaton, joinedBytes);
   // Unlike the rules, a regex may tell a letter from what it becomes when a mark joins it.
   const fearsMarks = engine.type === "automaton" && normalize !== null;
   const specials = new Markers(settings.specials);
@@ -69,6 +74,19 @@ export function createCutTest(settings: CutSettings): CutTest {
     if (!splits || specials.touches(bytes, position)) return false;
     return !fearsMarks || standsAlone(bytes, position + charLength(right), normalize);
   };
+}
+
+function automatonTest(
+  automaton: Automaton,
+  joinedBytes: BytePairs | undefined,
+): (left: number, right: number) => boolean {
+  const endsWord = createSafeCutTest(automaton);
+  if (!joinedBytes) return endsWord;
+  const keepsOtherWords = createSafeCutTest(automaton, { insideWords: true });
+  return (left, right) =>
+    hasBytePair(joinedBytes, lastByteOf(left), firstByteOf(right))
+      ? endsWord(left, right)
+      : keepsOtherWords(left, right);
 }
 
 /** Whether there is a character at `at`, and normalizing it leaves the one before as it is. */

@@ -79,7 +79,9 @@ export class Markers {
 
   /** Whether some occurrence holds the byte at `position`. */
   covers(bytes: Uint8Array, position: number): boolean {
-    return this.#trie.longestAt(bytes, position, bytes.length) !== NONE || this.touches(bytes, position);
+    return (
+      this.#trie.longestAt(bytes, position, bytes.length) !== NONE || this.touches(bytes, position)
+    );
   }
 
   #add(marker: Uint8Array, index: number): void {
@@ -94,7 +96,8 @@ export class Markers {
 /** The first marked byte before `to`, or else `to`. With no skips to wait for, this is much faster. */
 function nextMarked(marks: Uint8Array, bytes: Uint8Array, at: number, to: number): number {
   for (; at + 4 <= to; at += 4) {
-    if (marks[bytes[at]] | marks[bytes[at + 1]] | marks[bytes[at + 2]] | marks[bytes[at + 3]]) break;
+    if (marks[bytes[at]] | marks[bytes[at + 1]] | marks[bytes[at + 2]] | marks[bytes[at + 3]])
+      break;
   }
   while (at < to && marks[bytes[at]] === 0) at++;
   return at;

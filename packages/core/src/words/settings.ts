@@ -81,7 +81,13 @@ const roleOption = (purpose: string): Option<string> => ({
 });
 
 export const WORD_OPTIONS = {
-  pattern: { ...option.choice("how text is split into words; llama.cpp has qwen35, qwen2, cl100k and gpt2", PATTERN_NAMES), default: "o200k" },
+  pattern: {
+    ...option.choice(
+      "how text is split into words; llama.cpp has qwen35, qwen2, cl100k and gpt2",
+      PATTERN_NAMES,
+    ),
+    default: "o200k",
+  },
   regex: {
     ...option.oneOrMore(
       "your own pattern, in Hugging Face's dialect; a further one splits its words",

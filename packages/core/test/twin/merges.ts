@@ -20,12 +20,13 @@ export function twinLearn(counts, options) {
     maxTokenBytes = Infinity,
     minWordCount = 1,
     rules = {},
+    start = undefined,
   } = options;
   const kept = [...counts].filter(([, count]) => count >= minWordCount);
   const isChars = options.alphabet === "chars";
   const { specials = [], bosToken, eosToken, padToken, unkToken } = options;
   const named = new Set([...specials, bosToken, eosToken, padToken, unkToken].filter(Boolean));
-  const tokens = [
+  const tokens = start?.tokens.slice(0, start.tokens.length - start.merges.length) ?? [
     ...[...named].map(bytesOf),
     ...(isChars ? charsOf(kept, options) : byteAlphabet()),
   ];
@@ -39,6 +40,16 @@ export function twinLearn(counts, options) {
   }));
 
   const merges = [];
+  function merge([left, right]) {
+    for (const word of words) {
+      for (let i = 0; i < word.ids.length; i++) {
+        if (word.ids[i] === left && word.ids[i + 1] === right) word.ids.splice(i, 2, tokens.length);
+      }
+    }
+    tokens.push(tokens[left] + tokens[right]);
+    merges.push([left, right]);
+  }
+  start?.merges.forEach(merge);
   while (tokens.length < vocabSize) {
     const pairs = new Map();
     for (const word of words) {
@@ -63,14 +74,7 @@ export function twinLearn(counts, options) {
         return token.length <= maxTokenBytes && !tokens.includes(token);
       });
     if (!best) break;
-    const [left, right] = best;
-    for (const word of words) {
-      for (let i = 0; i < word.ids.length; i++) {
-        if (word.ids[i] === left && word.ids[i + 1] === right) word.ids.splice(i, 2, tokens.length);
-      }
-    }
-    tokens.push(tokens[left] + tokens[right]);
-    merges.push(best);
+    merge(best);
   }
   return { tokens, merges };
 }

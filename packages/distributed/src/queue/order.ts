@@ -25,32 +25,41 @@ export type Order = CountOrder | (Versioned & { kind: "merge"; names: string[] }
 
 const TEXT: Schema = { type: "string" };
 const WHOLE: Schema = { type: "integer", minimum: 0, maximum: Number.MAX_SAFE_INTEGER };
-const object = (properties: Record<string, Schema>): Schema => ({
+const object = (properties: Record<string, Schema>, optional = {}): Schema => ({
   type: "object",
-  properties,
+  properties: { ...properties, ...optional },
   required: Object.keys(properties),
 });
 const list = (items: Schema): Schema => ({ type: "array", items, minItems: 1 });
 
+const PASS = object({
+  hash: { type: "string", pattern: "^[0-9a-f]{64}$" },
+  tokens: WHOLE,
+  bucketBits: WHOLE,
+});
+
 const HEADER: Record<string, Schema> = {
-  job: object({
-    reading: { type: "object" },
-    words: object({ specials: { type: "array", items: { ...TEXT, minLength: 1 } } }),
-    steps: {
-      type: ["array", "null"],
-      items: {
-        ...object({ op: { type: "string", pattern: "^[a-z]+$" } }),
-        if: object({ op: { const: "module" } }),
-        // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
-        then: object({
-          url: TEXT,
-          export: TEXT,
-          params: TEXT,
-          hash: { type: "string", pattern: "^[0-9a-f]+$" },
-        }),
+  job: object(
+    {
+      reading: { type: "object" },
+      words: object({ specials: { type: "array", items: { ...TEXT, minLength: 1 } } }),
+      steps: {
+        type: ["array", "null"],
+        items: {
+          ...object({ op: { type: "string", pattern: "^[a-z]+$" } }),
+          if: object({ op: { const: "module" } }),
+          // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
+          then: object({
+            url: TEXT,
+            export: TEXT,
+            params: TEXT,
+            hash: { type: "string", pattern: "^[0-9a-f]+$" },
+          }),
+        },
       },
     },
-  }),
+    { pass: PASS },
+  ),
   checkpoint: TEXT,
   quietMs: { type: "integer", minimum: 1, maximum: 2 ** 31 - 1 },
 };
@@ -95,7 +104,7 @@ export function parseOrder(data: unknown): Order {
   const order = data as Order;
 
   // The job is rebuilt from the settings that this version knows, so an unknown one changes its key.
-  const { reading, steps, words, scope } = order.job;
+  const { reading, steps, words, scope, pass } = order.job;
   // The specials may be a base tokenizer's added tokens, which need not be valid as new specials.
   const known = {
     ...wordSettings({ ...toOptions(words), specials: [] }),
@@ -104,6 +113,7 @@ export function parseOrder(data: unknown): Order {
   };
   const job: Job = { ...jobOf(toOptions(reading), known), steps };
   if (typeof scope === "string") job.scope = scope;
+  if (pass) job.pass = { hash: pass.hash, tokens: pass.tokens, bucketBits: pass.bucketBits };
   if (keyOf(job) !== keyOf(order.job)) throw invalidOrder("it has settings that are unknown here");
   if (order.kind === "count" && !hasSortedShards(order))
     throw invalidOrder("its shards overlap, or are of no file");

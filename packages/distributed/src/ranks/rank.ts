@@ -47,7 +47,8 @@ export class Rank {
     this.#saved = saved;
     this.#plan = plan;
     this.#run = run;
-    this.#share = assignShare(plan, state, run, loads);
+    // A rank may miss a pass that the leader had saved, so a pass's shares depend on no other plan.
+    this.#share = assignShare(plan, state, run, saved.job.pass ? undefined : loads);
     this.#totalBytes = planBytes(leads ? plan : this.#share);
     // The leader reads every report, so more ranks report less often.
     this.#heartbeatMs = Math.min(timeoutMs / 4, Math.max(1000, 10 * worldSize));

@@ -60,6 +60,7 @@ export function sumOf(id: string, inputs: readonly CountsFlow[]): CountsFlow {
     id,
     branches: inputs.flatMap((input) => input.branches),
     words: inputs.reduce((words, input) => withWords(words, input.words), {}),
+    changedBy: inputs.find((input) => input.changedBy)?.changedBy,
     async request(words, training) {
       if (inputs.length === 1) return inputs[0].request(words, training);
       const parts = await inTurn(inputs, (input) => input.request(words));

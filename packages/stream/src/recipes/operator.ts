@@ -60,6 +60,8 @@ export interface CountsFlow extends FlowBase {
   branches: Branch[];
   /** The word options that upstream nodes have set. */
   words: WordOptions;
+  /** An upstream node whose code changes the counts, so that they are no longer those of a text. */
+  changedBy?: string;
   /** `training` is given where these counts, and no others, are what a tokenizer learns from. */
   request(words: WordSettings, training?: Training): Promise<Lazy<Counted>>;
 }

@@ -3,7 +3,7 @@
 
 import { PairmillError } from "@pairmill/core";
 import { invalidOption, messageOf } from "@pairmill/core/internal";
-import type { ClusterRun } from "../engine/count/cluster.ts";
+import { type ClusterRun, withPasses } from "../engine/count/cluster.ts";
 import { isRetryable } from "../engine/count/retry.ts";
 import { Context } from "./context.ts";
 import { countsOf } from "./flows.ts";
@@ -55,27 +55,31 @@ async function execute(graph: Graph, context: Context): Promise<RecipeResult> {
     run.reporter.say("warning", `going on without "${id}": ${message}`);
   }
 
-  if (opened.size > 0) await context.countJobs.countAll();
-  if (run.cluster?.leads === false) {
+  const finish = (id: string): Promise<unknown> | undefined =>
+    opened
+      .get(id)?.()
+      .then(
+        (result) => results.set(id, result),
+        (error) => fail(id, error),
+      );
+  const leads = run.cluster?.leads !== false;
+  const learners = graph.nodes.filter(({ op }) => op === "train");
+  const plans = context.countJobs.all.map(({ planned }) => planned.plan);
+  await withPasses(context.trainingJobs.settings, plans, run, async () => {
+    if (opened.size > 0) await context.countJobs.countAll();
+    // Learners share the budget among themselves, and each saves its tokenizer as it ends.
+    if (leads) await Promise.all(learners.map(({ id }) => finish(id)));
+  });
+  if (leads) {
+    for (const node of graph.nodes) {
+      if (!learners.includes(node) && !run.signal?.aborted) await finish(node.id);
+    }
+  } else {
     for (const { branch, counted } of context.countJobs.all) {
       await counted().catch((error) => {
         for (const id of downstreamOf(branch.nodes.slice(-1), graph))
           if (opened.has(id)) fail(id, error);
       });
-    }
-  } else {
-    const finish = (id: string): Promise<unknown> | undefined =>
-      opened
-        .get(id)?.()
-        .then(
-          (result) => results.set(id, result),
-          (error) => fail(id, error),
-        );
-    // Learners share the budget among themselves, and each saves its tokenizer as it ends.
-    const learners = graph.nodes.filter(({ op }) => op === "train");
-    await Promise.all(learners.map(({ id }) => finish(id)));
-    for (const node of graph.nodes) {
-      if (!learners.includes(node) && !run.signal?.aborted) await finish(node.id);
     }
   }
   if (failures.size > 0 || results.size < opened.size) run.signal?.throwIfAborted();

@@ -19,9 +19,15 @@ export class TrainingJobs {
   readonly #context: Context;
   readonly #jobs: PendingJob[] = [];
   readonly #started = once(() => this.#start());
+  /** Superwords take all the threads, so such jobs go last, and one at a time. */
+  #turn: Promise<unknown> | undefined;
 
   constructor(context: Context) {
     this.#context = context;
+  }
+
+  get settings(): TrainSettings[] {
+    return this.#jobs.map((job) => job.settings);
   }
 
   request(id: string, counted: Lazy<Counted>, settings: TrainSettings): Lazy<Tokenizer> {
@@ -29,8 +35,13 @@ export class TrainingJobs {
     this.#jobs.push(job);
     return async () => {
       // A job whose counting failed was not started, and `counted` throws that failure.
-      const learned = (await this.#started()).get(job);
-      return learned ?? learnCounted(await counted(), settings, job.run);
+      const started = await this.#started();
+      const learned = started.get(job);
+      if (learned) return learned;
+      const before = this.#turn ?? Promise.allSettled(started.values());
+      const here = before.then(async () => learnCounted(await counted(), settings, job.run));
+      this.#turn = here.catch(() => undefined);
+      return here;
     };
   }
 
@@ -41,9 +52,9 @@ export class TrainingJobs {
       const counted = await job.counted().catch(() => undefined);
       if (!counted) continue;
       Object.assign(job.run.reporter.stats, totalsOf(counted));
-      ready.set(job, { ...job, counted });
+      if (!job.settings.learning.superwords) ready.set(job, { ...job, counted });
     }
-    if (ready.size < 2) return new Map();
+    if (ready.size === 0 || this.#jobs.length < 2) return new Map();
     const { learnMany } = await import("../engine/learn/learn-many.ts");
     const learned = learnMany([...ready.values()], this.#context.run);
     return new Map([...ready.keys()].map((job, index) => [job, learned[index]]));

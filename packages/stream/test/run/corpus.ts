@@ -12,3 +12,19 @@ export function madeUpText(lines, seed = 1) {
     () => `${Array.from({ length: 8 }, word).join(" ")}.\n`,
   ).join("");
 }
+
+const MiB = 2 ** 20;
+/** What a test makes the process say that it holds. A real reading includes earlier tests' garbage. */
+export const IN_USE_BYTES = 100 * MiB;
+/** Little more than any run needs: room for about 5 million cells. */
+export const TIGHT = { memory: IN_USE_BYTES + 86 * MiB, threads: 2, shardSize: 2 * MiB };
+
+/** Seeded words that never repeat, in which some letters are commoner than others. */
+export function distinctWords(bytes = 6_500_000) {
+  const draw = seeded();
+  const letters = Buffer.alloc(bytes);
+  for (let i = 0; i < bytes; i++) {
+    letters[i] = i % 25 === 24 ? 0x20 : 0x61 + 26 * (draw() / 2147483647) ** 2;
+  }
+  return letters.toString();
+}

@@ -13,15 +13,14 @@ import { PairQuota } from "./pair-quota.ts";
 import type { Pass } from "./pass-counter.ts";
 import { TopPairs } from "./top-pairs.ts";
 
-/** Words that can be read many times. */
-export interface PassSource {
+/** Words or fragments that a `WordStore` keeps. */
+export interface StoredWords {
   /** Gives every word to a `PassCounter`, or to one of several, and yields the sum of their counts. */
   run(pass: Pass): Counts;
-}
-
-/** Words or fragments that a `WordStore` keeps. */
-export interface StoredWords extends PassSource {
-  /** The share of the available memory that learning from them takes. They fit if it is at most 1. */
+  /**
+   * The share of the available memory that learning from them takes. They fit if it is at most 1.
+   * It may fall with each pass.
+   */
   readonly fill: number;
   /** Learns from them in memory, and adds the merges to the vocabulary. */
   learn(vocabulary: Vocabulary, goal: Goal, onMerges?: () => Promise<void>): Promise<void>;
@@ -31,6 +30,9 @@ export interface StoredWords extends PassSource {
 /** Keeps counts for later passes. `encodedAt` is as for `PassCounter`. */
 export type WordStore = (words: Counts, encodedAt: number | null) => Promise<StoredWords>;
 
+/** Passes over fragments that are more than this share of their words would save nothing. */
+const MAX_NESTED_SHARE = 1 / 2;
+
 interface PassJob {
   store: WordStore;
   vocabulary: Vocabulary;
@@ -38,22 +40,28 @@ interface PassJob {
   onMerges: (() => Promise<void>) | undefined;
 }
 
-/** Adds merges to the vocabulary until it meets the goal. It calls `onMerges` as it goes. */
-export function learnInPasses(
-  words: PassSource,
+/**
+ * Adds merges to the vocabulary until it meets the goal, in passes if the words do not fit in memory.
+ * It calls `onMerges` as it goes, and then removes the words.
+ */
+export async function learnFromStored(
+  words: StoredWords,
   store: WordStore,
   vocabulary: Vocabulary,
-  { vocabSize, floor }: Goal,
+  goal: Goal,
   onMerges?: () => Promise<void>,
 ): Promise<void> {
+  const { vocabSize, floor } = goal;
   const job = { store, vocabulary, vocabSize, onMerges };
-  return learnDownTo(floor, words, new PairQuota(vocabulary, vocabSize), job);
+  if (words.fill <= 1) await words.learn(vocabulary, goal, onMerges);
+  else await learnDownTo(floor, words, new PairQuota(vocabulary, vocabSize), job);
+  await words.remove();
 }
 
 /** `counted` holds the source's top pairs, if no merge has been made since they were counted. */
 async function learnDownTo(
   lowestFloor: Priority,
-  source: PassSource,
+  source: StoredWords,
   quota: PairQuota,
   job: PassJob,
   counted?: TopPairs,
@@ -62,9 +70,11 @@ async function learnDownTo(
   const pass = (keptPairs: Uint32Array | null): Counts =>
     source.run({ encoding: vocabulary.encoding(), keptPairs });
 
-  for (let top = counted; vocabulary.size < vocabSize; top = undefined) {
+  for (let top = counted; vocabulary.size < vocabSize; ) {
     top ??= await TopPairs.of(pass(null), lowestFloor, quota.pairs + 1, vocabulary);
     if (!top.best) return;
+    if (source.fill <= 1)
+      return source.learn(vocabulary, { vocabSize, floor: lowestFloor }, onMerges);
     const tokens = vocabulary.size;
     const kept = Math.min(quota.pairs, top.length);
     const keepsAll = kept === top.length;
@@ -73,6 +83,11 @@ async function learnDownTo(
     if (keepsAll || vocabulary.compare(top.best, floor) < 0) {
       const fragments = await store(pass(top.ids(kept)), tokens);
       const { fill } = fragments;
+      if (fill > Math.max(1, MAX_NESTED_SHARE * source.fill)) {
+        await fragments.remove();
+        quota.narrow(kept);
+        continue;
+      }
       quota.note(kept, fill);
       if (fill <= 1) await fragments.learn(vocabulary, { vocabSize, floor }, onMerges);
       // Fragments that do not fit are words like any others.
@@ -86,6 +101,7 @@ async function learnDownTo(
     }
     await onMerges?.();
     if (keepsAll) return;
+    top = undefined;
   }
 }
 

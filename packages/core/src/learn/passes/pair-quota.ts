@@ -43,6 +43,11 @@ export class PairQuota {
     return quota;
   }
 
+  /** After this many pairs left the words nearly whole. */
+  narrow(kept: number): void {
+    this.#perToken = kept / MAX_GROWTH / this.#vocabulary.size;
+  }
+
   /** After all the pairs that were kept turned out to be passed over, or none was kept. */
   widen(kept: number): void {
     this.#perToken = (2 * kept + 1) / this.#vocabulary.size;

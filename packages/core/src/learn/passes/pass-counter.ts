@@ -11,6 +11,8 @@ import {
   loadEncoding,
 } from "../encoding.ts";
 
+const UNFORMED = -1;
+
 /** One reading of all the words. It can be sent to another thread. */
 export interface Pass {
   encoding: Encoding;
@@ -20,7 +22,8 @@ export interface Pass {
 
 interface PassExports extends EncodingExports, DrainExports {
   heapTop(): number;
-  startPass(hasMerges: boolean, idBytes: number, keptPairs: number): void;
+  startPass(merges: number, idBytes: number, keptPairs: number): void;
+  joinPair(left: number, right: number): void;
   keepPair(left: number, right: number): void;
   reserveBlock(bytes: number): number;
   addBlock(bytes: number): number;
@@ -45,7 +48,8 @@ export class PassCounter {
     const encoding = encodingSince(pass.encoding, encodedAt);
     const kept = pass.keptPairs ?? [];
     loadEncoding(kernel, encoding);
-    kernel.startPass(encoding.merges.length > 0, idBytesFor(encoding.tokens), kept.length / 2);
+    kernel.startPass(encoding.merges.length / 3, idBytesFor(encoding.tokens), kept.length / 2);
+    forEachJoin(encoding, kernel.joinPair);
     for (let i = 0; i < kept.length; i += 2) kernel.keepPair(kept[i], kept[i + 1]);
     this.#limitBytes = Math.min(memoryBytes, MAX_COUNTER_BYTES);
   }
@@ -73,5 +77,27 @@ export class PassCounter {
   /** Yields the counts as sorted blocks, and then empties the table. */
   drain(): Generator<Uint8Array> {
     return drainTable(this.#kernel, this.#blockAddress);
+  }
+}
+
+/** For each merge that can apply, gives the two neighbours that it joins, as the words spell them. */
+function forEachJoin(encoding: Encoding, join: (left: number, right: number) => void): void {
+  const { merges, tokens, symbols, idBytes } = encoding;
+  const spelled = idBytes > 0 ? tokens - merges.length / 3 : 0;
+  const firsts = new Int32Array(tokens).map((_, id) => (id < spelled ? id : UNFORMED));
+  for (let i = 1; i < symbols.length; i += 2) firsts[symbols[i]] = symbols[i];
+  const lasts = firsts.slice();
+  // A base may list a merge before those that form its parts.
+  for (let isGrowing = true; isGrowing; ) {
+    isGrowing = false;
+    for (let i = 0; i < merges.length; i += 3) {
+      const [left, right, result] = [merges[i], merges[i + 1], merges[i + 2]];
+      if (firsts[left] === UNFORMED || firsts[right] === UNFORMED) continue;
+      join(lasts[left], firsts[right]);
+      if (firsts[result] !== UNFORMED) continue;
+      firsts[result] = firsts[left];
+      lasts[result] = lasts[right];
+      isGrowing = true;
+    }
   }
 }

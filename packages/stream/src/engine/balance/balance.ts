@@ -1,8 +1,8 @@
 // Balancing a mix: new weights read no text, so it learns a tokenizer for each set that it tries.
 // Each round's merges go to the checkpoint as any others do, which is all that resuming needs.
 import { formatBytes, formatCount, type TrainSettings } from "@pairmill/core/internal";
-import { bytesBehind, type Counted } from "../counts/counted.ts";
 import type { ClusterRun } from "../count/cluster.ts";
+import { bytesBehind, type Counted } from "../counts/counted.ts";
 import { meanOf, searchShares, sum } from "./search.ts";
 import { type Language, type MixInput, Trial } from "./trial.ts";
 

@@ -22,7 +22,8 @@ export async function countInputs(
   if (plan.files.length > 0) {
     if (job.steps) await checkFirstRun(job, plan, run);
     const text = await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run));
-    parts.push({ ...text, files: portable(text.files, job, plan) });
+    const texts = [{ job, plan, bytes: totalsOf(text).bytes, weight: 1 }];
+    parts.push({ ...text, files: portable(text.files, job, plan), texts });
   }
   const counted = sumCounted(parts);
   if (!holdsOneShare(run.cluster)) await checkNotEmpty(counted, job, plan, run);

@@ -4,6 +4,7 @@ import type { Task } from "../../corpus/plan/tasks.ts";
 import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
 import type { CountsFile } from "../counts/info.ts";
+import { readPass } from "../counts/pass-file.ts";
 import type { Job } from "../run/job.ts";
 import type { ResumableRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
@@ -33,6 +34,7 @@ export async function countTasks(
   if (tasks.length === 0) return [];
   const { resources, reporter } = run;
   reporter.sayAll(splitNotices(job.words));
+  const pass = job.pass && (await readPass(destination.folder, job.pass));
   const budget = { memory: resources.memory, baseBytes: process.memoryUsage.rss() };
   const layout = layOutCounting(job, plan, tasks, resources, budget);
   const needs = { ...layout.needs, showsSkipping: true };
@@ -64,6 +66,7 @@ export async function countTasks(
     ...destination,
     groupBytes: destination.groupsFiles ? layout.groupBytes : Number.POSITIVE_INFINITY,
     job,
+    pass,
     needs,
     tableBytes: layout.tableBytes,
     runId: run.id,

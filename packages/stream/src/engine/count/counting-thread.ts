@@ -1,4 +1,4 @@
-import { WordCounter } from "@pairmill/core/internal";
+import { type Counter, TextCounter, type TextPass, WordCounter } from "@pairmill/core/internal";
 import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
@@ -15,6 +15,8 @@ import type { Service } from "../threads/thread.ts";
 
 export interface CountingSetup {
   job: Job;
+  /** The one that the job names. */
+  pass: TextPass | undefined;
   needs: ReadNeeds;
   tableBytes: number;
   /** Where counts files go, and whether they must survive a power cut. */
@@ -47,7 +49,7 @@ export const countingService: Service<CountingSetup, CountingEvent, CountingThre
 export class CountingThread {
   readonly #setup: CountingSetup;
   readonly #emit: (event: CountingEvent) => void;
-  readonly #counter: WordCounter;
+  readonly #counter: Counter;
   /** What the table holds. The last coverage is of `#file`. */
   #covers: Coverage[] = [];
   #totals = noTotals();
@@ -65,7 +67,10 @@ export class CountingThread {
   constructor(setup: CountingSetup, emit: (event: CountingEvent) => void) {
     this.#setup = setup;
     this.#emit = emit;
-    this.#counter = new WordCounter(setup.job.words, setup.tableBytes);
+    const { job, pass, tableBytes } = setup;
+    this.#counter = pass
+      ? new TextCounter(job.words, pass, tableBytes)
+      : new WordCounter(job.words, tableBytes);
   }
 
   async count(tasks: Task[]): Promise<void> {
@@ -147,6 +152,7 @@ export class CountingThread {
   #checkSplit(): void {
     // SentencePiece's words may well be whole sentences, and it has no pattern to change.
     if (this.#isSplitChecked || this.#setup.job.words.sentencepiece) return;
+    if (!(this.#counter instanceof WordCounter)) return;
     this.#isSplitChecked = true;
     const { words, distinctWords } = this.#counter;
     // Where whole lines are words, every other word is a line end.

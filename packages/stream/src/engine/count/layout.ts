@@ -1,4 +1,5 @@
 // How one machine divides its threads and memory for counting. The estimator forecasts with it too.
+import { textPassBytes } from "@pairmill/core/internal";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { isPipe } from "../../corpus/files/input-file.ts";
 import { type Plan, planBytes } from "../../corpus/plan/plan.ts";
@@ -51,13 +52,14 @@ export function layOutCounting(
   const lone = hasWorkers && resources.threads > 1 && large.length === 1 ? large[0] : undefined;
   const fannedOut = streams.filter((task) => task === lone || isPipe(task.file));
   const forReading = readerBytes(tasks.map((task) => task.file));
+  const forEncoding = job.pass ? textPassBytes(job.pass) : 0;
   const mainReaderBytes = fannedOut.length > 0 ? forReading : 0;
   const usefulThreads = fannedOut.length > 0 ? resources.threads : tasks.length;
   const wanted = {
     memory,
     baseBytes: baseBytes + mainReaderBytes,
     threads: hasWorkers ? Math.min(resources.threads, usefulThreads) : 1,
-    readerBytes: fannedOut.length === tasks.length ? 0 : forReading,
+    readerBytes: (fannedOut.length === tasks.length ? 0 : forReading) + forEncoding,
     chunkBytes: resources.chunkSize,
     bufferBytes: resources.bufferSize,
   };

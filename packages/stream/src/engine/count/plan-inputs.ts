@@ -9,6 +9,7 @@ import {
   type WordSettings,
 } from "@pairmill/core/internal";
 import type { ReadOptions, ReadSettings } from "../../corpus/documents/options.ts";
+import { isPipe } from "../../corpus/files/input-file.ts";
 import { END } from "../../corpus/files/ranges.ts";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import { planCorpus } from "../../corpus/plan/plan-corpus.ts";
@@ -46,6 +47,7 @@ export async function planTraining(
   const job = jobOf(options, checkTrainingOptions(options));
   const source = await planInputs(inputs, job.reading, run);
   const settings = trainSettings(adoptSettings(source.given.binary, options));
+  if (settings.learning.superwords) checkRereadable(source);
   checkGiven(source, settings.words, job.steps !== null, run);
   run.reporter.sayAll(templateWarnings(settings));
   run.reporter.sayAll(splitNotices(settings.words));
@@ -106,6 +108,23 @@ export function checkGiven(
     "warning",
     `the counts were made without cutting ${tokens} out of the text`,
     "if the text holds them, count it again with these special tokens",
+  );
+}
+
+/** Refuses inputs whose text cannot be read again for superwords. */
+export function checkRereadable({ plan, given }: PlannedInputs): void {
+  const [counts] = [...given.binary, ...given.tsv];
+  if (counts) {
+    throw invalidOption(
+      `\`superwords\` are learned from text, and ${showLocation(counts.location)} holds only the counts of its words`,
+      "train on the corpus itself; with the checkpoint of `pairmill count`, its words are not counted again",
+    );
+  }
+  const pipe = plan.files.find(isPipe);
+  if (!pipe) return;
+  throw invalidOption(
+    `\`superwords\` reads the text several times, and ${showLocation(pipe.location)} can be read only once`,
+    "save it to a file, and name that",
   );
 }
 

@@ -1,12 +1,23 @@
 import { addCounts, type Counts } from "@pairmill/core/internal";
 import type { TextTotals } from "../../corpus/documents/totals.ts";
 import { sumTotals } from "../../corpus/documents/totals.ts";
+import type { Plan } from "../../corpus/plan/plan.ts";
 import type { Phase } from "../run/events.ts";
-import { keyOf } from "../run/job.ts";
+import { type Job, keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
 import { readBlocks } from "./counts-file.ts";
 import type { CountsFile } from "./info.ts";
 import { bytesOf, FAN_IN, groupsOf, mergeGroups } from "./merge-groups.ts";
+
+/** Text that was counted, and how to read it again. */
+export interface CountedText {
+  job: Job;
+  plan: Plan;
+  /** The bytes of text that it gave. */
+  bytes: number;
+  /** How many times it counts. */
+  weight: number;
+}
 
 /** Word counts, as the files that add up to them. */
 export interface Counted {
@@ -15,6 +26,8 @@ export interface Counted {
   bytesReused: number;
   /** Where a mix has weighted them: the text that they stand for. */
   weightedBytes?: number;
+  /** What was counted. It leaves out the counts files among the inputs. */
+  texts?: CountedText[];
   /** Names these counts, however the work was shared out. Null if they came from a pipe. */
   key: string | null;
   /** Names the same inputs and settings, whatever the inputs hold. */
@@ -27,6 +40,7 @@ export function sumCounted(parts: readonly Counted[]): Counted {
     files: parts.flatMap((part) => part.files),
     bytesReused: parts.reduce((sum, part) => sum + part.bytesReused, 0),
     weightedBytes: parts.reduce((sum, part) => sum + bytesBehind(part), 0),
+    texts: parts.flatMap((part) => part.texts ?? []),
     key: keys.includes(null) ? null : keyOf(keys),
     family: keyOf(parts.map((part) => part.family)),
   };

@@ -52,8 +52,9 @@ export class JobCounts {
   readonly #verified = new Set<CountsFile>();
 
   /** The counts files of every job, unopened. */
-  static list(checkpoint: string): Promise<FolderFile[]> {
-    return countsIn(checkpoint).list(SAVED_NAME);
+  static async list(checkpoint: string): Promise<FolderFile[]> {
+    const folders = [countsIn(checkpoint), passesIn(checkpoint)];
+    return (await Promise.all(folders.map((folder) => folder.list(SAVED_NAME)))).flat();
   }
 
   /** Summarizes every job. Without `verify`, only the files' footers are checked. */
@@ -79,7 +80,7 @@ export class JobCounts {
   constructor(checkpoint: string, job: Job) {
     this.job = job;
     this.checkpoint = new Folder(checkpoint);
-    this.folder = countsIn(checkpoint).child(keyOf(job));
+    this.folder = (job.pass ? passesIn : countsIn)(checkpoint).child(keyOf(job));
   }
 
   async isEmpty(): Promise<boolean> {
@@ -180,6 +181,8 @@ export class JobCounts {
 }
 
 const countsIn = (checkpoint: string): Folder => new Folder(checkpoint).child("counts");
+/** The words of a pass's counts are token ids, so they are kept apart from those of text. */
+const passesIn = (checkpoint: string): Folder => new Folder(checkpoint).child("passes");
 
 async function verifyBlocks(
   file: CountsFile,

@@ -38,6 +38,9 @@ export async function mixCounted(
     files: [await writeTemporary(counts, joinInfo(sum.files), run)],
     bytesReused: sum.bytesReused,
     weightedBytes: parts.reduce((all, part, index) => all + bytesBehind(part) * weights[index], 0),
+    texts: parts.flatMap(({ texts = [] }, index) =>
+      texts.map((text) => ({ ...text, weight: text.weight * weights[index] })),
+    ),
     key: sum.key && keyOf([sum.key, weights]),
     family: keyOf([sum.family, recipe]),
   };

@@ -8,8 +8,8 @@ import type { SavedMerges } from "../run/checkpoint.ts";
 import { learningPeakBytes, THREAD_BYTES } from "../run/memory.ts";
 import type { ResumableRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
-import { identityOf } from "./learn-counted.ts";
 import { sizeOfFiles } from "./learning-budget.ts";
+import { identityOf } from "./merges-log.ts";
 import type { TrainingEvent } from "./training-thread.ts";
 import { trainingService } from "./training-thread.ts";
 

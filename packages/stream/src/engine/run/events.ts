@@ -3,14 +3,24 @@ import type { TextTotals } from "../../corpus/documents/totals.ts";
 
 /**
  * A stage of a run. `count` reads text, and its unit is stored bytes. `load` adds the counts up for
- * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges.
+ * the learner, and `write` for a file; their unit is bytes of counts. `learn` counts merges,
+ * and `superwords` those that may span words.
  * `encode` turns text into ids, and `scan` looks for the latest documents; their unit is stored bytes.
  * `measure` finds what extending a tokenizer gained, in bytes of counts, or what pruning one lost, in
  * stored bytes. `holdout` encodes the held-out documents after training, in stored bytes. `balance`
  * tries weights for a mix, and has the progress of each try's own phases.
  */
 export type Phase =
-  "count" | "load" | "learn" | "write" | "encode" | "scan" | "measure" | "holdout" | "balance";
+  | "count"
+  | "load"
+  | "learn"
+  | "superwords"
+  | "write"
+  | "encode"
+  | "scan"
+  | "measure"
+  | "holdout"
+  | "balance";
 
 /** How well a tokenizer compresses the documents that its training held out. */
 export interface HoldoutCompression {
@@ -29,7 +39,9 @@ export interface RunSummary extends TextTotals {
   merges: number;
   /** The part of `merges` that came from the checkpoint. */
   mergesReused: number;
-  /** When the distinct words did not fit in memory: the passes that learning made. */
+  /** With `superwords`: the part of `merges` that may span words. */
+  superwords?: number;
+  /** The passes that learning made, for superwords or because the distinct words did not fit. */
   passes?: number;
   /** When a tokenizer was extended or pruned: its compression of the corpus, before and after. */
   compression?: CompressionGain;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { WordSettings } from "@pairmill/core/internal";
+import type { TextPassSize, WordSettings } from "@pairmill/core/internal";
 import { type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
 import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import type { DocumentJob } from "../../corpus/steps/read-job.ts";
@@ -9,6 +9,13 @@ export interface Job extends DocumentJob {
   words: WordSettings;
   /** Keeps the saved counts of two jobs apart that are otherwise the same. */
   scope?: string;
+  /** For superwords: the words are encoded, and their pairs or fragments are counted. */
+  pass?: JobPass;
+}
+
+export interface JobPass extends TextPassSize {
+  /** The SHA-256 of the pass's file, which is in the folder of the job's counts. */
+  hash: string;
 }
 
 export function jobOf(options: ReadOptions & ChooseOptions, words: WordSettings): Job {

@@ -30,16 +30,28 @@ export class Reporter {
   readonly #said = new Set<string>();
   #progressMs = Number.NEGATIVE_INFINITY;
 
-  constructor(onEvent?: (event: RunEvent) => void, parent?: Reporter, node?: string) {
+  constructor(
+    onEvent?: (event: RunEvent) => void,
+    parent?: Reporter,
+    node?: string,
+    trace = parent?.trace ?? new Trace(),
+  ) {
     this.#onEvent = onEvent;
     this.#parent = parent;
     this.node = node;
-    this.trace = parent?.trace ?? new Trace();
+    this.trace = trace;
   }
 
   /** A reporter with a summary of its own, whose events name a recipe node. */
   forNode(node: string): Reporter {
     return new Reporter(this.#onEvent, this, node);
+  }
+
+  /** A reporter for one step of a phase. Its messages come here, and its progress goes to `onDone`. */
+  forStep(onDone: (done: number) => void): Reporter {
+    const onEvent = (event: RunEvent): void =>
+      event.type === "progress" ? onDone(event.done) : this.relay(event);
+    return new Reporter(onEvent, undefined, undefined, this.trace);
   }
 
   addTotals(totals: TextTotals): void {

@@ -37,10 +37,12 @@ const FILE_NAMES = ["tokenizer.json", "tokenizer_config.json", ...ID_LISTS, PIEC
 export async function saveTokenizer(
   tokenizer: Tokenizer,
   path: string,
-  options: { format?: ExportFormat; base?: Tokenizer; oldIds?: readonly number[]; inexact?: boolean } & Pick<
-    RunOptions,
-    "onProgress"
-  > = {},
+  options: {
+    format?: ExportFormat;
+    base?: Tokenizer;
+    oldIds?: readonly number[];
+    inexact?: boolean;
+  } & Pick<RunOptions, "onProgress"> = {},
 ): Promise<string[]> {
   const { format = "hf", base } = options;
   const output = resolveLocation(path);

@@ -27,6 +27,6 @@ export const operator: Operator<MapCountsNode, "counts"> = {
       const counts = await sum.request(words);
       return mapped(words, async () => mapCounted(await counts(), user, context.runOf(node.id)));
     };
-    return { gives: { ...sum, request } };
+    return { gives: { ...sum, changedBy: node.id, request } };
   },
 };

@@ -3,6 +3,7 @@ import {
   checkTrainingOptions,
   EXTEND_OPTIONS,
   FINISH_OPTIONS,
+  invalidOption,
   LEARN_OPTIONS,
   LIKE_OPTIONS,
   option,
@@ -11,6 +12,7 @@ import {
   WORD_OPTIONS,
 } from "@pairmill/core/internal";
 import { checkCanLearn } from "../../engine/count/cluster.ts";
+import { checkRereadable } from "../../engine/count/plan-inputs.ts";
 import { loadChatTemplate } from "../../engine/tokenizer-files/load-chat-template.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import {
@@ -65,6 +67,12 @@ export const operator: Operator<TrainNode, "counts"> = {
       ...(chatTemplate && { chatTemplate: await loadChatTemplate(chatTemplate) }),
     };
     checkTrainingOptions(options);
+    if (options.superwords && sum.changedBy) {
+      throw invalidOption(
+        `\`superwords\` are learned from text, so they cannot follow the counts that "${sum.changedBy}" changes`,
+        "change the documents instead, with map or filter",
+      );
+    }
     const folder = node.output && (await context.claim(id, node.output, "folder"));
     if (folder && context.run.cluster?.leads !== false) {
       context.run.exclude.push(...(await checkTokenizerOutput(folder)));
@@ -73,6 +81,9 @@ export const operator: Operator<TrainNode, "counts"> = {
     const settingsOf = once(async () => trainSettings(await withGivenWords(sum, options)));
     const request = once(async () => {
       const settings = await settingsOf();
+      for (const { source } of options.superwords ? sum.branches : []) {
+        checkRereadable(await source.open());
+      }
       reporter.sayAll(templateWarnings(settings));
       const counted = await sum.request(settings.words, { id, settings });
       return once(context.trainingJobs.request(id, counted, settings));

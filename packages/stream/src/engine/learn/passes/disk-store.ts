@@ -1,5 +1,4 @@
 import { formatBytes, type Pass, type RuleSettings, type WordStore } from "@pairmill/core/internal";
-import type { PassProgress } from "../../run/reporter.ts";
 import type { LocalRun } from "../../run/run.ts";
 import type { Tokens } from "../learning-budget.ts";
 import { type Parts, removeParts, writeParts } from "./parts.ts";
@@ -14,28 +13,22 @@ export interface PassContext {
   /** Those of the vocabulary, for the threads that learn. */
   rules: RuleSettings;
   tokens: Tokens;
-  beforePass(): Promise<void>;
-  showProgress(pass: PassProgress): void;
+  /** The result is told the fraction that the pass has read. */
+  startPass(): Promise<(fraction: number) => void>;
 }
 
 /** Keeps words and fragments in the temporary folder, and works on them on other threads. */
 export function diskStore(context: PassContext, run: LocalRun): WordStore {
   const { rules, tokens } = context;
-  const { resources, reporter } = run;
+  const { resources } = run;
   const budget = new PassBudget(resources, tokens);
+  let isNoted = false;
 
   async function* makePass(pass: Pass, parts: Parts): AsyncGenerator<Uint8Array> {
     const threads = budget.forPass(parts);
-    const number = (reporter.stats.passes ?? 0) + 1;
-    reporter.stats.passes = number;
-    if (number === 1) notePasses(budget.neededBytes(parts), run);
-    await context.beforePass();
-    const onRead = (fraction: number): void => {
-      run.signal?.throwIfAborted();
-      context.showProgress({ number, fraction });
-    };
-    onRead(0);
-    yield* runPass(pass, parts, threads, onRead, run);
+    if (!isNoted) notePasses(parts, budget.neededBytes(parts), run);
+    isNoted = true;
+    yield* runPass(pass, parts, threads, await context.startPass(), run);
   }
 
   return async (words, encodedAt) => {
@@ -43,7 +36,9 @@ export function diskStore(context: PassContext, run: LocalRun): WordStore {
     const files = await writeParts(words, folder, resources.shardSize / PARTS_PER_SHARD);
     const parts = { files, encodedAt };
     return {
-      fill: budget.fillOf(parts),
+      get fill() {
+        return budget.fillOf(parts);
+      },
       run: (pass) => makePass(pass, parts),
       learn: (vocabulary, goal, onMerges) =>
         learnOnThread(
@@ -57,9 +52,10 @@ export function diskStore(context: PassContext, run: LocalRun): WordStore {
   };
 }
 
-function notePasses(neededBytes: number, { resources, reporter }: LocalRun): void {
+function notePasses(parts: Parts, neededBytes: number, { resources, reporter }: LocalRun): void {
+  const words = parts.encodedAt === null ? "distinct words" : "fragments for superwords";
   reporter.say(
     "note",
-    `learning in passes, since the distinct words need about ${formatBytes(neededBytes)} of memory and the budget is ${formatBytes(resources.memory)}; the result is the same`,
+    `learning in passes, since the ${words} need about ${formatBytes(neededBytes)} of memory and the budget is ${formatBytes(resources.memory)}; the result is the same`,
   );
 }

@@ -18,18 +18,15 @@ interface PassThread {
   finish(): Promise<CountsFile[]>;
 }
 
-/** One thread's share of a pass. Each event is the number of bytes that it has just read. */
-export const passService: Service<PassSetup, number, PassThread> = { name: "pass", create };
+/** One thread's share of a pass. */
+export const passService: Service<PassSetup, never, PassThread> = { name: "pass", create };
 
-function create(
-  { pass, encodedAt, tableBytes, folder }: PassSetup,
-  emit: (bytes: number) => void,
-): PassThread {
+function create({ pass, encodedAt, tableBytes, folder }: PassSetup): PassThread {
   const counter = new PassCounter(pass, encodedAt, tableBytes);
   const spills: CountsFile[] = [];
 
   async function* encode(part: CountsFile): AsyncGenerator<Uint8Array> {
-    for await (const block of readBlocks(part, emit)) {
+    for await (const block of readBlocks(part)) {
       yield counter.add(block);
       if (counter.isFull) spills.push(await writePart(counter.drain(), folder));
     }

@@ -24,10 +24,23 @@ export async function* runPass(
   run: LocalRun,
 ): AsyncGenerator<Uint8Array> {
   const spills = await countParts(pass, parts, budget, onRead, run);
-  const files = await fewerFiles(spills, MAX_FILES_HERE, undefined, run);
-  await removeParts(spills.filter((spill) => !files.includes(spill)));
-  yield* addCounts(files.map((file) => readBlocks(file, () => onRead(1))));
-  await removeParts(files);
+  yield* readSum(spills, () => onRead(1), run);
+  await removeParts(spills);
+}
+
+/** Adds the counts files of a pass up, in little memory. */
+export async function* readSum(
+  given: CountsFile[],
+  onRead: () => void,
+  run: LocalRun,
+): AsyncGenerator<Uint8Array> {
+  const files = await fewerFiles(given, MAX_FILES_HERE, undefined, run);
+  const check = (): void => {
+    run.signal?.throwIfAborted();
+    onRead();
+  };
+  yield* addCounts(files.map((file) => readBlocks(file, check)));
+  await removeParts(files.filter((file) => !given.includes(file)));
 }
 
 async function countParts(
@@ -44,18 +57,20 @@ async function countParts(
   const setup = { pass, encodedAt: parts.encodedAt, tableBytes, folder };
   parts.encodedAt = pass.encoding.tokens;
   let doneBytes = 0;
-  const onEvent = (bytes: number): void => {
-    doneBytes += bytes;
-    onRead(doneBytes / totalBytes);
-  };
   const threads = Array.from({ length: count }, (_, index) =>
-    run.reporter.trace.watch(`pass ${index}`, startThread(passService, setup, onEvent, "worker")),
+    run.reporter.trace.watch(
+      `pass ${index}`,
+      startThread(passService, setup, () => undefined, "worker"),
+    ),
   );
   try {
     const spills = await Promise.all(
       threads.map(async (thread) => {
         for (let part = queue.shift(); part; part = queue.shift()) {
+          run.signal?.throwIfAborted();
           parts.files.push(await thread.call("count", part));
+          doneBytes += part.blockBytes;
+          onRead(doneBytes / totalBytes);
         }
         return thread.call("finish");
       }),
