@@ -4,7 +4,7 @@
 export { fingerprintOf } from "./corpus/files/fingerprint.ts";
 export { type InputFile, isPipe } from "./corpus/files/input-file.ts";
 export { END } from "./corpus/files/ranges.ts";
-export { documentLine, fieldForText, textAt } from "./corpus/formats/json/document-line.ts";
+export { RecordLines } from "./corpus/formats/json/document-line.ts";
 export { type Corpus, openCorpus } from "./corpus/open-corpus.ts";
 export { MANIFEST_HEAD } from "./corpus/plan/partition-manifest.ts";
 export { type Plan, planBytes } from "./corpus/plan/plan.ts";

@@ -2,15 +2,13 @@ import { PairmillError } from "@pairmill/core";
 import { invalidOption, MAX_BATCH_BYTES } from "@pairmill/core/internal";
 import {
   type Corpus,
-  documentLine,
-  fieldForText,
   type InputFile,
   isPipe,
   planBytes,
+  RecordLines,
   type ResumableRun,
   readCorpus,
   showLocation,
-  textAt,
 } from "@pairmill/stream/internal";
 import { type PartitionManifest, partName } from "./manifest.ts";
 import type { PartWriter } from "./part-writer.ts";
@@ -30,7 +28,7 @@ export async function writeRoundRobin(
   const context = { signal, say: reporter.say.bind(reporter) };
   const parts = writers.map(() => ({ documents: 0, bytes: 0 }));
   const total = corpus.plan.files.some(isPipe) ? null : planBytes(corpus.plan);
-  let field: string[] | undefined;
+  let lines: RecordLines | undefined;
   let [documents, bytes, skippedDocuments, filtered, done] = [0, 0, 0, 0, 0];
   for await (const { file, batch, textOf } of readCorpus(corpus, needs, context)) {
     for (const [index, end] of batch.ends.entries()) {
@@ -38,12 +36,9 @@ export async function writeRoundRobin(
       const part = documents++ % parts.length;
       parts[part].documents++;
       parts[part].bytes += end - (batch.ends[index - 1] ?? 0);
-      field ??= fieldForText(file, corpus.job.reading, textOf(index), record);
+      lines ??= new RecordLines(file, corpus.job.reading, textOf(index), record);
       const writer = writers[part];
-      if (!writer) continue;
-      const text = textOf(index);
-      if ((textAt(record, field) ?? text) !== text) throw fieldIsTaken(file, field);
-      if (writer.add(documentLine(text, record, field))) await writer.flush();
+      if (writer?.add(lines.of(file, textOf(index), record))) await writer.flush();
     }
     bytes += batch.bytes.length;
     skippedDocuments += batch.skipped;
@@ -51,7 +46,7 @@ export async function writeRoundRobin(
     done += batch.storedBytes;
     reporter.progress("write", done, total);
   }
-  if (!field) {
+  if (!lines) {
     const hint = "check the options that say how to read and choose them";
     throw new PairmillError("EMPTY_INPUT", "the inputs gave no documents", { hint });
   }
@@ -61,7 +56,7 @@ export async function writeRoundRobin(
     ...part,
     percent: Math.round((10_000 * part.bytes) / Math.max(1, bytes)) / 100,
   }));
-  return { field: field.join("."), documents, bytes, skippedDocuments, parts: summaries };
+  return { field: lines.field.join("."), documents, bytes, skippedDocuments, parts: summaries };
 }
 
 export function oneDocument({ location }: InputFile): PairmillError {
@@ -69,11 +64,4 @@ export function oneDocument({ location }: InputFile): PairmillError {
     `${showLocation(location)} is one document, so it cannot be partitioned`,
     'pass `documents: "lines"`, `documents: "paragraphs"` or `separator`',
   );
-}
-
-function fieldIsTaken({ location }: InputFile, field: string[]): PairmillError {
-  const name = JSON.stringify(field.join("."));
-  const message = `the parts keep their text in ${name}, where a record of ${showLocation(location)} has something else`;
-  const hint = "partition inputs with different text fields separately";
-  return new PairmillError("MISMATCH", message, { hint });
 }

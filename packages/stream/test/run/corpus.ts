@@ -16,11 +16,11 @@ export function madeUpText(lines, seed = 1) {
 const MiB = 2 ** 20;
 /** What a test makes the process say that it holds. A real reading includes earlier tests' garbage. */
 export const IN_USE_BYTES = 100 * MiB;
-/** Little more than any run needs: room for about 5 million cells. */
+/** Little more than any run needs: room for 10 million cells at once, or 5 million in a pass. */
 export const TIGHT = { memory: IN_USE_BYTES + 86 * MiB, threads: 2, shardSize: 2 * MiB };
 
 /** Seeded words that never repeat, in which some letters are commoner than others. */
-export function distinctWords(bytes = 6_500_000) {
+export function distinctWords(bytes = 11_500_000) {
   const draw = seeded();
   const letters = Buffer.alloc(bytes);
   for (let i = 0; i < bytes; i++) {

@@ -16,7 +16,7 @@ beforeAll(() => {
 });
 
 test("passes extend a base from a counts file, show their progress, and leave nothing", async () => {
-  const words = distinctWords(11_500_000);
+  const words = distinctWords(16_500_000);
   const folder = scratchFolder({ "a.txt": words });
   const [counts, tempDir] = [join(folder, "a.counts"), join(folder, "tmp")];
   await countCorpus([join(folder, "a.txt")], counts);

@@ -35,7 +35,7 @@ test("threads, shards and formats change no superword", async () => {
 
 test("fragments that outgrow the budget spill, and are learned in passes", async () => {
   using _ = vi.spyOn(process.memoryUsage, "rss").mockReturnValue(IN_USE_BYTES);
-  const text = distinctWords().replace(/.{99}/g, "$&\n");
+  const text = distinctWords(6_500_000).replace(/.{99}/g, "$&\n");
   const options = { vocabSize: 400, superwords: 144 };
   const notes = [];
   const onProgress = ({ message }) => notes.push(message);

@@ -1,7 +1,9 @@
 // A document and its record as one line of JSON Lines.
 
 import { isUtf8 } from "node:buffer";
+import { PairmillError } from "@pairmill/core";
 import { bufferOf } from "../../../storage/buffer-of.ts";
+import { showLocation } from "../../../storage/location.ts";
 import { isJoined, knownTextFields, outerKeys } from "../../documents/field-path.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import { valueAt } from "../../documents/record-values.ts";
@@ -9,15 +11,38 @@ import type { InputFile } from "../../files/input-file.ts";
 import { setField } from "../table/records.ts";
 import { originalJson } from "./json-record.ts";
 
+/** Lines that keep their records whole, with the text at the field where the first has it. */
+export class RecordLines {
+  readonly field: string[];
+
+  constructor(
+    file: InputFile,
+    settings: ReadSettings,
+    text: string,
+    record?: Record<string, unknown>,
+  ) {
+    this.field = fieldForText(file, settings, text, record);
+  }
+
+  of(file: InputFile, text: string, record?: Record<string, unknown>): string {
+    const { field } = this;
+    if ((textAt(record, field) ?? text) === text) return documentLine(text, record, field);
+    const name = JSON.stringify(field.join("."));
+    const message = `the parts keep their text in ${name}, where a record of ${showLocation(file.location)} has something else`;
+    const hint = "partition inputs with different text fields separately";
+    throw new PairmillError("MISMATCH", message, { hint });
+  }
+}
+
 /** What a record holds at a field, with text and bytes as a reader would take them. */
-export function textAt(record: unknown, field: readonly string[]): unknown {
+function textAt(record: unknown, field: readonly string[]): unknown {
   const value = valueAt(record, field);
   if (value instanceof Uint8Array) return bufferOf(value).toString();
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
 /** Where a file's lines should keep their text. Text that was joined gets a field of its own. */
-export function fieldForText(
+function fieldForText(
   file: InputFile,
   settings: ReadSettings,
   text: string,
