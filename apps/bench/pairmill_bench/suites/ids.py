@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy
-from huggingface_hub.errors import LocalEntryNotFoundError
 from tokenizers import Tokenizer
 
 from ..documents import documents_from, write_jsonl
@@ -78,13 +77,10 @@ class Trial:
 def measure(settings: Settings) -> Iterator[Table]:
     with scratch_folder() as folder:
         trial = Trial(settings, TOKENIZERS_BYTES, folder)
-        rows = [against_tokenizers("Pairmill's own", folder / "tokenizer.json", trial)]
-        for name in [*ON_HUB, *ON_NPM]:
-            try:
-                rows.append(against_tokenizers(name, tokenizer_json(name), trial))
-            except LocalEntryNotFoundError:
-                rows.append({"Tokenizer": name, "Ids, all equal": "could not be fetched"})
-        rows.append(against_tokenizers("tekken", tekken_folder() / "tokenizer.json", trial))
+        files = {"Pairmill's own": folder / "tokenizer.json"}
+        files |= {name: tokenizer_json(name) for name in [*ON_HUB, *ON_NPM]}
+        files["tekken"] = tekken_folder() / "tokenizer.json"
+        rows = [against_tokenizers(name, file, trial) for name, file in files.items()]
     title = f"Ids and decoded text against tokenizers, on {trial.title}"
     yield Table(title, rows, facts={"textBytes": trial.size}, packages=["tokenizers"])
 

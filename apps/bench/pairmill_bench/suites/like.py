@@ -31,7 +31,6 @@ KIMI = (
     r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
 SHAPES: dict[str, list[PreTokenizer]] = {
-    "SmolLM2": [Digits(individual_digits=True), ByteLevel(add_prefix_space=False)],
     "Falcon": [
         Punctuation("contiguous"),
         ByteLevel(add_prefix_space=False),
@@ -55,8 +54,9 @@ def shaped(steps: list[PreTokenizer], folder: Path) -> Path:
 
 
 def likes_in(folder: Path) -> dict[str, Path]:
-    """Two published tokenizers, and the shapes, which are written to the folder."""
+    """Three published tokenizers, and the shapes, which are written to the folder."""
     return {
+        "SmolLM2": tokenizer_folder("smollm2"),
         "DeepSeek V3": tokenizer_folder("deepseek_v3"),
         "Tekken": tekken_folder(),
         **{name: shaped(steps, folder / name) for name, steps in SHAPES.items()},
@@ -67,7 +67,7 @@ def equal_merges(like: Path, documents: list[str], vocab_size: int, folder: Path
     """How many merges there are. It fails unless they, and the ids up to them, are the oracle's."""
     from transformers import PreTrainedTokenizerFast
 
-    # AutoTokenizer would put the pipeline of a class in place of the file's.
+    # AutoTokenizer would put the pipeline of SmolLM2's class in place of its file's.
     old = PreTrainedTokenizerFast(tokenizer_file=str(like / "tokenizer.json"))
     added = old.added_tokens_decoder.values()
     # The oracle does not cut added tokens out of the text, and drops those that are not special.
