@@ -13,8 +13,32 @@ test("eval prints a table in which a file's name stays text", async () => {
     "Corpus              Tokenizer  Tokens  Bytes/token  Tokens/word  Vocab used  Unknown  Rényi
     a.txt               out             3        2.333        1.500        0.8%        0  0.102
     "b\\u001b[2J\\n.txt"  out             3        1.000        3.000        1.2%        0  0.198
+    "
+  `);
+});
 
-    out: a byte of "b\\u001b[2J\\n.txt" costs 2.33 times one of a.txt
+test("eval marks the best of each row, unless it drops text, and aligns wide names", async () => {
+  const folder = scratchFolder({ "t/en.txt": "low low low", "t/日本語.txt": "低い 低い 低い" });
+  await runJson(folder, "train t/en.txt --vocab-size 259 -o english");
+  await runJson(folder, "train t --vocab-size 262 -o both");
+  await runJson(folder, "train t --pattern whitespace --alphabet chars --vocab-size 20 -o words");
+  const { stdout } = await run(folder, "eval english both words --on t --by-file --parallel");
+  expect(stdout).toMatchInlineSnapshot(`
+    "Bytes per token, and against the first tokenizer; more is cheaper
+    Corpus      english                both               words
+    en.txt        3.667  *   2.200 (-40.0%)       3.667 (+0.0%)  !
+    日本語.txt    1.000     2.500 (+150.0%)  *  6.667 (+566.7%)  !
+    All           1.348      2.385 (+76.9%)  *  5.167 (+283.3%)  !
+
+    Tokens, and against the cheapest translation
+    Translation                 english                      both                 words
+    en.txt                    3 (1.00×)  *              5 (1.00×)             3 (1.00×)  !
+    日本語.txt               20 (6.67×)                 8 (1.60×)  *          3 (1.00×)  !
+    Worst        日本語.txt: 20 (6.67×)     日本語.txt: 8 (1.60×)  *  en.txt: 3 (1.00×)  !
+    Gini                          0.370                     0.115  *              0.000  !
+
+    * the best of its row
+    ! does not give this text back, so it may look cheaper than it is, and is never marked as the best
     "
   `);
 });
@@ -48,6 +72,10 @@ test("a recipe extends, exports and compares", async () => {
     ["cut", compression.bytesPerTokenBefore],
     ["r/base", compression.bytesPerTokenBefore],
   ]);
+  const { stdout } = await run(folder, "run r/recipe.json");
+  expect(stdout).toMatch(/Corpus +extended +cut +r\/base\n/);
+  expect(stdout).toContain("Wrote r/report.json, r/report.html");
+  expect((await run(folder, "export r/base --to gpt2 -o quiet --quiet")).stdout).toBe("");
   for (const file of ["r/report.html", "r/extended/new_tokens.json"]) {
     expect(existsSync(join(folder, file))).toBe(true);
   }

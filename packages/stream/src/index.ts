@@ -28,8 +28,9 @@ export type {
   EvaluatedCorpus,
   EvaluatedTokenizer,
   Evaluation,
+  Parity,
 } from "./engine/evaluate/evaluation.ts";
-export type { EvaluateOptions } from "./engine/evaluate/options.ts";
+export type { CompareOptions, EvaluateOptions } from "./engine/evaluate/options.ts";
 export { evaluationTable } from "./engine/evaluate/table.ts";
 export type { PruneOptions } from "./engine/prune/options.ts";
 export { type PruneResult, prune } from "./engine/prune/prune.ts";

@@ -1,4 +1,4 @@
-// The option tables and an audit's wording, which the CLI compiles into itself so that its help
+// The option tables and the reports' wording, which the CLI compiles into itself so that its help
 // loads no library. This entry is not published.
 export {
   EXTEND_OPTIONS,
@@ -16,6 +16,7 @@ export { findingsOf } from "./engine/audit/findings.ts";
 export { AUDIT_OPTIONS } from "./engine/audit/options.ts";
 export { MERGE_OPTIONS } from "./engine/counts/options.ts";
 export { ENCODE_OPTIONS } from "./engine/encode/options.ts";
+export { CHANGES_TEXT_NOTE, type Matrix, matricesOf } from "./engine/evaluate/matrices.ts";
 export { EVALUATE_OPTIONS } from "./engine/evaluate/options.ts";
 export { PRUNE_OPTIONS } from "./engine/prune/options.ts";
 export { RUN_OPTIONS } from "./engine/run-options.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { type EncodeOptions, PairmillError } from "@pairmill/core";
-import type { ChooseOptions, Evaluation, ReadOptions } from "@pairmill/stream";
+import { PairmillError } from "@pairmill/core";
+import type { EvaluateOptions, LocalRunOptions } from "@pairmill/stream";
 import { EVALUATE_OPTIONS, option } from "@pairmill/stream/options";
 import { flagGroup } from "../flags/flag.ts";
 import {
@@ -14,11 +14,11 @@ import {
   type RunningOptions,
 } from "../flags/groups.ts";
 import { TOKENIZER_OPERAND } from "../flags/operands.ts";
-import { jsonText, showPath } from "../output/text.ts";
+import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
-type Comparing = Pick<EncodeOptions, "allowSpecial"> & { on: string[]; html?: string };
-type Options = Comparing & ReadOptions & ChooseOptions & BareTiktokenOptions & RunningOptions;
+type Comparing = Omit<EvaluateOptions, keyof LocalRunOptions> & { on: string[] };
+type Options = Comparing & BareTiktokenOptions & RunningOptions;
 
 const CORPUS_NAME =
   /(?<!merges)\.(txt|md|jsonl|ndjson|[ct]sv|parquet|arrow|gz|zst|xz|bz2|zip|tar)$/i;
@@ -39,6 +39,7 @@ export const evalCommand: Command<Options> = {
   groups: [COMPARING, READING, CHOOSING, BARE_TIKTOKEN, RUNNING, REPORTING],
   examples: [
     ["Measure a tokenizer", "pairmill eval out --on corpus"],
+    ["Compare two on translations", "pairmill eval base out --on parallel --by-file --parallel"],
     [
       "Draw charts for two corpora",
       "pairmill eval out --on corpus --on story.txt --html report.html",
@@ -47,7 +48,7 @@ export const evalCommand: Command<Options> = {
   isLong: true,
 
   async run(paths, { on, pattern, regex, ...options }, { reporter, signal }) {
-    const { evaluate, evaluationTable, loadTokenizer } = await import("@pairmill/stream");
+    const { evaluate, loadTokenizer } = await import("@pairmill/stream");
     const load = (path: string) => () =>
       loadTokenizer(path, { pattern, regex }).catch((error) => {
         throw isLikeCorpus(path, on, error) ? misplacedCorpus(path, error) : error;
@@ -57,9 +58,9 @@ export const evalCommand: Command<Options> = {
       on.map((input) => [input, [input]]),
       { ...options, signal, onProgress: reporter.event },
     );
+    const { evaluationLines } = await import("../output/evaluation.ts");
     reporter.result(evaluation, [
-      ...aligned(evaluationTable(evaluation)),
-      ...(on.length > 1 ? spreadLines(evaluation) : []),
+      ...evaluationLines(evaluation),
       ...(options.html === undefined ? [] : [`Wrote ${options.html}`]),
     ]);
   },
@@ -79,26 +80,4 @@ function misplacedCorpus(path: string, cause: unknown): PairmillError {
     hint: "--on takes one value: put its glob in quotes, or give --on before each corpus",
     cause,
   });
-}
-
-/** A name stays on its own line, whatever it holds. */
-const oneLine = (name: string): string => (/\p{C}/u.test(name) ? jsonText(name) : name);
-
-function aligned(table: string[][]): string[] {
-  const rows = table.map((row) => row.map(oneLine));
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (cell: string, column: number): string =>
-    column < 2 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
-  return rows.map((row) => row.map(pad).join("  "));
-}
-
-function spreadLines({ tokenizers }: Evaluation): string[] {
-  const lines = tokenizers.map(({ name, results, costSpread }) => {
-    const byCost = results.toSorted((a, b) => a.bytesPerToken - b.bytesPerToken);
-    const [dearest, cheapest] = [byCost[0], byCost[byCost.length - 1]].map(({ corpus }) =>
-      oneLine(corpus),
-    );
-    return `${oneLine(name)}: a byte of ${dearest} costs ${costSpread.toFixed(2)} times one of ${cheapest}`;
-  });
-  return ["", ...lines];
 }

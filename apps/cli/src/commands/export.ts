@@ -5,8 +5,8 @@ import { flagGroup } from "../flags/flag.ts";
 import {
   BARE_TIKTOKEN,
   type BareTiktokenOptions,
-  JSON_ONLY,
   outputOption,
+  REPORTING,
 } from "../flags/groups.ts";
 import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { showPath } from "../output/text.ts";
@@ -33,7 +33,7 @@ export const exportCommand: Command<Options> = {
       ),
     }),
     BARE_TIKTOKEN,
-    JSON_ONLY,
+    REPORTING,
   ],
   examples: [
     ["Write ranks for tiktoken", "pairmill export out --to tiktoken -o ranks"],
@@ -49,8 +49,8 @@ export const exportCommand: Command<Options> = {
       inexact,
       onProgress: reporter.event,
     });
-    reporter.result({ format, vocabSize: tokenizer.vocabSize, files }, [
-      `Wrote ${files.map(showPath).join(", ")}: ${formatCount(tokenizer.vocabSize)} tokens`,
-    ]);
+    const wrote = `Wrote ${files.map(showPath).join(", ")}: ${formatCount(tokenizer.vocabSize)} tokens`;
+    const result = { format, vocabSize: tokenizer.vocabSize, files };
+    reporter.result(result, reporter.isQuiet ? [] : [wrote]);
   },
 };

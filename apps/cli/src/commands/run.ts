@@ -1,14 +1,9 @@
-import { formatBytes, formatCount } from "@pairmill/core";
-import type { NodeResult, RecipePlan } from "@pairmill/stream";
 import { option } from "@pairmill/stream/options";
 import { checkpointFor, checkpointSummary } from "../checkpoint.ts";
 import { clusterFor, NON_LEADER_SUMMARY } from "../cluster.ts";
 import { flagGroup } from "../flags/flag.ts";
 import { COUNTING, type CountingOptions, REPORTING } from "../flags/groups.ts";
-import { amountOf } from "../output/amounts.ts";
-import { auditLines } from "../output/audit.ts";
 import { describeFailure } from "../output/failure.ts";
-import { showPath } from "../output/text.ts";
 import type { Command } from "./command.ts";
 
 type Options = CountingOptions & { dryRun?: boolean };
@@ -34,6 +29,7 @@ export const run: Command<Options> = {
 
   async run([recipe], { dryRun, ...options }, { reporter, signal }) {
     const { planRecipe, runRecipe } = await import("@pairmill/stream");
+    const { planLines, resultLines } = await import("../output/recipe.ts");
     const onProgress = reporter.event;
     if (dryRun) {
       const exclude = options.checkpoint === undefined ? [] : [options.checkpoint];
@@ -85,34 +81,3 @@ export const run: Command<Options> = {
     }
   },
 };
-
-function resultLines(result: NodeResult): string[] {
-  const { outputs, audit } = result;
-  if (!audit) return [wroteLine(result)];
-  return [...auditLines(audit), `Wrote ${outputs.map(showPath).join(", ")}`];
-}
-
-function wroteLine({ outputs, summary, tokenizer }: NodeResult): string {
-  const content = tokenizer
-    ? `${formatCount(tokenizer.vocabSize)} tokens`
-    : summary.distinctWords > 0
-      ? amountOf(summary.distinctWords, "distinct word")
-      : amountOf(summary.documents, "document");
-  return `Wrote ${showPath(outputs[0])}: ${content}`;
-}
-
-function planLines({ nodes, counts }: RecipePlan): string[] {
-  const width = Math.max(...nodes.map(({ id }) => id.length));
-  return [
-    "Nodes:",
-    ...nodes.map(({ id, op, inputs, output }) => {
-      const taken = inputs.length > 0 ? ` of ${inputs.join(", ")}` : "";
-      return `  ${id.padEnd(width)}  ${op}${taken}${output ? `, writing ${showPath(output)}` : ""}`;
-    }),
-    ...(counts.length > 0 ? ["Passes that count:"] : []),
-    ...counts.map(
-      ({ nodes, fileCount, storedBytes }) =>
-        `  ${nodes.join(" > ")}: ${amountOf(fileCount, "file")}, ${formatBytes(storedBytes)}`,
-    ),
-  ];
-}

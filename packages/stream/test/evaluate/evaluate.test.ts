@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { train } from "@pairmill/core";
 import { describe, expect, it } from "vitest";
 import { evaluate } from "../../dist/index.js";
+import { jsonLines } from "../recipe/posts.ts";
 import { madeUpText } from "../run/corpus.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
@@ -56,6 +57,57 @@ describe("evaluate", () => {
     for (const part of ["<img", "<script", "\x1b", "\u202e", "//", "NaN"]) {
       expect(page).not.toContain(part);
     }
+  });
+
+  it("measures each value of a field, or each file, as a corpus of its own", async () => {
+    const texts = { sw: madeUpText(30, 2), en: madeUpText(30, 3), el: "αβγ δ\n".repeat(30) };
+    const lines = Object.entries(texts).map(([lang, text]) =>
+      text.split(/(?<=\n)/).map((line) => ({ text: line, meta: { lang } })),
+    );
+    const mixed = lines[0].flatMap((_, index) => lines.map((each) => each[index]));
+    const apart = lines.map((each) => [`apart/${each[0].meta.lang}`, jsonLines(each)]);
+    const folder = scratchFolder({ "all.jsonl": jsonLines(mixed), ...Object.fromEntries(apart) });
+    const mine = [["mine", await train([madeUpText(100)], { vocabSize: 400 })]];
+    const options = { format: "jsonl", parallel: true, threads: 2, shardSize: 900, chunkSize: 300 };
+    const named = (name, path = name) => [name, [join(folder, path)]];
+
+    const each = ["el", "en", "sw"].map((lang) => named(lang, `apart/${lang}`));
+    const expected = await evaluate(mine, each, options);
+    const byField = { ...options, by: "meta.lang" };
+    expect(await evaluate(mine, [named("all.jsonl")], byField)).toEqual(expected);
+    expect(await evaluate(mine, [named("apart")], { ...options, byFile: true })).toEqual(expected);
+    await expect(evaluate(mine, [named("all.jsonl")], { by: "lang" })).rejects.toThrow(
+      'no record of all.jsonl has a value for "lang"',
+    );
+  });
+
+  it("gives the costs of translations and their Gini coefficient, and doubts unequal ones", async () => {
+    const folder = scratchFolder({ a: "a", b: "bb", c: "cc\ncc" });
+    const bytes = [["bytes", await train(["a"], { vocabSize: 256 })]];
+    const options = { byFile: true, parallel: true, documents: "lines" };
+    const { tokenizers, warnings } = await evaluate(bytes, [["all", [folder]]], options);
+    // The differences are 1, 4 and 3, and the mean is 8/3.
+    expect(tokenizers[0].parity).toEqual({ costs: [1, 2, 5], worst: "c", gini: 1 / 3 });
+    expect(warnings).toEqual([expect.stringContaining("a has 1 documents, and c has 2")]);
+    await expect(evaluate(bytes, [["all", [folder]]], { parallel: true })).rejects.toThrow(
+      "`parallel` needs several corpora",
+    );
+  });
+
+  it("flags a tokenizer only where it changes the text, wherever the text is cut", async () => {
+    const text = madeUpText(200);
+    const folder = scratchFolder({ "composed.txt": text, "late.txt": `${text}e\u0301` });
+    const options = { nfc: { normalize: "nfc" }, pieces: { sentencepiece: true } };
+    const tokenizers = [];
+    for (const [name, each] of Object.entries(options)) {
+      tokenizers.push([name, await train([text], { ...each, vocabSize: 400 })]);
+    }
+    const finely = { byFile: true, threads: 2, shardSize: 500, chunkSize: 100 };
+    const evaluation = await evaluate(tokenizers, [["all", [folder]]], finely);
+    expect(evaluation.tokenizers.map(({ results }) => results.map((r) => r.changesText))).toEqual([
+      [undefined, true],
+      [undefined, undefined],
+    ]);
   });
 
   it("refuses a corpus of which nothing is left", async () => {

@@ -61,7 +61,8 @@ export async function* encodeCorpus(
   });
   const cuts = cutSettings(encoding.model, encoding.allowSpecial);
   run.reporter.sayAll(splitNotices(cuts).filter(({ type }) => type === "note"));
-  const needs = resources.textNeeds(cuts, shares.bufferBytes);
+  const by = encoding.grouping?.by;
+  const needs = { ...resources.textNeeds(cuts, shares.bufferBytes), fields: by ? [by] : [] };
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
     run.reporter.trace.watch(

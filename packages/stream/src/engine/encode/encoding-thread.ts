@@ -19,6 +19,7 @@ import { showLocation } from "../../storage/location.ts";
 import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
 import type { Service } from "../threads/thread.ts";
 import { droppedTextWarnings } from "../tokenizer-files/dropped-text.ts";
+import { type Grouping, type GroupRun, groupRuns } from "./group-runs.ts";
 import { type Dtype, IdWriter } from "./id-writer.ts";
 
 /** What ids are wanted, and in what form. */
@@ -31,8 +32,8 @@ export interface Encoding {
   /** The ids before and after each document. */
   bosId: number | null;
   eosId: number | null;
-  /** Whether a part brings its text along. */
-  keepsText: boolean;
+  /** For an evaluation, whose parts then have `runs`. */
+  grouping?: Grouping;
 }
 
 export interface EncodingSetup extends Encoding {
@@ -50,7 +51,7 @@ export interface Part {
   notes: Notice[];
   /** A special token that the text holds, and that was encoded as plain text. */
   plainSpecial?: string;
-  texts: (Batch & { open: boolean })[];
+  runs: GroupRun[];
 }
 
 /** On the main thread one model may serve many corpora, and its tables are built once. */
@@ -104,14 +105,18 @@ export class EncodingThread {
 
   #begin(buffer: ArrayBuffer): Part {
     this.#spare = buffer;
-    return { ...this.#writer.layout(), totals: noTotals(), storedBytes: 0, notes: [], texts: [] };
+    return { ...this.#writer.layout(), totals: noTotals(), storedBytes: 0, notes: [], runs: [] };
   }
 
   #add(file: InputFile, batch: CorpusBatch, part: Part): void {
     const { bytes, ends, open } = batch;
-    if (ends.length > 0) this.#writer.add(this.#encode(file, batch), open);
-    if (this.#setup.keepsText) {
-      part.texts.push({ bytes: new Uint8Array(bytes), ends: ends.slice(), open });
+    const { grouping, allowSpecial } = this.#setup;
+    if (ends.length > 0) {
+      const encoded = this.#encode(file, batch);
+      this.#writer.add(encoded, open);
+      const runs =
+        grouping && groupRuns({ file, batch, encoded }, grouping, this.#tokenizer, allowSpecial);
+      for (const run of runs ?? []) part.runs.push(run);
     }
     if (this.#specials && this.#specials.find(bytes, 0, bytes.length) >= 0) {
       part.plainSpecial = this.#tokenizer.specials[this.#specials.index];

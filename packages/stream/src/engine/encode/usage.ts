@@ -27,7 +27,6 @@ export async function usageOf(
     dtype: "uint32",
     bosId: null,
     eosId: null,
-    keepsText: false,
   } as const;
   const totalBytes = corpus.plan.files.some(isPipe) ? null : planBytes(corpus.plan);
   const tally = new UsageTally(tokenizer.vocabSize);

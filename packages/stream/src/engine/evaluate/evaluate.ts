@@ -1,8 +1,7 @@
-import { type EncodeOptions, PairmillError, type Tokenizer } from "@pairmill/core";
+import type { EncodeOptions, Tokenizer } from "@pairmill/core";
 import {
   checkOptions,
   compressionCurve,
-  invalidOption,
   metricsOf,
   modelOf,
   tokenLists,
@@ -11,13 +10,15 @@ import { isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { withoutSecrets } from "../../storage/web-location.ts";
-import { encodeCorpus } from "../encode/encode-corpus.ts";
+import { noTokens } from "../encode/usage.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
 import { withRun } from "../with-run.ts";
+import { checkComparison, checkParallel } from "./check.ts";
 import type { CorpusResult, Evaluation } from "./evaluation.ts";
 import { loadSupported } from "./load-supported.ts";
-import { EVALUATE_OPTIONS, type EvaluateOptions } from "./options.ts";
-import { TextStats } from "./text-stats.ts";
+import { measureGroups } from "./measure-groups.ts";
+import { type CompareOptions, EVALUATE_OPTIONS, type EvaluateOptions } from "./options.ts";
+import { parityOf } from "./parity.ts";
 
 type Named<Value> = readonly (readonly [name: string, value: Value])[];
 
@@ -68,51 +69,50 @@ export async function savePage(evaluation: Evaluation, file: string): Promise<vo
 export async function evaluateOpened(
   tokenizers: Named<Tokenizer>,
   corpora: Named<Corpus>,
-  { allowSpecial = false }: EncodeOptions,
+  options: EncodeOptions & CompareOptions,
   run: LocalRun,
 ): Promise<Evaluation> {
+  const { allowSpecial = false, by = null, byFile = false, parallel } = options;
+  const { reporter } = run;
   const files = corpora.flatMap(([, { plan }]) => plan.files);
-  checkComparison(tokenizers.length, corpora.length, files.some(isPipe));
+  checkComparison(tokenizers.length, corpora.length, files.some(isPipe), options);
   const total = files.some(isPipe) ? null : tokenizers.length * storedBytesOf(files);
   let done = 0;
-  const finish = run.reporter.begin("encode");
+  const finish = reporter.begin("encode");
   const evaluation: Evaluation = { corpora: [], tokenizers: [] };
-  for (const [name, tokenizer] of tokenizers) {
+  function nameOf(corpus: string, group: string | null): string {
+    if (by === null && !byFile) return corpus;
+    return `${corpora.length > 1 ? `${corpus}: ` : ""}${group ?? `(no ${by})`}`;
+  }
+  for (const named of tokenizers) {
+    const [name, tokenizer] = named;
     const model = modelOf(tokenizer);
     // The first tokenizer's pass describes the corpora too.
     const keepsText = evaluation.tokenizers.length === 0;
-    const encoding = {
-      model,
-      name,
-      allowSpecial,
-      dtype: "uint32",
-      bosId: null,
-      eosId: null,
-      keepsText,
-    } as const;
+    const settings = { grouping: { by, byFile, keepsText }, allowSpecial };
     const allUses = new Float64Array(tokenizer.vocabSize);
     const results: CorpusResult[] = [];
-    for (const [index, [corpusName, corpus]] of corpora.entries()) {
-      const uses = new Float64Array(tokenizer.vocabSize);
-      const textStats = new TextStats();
-      for await (const part of encodeCorpus(corpus, encoding, run)) {
-        countUses(part.ids, uses);
-        for (const text of part.texts) textStats.add(text, text.open);
-        if (keepsText) run.reporter.addTotals(part.totals);
+    for (const corpus of corpora) {
+      const tallies = await measureGroups(named, corpus, settings, run, (part) => {
+        if (keepsText) reporter.addTotals(part.totals);
         done += part.storedBytes;
-        run.reporter.progress("encode", done, total);
-      }
-      if (!uses.some(Boolean)) {
-        throw new PairmillError("EMPTY_INPUT", `${corpusName} gave no tokens`, {
-          hint: "check the input, and the options that say how to read it and what to keep",
+        reporter.progress("encode", done, total);
+      });
+      if (tallies.length === 0) throw noTokens(corpus[0]);
+      for (const { group, uses, changesText, text: stats } of tallies) {
+        if (keepsText) evaluation.corpora.push(stats.describe(nameOf(corpus[0], group)));
+        const text = evaluation.corpora[results.length];
+        if (!uses.some(Boolean)) throw noTokens(text.name);
+        results.push({
+          corpus: text.name,
+          ...metricsOf(model, uses, text),
+          ...(changesText && { changesText }),
+          sample: piecesOf(tokenizer, text.sample, allowSpecial),
         });
+        for (const [id, count] of uses.entries()) allUses[id] += count;
       }
-      evaluation.corpora[index] ??= textStats.describe(corpusName);
-      const text = evaluation.corpora[index];
-      const sample = piecesOf(tokenizer, text.sample, allowSpecial);
-      results.push({ corpus: corpusName, ...metricsOf(model, uses, text), sample });
-      for (const [id, count] of uses.entries()) allUses[id] += count;
     }
+    if (parallel && keepsText) checkParallel(evaluation.corpora, reporter);
     const rates = results.map(({ bytesPerToken }) => bytesPerToken);
     const bytes = evaluation.corpora.reduce((sum, corpus) => sum + corpus.bytes, 0);
     evaluation.tokenizers.push({
@@ -122,30 +122,12 @@ export async function evaluateOpened(
       costSpread: Math.max(...rates) / Math.min(...rates),
       curve: compressionCurve(model, allUses, bytes),
       ...tokenLists(model, allUses),
+      ...(parallel && { parity: parityOf(results) }),
     });
   }
   finish();
-  const { warnings } = run.reporter.summary();
+  const { warnings } = reporter.summary();
   return warnings.length > 0 ? { ...evaluation, warnings } : evaluation;
-}
-
-function checkComparison(tokenizers: number, corpora: number, hasPipe: boolean): void {
-  if (tokenizers === 0 || corpora === 0) {
-    throw invalidOption(
-      "there is nothing to compare",
-      "give at least one tokenizer and one corpus",
-    );
-  }
-  if (hasPipe && tokenizers > 1) {
-    throw invalidOption(
-      "a pipe cannot be read once for each tokenizer",
-      "save the text to a file first",
-    );
-  }
-}
-
-function countUses(ids: ArrayLike<number>, uses: Float64Array): void {
-  for (let i = 0; i < ids.length; i++) uses[ids[i]]++;
 }
 
 function piecesOf(

@@ -25,16 +25,30 @@ export interface EvaluatedTokenizer extends TokenLists {
   vocabSize: number;
   /** In the order of the corpora. */
   results: CorpusResult[];
-  /** Its most tokens per byte on any corpus, divided by its fewest. 1 means that all cost the same. */
+  /** Its most tokens per byte on any corpus, divided by its fewest. Scripts differ in bytes per letter, so `parity` is the fairer measure. */
   costSpread: number;
   /** Its compression if it were cut down to smaller vocabularies. */
   curve: CurvePoint[];
+  /** Under `parallel`. */
+  parity?: Parity;
+}
+
+/** What translations of one text cost, in tokens. */
+export interface Parity {
+  /** For each corpus, its tokens over those of the corpus that has the fewest. */
+  costs: number[];
+  /** The name of the corpus that has the most. */
+  worst: string;
+  /** The Gini coefficient of the costs: 0 if they are all equal. */
+  gini: number;
 }
 
 /** How one tokenizer did on one corpus. */
 export interface CorpusResult extends Metrics {
   /** The corpus's name. */
   corpus: string;
+  /** Set if the ids of some document decode to another text, which makes the tokenizer look cheaper. */
+  changesText?: boolean;
   /** The corpus's sample, in pieces of one token, or of several that share a character. */
   sample: { text: string; ids: number[] }[];
 }

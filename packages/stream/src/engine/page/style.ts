@@ -19,6 +19,13 @@ thead { font-weight: bold; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--rule); text-align: right; }
 .name { text-align: left; }
+.best { font-weight: bold; background: #009e7326; }
+@media (max-width: 40rem) {
+  .matrix thead { display: none; }
+  .matrix, .matrix tbody, .matrix tr, .matrix th { display: block; overflow-wrap: anywhere; }
+  .matrix td { display: flex; justify-content: space-between; gap: 1rem; border: 0; padding-block: .1rem; }
+  .matrix td::before { content: attr(data-heading); text-align: left; font-weight: normal; }
+}
 .key { display: inline-block; width: .7em; height: .7em; margin-right: .4em; border-radius: 2px; }
 .legend span { margin-right: 1.2rem; }
 .bar { display: grid; grid-template-columns: minmax(0, 1fr) 3fr 3rem; gap: .6rem; align-items: center; }

@@ -79,7 +79,6 @@ export async function tokenizeCorpus(
     dtype,
     bosId,
     eosId,
-    keepsText: false,
   };
   let format: IdFormat | undefined;
   const formatOf = (): IdFormat => (format ??= idFormat(tokenizer, encoding));

@@ -4,7 +4,11 @@ import { openCorpus } from "../../corpus/open-corpus.ts";
 import { CHOOSE_OPTIONS, type ChooseOptions } from "../../corpus/steps/options.ts";
 import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
 import { loadSupported } from "../../engine/evaluate/load-supported.ts";
-import { EVALUATE_OPTIONS } from "../../engine/evaluate/options.ts";
+import {
+  COMPARE_OPTIONS,
+  type CompareOptions,
+  EVALUATE_OPTIONS,
+} from "../../engine/evaluate/options.ts";
 import { readContextOf } from "../../engine/run/run.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import { showLocation } from "../../storage/location.ts";
@@ -14,7 +18,11 @@ import type { NodeBase } from "../node.ts";
 import type { Operator } from "../operator.ts";
 
 /** Compares the tokenizers that it takes, and others from files, on some corpora. */
-export interface EvalNode extends NodeBase, ReadOptions, Pick<ChooseOptions, "holdout" | "seed"> {
+export interface EvalNode
+  extends NodeBase,
+    CompareOptions,
+    ReadOptions,
+    Pick<ChooseOptions, "holdout" | "seed"> {
   op: "eval";
   /** The corpora: each is one file, folder or glob. */
   on: string | readonly string[];
@@ -37,6 +45,7 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
     },
     output: option.path("the JSON file"),
     html: EVALUATE_OPTIONS.html,
+    ...COMPARE_OPTIONS,
     ...READ_OPTIONS,
     holdout: CHOOSE_OPTIONS.holdout,
     seed: CHOOSE_OPTIONS.seed,
@@ -59,7 +68,7 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
         return async () => {
           const learned = await inTurn(requested, (tokenizer) => tokenizer());
           const own = inputs.map(({ id }, index) => [id, learned[index]] as const);
-          const evaluation = await evaluateOpened([...own, ...others], corpora, {}, run);
+          const evaluation = await evaluateOpened([...own, ...others], corpora, node, run);
           await storageFor(output).put(output, [Buffer.from(`${JSON.stringify(evaluation)}\n`)]);
           if (html) await savePage(evaluation, html);
           const outputs = html ? [output, html] : [output];

@@ -2,6 +2,7 @@ import { formatBytes, formatCount, type ListedToken } from "@pairmill/core/inter
 import { html, type Markup } from "../../page/markup.ts";
 import { savePage } from "../../page/save-page.ts";
 import type { CorpusResult, Evaluation } from "../evaluation.ts";
+import { CHANGES_TEXT_NOTE, type Matrix, matricesOf } from "../matrices.ts";
 import { evaluationTable } from "../table.ts";
 import { compressionBars, curveChart, label, lengthChart } from "./charts.ts";
 
@@ -15,13 +16,17 @@ export function saveEvaluationPage(evaluation: Evaluation, file: string): Promis
     tokenizer.name,
     formatCount(tokenizer.vocabSize),
     formatCount(tokenizer.unusedCount),
-    `${tokenizer.costSpread.toFixed(2)}×`,
   ]);
-  const body = html`<p class="note">Measured on ${formatBytes(bytes)} of text. More bytes per token is cheaper. Rényi efficiency is 1 when all tokens are used equally often.</p>
+  const changesText = tokenizers.some(({ results }) => results.some((each) => each.changesText));
+  const body = html`<p class="note">Measured on ${formatBytes(bytes)} of text.${tokenizers.length > 1 ? " The best of each row is marked ★." : ""}</p>
+${(evaluation.warnings ?? []).map((warning) => html`<p class="warning">${warning}</p>`)}
+${matricesOf(evaluation).map(matrix)}
+${changesText ? html`<p class="warning">A tokenizer marked ⚠ ${CHANGES_TEXT_NOTE}.</p>` : ""}
+<h2>All measures</h2>
+<p class="note">Rényi efficiency is 1 when all tokens are used equally often.</p>
 ${table(evaluationTable(evaluation), 2)}
 <h2>Vocabularies</h2>
-<p class="note">The spread is the cost of a byte in the dearest corpus, over that in the cheapest.</p>
-${table([["Tokenizer", "Size", "Unused", "Spread"], ...summaries], 1)}
+${table([["Tokenizer", "Size", "Unused"], ...summaries], 1)}
 <h2>Compression by corpus</h2>
 <p class="note">Bytes per token.</p>
 ${compressionBars(evaluation)}
@@ -52,6 +57,21 @@ ${tokenizers.map(
 )}
 `;
   return savePage("Tokenizer comparison", body, file);
+}
+
+/** On a narrow screen each row is a block, whose cells show their tokenizer's name. */
+function matrix({ title, headings, rows }: Matrix): Markup {
+  const body = rows.map(
+    ({ name, cells }) =>
+      html`<tr><th scope="row"><bdi>${name}</bdi></th>${cells.map(
+        ({ text, isBest, changesText }, column) => {
+          const mark = isBest ? "★ " : changesText ? "⚠ " : "";
+          return html`<td class="${isBest ? "best" : ""}" data-heading="${headings[column + 1]}">${mark}${text}</td>`;
+        },
+      )}</tr>`,
+  );
+  const head = headings.map((text) => html`<th><bdi>${text}</bdi></th>`);
+  return html`<h2>${title}</h2><div class="scroll"><table class="matrix"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 function table([headings, ...rows]: string[][], names: number): Markup {
