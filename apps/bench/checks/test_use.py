@@ -82,6 +82,18 @@ def test_tiktoken_splits_digits_in_threes_too(pattern: str, tmp_path: Path) -> N
     assert tiktoken_encoding(tmp_path / "my.tiktoken").encode_batch(TEXTS) == ids_of(load(out))
 
 
+def test_superwords_give_the_same_ids_in_transformers_and_tiktoken(tmp_path: Path) -> None:
+    texts = [declaration("eng"), declaration("fra")]
+    out = train(texts, ["--vocab-size=1200", "--superwords=300"], tmp_path)
+    cli("export", out, "--to=tiktoken", "-o", "my.tiktoken", folder=tmp_path)
+    cli("tokenize", out, write_jsonl(TEXTS, tmp_path / "in.jsonl"), "-o", "ids.npy", folder=tmp_path)
+    loaded = AutoTokenizer.from_pretrained(out)
+    expected = loaded(TEXTS).input_ids
+    assert "ĠofĠthe" in loaded.get_vocab()
+    assert numpy.load(tmp_path / "ids.npy").tolist() == [each for ids in expected for each in ids]
+    assert tiktoken_encoding(tmp_path / "my.tiktoken").encode_batch(TEXTS) == expected
+
+
 def test_numpy_maps_the_ids_and_their_offsets(trained: Path, tmp_path: Path) -> None:
     text = write_jsonl(TEXTS, tmp_path / "text.jsonl")
     cli("tokenize", trained, text, "--shard-size=4KiB", "-o", "ids.npy", folder=tmp_path)

@@ -34,6 +34,7 @@ from .suites import (
     pruning,
     ranks,
     sentencepiece,
+    superwords,
     train,
 )
 
@@ -57,6 +58,7 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "kills": kills.measure,
     "memory": memory.measure,
     "passes": passes.measure,
+    "superwords": superwords.measure,
     "long-run": long_run.measure,
 }
 
@@ -100,7 +102,7 @@ def parse_arguments() -> argparse.Namespace:
         "--scales",
         type=lambda text: [float(scale) for scale in names(text)],
         default="0.1,1",
-        help="fractions of each corpus, in the passes suite",
+        help="fractions of each corpus, for passes and superwords",
     )
     add("--earlier", type=Path, help="a bundled checkout, for the formats suite to compare with")
     add("--results", type=Path, default=RESULTS, help="folder for SUITE.json")

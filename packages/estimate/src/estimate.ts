@@ -14,7 +14,7 @@ const DEFAULT_LIMIT_MS = 3500;
  * @example
  * ```ts
  * const { peakMemoryBytes, seconds, fit } = await estimate(["data"], { memory: 8e9 });
- * if (fit.verdict !== "yes") console.log(`book ${fit.neededBytes.high} bytes`);
+ * if (fit.verdict !== "yes") console.log(`request ${fit.neededBytes.high} bytes`);
  * ```
  */
 export async function estimate(

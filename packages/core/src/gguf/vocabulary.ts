@@ -1,9 +1,11 @@
 // What a GGUF file says of a tokenizer, and how llama.cpp's ids would differ from the tokenizer's.
+
 import { PairmillError } from "../error.ts";
 import { readRoles } from "../formats/config.ts";
 import { inexpressible, quote } from "../formats/fields.ts";
 import { refuseSharedIds } from "../formats/vocabulary.ts";
 import type { TrainSettings } from "../learn/settings.ts";
+import { longWords } from "../learn/superwords/words.ts";
 import { pipelineFor } from "../pipeline/pipeline.ts";
 import { postProcessingOf } from "../pipeline/post-process.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
@@ -61,7 +63,8 @@ export function ggufVocabulary(model: Model): GgufVocabulary {
 
 /** The differences that a byte-level tokenizer is known to have before it is trained. */
 export function foreseenGgufDifferences({ words, learning, base }: TrainSettings): string[] {
-  const pipeline = base?.pipeline ?? pipelineFor(words, learning.alphabet);
+  const last = learning.superwords ? longWords(words) : words;
+  const pipeline = base?.pipeline ?? pipelineFor(last, learning.alphabet);
   if (alphabetOf(pipeline) !== "bytes") return [];
   return nearestPreTokenizer(pipeline, base?.ignoreMerges ?? false).differences;
 }
