@@ -70,7 +70,9 @@ def assert_runs_as_sentencepiece(model: Path) -> None:
 def assert_json_agrees(folder: Path, model: Path) -> None:
     expected = SentencePieceProcessor(str(model)).encode(PLAIN_SAMPLES)
     loaded = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    assert [each.ids for each in loaded.encode_batch(PLAIN_SAMPLES, add_special_tokens=False)] == expected
+    assert [
+        each.ids for each in loaded.encode_batch(PLAIN_SAMPLES, add_special_tokens=False)
+    ] == expected
     assert AutoTokenizer.from_pretrained(folder)(PLAIN_SAMPLES).input_ids == expected
 
 

@@ -86,7 +86,9 @@ def test_superwords_give_the_same_ids_in_transformers_and_tiktoken(tmp_path: Pat
     texts = [declaration("eng"), declaration("fra")]
     out = train(texts, ["--vocab-size=1200", "--superwords=300"], tmp_path)
     cli("export", out, "--to=tiktoken", "-o", "my.tiktoken", folder=tmp_path)
-    cli("tokenize", out, write_jsonl(TEXTS, tmp_path / "in.jsonl"), "-o", "ids.npy", folder=tmp_path)
+    cli(
+        "tokenize", out, write_jsonl(TEXTS, tmp_path / "in.jsonl"), "-o", "ids.npy", folder=tmp_path
+    )
     loaded = AutoTokenizer.from_pretrained(out)
     expected = loaded(TEXTS).input_ids
     assert "ĠofĠthe" in loaded.get_vocab()

@@ -50,7 +50,9 @@ def main() -> None:
             "decoded": processor.decode(ids),
         }
         (FOLDER / f"{name}.model").write_bytes(model)
-        (FOLDER / f"{name}.json").write_bytes(f"{json.dumps(fields, ensure_ascii=False)}\n".encode())
+        (FOLDER / f"{name}.json").write_bytes(
+            f"{json.dumps(fields, ensure_ascii=False)}\n".encode()
+        )
 
 
 if __name__ == "__main__":

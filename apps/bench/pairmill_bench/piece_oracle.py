@@ -49,7 +49,9 @@ def pieces_of(model: bytes) -> list[Piece]:
     from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
     name_of = ModelProto.SentencePiece.Type.Name
-    return [(one.piece, one.score, name_of(one.type)) for one in ModelProto.FromString(model).pieces]
+    return [
+        (one.piece, one.score, name_of(one.type)) for one in ModelProto.FromString(model).pieces
+    ]
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from tokenizers import Tokenizer
+from tokenizers import PreTokenizedString, Tokenizer
 from tokenizers.decoders import DecodeStream
 
 from .patterns import REGEXES
@@ -183,11 +183,16 @@ def model(rng: random.Random, words: list[str], is_bytes: bool) -> Json:
 def words_of(components: Json, texts: list[str]) -> list[str]:
     empty = {"type": "BPE", "vocab": {}, "merges": []}
     tokenizer = Tokenizer.from_str(json.dumps({**components, "model": empty}))
-    if tokenizer.normalizer is not None:
-        texts = [tokenizer.normalizer.normalize_str(text) for text in texts]
-    if tokenizer.pre_tokenizer is None:
-        return [text for text in texts if text]
-    return [word for text in texts for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(text)]
+    words: list[str] = []
+    for text in texts:
+        # One object for both steps, since Metaspace asks where a word was before normalization.
+        pieces = PreTokenizedString(text)
+        if tokenizer.normalizer is not None:
+            pieces.normalize(tokenizer.normalizer.normalize)
+        if tokenizer.pre_tokenizer is not None:
+            tokenizer.pre_tokenizer.pre_tokenize(pieces)
+        words += [word for word, _, _ in pieces.get_splits() if word]
+    return words
 
 
 def added_tokens(rng: random.Random, components: Json) -> list[Json]:

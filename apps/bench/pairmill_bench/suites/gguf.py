@@ -62,7 +62,10 @@ def compare(tokenizer: Path, folder: Path) -> dict[str, Cell]:
     export = pairmill("export", tokenizer, "--to=gguf", "-o", "vocab.gguf", "--json")
     strict = subprocess.run(export, cwd=folder, capture_output=True, text=True)
     refusal = json.loads(strict.stderr.splitlines()[-1])["message"] if strict.returncode else ""
-    if refusal and subprocess.run([*export, "--inexact"], cwd=folder, capture_output=True).returncode:
+    if (
+        refusal
+        and subprocess.run([*export, "--inexact"], cwd=folder, capture_output=True).returncode
+    ):
         return {"Refused": refusal, "Ids": "not written"}
     flags = ["--ids", "--log-disable", "--no-escape"]
     theirs = json.loads(output_of([llama_tokenize(), "-m", "vocab.gguf", "-f", "text.txt", *flags]))

@@ -72,4 +72,6 @@ def killed(
 
 
 def hashes_in(folder: Path) -> dict[str, str]:
-    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in folder.glob("ids*")}
+    return {
+        file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in folder.glob("ids*")
+    }

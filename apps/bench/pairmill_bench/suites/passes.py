@@ -25,8 +25,18 @@ def measure(settings: Settings) -> Iterator[Table]:
     text = corpus(settings.corpora[0])
     jobs: list[tuple[str, Callable[[Path, float], None], int, int]] = [
         (text.name, lambda file, scale: write_spread_lines(file, text, scale), 65_536, 256),
-        ("distinct words", lambda file, s: write_distinct_words(file, round(s * DISTINCT_WORDS)), 32_768, 512),
-        ("unspaced text", lambda file, s: write_unspaced(file, round(s * UNSPACED_BYTES)), 32_768, 256),
+        (
+            "distinct words",
+            lambda file, s: write_distinct_words(file, round(s * DISTINCT_WORDS)),
+            32_768,
+            512,
+        ),
+        (
+            "unspaced text",
+            lambda file, s: write_unspaced(file, round(s * UNSPACED_BYTES)),
+            32_768,
+            256,
+        ),
     ]
     rows: list[dict[str, Cell]] = []
     for name, write, vocab_size, budget_mib in jobs:

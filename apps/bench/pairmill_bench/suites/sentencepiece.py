@@ -41,7 +41,9 @@ def measure(settings: Settings) -> Iterator[Table]:
 
 def cli(folder: Path, settings: Settings, *arguments: Argument) -> None:
     command = pairmill(*arguments)
-    run_or_fail(f"pairmill {arguments[0]}", command, folder, timeout_seconds=settings.timeout_seconds)
+    run_or_fail(
+        f"pairmill {arguments[0]}", command, folder, timeout_seconds=settings.timeout_seconds
+    )
 
 
 def compare_training(source: Path, folder: Path, settings: Settings) -> Table:
@@ -50,9 +52,15 @@ def compare_training(source: Path, folder: Path, settings: Settings) -> Table:
     text = folder / source.name
     text.write_bytes(excerpt(source, TEXT_BYTES).replace("▅".encode(), b""))
     size = text.stat().st_size
-    title = f"{source.name} ({size / 1e6:,.0f} MB), {VOCAB_SIZE:,} pieces, {settings.threads} threads"
+    title = (
+        f"{source.name} ({size / 1e6:,.0f} MB), {VOCAB_SIZE:,} pieces, {settings.threads} threads"
+    )
     say(title)
-    flags: list[Argument] = ["--sentencepiece", "--documents=lines", f"--threads={settings.threads}"]
+    flags: list[Argument] = [
+        "--sentencepiece",
+        "--documents=lines",
+        f"--threads={settings.threads}",
+    ]
     ours = pairmill("train", text, *flags, f"--vocab-size={VOCAB_SIZE}", "-o", ".")
     theirs: list[Argument] = [sys.executable, "-m", "pairmill_bench.piece_oracle", text]
     entrants = [
@@ -102,7 +110,9 @@ def compare_ids(folder: Path, settings: Settings) -> Table:
     documents, _ = documents_from(settings.corpora, ENCODED_BYTES)
     documents += [awkward_text(seed, 60, MARKERS)[5:] for seed in range(AWKWARD_STRINGS)]
     text = write_jsonl(documents, folder / "text.jsonl")
-    models = {f"Ours, of {each.name}": each / "tokenizer.model" for each in folder.glob("trained/*")}
+    models = {
+        f"Ours, of {each.name}": each / "tokenizer.model" for each in folder.glob("trained/*")
+    }
     models |= {f"Mistral {file.suffix[1:]}": file for file in mistral_files("*.model.v*")}
     rows: list[dict[str, Cell]] = []
     for name, file in sorted(models.items()):
@@ -114,7 +124,9 @@ def compare_ids(folder: Path, settings: Settings) -> Table:
         cli(folder, settings, "tokenize", file, text, "--allow-special", "-o", "ids.npy")
         exported = Tokenizer.from_file(str(folder / "hf/tokenizer.json"))
         in_json = compare(folder, documents, by_tokenizers(exported), name)
-        rows.append({"Model": name, "Equal in sentencepiece": equal, "Equal in tokenizers": in_json})
+        rows.append(
+            {"Model": name, "Equal in sentencepiece": equal, "Equal in tokenizers": in_json}
+        )
     title = f"Ids of {ENCODED_BYTES / 1e6:,.0f} MB and {AWKWARD_STRINGS:,} awkward strings"
     return Table(title, rows, packages=["sentencepiece", "tokenizers"])
 
@@ -151,4 +163,6 @@ def extend_llama(folder: Path, settings: Settings) -> Table:
             }
         )
     title = f"Llama 2 with {NEW_TOKENS:,} more tokens, on the declaration of human rights"
-    return Table(f"{title}; line feeds are not among the byte tokens", rows, packages=["transformers"])
+    return Table(
+        f"{title}; line feeds are not among the byte tokens", rows, packages=["transformers"]
+    )

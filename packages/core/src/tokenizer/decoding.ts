@@ -1,6 +1,6 @@
-import type { Decoder } from "../pipeline/component.ts";
+import type { Component, Decoder } from "../pipeline/component.ts";
 import { DECODERS } from "../pipeline/components.ts";
-import { build } from "../pipeline/sequence.ts";
+import { build, componentsOf } from "../pipeline/sequence.ts";
 import { pieceDecoder } from "../sentencepiece/decoder.ts";
 import { encodeKeepingBytes } from "../unicode/kept-bytes.ts";
 import { decodeUtf8 } from "../unicode/utf8.ts";
@@ -84,12 +84,22 @@ function decodingByComponents(model: Model): Decoding {
     },
     byteStream() {
       const stream = new DecodeWindow((tokens) => decode(tokens, true));
+      const take = editsWholeText(decoder) ? "hold" : "push";
       return {
-        push: (ids) => encodeKeepingBytes(stream.push(tokensOf(ids, false))),
+        push: (ids) => encodeKeepingBytes(stream[take](tokensOf(ids, false))),
         flush: () => encodeKeepingBytes(stream.flush()),
       };
     },
   };
+}
+
+/** A step that comes after the tokens are joined sees all the text, and cannot be run on parts. */
+function editsWholeText(decoder: Component | null): boolean {
+  const steps = componentsOf(decoder, DECODERS);
+  const joinedAt = steps.findIndex(({ type }) => type === "ByteLevel" || type === "Fuse");
+  const stripsOneAtMost = ({ type, start, stop }: Component): boolean =>
+    type === "Fuse" || (type === "Strip" && Number(start) <= 1 && stop === 0);
+  return joinedAt >= 0 && !steps.slice(joinedAt + 1).every(stripsOneAtMost);
 }
 
 /**
@@ -106,9 +116,16 @@ class DecodeWindow {
     this.#decode = decode;
   }
 
+  /** Keeps tokens for `flush`. */
+  hold(tokens: string[]): string {
+    for (const token of tokens) this.#held.push(token);
+    return "";
+  }
+
   push(tokens: string[]): string {
-    this.#held = this.#held.concat(tokens);
-    const text = this.#heldText();
+    this.hold(tokens);
+    const whole = this.#decode(this.#given.concat(this.#held));
+    const text = whole.length > this.#givenText.length ? this.#heldText(whole) : "";
     if (text === "" || text.endsWith("\ufffd") || ENDS_IN_KEPT_BYTE.test(text.slice(-2))) return "";
     this.#given = this.#held.splice(0);
     this.#givenText = this.#decode(this.#given);
@@ -116,13 +133,12 @@ class DecodeWindow {
   }
 
   flush(): string {
-    const text = this.#heldText();
+    const text = this.#heldText(this.#decode(this.#given.concat(this.#held)));
     [this.#given, this.#givenText, this.#held] = [[], "", []];
     return text;
   }
 
-  #heldText(): string {
-    const text = this.#decode(this.#given.concat(this.#held));
+  #heldText(text: string): string {
     if (text.startsWith(this.#givenText)) return text.slice(this.#givenText.length);
     // An invalid byte has spoiled the run of byte tokens before it, whose text is given already.
     return this.#decode(this.#held);
