@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 from test_exactness import cli, train
-from tokenizers.pre_tokenizers import ByteLevel, Digits
+from tokenizers.pre_tokenizers import ByteLevel, Digits, PreTokenizer
 from transformers import AutoTokenizer
 
 from pairmill_bench.places import REPOSITORY
@@ -90,7 +90,7 @@ def test_special_tokens_share_an_id_as_in_tiktoken(tmp_path: Path) -> None:
     assert list(map(int, ids.split())) == expected
 
 
-LIKES = {
+LIKES: dict[str, list[PreTokenizer]] = {
     **SHAPES,
     "digits": [Digits(individual_digits=True), ByteLevel(add_prefix_space=False)],
     "prefix-space": [ByteLevel(add_prefix_space=True)],

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from sentencepiece import SentencePieceProcessor
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from test_exactness import cli
 from tokenizers import Tokenizer
@@ -46,7 +46,8 @@ import { loadTokenizer } from "@pairmill/stream";
 const { path, texts, ids } = JSON.parse(readFileSync(0, "utf8"));
 const tokenizer = await loadTokenizer(path);
 const encoded = texts.map((text) => [...tokenizer.encode(text)]);
-console.log(JSON.stringify([encoded, ids.map((list) => tokenizer.decode(list, { skipSpecial: true }))]));
+const decoded = ids.map((list) => tokenizer.decode(list, { skipSpecial: true }));
+console.log(JSON.stringify([encoded, decoded]));
 """
 
 
@@ -87,8 +88,8 @@ def test_training_gives_the_same_pieces_and_ids(name: str, tmp_path: Path) -> No
     text = tmp_path / "text.txt"
     text.write_bytes("\n".join(lines_of(seed=len(name))).encode())
     cli("train", text, "--documents=lines", *flags(options), "-o", "out", folder=tmp_path)
-    piece_oracle.sentencepiece.SentencePieceTrainer.train(
-        input=text, model_prefix=tmp_path / "theirs", **piece_oracle.settings_of(options)
+    SentencePieceTrainer.train(
+        input=str(text), model_prefix=tmp_path / "theirs", **piece_oracle.settings_of(options)
     )
     model = tmp_path / "out/tokenizer.model"
     assert pieces_of(model.read_bytes()) == pieces_of((tmp_path / "theirs.model").read_bytes())

@@ -38,8 +38,9 @@ def settings_of(options: Options) -> dict[str, Any]:
 def train(sentences: Iterable[str], options: Options, **settings: object) -> bytes:
     """A `.model` file. `settings` are spelled as `sentencepiece` takes them."""
     model = io.BytesIO()
+    given: dict[str, Any] = {**settings_of(options), **settings}
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(sentences), model_writer=model, **settings_of(options) | settings
+        sentence_iterator=iter(sentences), model_writer=model, **given
     )
     return model.getvalue()
 

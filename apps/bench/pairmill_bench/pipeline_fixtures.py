@@ -82,11 +82,11 @@ DECODERS: Fields = {
     "Metaspace": metaspace,
     "BPEDecoder": lambda _: {"suffix": "</w>"},
 }
-LLAMA_NORMALIZERS = [
+LLAMA_NORMALIZERS: list[Json] = [
     {"type": "Prepend", "prepend": "▁"},
     {"type": "Replace", "pattern": {"String": " "}, "content": "▁"},
 ]
-LLAMA_DECODERS = [
+LLAMA_DECODERS: list[Json] = [
     {"type": "Replace", "pattern": {"String": "▁"}, "content": " "},
     {"type": "ByteFallback"},
     {"type": "Fuse"},

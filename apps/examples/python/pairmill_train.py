@@ -51,7 +51,7 @@ def train(
     ):
         assert process.stdin and process.stderr
         relaying = pool.submit(relay, process.stderr, on_event)
-        relaying.add_done_callback(lambda done: done.exception() and process.kill())
+        relaying.add_done_callback(lambda done: process.kill() if done.exception() else None)
         try:
             # If the command stops reading, its own error says why.
             with suppress(BrokenPipeError):

@@ -126,8 +126,11 @@ def measure(settings: Settings) -> Iterator[Table]:
     yield Table(
         "The tokens of each language",
         [
-            {"Language": language, "Training MB": sizes[language] / 1e6}
-            | {name: tokens[index] for name, tokens in costs.items()}
+            {
+                "Language": language,
+                "Training MB": sizes[language] / 1e6,
+                **{name: tokens[index] for name, tokens in costs.items()},
+            }
             for index, language in enumerate(LANGUAGES)
         ],
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..corpora import corpus, excerpt
 from ..places import REPOSITORY
-from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
+from ..process import BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import ON_HUB, ON_NPM, mistral_files, tekken_folder, tokenizer_folder
 from ..race import say
 from ..report import Cell, Table
@@ -56,7 +56,7 @@ def measure(settings: Settings) -> Iterator[Table]:
 
 
 def compare(tokenizer: Path, folder: Path) -> dict[str, Cell]:
-    def output_of(command: list[Argument] | list[str]) -> str:
+    def output_of(command: list[str]) -> str:
         return subprocess.check_output(command, cwd=folder, text=True)
 
     export = pairmill("export", tokenizer, "--to=gguf", "-o", "vocab.gguf", "--json")
@@ -76,7 +76,7 @@ def compare(tokenizer: Path, folder: Path) -> dict[str, Cell]:
     return {"Refused": refusal or "no", "Ids": "equal" if ours == theirs else "differ"}
 
 
-def llama_tokenize() -> Path:
-    install = [REPOSITORY / ".ci/conda-prefix", "PAIRMILL_LLAMA_CPP", "llama-tokenize"]
+def llama_tokenize() -> str:
+    install = [str(REPOSITORY / ".ci/conda-prefix"), "PAIRMILL_LLAMA_CPP", "llama-tokenize"]
     prefix = subprocess.check_output([*install, f"llama.cpp={BUILD}=cpu*"], text=True)
-    return Path(prefix.strip()) / "bin/llama-tokenize"
+    return f"{prefix.strip()}/bin/llama-tokenize"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -65,7 +65,7 @@ class Trial:
         write_jsonl(self.texts, folder / "text.jsonl")
         self.run(pairmill("train", "text.jsonl", "--eos-token", EOS, "--no-checkpoint", "-o", "."))
 
-    def run(self, command: list[Argument]) -> None:
+    def run(self, command: Sequence[Argument]) -> None:
         run_or_fail("Pairmill", command, self.folder, timeout_seconds=self.timeout_seconds)
 
     def equal_ids(self, name: str, file: Path, oracle: Oracle, *flags: str) -> int:

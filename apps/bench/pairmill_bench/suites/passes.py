@@ -91,7 +91,7 @@ def write_spread_lines(file: Path, text: Path, scale: float) -> None:
 
 
 def write_unspaced(file: Path, size: int) -> None:
-    """Seeded text like Chinese: characters and words follow Zipf's law, and clauses seldom repeat."""
+    """Seeded text like Chinese: characters and words follow Zipf's law, and few clauses repeat."""
     seeded = np.random.default_rng(0)
 
     def zipf(choices: int, shape: int | tuple[int, int]) -> np.ndarray:
