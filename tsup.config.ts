@@ -1,5 +1,5 @@
 // The `pairmill` of a git install, which cannot depend on the workspace's packages and so holds them.
-import { bundle } from "./scripts/bundle.ts";
+import { bundle, ONE_CHUNK } from "./scripts/bundle.ts";
 
 export default bundle(
   {
@@ -11,7 +11,7 @@ export default bundle(
     // tsup leaves out `dependencies` by itself, but not `optionalDependencies`.
     external: ["zstd-napi"],
     esbuildOptions(options) {
-      options.conditions = ["pairmill-source"];
+      Object.assign(options, ONE_CHUNK, { conditions: ["pairmill-source"] });
     },
   },
 );

@@ -57,7 +57,12 @@ export {
 } from "./learn/superwords/text-counter.ts";
 export { type Start, Vocabulary } from "./learn/vocabulary.ts";
 export { type AuditLists, auditLists, type Usage } from "./metrics/audit.ts";
-export { type CompressionGain, compressionOn } from "./metrics/compression-gain.ts";
+export {
+  type CompressionGain,
+  type ExtensionTotals,
+  extensionTotals,
+  idsInBase,
+} from "./metrics/compression-gain.ts";
 export { splitsAtMarks } from "./metrics/marks.ts";
 export { type CurvePoint, compressionCurve, type Metrics, metricsOf } from "./metrics/metrics.ts";
 export { type ListedToken, type TokenLists, tokenLists } from "./metrics/token-lists.ts";

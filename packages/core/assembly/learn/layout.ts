@@ -1,6 +1,7 @@
 // Takes in blocks of counts (see src/counts/block.ts) and lays their words out as cells.
 import { applyMerges, reserveWord } from "../bpe";
 import { allocate, reserveUpTo } from "../heap";
+import { closeLane, LANE_IDS, LANES, laneAt, openLane, runLanes } from "../lanes";
 import { readVarint, skipVarint } from "../varint";
 import {
   cells,
@@ -47,6 +48,10 @@ let cursors: usize = 0;
 
 let longest: u32 = 0;
 
+/** Short words wait in lanes to be merged together, each with the address of its group's cursor. */
+let lanes: u32 = 0;
+const LANE_CURSORS = memory.data(LANES << 2, 4);
+
 /** Gives each group a cell for each byte or id of its words and one after each word. */
 export function measureSome(limit: u32): bool {
   let at = max(nextWord, wordsStart);
@@ -85,27 +90,43 @@ export function layOutSome<T>(limit: u32): bool {
     const word = skipVarint(at);
     at = word + <u32>readVarint(at);
     const cursor = cursors + (groupOf(readVarint(at)) << 2);
-    let position = load<u32>(cursor);
-    if (byCodePoint || hasMerges || idBytes) {
-      for (let i: u32 = 0, tokens = encode(word, at); i < tokens; i++) {
-        setCell<T>(position++, load<u32>(ids + (i << 2)) & gap<T>());
-      }
+    if (hasMerges && maxIds(at - word) <= LANE_IDS) {
+      openLane(laneAt(lanes), readIds(word, at, laneAt(lanes)));
+      store<usize>(lanes++ << 2, cursor, LANE_CURSORS);
+      if (lanes === LANES) placeLanes<T>();
+    } else if (byCodePoint || hasMerges || idBytes) {
+      // `applyMerges` may need a lane.
+      if (lanes > 0) placeLanes<T>();
+      const length = readIds(word, at, ids);
+      placeIds<T>(cursor, hasMerges ? applyMerges(ids, length) : length);
     } else {
+      const position = load<u32>(cursor);
       const table = symbols;
       let cell = cells + position * sizeof<T>();
       for (let byte = word; byte < at; byte++, cell += sizeof<T>()) {
         store<T>(cell, load<u32>(table + ((<u32>load<u8>(byte)) << 2)) + NO_ID);
       }
-      position += at - word;
+      store<u32>(cursor, position + (at - word) + 1);
     }
-    store<u32>(cursor, position + 1);
   }
+  placeLanes<T>();
   nextWord = at;
   return at < wordsEnd;
 }
 
-/** Puts a word's tokens at `ids` and returns their number. */
-function encode(word: usize, end: usize): u32 {
-  const length = readIds(word, end, ids);
-  return hasMerges ? applyMerges(ids, length) : length;
+function placeLanes<T>(): void {
+  runLanes(lanes);
+  for (let i: u32 = 0; i < lanes; i++) {
+    placeIds<T>(load<usize>(i << 2, LANE_CURSORS), closeLane(laneAt(i), ids));
+  }
+  lanes = 0;
+}
+
+/** Makes the first `count` of `ids` the next word of a group. */
+function placeIds<T>(cursor: usize, count: u32): void {
+  const position = load<u32>(cursor);
+  for (let i: u32 = 0; i < count; i++) {
+    setCell<T>(position + i, load<u32>(ids + (i << 2)) & gap<T>());
+  }
+  store<u32>(cursor, position + count + 1);
 }

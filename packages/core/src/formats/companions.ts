@@ -43,8 +43,12 @@ export function mergedConfig({ config, specialTokensMap, modelConfig }: Companio
   return merged;
 }
 
-/** Adds the tokens that only the configuration or added_tokens.json has, with the next free ids. */
-export function withConfiguredTokens(model: Model, { addedTokens = {} }: Companions): Model {
+/** Adds the tokens that only the configuration or added_tokens.json has, with the next free ids. It adds them to `ids` too. */
+export function withConfiguredTokens(
+  model: Model,
+  { addedTokens = {} }: Companions,
+  ids?: Map<string, number>,
+): Model {
   const { config } = model;
   const entries = new Map(model.added.map((token) => [token.content, addedTokenEntry(token)]));
   const named = namedTokens(config);
@@ -70,7 +74,7 @@ export function withConfiguredTokens(model: Model, { addedTokens = {} }: Compani
   }
   if (entries.size === 0) return model;
   const tokens = model.tokens.slice();
-  const added = readAddedTokens([...entries.values()], tokens, idsByToken(tokens));
+  const added = readAddedTokens([...entries.values()], tokens, ids ?? idsByToken(tokens));
   return { ...model, tokens, added, config: withAddedTokens(config, added) };
 }
 

@@ -44,7 +44,7 @@ export function readGpt2(
       ...PLAIN_BPE,
       pipeline: configuredPipeline(words, config),
       tokens,
-      merges: readMerges(lines.filter(Boolean), ids),
+      merges: readMerges(lines.filter(Boolean), { tokens, ids }),
       added: [],
       listedSize: tokens.length,
       config,

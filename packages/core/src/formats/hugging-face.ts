@@ -41,7 +41,7 @@ export function readHuggingFace(json: string | object, companions: Companions): 
   const subwordPrefix = affix("continuing_subword_prefix");
   const { tokens, ids } = readVocab(objectAt(bpe.vocab, "model.vocab"));
   const listedSize = tokens.length;
-  const merges = readMerges(listAt(bpe.merges, "model.merges"), ids, subwordPrefix);
+  const merges = readMerges(listAt(bpe.merges, "model.merges"), { tokens, ids }, subwordPrefix);
   const unkId = bpe.unk_token ? ids.get(textAt(bpe.unk_token, "model.unk_token")) : null;
   const model: Model = {
     pipeline,
@@ -64,7 +64,7 @@ export function readHuggingFace(json: string | object, companions: Companions): 
     throw malformed(`the unknown token ${quote(bpe.unk_token)} is not in the vocabulary`);
   }
   refuseGarbledFallback(model);
-  return joinUserPieces(underItsClass(withConfiguredTokens(model, companions)));
+  return joinUserPieces(underItsClass(withConfiguredTokens(model, companions, ids)));
 }
 
 function refuseUnsupported(file: JsonObject, bpe: JsonObject, pipeline: Pipeline): void {

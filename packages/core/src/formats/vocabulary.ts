@@ -21,26 +21,39 @@ export function readVocab(vocab: JsonObject): {
 /** Each merge is `"left right"` or `["left", "right"]`. The right part loses its subword prefix. */
 export function readMerges(
   list: unknown[],
-  ids: Map<string, number>,
+  { tokens, ids }: ReturnType<typeof readVocab>,
   subwordPrefix = "",
 ): Uint32Array {
   const merges = new Uint32Array(list.length * 3);
-  for (const [rank, merge] of list.entries()) {
+  let rank = 0;
+  function idOf(token: string): number {
+    const id = ids.get(token);
+    if (id !== undefined) return id;
+    throw malformed(`merge ${rank + 1} needs ${quote(token)}, which is not in the vocabulary`);
+  }
+  for (let result = 0; rank < list.length; rank++) {
+    const merge = list[rank];
     const pair: unknown = typeof merge === "string" ? merge.split(" ") : merge;
-    const [left, right]: unknown[] = Array.isArray(pair) && pair.length === 2 ? pair : [];
+    const isPair = Array.isArray(pair) && pair.length === 2;
+    const left: unknown = isPair && pair[0];
+    const right: unknown = isPair && pair[1];
     if (typeof left !== "string" || typeof right !== "string" || !left || !right) {
       throw malformed(`merge ${rank + 1}, ${quote(merge)}, is not a pair of tokens`);
     }
-    let at = rank * 3;
-    for (const token of [left, right, left + right.slice(subwordPrefix.length)]) {
-      const id = ids.get(token);
-      if (id === undefined) {
-        throw malformed(`merge ${rank + 1} needs ${quote(token)}, which is not in the vocabulary`);
-      }
-      merges[at++] = id;
-    }
+    merges[3 * rank] = idOf(left);
+    merges[3 * rank + 1] = idOf(right);
+    // A merge usually makes the next token or the last one again, which spares joining and hashing.
+    const end = subwordPrefix ? right.slice(subwordPrefix.length) : right;
+    if (isJoined(tokens[result + 1], left, end)) result++;
+    else if (!isJoined(tokens[result], left, end)) result = idOf(left + end);
+    merges[3 * rank + 2] = result;
   }
   return merges;
+}
+
+function isJoined(token: string | undefined, left: string, right: string): boolean {
+  if (token?.length !== left.length + right.length) return false;
+  return token.startsWith(left) && token.endsWith(right);
 }
 
 /**

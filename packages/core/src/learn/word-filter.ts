@@ -2,7 +2,7 @@ import { type BlockReader, BlockWriter, type Counts } from "../counts/block.ts";
 import { filterBlock } from "../counts/filter-block.ts";
 import { PairmillError } from "../error.ts";
 import type { Pacer } from "../pacer.ts";
-import { toStandIns } from "../words/stand-ins.ts";
+import { Trie } from "../words/trie.ts";
 import { CharCounts, CountHistogram, type Group } from "./histogram.ts";
 import type { LearnSettings } from "./settings.ts";
 import type { Start } from "./vocabulary.ts";
@@ -12,22 +12,24 @@ export class WordFilter {
   readonly #settings: LearnSettings;
   readonly #histogram = new CountHistogram();
   readonly #charCounts: CharCounts | undefined;
-  /** A base with `ignoreMerges` never merges a word that is a token, so its pairs do not count. */
-  readonly #wholeWords: Set<string> | undefined;
+  /** A base with `ignoreMerges` never merges a word that is a token, so its pairs do not count. The values are lengths. */
+  readonly #wholeWords: Trie | undefined;
 
   constructor(settings: LearnSettings, base: Start | undefined) {
     this.#settings = settings;
     if (settings.alphabet === "chars") this.#charCounts = new CharCounts();
-    if (base?.ignoreMerges && !settings.sentencepiece)
-      this.#wholeWords = new Set(base.tokens.map(toStandIns));
+    if (!base?.ignoreMerges || settings.sentencepiece) return;
+    const tokens = base.tokens.filter(({ length }) => length > 0);
+    this.#wholeWords = new Trie(tokens.reduce((bytes, { length }) => bytes + length, 0));
+    for (const token of tokens) this.#wholeWords.add(token, token.length);
   }
 
   async *read(counts: Counts, pacer: Pacer): AsyncGenerator<Uint8Array> {
     const { minWordCount } = this.#settings;
     const whole = this.#wholeWords;
     const writer = new BlockWriter();
-    const keeps = (reader: BlockReader): boolean =>
-      reader.count >= minWordCount && !whole?.has(toStandIns(reader.word));
+    const keeps = ({ bytes, start, end, count }: BlockReader): boolean =>
+      count >= minWordCount && whole?.longestAt(bytes, start, end) !== end - start;
     for await (const all of counts) {
       this.#histogram.add(all);
       const block = minWordCount > 1 || whole ? filterBlock(all, writer, keeps) : all;

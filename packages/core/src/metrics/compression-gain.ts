@@ -6,7 +6,6 @@ import { META_SPACE } from "../sentencepiece/pieces.ts";
 import { Encoder } from "../tokenizer/encoder.ts";
 import type { Model } from "../tokenizer/model.ts";
 import { newTokensOf } from "../tokenizer/new-tokens.ts";
-import { modelOf, type Tokenizer } from "../tokenizer/tokenizer.ts";
 import type { WordSettings } from "../words/settings.ts";
 
 /** The compression of a corpus before and after extending or pruning a tokenizer. */
@@ -17,19 +16,25 @@ export interface CompressionGain {
   bytesPerTokenAfter: number;
 }
 
-/** One pass is enough, since the base would give each new token's old ids in its place. */
-export async function compressionOn(
-  counts: Counts,
-  base: Model,
-  extended: Tokenizer,
-  words: WordSettings,
-  signal?: AbortSignal,
-): Promise<CompressionGain> {
-  const model = modelOf(extended);
+/** Some words' bytes, and their tokens before and after extending. These add up. */
+export type ExtensionTotals = Record<"bytes" | "before" | "after", number>;
+
+/** For each id of an extended tokenizer, and one for what it lacks: how many the base needs for it. */
+export function idsInBase(base: Model, model: Model): Uint32Array {
   const idsBefore = new Uint32Array(model.tokens.length + 1).fill(1);
   for (const { id, oldIds } of newTokensOf(base, model)) idsBefore[id] = oldIds.length || 1;
+  return idsBefore;
+}
+
+/** One pass is enough, since the base would give each new token's old ids in its place. */
+export async function extensionTotals(
+  counts: Counts,
+  model: Model,
+  idsBefore: Uint32Array,
+  words: WordSettings,
+): Promise<ExtensionTotals> {
   const encoder = wordEncoder(model, words);
-  const pacer = new Pacer(signal);
+  const pacer = new Pacer();
   let [bytes, before, after] = [0, 0, 0];
   for await (const block of counts) {
     const text = new Uint8Array(block.length);
@@ -50,7 +55,7 @@ export async function compressionOn(
     }
     if (pacer.isDue) await pacer.pause();
   }
-  return { bytesPerTokenBefore: bytes / before, bytesPerTokenAfter: bytes / after };
+  return { bytes, before, after };
 }
 
 /** No word comes twice, so its cache is small. A symbol without an id costs one token. */

@@ -9,6 +9,7 @@ const SERVICES: Record<string, () => Promise<Service<never, unknown, unknown>>> 
   encode: async () => (await import("./encode/encoding-thread.ts")).encodingService,
   learn: async () => (await import("./learn/learning-thread.ts")).learningService,
   learnParts: async () => (await import("./learn/passes/parts-learner.ts")).partsLearnerService,
+  measure: async () => (await import("./learn/measure-extension.ts")).measuringService,
   merge: async () => (await import("./counts/merging-thread.ts")).mergingService,
   pass: async () => (await import("./learn/passes/pass-thread.ts")).passService,
   train: async () => (await import("./learn/training-thread.ts")).trainingService,

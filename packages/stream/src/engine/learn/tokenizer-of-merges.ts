@@ -1,15 +1,16 @@
 import type { Tokenizer } from "@pairmill/core";
 import {
-  compressionOn,
   finishTokenizer,
   formatCount,
   type Learned,
+  modelOf,
   splitsAtMarks,
   type TrainSettings,
   tokenizerFromLearned,
 } from "@pairmill/core/internal";
-import { type Counted, openSum } from "../counts/counted.ts";
+import type { Counted } from "../counts/counted.ts";
 import type { LocalRun } from "../run/run.ts";
+import { measureExtension } from "./measure-extension.ts";
 
 /** Makes the finished tokenizer, measures an extension, and warns of a poor result. */
 export async function tokenizerOfMerges(
@@ -22,8 +23,8 @@ export async function tokenizerOfMerges(
   const learned = tokenizerFromLearned({ words, roles, learning, chars, merges }, base);
   if (base) {
     const endPhase = run.reporter.begin("measure");
-    const { counts } = await openSum(counted, "measure", run);
-    run.reporter.stats.compression = await compressionOn(counts, base, learned, words, run.signal);
+    const extension = { base, model: modelOf(learned), words };
+    run.reporter.stats.compression = await measureExtension(counted, extension, run);
     endPhase();
   }
   const tokenizer = finishTokenizer(learned, finish);

@@ -161,3 +161,12 @@ export function budgetForPass(
   const threads = Math.max(1, Math.min(wanted.threads, Math.floor(free / least)));
   return { threads, tableBytes: free / threads - THREAD_BYTES };
 }
+
+/** How many more threads there is room for now, each with a tokenizer of this size and no cache. */
+export function encodersThatFit(memory: number, vocabSize: number): number {
+  const each = THREAD_BYTES + vocabSize * TOKENIZER_BYTES;
+  return Math.max(
+    0,
+    Math.floor((memory - process.memoryUsage.rss() - MAIN_GROWTH_BYTES) / each) - 1,
+  );
+}

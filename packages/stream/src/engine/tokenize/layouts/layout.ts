@@ -33,12 +33,12 @@ export interface IdFile {
 }
 
 /** Whole numbers below 2^53, each in 8 bytes. BigInts would take several times as long. */
-export function uint64Bytes(values: ArrayLike<number>): Uint8Array {
+export function uint64Bytes(values: ArrayLike<number>, factor = 1): Uint8Array {
   const halves = new Uint32Array(2 * values.length);
   for (let i = 0; i < values.length; i++) {
     // Each store keeps the low 32 bits of the whole part.
-    halves[2 * i] = values[i];
-    halves[2 * i + 1] = values[i] / 2 ** 32;
+    halves[2 * i] = factor * values[i];
+    halves[2 * i + 1] = (factor * values[i]) / 2 ** 32;
   }
   return new Uint8Array(halves.buffer);
 }

@@ -11,6 +11,7 @@ const VERSION = 1;
 const UINT16_CODE = 8;
 /** Ids are far below 2^31, so their uint32 bytes are int32 bytes too. */
 const INT32_CODE = 4;
+const NUMBERS_AT_ONCE = 1 << 16;
 
 export const megatron: Layout = {
   extensions: [".bin"],
@@ -26,29 +27,36 @@ async function* index(file: IdFile): AsyncGenerator<Uint8Array> {
     Uint8Array.of(dtype === "uint16" ? UINT16_CODE : INT32_CODE),
     uint64Bytes([documents, documents + 1]),
   ]);
-  for await (const lengths of forEachDocument(file, (start, end) => end - start)) {
-    if (lengths.some((length) => length >= 2 ** 31)) throw tooLong(file);
-    yield new Uint8Array(new Int32Array(lengths).buffer);
-  }
-  const width = idBytes(dtype);
-  for await (const offsets of forEachDocument(file, (start) => width * start)) {
-    yield uint64Bytes(offsets);
-  }
-  let sequence = 0;
-  for await (const firsts of forEachDocument(file, () => sequence++)) yield uint64Bytes(firsts);
-  yield uint64Bytes([documents]);
-}
-
-async function* forEachDocument(
-  file: IdFile,
-  value: (start: number, end: number) => number,
-): AsyncGenerator<Float64Array> {
   let start = 0;
   for await (const ends of file.ends()) {
-    const values = new Float64Array(ends.length);
-    for (let i = 0; i < ends.length; start = ends[i++]) values[i] = value(start, ends[i]);
-    yield values;
+    yield new Uint8Array(lengthsOf(ends, start, file).buffer);
+    start = ends.at(-1) ?? start;
   }
+  // Each sequence starts where the one before it ends, and no sequence starts at the last end.
+  if (documents > 0) yield uint64Bytes([0]);
+  let left = documents - 1;
+  for await (const ends of file.ends()) {
+    yield uint64Bytes(ends.subarray(0, Math.max(0, left)), idBytes(dtype));
+    left -= ends.length;
+  }
+  for (let first = 0; first <= documents; first += NUMBERS_AT_ONCE) {
+    yield uint64Bytes(numbersFrom(first, Math.min(NUMBERS_AT_ONCE, documents + 1 - first)));
+  }
+}
+
+function lengthsOf(ends: Float64Array, start: number, file: IdFile): Int32Array {
+  const lengths = new Int32Array(ends.length);
+  for (let i = 0; i < ends.length; start = ends[i++]) {
+    if (ends[i] - start >= 2 ** 31) throw tooLong(file);
+    lengths[i] = ends[i] - start;
+  }
+  return lengths;
+}
+
+function numbersFrom(first: number, count: number): Float64Array {
+  const numbers = new Float64Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = first + i;
+  return numbers;
 }
 
 function tooLong({ location }: IdFile): PairmillError {
