@@ -4,8 +4,10 @@ import { describeFailure } from "./output/failure.ts";
 import { Reporter } from "./output/reporter.ts";
 import { endQuietlyOnClosedPipes } from "./output/streams.ts";
 import { parseCommandLine } from "./program.ts";
+import { restartIfAddressesAreLimited } from "./restart.ts";
 import { watchSignals } from "./signals.ts";
 
+await restartIfAddressesAreLimited();
 const commandLine = process.argv.slice(2);
 // Wrong usage is found before any flag has been read.
 let reporter = new Reporter({ json: commandLine.includes("--json") });

@@ -13,6 +13,6 @@ set -euo pipefail
 corpus=$1 run=$2
 shift 2
 
-srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
+srun --wait=0 --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
   pairmill train "$corpus" --distributed --threads "$SLURM_CPUS_PER_TASK" \
   --checkpoint "$run/checkpoint" --trace "$run/trace.json" -o "$run/tokenizer" "$@"

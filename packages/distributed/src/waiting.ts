@@ -17,3 +17,12 @@ export function timeoutMsOf(options: WaitOptions): number {
 export async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   await setTimeout(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }
+
+/** The promise's outcome, or an error if it takes longer. */
+export async function within<Result>(ms: number, promise: Promise<Result>): Promise<Result> {
+  const done = new AbortController();
+  const late = setTimeout(Math.min(MAX_MS, ms), undefined, { signal: done.signal }).then(() => {
+    throw new Error("it does not answer");
+  });
+  return Promise.race([promise, late]).finally(() => done.abort());
+}

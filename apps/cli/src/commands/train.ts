@@ -83,7 +83,7 @@ export const train: Command<Options> = {
     ["Train on another program's output", "cat corpus/*.txt | pairmill train - -o out"],
     [
       "Count on every node of a Slurm job",
-      "srun pairmill train corpus --distributed --checkpoint run -o out",
+      "srun --wait=0 pairmill train corpus --distributed --checkpoint run -o out",
     ],
   ],
   isLong: true,

@@ -1,3 +1,5 @@
+import { PairmillError } from "../error.ts";
+
 const modules = new Map<string, WebAssembly.Module>();
 
 /** A new instance of a kernel, with a memory of its own. Each kernel is compiled once. */
@@ -10,5 +12,13 @@ export function instantiate<Exports>(wasmBase64: string, imports?: WebAssembly.I
     module = new WebAssembly.Module(binary);
     modules.set(wasmBase64, module);
   }
-  return new WebAssembly.Instance(module, imports).exports as Exports;
+  try {
+    return new WebAssembly.Instance(module, imports).exports as Exports;
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new PairmillError("OUT_OF_MEMORY", "the system refused memory for WebAssembly", {
+      hint: "under `ulimit -v`, start Node with --disable-wasm-trap-handler; otherwise use fewer `threads`",
+      cause,
+    });
+  }
 }

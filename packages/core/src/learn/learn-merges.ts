@@ -36,7 +36,7 @@ export async function learnFromWords(
   const histogram = new CountHistogram();
   for await (const block of words) {
     histogram.add(block);
-    pool.addWords(block);
+    await pool.addWords(block);
   }
   await learnFromPool({ pool, groups: histogram.groups(), encodedAt }, vocabulary, goal, context);
 }

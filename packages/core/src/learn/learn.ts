@@ -46,7 +46,7 @@ export async function learn(
   const filter = new WordFilter(learning, base);
   const pool = newPool(merging);
   const stored = await store?.(filter.read(counts, pacer), null);
-  if (!stored) for await (const block of filter.read(counts, pacer)) pool.addWords(block);
+  if (!stored) for await (const block of filter.read(counts, pacer)) await pool.addWords(block);
   const { distinctWords, groups, charCounts } = filter.summary();
   const chars = charCounts ? chooseChars(charCounts, settings, base) : null;
 

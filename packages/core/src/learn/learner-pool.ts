@@ -22,23 +22,23 @@ export class LearnerPool {
   }
 
   /** Small blocks go round-robin, so each thread gets a similar share of every pair. */
-  addWords(block: Uint8Array): void {
+  async addWords(block: Uint8Array): Promise<void> {
     const request = packWords(block, this.#wordsBuffer);
     const remote = this.#remotes[(this.#blocksSent++ % (this.#remotes.length + 1)) - 1];
-    if (remote) remote.send(request);
+    if (remote) await remote.send(request);
     else this.#local.handle(request).next();
   }
 
   /** Returns each segment's report, valid until the next request. */
   async ask(request: Float64Array): Promise<Float64Array[]> {
-    for (const remote of this.#remotes) remote.send(request);
+    for (const remote of this.#remotes) await remote.send(request);
     const reports: Float64Array[] = [];
     this.usedPositions = this.room = 0;
     const work = this.#local.handle(request);
     let step = work.next();
     for (; !step.done; step = work.next()) if (this.#pacer.isDue) await this.#pacer.pause();
     if (step.value) this.#addReply(step.value, reports);
-    for (const remote of this.#remotes) this.#addReply(remote.receive(), reports);
+    for (const remote of this.#remotes) this.#addReply(await remote.receive(), reports);
     return reports;
   }
 

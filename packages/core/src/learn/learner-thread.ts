@@ -5,9 +5,9 @@ import { Segment } from "./segment.ts";
 
 /** A `LearnerThread` on another thread. Every request but `Words` gets one reply. */
 export interface RemoteThread {
-  send(request: Float64Array): void;
-  /** Blocks until the reply is there. It is valid until the next call. */
-  receive(): Float64Array;
+  send(request: Float64Array): Promise<void>;
+  /** The reply is valid until the next call. */
+  receive(): Promise<Float64Array>;
 }
 
 /** One thread's segments. */

@@ -11,9 +11,22 @@ export class PartWriter {
   readonly #written: Promise<void>;
   #buffered = "";
 
-  constructor(folder: Folder, name: string) {
-    this.#written = folder.write(name, this.#content);
+  private constructor(folder: Folder, name: string, onAsked: () => void) {
+    const content = this.#content;
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      onAsked();
+      yield* content;
+    }
+    this.#written = folder.write(name, chunks(), { isOneOfMany: true });
     this.#written.catch((error) => this.#content.destroy(error));
+  }
+
+  /** Waits until storage asks for the content, so that few files are being made at any time. */
+  static open(folder: Folder, name: string): Promise<PartWriter> {
+    return new Promise((resolve, reject) => {
+      const writer: PartWriter = new PartWriter(folder, name, () => resolve(writer));
+      writer.#written.catch(reject);
+    });
   }
 
   /** Returns whether it is time to `flush`. */

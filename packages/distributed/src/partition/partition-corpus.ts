@@ -37,10 +37,12 @@ export async function partitionCorpus(
     const corpus = await openCorpus(inputs, options, { exclude: [folder.location], signal, say });
     checkInputs(corpus, folder);
 
-    const writers = Array.from({ length: parts }, (_, index) =>
-      (rank ?? index) === index ? new PartWriter(folder, partName(index, parts)) : undefined,
-    );
+    const writers: (PartWriter | undefined)[] = [];
     try {
+      for (let index = 0; index < parts; index++) {
+        const isOwn = (rank ?? index) === index;
+        writers.push(isOwn ? await PartWriter.open(folder, partName(index, parts)) : undefined);
+      }
       const manifest = await writeRoundRobin(corpus, writers, run);
       for (const writer of writers) await writer?.close();
       await writeManifest(folder, manifest);

@@ -4,8 +4,8 @@ import { PairmillError } from "@pairmill/core";
 import type { ResumableRun } from "@pairmill/stream/internal";
 import type { JobsOptions, JobType, Queue, Job as QueueJob } from "bullmq";
 import { errorOf, type Failure, isOutcome, parseObject } from "../outcome.ts";
-import { pause } from "../waiting.ts";
-import { loadBullmq, QUEUE_NAME, type Server } from "./server.ts";
+import { pause, within } from "../waiting.ts";
+import { LEAST_PATIENCE_MS, loadBullmq, QUEUE_NAME, type Server } from "./server.ts";
 import type { ShardBatch } from "./shard-batches.ts";
 
 const DAY_SECONDS = 24 * 60 * 60;
@@ -35,6 +35,7 @@ export class Pool {
   #lastProgressMs = performance.now();
   /** Why there is no progress, if that is known. */
   #stallReason: string | undefined;
+  #isUnreachable = false;
 
   /** Runs some work with the pool, and then withdraws the jobs that no worker has begun. */
   static async with<Result>(
@@ -44,7 +45,7 @@ export class Pool {
     work: (pool: Pool) => Promise<Result>,
   ): Promise<Result> {
     const { Queue } = await loadBullmq();
-    const redis = await server.connect(false, run.signal);
+    const redis = await server.connect(false, run.signal, timeoutMs);
     const queue = new Queue(QUEUE_NAME, { connection: redis, defaultJobOptions: JOB_OPTIONS });
     queue.on("error", () => undefined);
     const pool = new Pool(queue, server, timeoutMs, run);
@@ -52,8 +53,9 @@ export class Pool {
       await queue.waitUntilReady().catch((error) => Promise.reject(server.failure(error)));
       return await work(pool);
     } finally {
-      await Promise.allSettled([...pool.#pending.keys()].map((id) => queue.remove(id)));
-      await queue.close().catch(() => undefined);
+      const removed = Promise.allSettled([...pool.#pending.keys()].map((id) => queue.remove(id)));
+      const closed = removed.then(() => queue.close());
+      await within(pool.#isUnreachable ? 0 : timeoutMs, closed).catch(() => undefined);
       redis.disconnect();
     }
   }
@@ -76,13 +78,15 @@ export class Pool {
     this.#lastProgressMs = performance.now();
     for (let isSent = false; ; ) {
       try {
-        if (!isSent) await this.#send(batches);
+        if (!isSent) await this.#inTime(this.#send(batches));
         isSent = true;
-        const { isIntact, leftBytes } = await this.#poll();
+        const { isIntact, leftBytes } = await this.#inTime(this.#poll());
+        this.#isUnreachable = false;
         onProgress(leftBytes);
         if (!isIntact || this.#pending.size === 0) return isIntact;
       } catch (error) {
         if (error instanceof PairmillError) throw error;
+        this.#isUnreachable = true;
         this.#stallReason = `the queue at ${this.#server.name} cannot be reached`;
         this.#run.reporter.say(
           "warning",
@@ -102,6 +106,12 @@ export class Pool {
       }
       await pause(Math.min(2000, 100 + this.#pending.size), this.#run.signal);
     }
+  }
+
+  /** A frozen server keeps its connection and answers nothing. */
+  #inTime<Result>(request: Promise<Result>): Promise<Result> {
+    const leftMs = this.#lastProgressMs + this.#timeoutMs - performance.now();
+    return within(Math.max(LEAST_PATIENCE_MS, leftMs), request);
   }
 
   /** A job that is already waiting or active is left as it is, and one that has ended is run again. */

@@ -9,6 +9,8 @@ import type { Redis } from "ioredis";
 export const QUEUE_NAME = "pairmill";
 
 const CONNECT_MS = 10_000;
+/** However short the time-out, a server gets this long to answer. */
+export const LEAST_PATIENCE_MS = 2000;
 const RECONNECT_MS = 250;
 
 export function loadBullmq(): Promise<typeof import("bullmq")> {
@@ -44,7 +46,11 @@ export class Server {
    * The first connection must succeed; a lost one is retried forever. Meanwhile commands wait with
    * `waitsForReconnect`, and otherwise fail.
    */
-  async connect(waitsForReconnect: boolean, signal: AbortSignal | undefined): Promise<Redis> {
+  async connect(
+    waitsForReconnect: boolean,
+    signal: AbortSignal | undefined,
+    timeoutMs: number = CONNECT_MS,
+  ): Promise<Redis> {
     const { Redis } = await importOptional("ioredis", "a queue", () => import("ioredis"));
     const { protocol, hostname, port, pathname } = this.#url;
     const host = hostname.replace(/^\[|\]$/g, "");
@@ -65,23 +71,38 @@ export class Server {
     let onAbort = (): void => undefined;
     try {
       await new Promise<void>((resolve, reject) => {
-        timer = setTimeout(reject, CONNECT_MS, new Error("it does not answer"));
+        timer = setTimeout(
+          reject,
+          Math.min(CONNECT_MS, Math.max(LEAST_PATIENCE_MS, timeoutMs)),
+          new Error("it does not answer"),
+        );
         onAbort = reject;
         signal?.throwIfAborted();
         signal?.addEventListener("abort", onAbort);
         // This listener stays: without one, the client prints its errors.
         redis.on("error", reject);
-        redis.connect().then(resolve, reject);
+        redis
+          .connect()
+          .then(() => this.#refuseClusterMode(redis))
+          .then(resolve, reject);
       });
       return redis;
     } catch (error) {
       redis.disconnect();
       signal?.throwIfAborted();
-      throw this.failure(error);
+      throw error instanceof PairmillError ? error : this.failure(error);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", onAbort);
     }
+  }
+
+  async #refuseClusterMode(redis: Redis): Promise<void> {
+    // Some hosted servers do not allow the question.
+    if (!(await redis.info("cluster").catch(() => "")).includes("cluster_enabled:1")) return;
+    throw new PairmillError("UNSUPPORTED", `the queue at ${this.name} is in cluster mode`, {
+      hint: "use a server with `cluster-enabled no`; a small one will do, since it holds no text",
+    });
   }
 
   describe(error: unknown): string {

@@ -29,7 +29,7 @@ export function identifyRank(
   environment: Record<string, string | undefined> = process.env,
 ): RankIdentity {
   const isGiven = options.rank !== undefined && options.worldSize !== undefined;
-  const found = isGiven ? {} : fromScheduler(environment);
+  const found = isGiven ? {} : fromScheduler(environment, options.worldSize);
   const { rank = found.rank, worldSize = found.worldSize } = options;
   if (rank === undefined) {
     const names = LAUNCHERS.map(([name]) => name).join(", ");
@@ -49,7 +49,10 @@ export function identifyRank(
   return { rank, worldSize, leads: rank === 0 };
 }
 
-function fromScheduler(environment: Record<string, string | undefined>): RankOptions {
+function fromScheduler(
+  environment: Record<string, string | undefined>,
+  givenSize: number | undefined,
+): RankOptions {
   const read = (name: string): number | undefined => {
     const text = environment[name]?.trim();
     if (!text) return undefined;
@@ -64,8 +67,11 @@ function fromScheduler(environment: Record<string, string | undefined>): RankOpt
   // Each element of a Slurm array is a job of its own, and usually of one task.
   const element = (worldSize ?? 1) === 1 ? read("SLURM_ARRAY_TASK_ID") : undefined;
   if (element === undefined) return { rank: rankName ? read(rankName) : undefined, worldSize };
+  const elements = read("SLURM_ARRAY_TASK_COUNT");
+  // Some elements that are sent again do not say where the whole array began.
+  if (givenSize !== undefined && givenSize > (elements ?? givenSize)) return { rank: element };
   return {
     rank: (element - (read("SLURM_ARRAY_TASK_MIN") ?? 0)) / (read("SLURM_ARRAY_TASK_STEP") ?? 1),
-    worldSize: read("SLURM_ARRAY_TASK_COUNT"),
+    worldSize: elements,
   };
 }

@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import {
   type CountingLayout,
   layOutCounting,
@@ -44,5 +43,5 @@ export function layOut(planned: PlannedRun, { resources, checkpoint }: Resumable
   const groups = checkpoint ? Math.round(planBytes(plan) / Math.max(1, groupBytes)) : 1;
   const tables = Math.max(machines * layout.threads, groups);
   const isFannedOut = tasks.length > 0 && layout.fannedOut.length === tasks.length;
-  return { ...layout, machines, cores: availableParallelism(), isFannedOut, tables, baseBytes };
+  return { ...layout, machines, cores: resources.cores, isFannedOut, tables, baseBytes };
 }

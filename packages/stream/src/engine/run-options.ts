@@ -8,7 +8,7 @@ import type { RunEvent } from "./run/events.ts";
 export interface RunOptions {
   /** Default: all that the process may use. */
   threads?: number;
-  /** The most bytes that the whole process may hold. Default: from the cgroup or free memory. */
+  /** The most bytes that the whole process may hold. Default: from the cgroup, Slurm or free memory. */
   memory?: number;
   /** The stored bytes of one unit of work, where a file can be seeked. Default: 8 MiB. */
   shardSize?: number;
@@ -55,7 +55,7 @@ export const RUN_OPTIONS = {
   threads: { ...option.integer("threads to work on", 1, 1024), defaultText: "all" },
   memory: {
     ...option.size("the most that the whole process may hold, such as 512MiB or 2GB", 1),
-    defaultText: "from the cgroup or free memory",
+    defaultText: "from the cgroup, Slurm or free memory",
   },
   ...PLAN_OPTIONS,
   chunkSize: {

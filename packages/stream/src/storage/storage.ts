@@ -38,6 +38,8 @@ export type Listed = Pick<StoredFile, "size" | "version">;
 export type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface PutOptions {
+  /** Thousands of files may be on their way at once, and none has a `finalStart`. */
+  isOneOfMany?: boolean;
   /** Whether the file must survive a power cut. Default: true. */
   durable?: boolean;
   /** Called at the end, for bytes that overwrite the start: a header with a length. */

@@ -1,5 +1,6 @@
 import { storageFor } from "../../storage/storage-for.ts";
 import type { Phase } from "../run/events.ts";
+import { mostThreads } from "../run/machine.ts";
 import { MAIN_GROWTH_BYTES, THREAD_BYTES } from "../run/memory.ts";
 import type { LocalRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
@@ -40,7 +41,9 @@ export async function mergeGroups(
   const freeBytes = resources.memory - process.memoryUsage.rss();
   const affordable = Math.floor(freeBytes / (THREAD_BYTES + MAIN_GROWTH_BYTES));
   const hasWorkers = affordable > 0 && resources.isWorthThreads(total);
-  const count = hasWorkers ? Math.min(resources.threads, queue.length, affordable) : 1;
+  const count = hasWorkers
+    ? Math.min(resources.threads, queue.length, affordable, mostThreads(FAN_IN))
+    : 1;
   let done = 0;
   const onRead = (bytes: number): void => {
     run.signal?.throwIfAborted();

@@ -7,8 +7,7 @@ export interface LearningSetup {
   replies: SharedArrayBuffer;
 }
 
-interface LearningThread {
-  ready(): void;
+export interface LearningThread {
   serve(): never;
 }
 
@@ -26,8 +25,7 @@ function create(setup: LearningSetup): LearningThread {
 
   function handle(request: Float64Array): Float64Array | undefined {
     try {
-      const work = thread.handle(request);
-      for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
+      return toEnd(thread.handle(request));
     } catch (error) {
       failure = Float64Array.from([Number.NaN, ...Buffer.from(JSON.stringify(packError(error)))]);
       return failure;
@@ -35,13 +33,17 @@ function create(setup: LearningSetup): LearningThread {
   }
 
   return {
-    ready: () => undefined,
     serve() {
       for (;;) {
-        const request = requests.read();
+        const request = toEnd(requests.read());
         const reply = failure ?? handle(request);
-        if (reply && needsReply(request)) replies.write(reply);
+        if (reply && needsReply(request)) toEnd(replies.write(reply));
       }
     },
   };
+}
+
+/** This thread has nothing else to listen for, so it never pauses. */
+function toEnd<Result>(work: Generator<void, Result>): Result {
+  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }

@@ -1,8 +1,9 @@
+import { setImmediate } from "node:timers/promises";
 import { type RemoteThread, unpackError } from "@pairmill/core/internal";
 import type { Trace } from "../run/trace.ts";
 import { Mailbox, newMailbox } from "../threads/mailbox.ts";
-import { startThread } from "../threads/thread.ts";
-import { learningService } from "./learning-thread.ts";
+import { startThread, type Thread } from "../threads/thread.ts";
+import { type LearningSetup, type LearningThread, learningService } from "./learning-thread.ts";
 
 /** Each merge waits for every thread and sums their replies, so more would not pay. */
 const MAX_THREADS = 8;
@@ -27,25 +28,28 @@ export async function withRemoteThreads<Result>(
   );
   const ends = threads.map((_, index) => trace.begin(`learning ${index + 1}`, "learn"));
   try {
-    // Once this thread blocks on a mailbox, it cannot hear that another failed to start.
-    await Promise.all(threads.map((thread) => thread.call("ready")));
-    for (const thread of threads) thread.call("serve").catch(() => undefined);
-    return await work(
-      setups.map(({ requests, replies }) =>
-        remoteThread(new Mailbox(requests), new Mailbox(replies)),
-      ),
-    );
+    return await work(setups.map((setup, index) => remoteThread(setup, threads[index])));
   } finally {
     for (const end of ends) end();
     await Promise.all(threads.map((thread) => thread.close()));
   }
 }
 
-function remoteThread(requests: Mailbox, replies: Mailbox): RemoteThread {
+/** Starts the thread's loop, which ends only if the thread dies. */
+function remoteThread(setup: LearningSetup, thread: Thread<LearningThread>): RemoteThread {
+  const [requests, replies] = [new Mailbox(setup.requests), new Mailbox(setup.replies)];
+  const death = thread.call("serve");
+  death.catch(() => undefined);
+  async function whileAlive<Result>(wait: Generator<void, Result>): Promise<Result> {
+    for (let step = wait.next(); ; step = wait.next()) {
+      if (step.done) return step.value;
+      await Promise.race([death, setImmediate()]);
+    }
+  }
   return {
-    send: (request) => requests.write(request),
-    receive() {
-      const reply = replies.read();
+    send: (request) => whileAlive(requests.write(request)),
+    async receive() {
+      const reply = await whileAlive(replies.read());
       if (!Number.isNaN(reply[0])) return reply;
       throw unpackError(JSON.parse(Buffer.from([...reply.subarray(1)]).toString()));
     },

@@ -1,6 +1,5 @@
 // The memory model of a whole process. `memory` divides a budget by it, and the estimator
 // forecasts with it. The learner's own share is `learningBytes`, in core.
-import { freemem } from "node:os";
 import { PairmillError } from "@pairmill/core";
 import {
   formatBytes,
@@ -33,12 +32,6 @@ const MIN_PASS_CELLS = 2 * MiB;
 const WORD_CACHE_BYTES = 72 * MiB;
 /** A long record is held as text, and as ids in the encoder and on their way out. */
 const ENCODING_COPIES = 8;
-
-/** What this process may use: the cgroup's limit or the free memory, less a margin. */
-export function availableMemory(): number {
-  const limit = process.constrainedMemory() || Number.POSITIVE_INFINITY;
-  return Math.floor(0.9 * Math.min(limit, freemem() + process.memoryUsage.rss()));
-}
 
 /** What a thread needs to read the most demanding of these files. */
 export function readerBytes(files: readonly InputFile[]): number {

@@ -1,6 +1,7 @@
 import { noTotals, sumTotals, type TextTotals } from "../../corpus/documents/totals.ts";
 import type { Notice } from "../../corpus/files/notice.ts";
 import type { Phase, RunEvent, RunSummary } from "./events.ts";
+import { peakMemoryBytes } from "./machine.ts";
 import { Trace } from "./trace.ts";
 
 const PROGRESS_MS = 100;
@@ -64,7 +65,7 @@ export class Reporter {
       warnings: [...this.stats.warnings],
       phases: { ...this.stats.phases },
       seconds: (performance.now() - this.#startMs) / 1000,
-      peakMemoryBytes: 1024 * process.resourceUsage().maxRSS,
+      peakMemoryBytes: peakMemoryBytes(),
     };
   }
 

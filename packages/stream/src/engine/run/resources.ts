@@ -1,8 +1,8 @@
-import { availableParallelism, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { makeTempFolder, removeTempFolder } from "../../storage/temp-folder.ts";
-import { availableMemory } from "./memory.ts";
+import { availableCores, availableMemory, mostThreads } from "./machine.ts";
 
 /** The most text that is safe to make one string of, with room for JSON's escapes. */
 const MAX_STRING_BYTES = 2 ** 27;
@@ -13,6 +13,8 @@ type Limits = Pick<Resources, "shardSize" | "chunkSize"> &
 
 /** What a run may use of this machine: threads, memory and a temporary folder. */
 export class Resources {
+  /** Those that the process may use, however many threads it was asked to run. */
+  readonly cores: number = availableCores();
   readonly threads: number;
   readonly memory: number;
   readonly shardSize: number;
@@ -22,7 +24,7 @@ export class Resources {
   #tempFolder: Promise<string> | undefined;
 
   constructor(limits: Limits) {
-    this.threads = limits.threads ?? availableParallelism();
+    this.threads = Math.min(limits.threads ?? this.cores, mostThreads());
     this.memory = limits.memory ?? availableMemory();
     this.shardSize = limits.shardSize;
     this.chunkSize = limits.chunkSize;

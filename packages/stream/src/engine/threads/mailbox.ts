@@ -1,5 +1,6 @@
 // Passes arrays of numbers one way between two threads, through shared memory. The learner sends
 // thousands of messages a second, so a waiting thread spins for a moment before it sleeps.
+// A long wait yields now and then, so that the caller can hear of signals and of a thread's death.
 //
 // The header is three i32: whether a part is waiting, its length, and the whole message's length.
 
@@ -13,6 +14,7 @@ const PART_NUMBERS = 1 << 16;
 /** About a tenth of a millisecond, which is what waking a sleeper can take, and two milliseconds. */
 const MIN_SPINS = 10_000;
 const MAX_SPINS = 200_000;
+const SLEEP_MS = 50;
 
 export function newMailbox(): SharedArrayBuffer {
   return new SharedArrayBuffer(HEADER_BYTES + 8 * PART_NUMBERS);
@@ -29,13 +31,13 @@ export class Mailbox {
     this.#part = new Float64Array(memory, HEADER_BYTES);
   }
 
-  /** Blocks while the previous part has not been read. */
-  write(message: Float64Array): void {
+  /** Waits while the previous part has not been read. */
+  *write(message: Float64Array): Generator<void, void> {
     let offset = 0;
     do {
       const part =
         message.length <= PART_NUMBERS ? message : message.subarray(offset, offset + PART_NUMBERS);
-      this.#waitWhile(FULL);
+      while (!this.#waitWhile(FULL)) yield;
       this.#part.set(part);
       this.#header[PART_LENGTH] = part.length;
       this.#header[MESSAGE_LENGTH] = message.length;
@@ -44,10 +46,10 @@ export class Mailbox {
     } while (offset < message.length);
   }
 
-  /** Blocks until a message is there. It is valid until the next call. */
-  read(): Float64Array {
+  /** Waits until a message is there. It is valid until the next call. */
+  *read(): Generator<void, Float64Array> {
     for (let offset = 0; ; ) {
-      this.#waitWhile(EMPTY);
+      while (!this.#waitWhile(EMPTY)) yield;
       const length = this.#header[MESSAGE_LENGTH];
       if (length > this.#message.length) this.#message = new Float64Array(length);
       this.#message.set(this.#part.subarray(0, this.#header[PART_LENGTH]), offset);
@@ -57,15 +59,18 @@ export class Mailbox {
     }
   }
 
-  #waitWhile(state: number): void {
+  /** Returns false if it gave up for now. */
+  #waitWhile(state: number): boolean {
     const limit = this.#spins;
     let spins = 0;
     for (; Atomics.load(this.#header, STATE) === state; spins++) {
-      if (spins >= limit) Atomics.wait(this.#header, STATE, state);
+      if (spins >= limit && Atomics.wait(this.#header, STATE, state, SLEEP_MS) === "timed-out")
+        return false;
     }
     // Spinning that does not pay may be keeping the other thread from a core.
     if (spins > limit) this.#spins = Math.max(MIN_SPINS, limit - (limit >> 2));
     else if (spins > 0) this.#spins = Math.min(MAX_SPINS, 2 * limit);
+    return true;
   }
 
   #become(state: number): void {

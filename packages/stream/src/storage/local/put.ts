@@ -1,11 +1,15 @@
+import { appendFileSync } from "node:fs";
 import { type FileHandle, mkdir, open, rename, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Content, PutOptions } from "../storage.ts";
 import { targetOf } from "./list.ts";
 import { systemCode, systemError } from "./system-error.ts";
 import { temporaryName } from "./temporary-file.ts";
 
 const MAX_ATTEMPTS = 32;
+const HELD = ["EPERM", "EACCES", "EBUSY"];
+const MAX_RENAME_WAIT_MS = 6000;
 
 export async function put(
   location: string,
@@ -32,9 +36,11 @@ async function replace(path: string, content: Content, options: PutOptions): Pro
   const temporary = join(folder, temporaryName());
   const made: string[] = [];
   try {
-    await write(await create(temporary, made), content, { ...options, durable });
+    const file = await create(temporary, made);
+    if (options.isOneOfMany) await appendEach(file, temporary, content, durable);
+    else await write(file, content, { ...options, durable });
     signal?.throwIfAborted();
-    await rename(temporary, path);
+    await renameWhenFree(temporary, path);
   } catch (error) {
     // The first failure is the one to report.
     await rm(temporary, { force: true }).catch(() => {});
@@ -42,6 +48,31 @@ async function replace(path: string, content: Content, options: PutOptions): Pro
     throw error;
   }
   if (durable) for (const changed of [path, ...made]) await syncFolder(dirname(changed));
+}
+
+/** Holds the file open only while it writes, so that `ulimit -n` allows any number of them. */
+async function appendEach(
+  created: FileHandle,
+  path: string,
+  content: Content,
+  durable: boolean,
+): Promise<void> {
+  await created.close();
+  for await (const chunk of content) appendFileSync(path, chunk);
+  await write(await open(path, "a"), [], { durable });
+}
+
+/** On Windows a virus scanner or an indexer may hold a new file for a moment. */
+async function renameWhenFree(from: string, to: string): Promise<void> {
+  for (let waitMs = 10; ; waitMs *= 2) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      const isHeld = process.platform === "win32" && HELD.includes(systemCode(error) ?? "");
+      if (!isHeld || waitMs > MAX_RENAME_WAIT_MS) throw error;
+      await sleep(waitMs);
+    }
+  }
 }
 
 /**
