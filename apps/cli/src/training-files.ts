@@ -14,15 +14,16 @@ export async function loadTrainingFiles({
   chatTemplate,
   pattern,
   regex,
-}: TrainingPaths & WordOptions): Promise<{
+  memory,
+}: TrainingPaths & WordOptions & { memory?: number }): Promise<{
   base: Tokenizer | undefined;
   like: Tokenizer | undefined;
   chatTemplate: string | undefined;
 }> {
   const { loadChatTemplate, loadTokenizer } = await import("@pairmill/stream");
   return {
-    base: base === undefined ? undefined : await loadTokenizer(base, { pattern, regex }),
-    like: like === undefined ? undefined : await loadTokenizer(like, { pattern, regex }),
+    base: base === undefined ? undefined : await loadTokenizer(base, { pattern, regex, memory }),
+    like: like === undefined ? undefined : await loadTokenizer(like, { pattern, regex, memory }),
     chatTemplate: chatTemplate === undefined ? undefined : await loadChatTemplate(chatTemplate),
   };
 }

@@ -62,6 +62,8 @@ export class PairmillError extends Error {
   declare option?: string;
   /** @internal A finer code, for a failure that Pairmill itself can recover from. */
   declare reason?: "vanished";
+  /** @internal The memory that a reader would have to hold to get past this. */
+  declare heldBytes?: number;
 
   constructor(code: ErrorCode, message: string, options: { hint?: string; cause?: unknown } = {}) {
     super(message, options.cause === undefined ? undefined : { cause: options.cause });
@@ -83,6 +85,7 @@ export interface PackedError {
   message: string;
   hint?: string;
   reason?: PairmillError["reason"];
+  heldBytes?: number;
   stack?: string;
   cause?: string;
 }
@@ -92,9 +95,9 @@ const ALLOCATION_FAILURE = /^unreachable$|allocation failed|out of memory/i;
 
 export function packError(error: unknown): PackedError {
   if (error instanceof PairmillError) {
-    const { code, message, hint, reason, stack } = error;
+    const { code, message, hint, reason, heldBytes, stack } = error;
     const cause = error.cause === undefined ? undefined : messageOf(error.cause);
-    return { code, message, hint, reason, stack, cause };
+    return { code, message, hint, reason, heldBytes, stack, cause };
   }
   const stack = error instanceof Error ? error.stack : undefined;
   const message = messageOf(error);
@@ -104,9 +107,10 @@ export function packError(error: unknown): PackedError {
 }
 
 export function unpackError(packed: PackedError): PairmillError {
-  const { code, message, hint, reason, stack, cause } = packed;
+  const { code, message, hint, reason, heldBytes, stack, cause } = packed;
   const error = new PairmillError(code, message, { hint, cause: cause && new Error(cause) });
   if (reason) error.reason = reason;
+  if (heldBytes) error.heldBytes = heldBytes;
   if (stack) error.stack = stack;
   return error;
 }

@@ -17,6 +17,7 @@ import { planTraining } from "./engine/count/plan-inputs.ts";
 import { withRetries } from "./engine/count/retry.ts";
 import { learnCounted } from "./engine/learn/learn-counted.ts";
 import type { RunSummary } from "./engine/run/events.ts";
+import { laterLearningBytes } from "./engine/run/memory.ts";
 import type { RunOptions } from "./engine/run-options.ts";
 import { withRun } from "./engine/with-run.ts";
 import type { RecipeNode } from "./recipes/operators.ts";
@@ -66,6 +67,7 @@ export async function trainCorpus(
 ): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }> {
   return withRun(options, async (run) => {
     checkCanLearn(run.cluster);
+    run.resources.laterBytes = laterLearningBytes(options);
     const planned = await planTraining(listOf(inputs), options, run);
     await options.guard?.check(planned, run);
     const { plan, job, settings } = planned;

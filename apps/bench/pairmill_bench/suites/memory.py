@@ -1,29 +1,26 @@
-"""Both ends of memory: counting in a small budget, and learning from very many distinct words."""
+"""Counting in a small budget, inputs that are hard on one, and learning from very many words."""
 
 import hashlib
+import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
+from ..awkward_inputs import INPUTS
 from ..corpora import corpus
-from ..process import BenchError, pairmill, scratch_folder
+from ..distinct_words import write_distinct_words
+from ..process import BenchError, Run, pairmill, run, scratch_folder
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
 
 BUDGET_MIB = 256
 DISTINCT_WORDS = 60_000_000
-WORDS_AT_ONCE = 1_000_000
-# Enough letters to spell a different number for every word, and some more that are random.
-NUMBER_LETTERS = 6
-MAX_LETTERS = 10
-# Shares no factor with 26, so multiplying by it shuffles the numbers below 26 ** NUMBER_LETTERS.
-SHUFFLE = 190_921_993
 
 
 def measure(settings: Settings) -> Iterator[Table]:
     yield count_in_budget(corpus(settings.corpora[0]), settings)
+    yield awkward_inputs(corpus(settings.corpora[0]), settings)
     with scratch_folder() as folder:
         file = folder / "distinct.txt"
         write_distinct_words(file, DISTINCT_WORDS)
@@ -68,20 +65,43 @@ def count_in_budget(file: Path, settings: Settings) -> Table:
     return Table(title, rows, facts={"corpus": file.name, "budgetBytes": BUDGET_MIB * 2**20})
 
 
-def write_distinct_words(file: Path, words: int) -> None:
-    """Seeded words of 6 to 10 letters, each after a space, no two alike."""
-    seeded = np.random.default_rng(0)
-    with file.open("wb") as out:
-        for start in range(0, words, WORDS_AT_ONCE):
-            numbers = np.arange(start, min(words, start + WORDS_AT_ONCE), dtype=np.int64)
-            numbers = (numbers * SHUFFLE % 26**NUMBER_LETTERS).astype(np.uint32)
-            rows = seeded.integers(26, size=(len(numbers), 1 + MAX_LETTERS), dtype=np.uint8)
-            for place in range(NUMBER_LETTERS):
-                numbers, rows[:, 1 + place] = np.divmod(numbers, 26)
-            rows += ord("a")
-            rows[:, 0] = ord(" ")
-            letters = seeded.integers(NUMBER_LETTERS, MAX_LETTERS + 1, size=(len(rows), 1))
-            out.write(rows[np.arange(1 + MAX_LETTERS) <= letters].tobytes())
+def awkward_inputs(text: Path, settings: Settings) -> Table:
+    rows: list[dict[str, Cell]] = []
+    for name, (write, budget_mib) in INPUTS.items():
+        say(name)
+        with scratch_folder() as folder:
+            arguments = write(text, folder)
+            first = train_within(arguments, budget_mib, folder, settings)
+            row: dict[str, Cell] = {"Input": name, "Budget, MiB": budget_mib}
+            row |= {"Peak, MiB": first.peak_memory_bytes >> 20, "Result": "trains"}
+            if first.failure:
+                suggested_mib = suggestion_in(first)
+                second = train_within(arguments, suggested_mib, folder, settings)
+                if second.failure:
+                    raise BenchError(f"{name}: the suggested budget failed\n{second.stderr[-999:]}")
+                row |= {"Result": "is refused", "Suggested, MiB": suggested_mib}
+                row |= {"Peak then, MiB": second.peak_memory_bytes >> 20}
+        say(f"  {row}")
+        rows.append(row)
+    return Table("train on awkward inputs, and again under the budget that a refusal gives", rows)
+
+
+def train_within(arguments: list[str], budget_mib: int, folder: Path, settings: Settings) -> Run:
+    flags = [f"--memory={budget_mib}MiB", f"--threads={settings.threads}", "--no-checkpoint"]
+    command = pairmill("train", *arguments, *flags, "-o", "out", "--json", "--quiet")
+    if "-" in arguments:
+        command = ["sh", "-c", 'exec "$@" <stdin', "sh", *command]
+    ran = run(command, folder, timeout_seconds=settings.timeout_seconds)
+    if ran.peak_memory_bytes > budget_mib << 20:
+        raise BenchError(f"train took {ran.peak_memory_bytes >> 20} MiB under {budget_mib} MiB")
+    return ran
+
+
+def suggestion_in(refused: Run) -> int:
+    hint = json.loads(refused.stderr.splitlines()[-1]).get("hint", "")
+    if not (found := re.search(r"--memory (\d+)([MG])iB", hint)):
+        raise BenchError(f"a refusal names no budget:\n{refused.stderr[-999:]}")
+    return int(found[1]) * (1024 if found[2] == "G" else 1)
 
 
 def train_on_distinct_words(file: Path, settings: Settings) -> Table:

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from ..corpora import corpus
+from ..distinct_words import write_distinct_words
 from ..process import BenchError, pairmill, scratch_folder
 from ..race import Entrant, race, say
 from ..report import Cell, Table
 from ..settings import Settings
-from .memory import DISTINCT_WORDS, write_distinct_words
+from .memory import DISTINCT_WORDS
 
 UNSPACED_BYTES = 150_000_000
 CHARACTERS = 6_000

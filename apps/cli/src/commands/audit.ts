@@ -36,7 +36,12 @@ export const audit: Command<Options> = {
   async run([path], { on, pattern, regex, ...options }, { reporter, signal }) {
     const stream = await import("@pairmill/stream");
     const onProgress = reporter.event;
-    const tokenizer = await stream.loadTokenizer(path, { pattern, regex, onProgress });
+    const tokenizer = await stream.loadTokenizer(path, {
+      pattern,
+      regex,
+      memory: options.memory,
+      onProgress,
+    });
     const result = await stream.audit(tokenizer, on, {
       ...options,
       exclude: [path],

@@ -50,7 +50,7 @@ export const evalCommand: Command<Options> = {
   async run(paths, { on, pattern, regex, ...options }, { reporter, signal }) {
     const { evaluate, loadTokenizer } = await import("@pairmill/stream");
     const load = (path: string) => () =>
-      loadTokenizer(path, { pattern, regex }).catch((error) => {
+      loadTokenizer(path, { pattern, regex, memory: options.memory }).catch((error) => {
         throw isLikeCorpus(path, on, error) ? misplacedCorpus(path, error) : error;
       });
     const evaluation = await evaluate(

@@ -45,7 +45,12 @@ export const prune: Command<Options> = {
     const stream = await import("@pairmill/stream");
     const onProgress = reporter.event;
     const exclude = [path, ...(await stream.checkTokenizerOutput(output))];
-    const whole = await stream.loadTokenizer(path, { pattern, regex, onProgress });
+    const whole = await stream.loadTokenizer(path, {
+      pattern,
+      regex,
+      memory: options.memory,
+      onProgress,
+    });
     const { tokenizer, oldIds, summary } = await stream.prune(whole, on, {
       ...options,
       exclude,

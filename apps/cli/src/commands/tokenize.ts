@@ -57,7 +57,12 @@ export const tokenize: Command<Options> = {
 
   async run([path, ...inputs], { output, pattern, regex, ...options }, { reporter, signal }) {
     const { loadTokenizer, tokenizeCorpus } = await import("@pairmill/stream");
-    const tokenizer = await loadTokenizer(path, { pattern, regex, onProgress: reporter.event });
+    const tokenizer = await loadTokenizer(path, {
+      pattern,
+      regex,
+      memory: options.memory,
+      onProgress: reporter.event,
+    });
     const place = isRank(options) && (await import("@pairmill/distributed")).identifyRank(options);
     const onProgress = reporter.event;
     const summary = await tokenizeCorpus(tokenizer, inputs, output, {

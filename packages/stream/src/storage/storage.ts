@@ -21,6 +21,8 @@ export function isSeekable({ version }: Pick<StoredFile, "version">): boolean {
 export interface ListOptions {
   /** Picks files and folders below the location to leave out. Such a folder is never entered. */
   skip?: (location: string) => boolean;
+  /** Asked once for each file below the location that is not skipped. */
+  keeps?: () => boolean;
   /** Called for each entry that is neither a file nor a folder that can be entered. */
   onUnreadable?: (location: string, kind: UnreadableKind) => void;
   /**

@@ -3,9 +3,9 @@ import { messageOf } from "@pairmill/core/internal";
 import { showLocation } from "../../storage/location.ts";
 import { corruptFile } from "../bytes/corrupt-file.ts";
 import type { FileToRead } from "../bytes/stored-bytes.ts";
-import type { ReadNeeds } from "../documents/corpus-batch.ts";
+import type { Limits } from "../documents/room.ts";
 
-export interface Archive extends Pick<ReadNeeds, "bufferBytes" | "bufferOption"> {
+export interface Archive extends Limits {
   location: string;
   chunks: AsyncIterable<Uint8Array>;
   /** The same bytes, if they can be seeked. */

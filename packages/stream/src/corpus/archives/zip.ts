@@ -9,7 +9,7 @@ import { corruptFile } from "../bytes/corrupt-file.ts";
 import { copyBytes, type FileToRead } from "../bytes/stored-bytes.ts";
 import { OUTPUT_BYTES } from "../compression/codec.ts";
 import { inflateRaw } from "../compression/gzip.ts";
-import { bufferHint } from "../documents/corpus-batch.ts";
+import { bufferHint, overLimit } from "../documents/room.ts";
 import { type Archive, damagedArchive, type Member } from "./archive.ts";
 import { type ReadAt, zipSize } from "./zip-end.ts";
 
@@ -122,6 +122,5 @@ async function inMemory(archive: Archive): Promise<Buffer> {
   if (whole.length <= bufferBytes) return whole;
   const limit = `one in a pipe or in another archive may take ${formatBytes(bufferBytes)}`;
   const message = `${showLocation(location)} is a zip archive; ${limit}`;
-  const hint = bufferHint(archive, "save it as a file of its own");
-  throw new PairmillError("LIMIT_EXCEEDED", message, { hint });
+  throw overLimit(message, bufferHint(archive, "save it as a file of its own"));
 }

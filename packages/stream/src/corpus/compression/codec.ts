@@ -9,7 +9,11 @@ import { corruptFile } from "../bytes/corrupt-file.ts";
 export type Decompress = (
   chunks: AsyncIterable<Uint8Array>,
   location: string,
+  onWindow?: OnWindow,
 ) => AsyncIterable<Uint8Array>;
+
+/** Told how much of a window has been filled, and its size. It throws if there is no room. */
+export type OnWindow = (filledBytes: number, windowBytes: number) => void;
 
 /** Large enough to make calls cheap, and small enough to be parsed while it is in the cache. */
 export const OUTPUT_BYTES: number = 256 * 1024;

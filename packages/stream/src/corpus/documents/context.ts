@@ -1,3 +1,5 @@
+import type { Room } from "./room.ts";
+
 /** What planning and reading need of the run that they are part of. */
 export interface ReadContext {
   /** The stored bytes of a shard, where the file can be seeked. Default: 8 MiB. */
@@ -6,6 +8,8 @@ export interface ReadContext {
   exclude?: readonly string[];
   /** Where a table that cannot be seeked is copied to. Default: the system's temporary folder. */
   tempDir?: string;
+  /** What planning may hold. Default: no limit. */
+  room?: Room;
   signal?: AbortSignal;
   say?(type: "note" | "warning", message: string, hint?: string): void;
 }

@@ -2,6 +2,7 @@ import type { Batch, WordSettings } from "@pairmill/core/internal";
 import type { Notice } from "../files/notice.ts";
 import type { Range } from "../files/ranges.ts";
 import type { StreamBatch } from "./reader.ts";
+import type { Limits } from "./room.ts";
 
 /** What readers yield. Its arrays are valid until the next batch is asked for. */
 export interface CorpusBatch extends Batch {
@@ -26,7 +27,7 @@ export interface CorpusBatch extends Batch {
 }
 
 /** What the consumer needs of a reader. Plain JSON. */
-export interface ReadNeeds {
+export interface ReadNeeds extends Limits {
   /** Documents may be cut wherever these settings split words anyway; null keeps them whole. */
   cutFor: WordSettings | null;
   /** A place is that of a document's start, so asking for places keeps documents whole too. */
@@ -35,10 +36,6 @@ export interface ReadNeeds {
   fields: string[] | "all";
   /** How many bytes to read at a time, which is also the usual size of a batch. */
   chunkBytes: number;
-  /** The most that one record, or one stretch of text without a cut, may take. */
-  bufferBytes: number;
-  /** The option that raises `bufferBytes`, if one does. */
-  bufferOption?: "memory" | "bufferSize";
   /** Where a table that cannot be seeked is copied to. Default: the system's temporary folder. */
   tempDir?: string;
   /**
@@ -46,11 +43,6 @@ export interface ReadNeeds {
    * no text come meanwhile, so that it does not look like a hang.
    */
   showsSkipping?: boolean;
-}
-
-/** The hint for something that outgrew `bufferBytes`. */
-export function bufferHint({ bufferOption }: Pick<ReadNeeds, "bufferOption">, way: string): string {
-  return bufferOption ? `${way}, or raise \`${bufferOption}\`` : way;
 }
 
 export function wantsRecords({ fields }: ReadNeeds): boolean {

@@ -6,6 +6,7 @@ import type { CorpusBatch, ReadNeeds } from "./corpus-batch.ts";
 import type { FieldPath } from "./field-path.ts";
 import type { Findings } from "./findings.ts";
 import type { ReadSettings } from "./options.ts";
+import type { Room } from "./room.ts";
 
 /** A line in the table of formats: enough to recognise a file without importing its reader. */
 export interface Format {
@@ -26,6 +27,7 @@ export interface Reader {
     head: Uint8Array,
     settings: ReadSettings,
     readStart: () => Promise<Probe>,
+    room: Room | undefined,
   ): Probe | Promise<Probe>;
   /** Lists the tables of a format that states them, whatever the settings would choose. */
   tables?(file: FileToRead): Promise<TableSummary[]>;

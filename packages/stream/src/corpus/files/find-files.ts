@@ -17,6 +17,7 @@ import { isWebUrl } from "../../storage/web-location.ts";
 import { CARD_SETTINGS, isSystemName } from "./file-kinds.ts";
 import type { Choice, Declared } from "./input-file.ts";
 import type { LeftOut } from "./left-out.ts";
+import type { ListedFiles } from "./listed-files.ts";
 
 /** What one input stands for. */
 export interface Found {
@@ -41,6 +42,7 @@ export interface FoundFile extends StoredFile {
 export interface Search {
   exclude: ReadonlySet<string>;
   leftOut: LeftOut;
+  listed?: ListedFiles;
   signal?: AbortSignal;
 }
 
@@ -101,16 +103,19 @@ async function findMatches(input: string, search: Search): Promise<Found> {
   throw notFound(`no file matches ${showLocation(input)}`, "check the pattern; ** spans folders");
 }
 
-function walk(
+async function walk(
   location: string,
-  { leftOut, signal }: Search,
+  { leftOut, listed, signal }: Search,
   wants: (entry: string) => boolean,
 ): Promise<StoredFile[]> {
-  return storageFor(location).list(location, {
+  const files = await storageFor(location).list(location, {
+    keeps: listed?.keeps,
     skip: (entry) => !wants(entry),
     onUnreadable: (entry, kind) => leftOut.add(entry, kind),
     signal,
   });
+  listed?.check();
+  return files;
 }
 
 function isWalked(entry: string, search: Search): boolean {

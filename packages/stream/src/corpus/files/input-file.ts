@@ -80,3 +80,9 @@ export function isArchive({ details }: Pick<InputFile, "details">): boolean {
 
 export const storedBytesOf = (files: readonly { size: number }[]): number =>
   files.reduce((sum, { size }) => sum + size, 0);
+
+/** Undefined for a pipe, and for a file that may be compressed. UTF-8 may be longer than another encoding. */
+export function mostTextIn(file: InputFile): number | undefined {
+  const isPacked = file.details?.wrappers || file.format === "parquet" || file.format === "arrow";
+  return isPacked || isPipe(file) ? undefined : file.size * (file.length === null ? 3 : 1);
+}

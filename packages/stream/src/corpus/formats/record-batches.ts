@@ -3,13 +3,21 @@ import { type ErrorCode, PairmillError } from "@pairmill/core";
 import { formatBytes, OffsetList } from "@pairmill/core/internal";
 import { bufferOf } from "../../storage/buffer-of.ts";
 import { DAMAGE_HINT } from "../bytes/corrupt-file.ts";
-import { bufferHint, type ReadNeeds, wantsRecords } from "../documents/corpus-batch.ts";
+import { type ReadNeeds, wantsRecords } from "../documents/corpus-batch.ts";
 import { fieldSeparatorOf, type ReadSettings } from "../documents/options.ts";
 import type { StreamBatch } from "../documents/reader.ts";
 import { kindOf } from "../documents/record-values.ts";
+import { bufferHint } from "../documents/room.ts";
 
 /** So that a run of tiny or dropped records still comes in batches of a bounded size. */
 export const MIN_RECORD_BYTES = 16;
+
+/** JSON.parse and CSV cells need strings, and V8's longest is a little over this. */
+const MAX_RECORD_BYTES = 500_000_000;
+
+export function recordLimit({ bufferBytes }: ReadNeeds): number {
+  return Math.min(bufferBytes, MAX_RECORD_BYTES);
+}
 
 /** A fault in one record. The reader that catches it names the place, by line or by row. */
 export class RecordError extends PairmillError {
@@ -23,7 +31,10 @@ export class RecordError extends PairmillError {
   }
 
   at(placeName: string): PairmillError {
-    return new PairmillError(this.code, `${placeName}: ${this.message}`, { hint: this.hint });
+    const { code, message, hint, heldBytes } = this;
+    return Object.assign(new PairmillError(code, `${placeName}: ${message}`, { hint }), {
+      heldBytes,
+    });
   }
 }
 
@@ -204,9 +215,10 @@ function repaired(text: string | Uint8Array): string {
 }
 
 export function recordTooLong(place: number, needs: ReadNeeds): RecordError {
-  const problem = `the record is larger than the limit of ${formatBytes(needs.bufferBytes)}`;
-  const hint = bufferHint(needs, "check the file's `format`; if it is right, divide the record");
-  return new RecordError(place, "LIMIT_EXCEEDED", problem, hint);
+  const problem = `the record is larger than the limit of ${formatBytes(recordLimit(needs))}`;
+  const way = "check the file's `format`; if it is right, divide the record";
+  const { hint, heldBytes } = bufferHint(needs, way, MAX_RECORD_BYTES);
+  return Object.assign(new RecordError(place, "LIMIT_EXCEEDED", problem, hint), { heldBytes });
 }
 
 export function cutShort(place: number, inside: string): RecordError {

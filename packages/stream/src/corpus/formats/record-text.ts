@@ -6,7 +6,7 @@ import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { ByteStream, StreamBatch } from "../documents/reader.ts";
 import { findByte } from "../kernel/find-byte.ts";
-import { type RecordBatches, RecordError, recordTooLong } from "./record-batches.ts";
+import { type RecordBatches, RecordError, recordLimit, recordTooLong } from "./record-batches.ts";
 import { toUtf8 } from "./text/encoding.ts";
 import { checkedEncoding } from "./text/invalid-text.ts";
 import { NEWLINE } from "./text/lines.ts";
@@ -16,12 +16,6 @@ import { NEWLINE } from "./text/lines.ts";
 const FIRST_SAMPLE_BYTES = 16 * 1024;
 /** A sample that holds records and shows no text field is enlarged up to this. */
 const ENOUGH_SAMPLE_BYTES = 1024 * 1024;
-/** JSON.parse and CSV cells need strings, and V8's longest is a little over this. */
-const MAX_RECORD_BYTES = 500_000_000;
-
-export function recordLimit({ bufferBytes }: ReadNeeds): number {
-  return Math.min(bufferBytes, MAX_RECORD_BYTES);
-}
 
 /** A stream as UTF-8. Bad bytes are left for the reader, which knows their record. */
 export function openRecordText(
@@ -41,12 +35,13 @@ export async function inferFromStart<T>(
   limitBytes: number,
   infer: (sample: Buffer, isWhole: boolean, isEnough: boolean) => T | undefined,
 ): Promise<T | undefined> {
-  for (let length = FIRST_SAMPLE_BYTES; ; length *= 4) {
+  const mostBytes = Math.max(limitBytes, ENOUGH_SAMPLE_BYTES);
+  for (let length = FIRST_SAMPLE_BYTES; ; length = Math.min(4 * length, mostBytes)) {
     const sample = await text.peek(length);
     const isWhole = sample.length < length;
     const result = infer(sample, isWhole, isWhole || length >= ENOUGH_SAMPLE_BYTES);
     if (result !== undefined || isWhole) return result;
-    if (length >= Math.max(limitBytes, ENOUGH_SAMPLE_BYTES)) return undefined;
+    if (length >= mostBytes) return undefined;
   }
 }
 

@@ -6,6 +6,7 @@ import type { ReadSettings } from "../documents/options.ts";
 import { type FoundFile, spellingsOf } from "../files/find-files.ts";
 import { isArchive } from "../files/input-file.ts";
 import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
+import { ListedFiles } from "../files/listed-files.ts";
 import { type Notice, note } from "../files/notice.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
@@ -34,11 +35,12 @@ export async function planCorpus(
   const surveyed: SurveyedInput[] = [];
   const seen = new Set<string>();
   const notes: Notice[] = [];
+  const listed = new ListedFiles(options.room);
   let hasChoice = false;
   for (const input of inputs) {
     signal?.throwIfAborted();
     const leftOut = new LeftOut();
-    const search = { exclude, leftOut, notes, datasets: [], signal };
+    const search = { exclude, leftOut, notes, datasets: [], signal, listed };
     const found = await corpusFiles(input, inputs.length === 1, settings, search);
     const files: SurveyedFile[] = [];
     for await (const [{ location, target }, file] of surveyAll(found.files, settings, options)) {
@@ -87,17 +89,21 @@ function layOut(surveyed: SurveyedInput[], shardSize: number): Omit<Plan, "notes
 async function* surveyAll(
   files: FoundFile[],
   settings: ReadSettings,
-  { tempDir, signal }: ReadContext,
+  { tempDir, signal, room }: ReadContext,
 ): AsyncGenerator<[FoundFile, SurveyedFile | LeftOutKind]> {
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     signal?.throwIfAborted();
     const group = files.slice(first, first + FILES_AT_ONCE);
+    const share = room && { ...room, bytes: room.bytes / group.length };
     const results = await Promise.allSettled(
-      group.map((file) => surveyFile(file, settings, { tempDir, signal })),
+      group.map((file) => surveyFile(file, settings, { tempDir, signal, room: share })),
     );
     for (const [index, result] of results.entries()) {
-      if (result.status === "rejected") throw result.reason;
-      yield [group[index], result.value];
+      const file = group[index];
+      if (result.status === "fulfilled") yield [file, result.value];
+      else if (!result.reason?.heldBytes || group.length === 1) throw result.reason;
+      // A file that needs more than its share is surveyed again alone.
+      else yield [file, await surveyFile(file, settings, { tempDir, signal, room })];
     }
   }
 }

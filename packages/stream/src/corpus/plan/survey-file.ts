@@ -86,5 +86,8 @@ async function surveyContent(
   if (file.declared?.recordsAt) return readStart();
   const format = settings.format ?? detectFormat(head, file.location);
   const reader = await loadReader(format);
-  return { format, ...(await (reader.probe?.(file, head, settings, readStart) ?? readStart())) };
+  return {
+    format,
+    ...(await (reader.probe?.(file, head, settings, readStart, context.room) ?? readStart())),
+  };
 }

@@ -1,7 +1,7 @@
 import { PairmillError } from "@pairmill/core";
 import type { CorpusBatch, ReadNeeds } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
-import type { InputFile } from "../files/input-file.ts";
+import { type InputFile, mostTextIn } from "../files/input-file.ts";
 import type { Range } from "../files/ranges.ts";
 import { loadReader } from "../formats/formats.ts";
 import { readUnseekable } from "./read-unseekable.ts";
@@ -20,6 +20,8 @@ export async function* readRanges(
   if (ranges.length === 0) return;
   const needs: ReadNeeds = {
     ...asked,
+    readerBytes: file.readerBytes,
+    textBytes: mostTextIn(file),
     cutFor: asked.places ? null : asked.cutFor,
     chunkBytes: Math.min(asked.chunkBytes, asked.bufferBytes),
   };

@@ -8,32 +8,34 @@ import { fieldDetails } from "../documents/field-path.ts";
 import { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { Probe } from "../documents/reader.ts";
+import { limitsIn } from "../documents/room.ts";
 import type { FoundFile } from "../files/find-files.ts";
 import { loadReader } from "../formats/formats.ts";
 import { checkedEncoding } from "../formats/text/invalid-text.ts";
 import { listArchive } from "./list-archive.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
 
-const NEEDS: ReadNeeds = {
+const NEEDS: Omit<ReadNeeds, "bufferBytes"> = {
   cutFor: null,
   places: false,
   fields: [],
   chunkBytes: 16 * 1024,
-  bufferBytes: 1024 ** 3,
 };
 
 /** What reading takes besides a decoder's window. */
 const BUFFER_BYTES = 16 * 1024 * 1024;
 /** A window costs memory only as it fills, and no real text is compressed further than this. */
 const MAX_RATIO = 256;
+/** The least first byte of a byte-order mark of UTF-16. */
+const UTF_16_MARK = 0xfe;
 
 /** Surveys a file by reading up to its first record. An archive takes its first member's format. */
 export async function surveyStream(
   file: FileToRead & Pick<FoundFile, "choices" | "declared">,
   settings: ReadSettings,
-  { tempDir, signal }: ReadContext = {},
+  { tempDir, signal, room }: ReadContext = {},
 ): Promise<Probe & { format: string }> {
-  const needs = { ...NEEDS, tempDir };
+  const needs = { ...NEEDS, ...limitsIn(room), tempDir };
   const findings = new Findings();
   const chunks = bytesFrom(file, 0, NEEDS.chunkBytes, NEEDS.chunkBytes);
   let choice: MemberChoice = { plan: {}, notes: [] };
@@ -51,7 +53,9 @@ export async function surveyStream(
     choose,
   };
   for await (const stream of unwrap(source, { settings, needs, findings })) {
-    if (await isEmpty(stream, settings, needs)) continue;
+    const isUtf8 = settings.encoding === null && stream.head[0] < UTF_16_MARK;
+    const textBytes = stream.wrappers.length > 0 ? undefined : (isUtf8 ? 1 : 3) * file.size;
+    if (await isEmpty(stream, settings, { ...needs, textBytes })) continue;
     const { format, wrappers, heldBytes, declared } = stream;
     const warnings = findings.takeNotes(false)?.filter(({ type }) => type === "warning") ?? [];
     const [fields = []] = findings.fields.values();

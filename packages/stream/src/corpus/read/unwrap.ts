@@ -6,6 +6,7 @@ import type { Archive, Member } from "../archives/archive.ts";
 import { corruptFile } from "../bytes/corrupt-file.ts";
 import { withHead } from "../bytes/head.ts";
 import type { FileToRead } from "../bytes/stored-bytes.ts";
+import type { OnWindow } from "../compression/codec.ts";
 import { clutterKind, type MemberChoice, pathOf } from "../datasets/archive-members.ts";
 import { ALL } from "../datasets/dataset.ts";
 import { UnlistedArchive } from "../datasets/unlisted-archive.ts";
@@ -13,6 +14,7 @@ import type { ReadNeeds } from "../documents/corpus-batch.ts";
 import type { Findings } from "../documents/findings.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { ByteStream } from "../documents/reader.ts";
+import { charge } from "../documents/room.ts";
 import { withoutCompressionSuffix } from "../files/file-kinds.ts";
 import type { Declared, MemberPlan } from "../files/input-file.ts";
 import { overlap } from "../files/ranges.ts";
@@ -24,6 +26,8 @@ import { detectWrapper } from "./wrappers.ts";
 
 /** OpenWebText, a compressed archive of compressed archives, has four. */
 const MAX_WRAPPERS = 8;
+/** That of `zstd -19`, which any reader's allowance holds. */
+const USUAL_WINDOW_BYTES = 2 ** 23;
 
 /** Bytes that may still be compressed, or be an archive. */
 export interface Source {
@@ -94,16 +98,15 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
     const inner = { wrappers: [...around, wrapper.name], heldBytes, isMember };
     if ("decompress" in layer) {
       inner.heldBytes += layer.heldBytes?.(head) ?? 0;
-      const decoded = layer.decompress(chunks, location);
+      const decoded = layer.decompress(chunks, location, windowCheck(location, needs));
       return yield* unwrap({ ...inner, location, chunks: decoded, declared, choose }, context);
     }
     const archive = {
+      ...needs,
       location,
       chunks,
       file,
       onRead: source.onRead,
-      bufferBytes: needs.bufferBytes,
-      bufferOption: needs.bufferOption,
     };
     const choice = await choose?.();
     const plan = choice?.plan ?? unplanned(settings);
@@ -112,6 +115,16 @@ export function unwrap(source: Source, context: Unwrapping): AsyncIterable<Unwra
       yield* unwrap({ ...ofMembers, ...member }, context);
     }
   });
+}
+
+/** Planning saw the first window of a file, and the reader has an allowance for that one. */
+function windowCheck(location: string, { room, readerBytes = 0 }: ReadNeeds): OnWindow {
+  const allowed = Math.max(USUAL_WINDOW_BYTES, readerBytes) + (room?.bytes ?? 0);
+  return (filledBytes, windowBytes) => {
+    if (filledBytes <= allowed) return;
+    const subject = `${showLocation(location)}: its window for decompressing`;
+    charge(room, windowBytes, subject, "compress it with a smaller window");
+  };
 }
 
 /** What is wanted of an archive in a pipe or in another archive, which planning cannot look into. */

@@ -6,6 +6,7 @@ import { showLocation } from "../../storage/location.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { CorpusBatch, ReadNeeds } from "../documents/corpus-batch.ts";
 import { isObject } from "../documents/record-values.ts";
+import { limitsIn } from "../documents/room.ts";
 import { type InputFile, isPipe } from "../files/input-file.ts";
 import { showName } from "../files/show-names.ts";
 import { listFields } from "../formats/text-field.ts";
@@ -49,7 +50,7 @@ export async function checkChoice(
     ({ file }) => hasFields(files[file]) && !isOneDocument(files[file], job.reading),
   );
   const mostBytes = SEARCH_BYTES / Math.min(candidates.length, SEARCH_SHARDS);
-  const needs = { ...SEARCH_NEEDS, tempDir: context.tempDir };
+  const needs = { ...SEARCH_NEEDS, ...limitsIn(context.room), tempDir: context.tempDir };
   let bytes = 0;
   let isComplete = true;
   for (const { file, range } of spread(candidates)) {

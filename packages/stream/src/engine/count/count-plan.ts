@@ -48,6 +48,20 @@ export async function countPlan(
 
 /** Picks saved counts, unless `picking` is null, and counts the rest. The reused files are first. */
 export async function countMissing(
+  ...call: Parameters<typeof tryToCount>
+): ReturnType<typeof tryToCount> {
+  const [, , { resources }] = call;
+  for (;;) {
+    const { roomBytes } = resources;
+    try {
+      return await tryToCount(...call);
+    } catch (error) {
+      if (resources.roomBytes === roomBytes) throw error;
+    }
+  }
+}
+
+async function tryToCount(
   job: Job,
   plan: Plan,
   run: ResumableRun,

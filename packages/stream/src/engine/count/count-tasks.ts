@@ -1,3 +1,4 @@
+import type { PairmillError } from "@pairmill/core";
 import { splitNotices } from "@pairmill/core/internal";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
@@ -13,6 +14,9 @@ import { fanOut } from "./fan-out.ts";
 import { layOutCounting } from "./layout.ts";
 import { Schedule } from "./schedule.ts";
 
+/** A second try must give a reader this many times the room. */
+const WORTH_A_TRY = 1.02;
+
 /** Where counts files go. */
 export interface Destination {
   folder: string;
@@ -22,7 +26,10 @@ export interface Destination {
   groupsFiles: boolean;
 }
 
-/** Counts tasks on this machine's threads, and returns counts files that cover just them. */
+/**
+ * Counts tasks on this machine's threads, and returns counts files that cover just them. If a reader
+ * runs out of room, and could have more, this raises `roomBytes` of the resources before it throws.
+ */
 export async function countTasks(
   job: Job,
   plan: Plan,
@@ -100,6 +107,10 @@ export async function countTasks(
     );
     halt.signal.throwIfAborted();
     return files;
+  } catch (error) {
+    const wanted = Math.min((error as PairmillError).heldBytes ?? 0, layout.mostRoomBytes);
+    if (wanted > WORTH_A_TRY * (needs.room?.bytes ?? 0)) resources.roomBytes = wanted;
+    throw error;
   } finally {
     run.signal?.removeEventListener("abort", onAbort);
     await Promise.all(threads.map((thread) => thread.close()));

@@ -37,6 +37,8 @@ export type CountingEvent =
   | { type: "unsplit" };
 
 const REPORT_MS = 50;
+/** A counts file lists its inputs, and a longer list would outgrow the thread's allowance. */
+const MAX_COVERS = 4096;
 /** Enough text to tell whether the pattern splits it. */
 const SPLIT_CHECK_BYTES = 2 ** 21;
 
@@ -139,7 +141,7 @@ export class CountingThread {
   async #coverOf(file: InputFile): Promise<Coverage> {
     if (this.#covers.length > 0 && this.#file?.location !== file.location) {
       const bytes = Math.max(this.#storedBytes, file.size, this.#file?.size ?? 0);
-      if (bytes >= this.#setup.groupBytes) await this.save();
+      if (bytes >= this.#setup.groupBytes || this.#covers.length >= MAX_COVERS) await this.save();
     }
     if (this.#covers.length === 0 || this.#file?.location !== file.location) {
       this.#covers.push(await emptyCoverage(file, this.#setup.job.words));

@@ -6,6 +6,7 @@ import type { CountingThread } from "./counting-thread.ts";
 
 /** Enough that a thread is never idle while this one reads. */
 const BUFFERS_PER_THREAD = 4;
+const LONG_BATCH_BYTES = 2 ** 23;
 
 /** Reads on this thread and counts on the others, for a file that has to be read in order. */
 export async function fanOut(
@@ -24,6 +25,12 @@ export async function fanOut(
       let slot = free.shift();
       for (; !slot && !failure; slot = free.shift()) await Promise.race(busy);
       if (!slot || failure) break;
+      // A kernel keeps the memory of its largest batch, so only one thread sees the long records.
+      if (batch.bytes.length > LONG_BATCH_BYTES) {
+        await threads[0].call("countBatch", file, ...packBatch(batch, new ArrayBuffer(0)));
+        free.unshift(slot);
+        continue;
+      }
       const { thread } = slot;
       const call: Promise<void> = thread
         .call("countBatch", file, ...packBatch(batch, slot.buffer))

@@ -15,6 +15,8 @@ import {
 import type { Resources } from "../run/resources.ts";
 
 const MAX_GROUP_BYTES = 2 ** 30;
+/** For each input file: its entry in the counts files, as the main thread holds and copies it. */
+const COVERAGE_BYTES = 1024;
 
 export interface CountingLayout {
   threads: number;
@@ -29,6 +31,8 @@ export interface CountingLayout {
   needs: ReadNeeds;
   /** What is reserved beside the tables: for the main thread's growth, and for threads and readers. */
   reserved: { mainBytes: number; threadsBytes: number };
+  /** The room that a reader could have on a second try, with fewer threads and smaller tables. */
+  mostRoomBytes: number;
   /** The smallest budget that can count these tasks. */
   minMemory: number;
 }
@@ -57,13 +61,20 @@ export function layOutCounting(
   const usefulThreads = fannedOut.length > 0 ? resources.threads : tasks.length;
   const wanted = {
     memory,
-    baseBytes: baseBytes + mainReaderBytes,
+    baseBytes: baseBytes + mainReaderBytes + COVERAGE_BYTES * plan.files.length,
     threads: hasWorkers ? Math.min(resources.threads, usefulThreads) : 1,
     readerBytes: (fannedOut.length === tasks.length ? 0 : forReading) + forEncoding,
     chunkBytes: resources.chunkSize,
     bufferBytes: resources.bufferSize,
+    roomBytes: 0,
+    laterBytes: resources.laterBytes,
   };
-  const { threads, tableBytes, bufferBytes } = budgetForCounting(wanted);
+  const pipeCount = tasks.filter(({ file }) => isPipe(file)).length;
+  const pipes = pipeCount === 0 ? "none" : pipeCount < tasks.length ? "some" : "all";
+  const mostRoomBytes =
+    pipes === "none" ? Math.max(0, memory - leastCountingMemory(wanted) - 1) : 0;
+  const roomBytes = Math.min(resources.roomBytes, mostRoomBytes);
+  const { threads, tableBytes, ...limits } = budgetForCounting({ ...wanted, roomBytes, pipes });
   const threadBytes = wanted.readerBytes + (hasWorkers ? THREAD_BYTES : 0);
   const threadsBytes = mainReaderBytes + threads * threadBytes;
   return {
@@ -72,8 +83,9 @@ export function layOutCounting(
     fannedOut,
     tableBytes,
     groupBytes: Math.min(MAX_GROUP_BYTES, planBytes(plan) / 8),
-    needs: resources.textNeeds(job.words, bufferBytes),
+    needs: resources.textNeeds(job.words, limits),
     reserved: { mainBytes: MAIN_GROWTH_BYTES, threadsBytes },
+    mostRoomBytes,
     minMemory: leastCountingMemory(wanted),
   };
 }

@@ -66,15 +66,16 @@ export async function openSum(
   return { counts: addCounts(files.map((file) => readBlocks(file, onRead))), bytes };
 }
 
-/** Merges files as a tree into temporary ones, until there are no more than `most`. */
+/** Merges files as a tree into temporary ones, which have no coverage, until at most `most` are left. */
 export async function fewerFiles(
   given: CountsFile[],
   most: number,
   phase: Phase | undefined,
   run: LocalRun,
 ): Promise<CountsFile[]> {
-  const originals = new Set(given);
-  let files = given;
+  if (given.length <= most) return given;
+  let files = given.map((file): CountsFile => ({ ...file, covers: [] }));
+  const originals = new Set(files);
   while (files.length > most) {
     const replaces = (file: CountsFile): boolean => !originals.has(file);
     const target = { folder: await run.resources.tempFolder(), durable: false, replaces, phase };

@@ -62,7 +62,7 @@ export async function* encodeCorpus(
   const cuts = cutSettings(encoding.model, encoding.allowSpecial);
   run.reporter.sayAll(splitNotices(cuts).filter(({ type }) => type === "note"));
   const by = encoding.grouping?.by;
-  const needs = { ...resources.textNeeds(cuts, shares.bufferBytes), fields: by ? [by] : [] };
+  const needs = { ...resources.textNeeds(cuts, shares), fields: by ? [by] : [] };
   const where = isSmall && modulesOf(job).length === 0 ? "here" : "worker";
   const threads = Array.from({ length: shares.threads }, (_, index) =>
     run.reporter.trace.watch(
@@ -87,7 +87,9 @@ export async function* encodeCorpus(
 
   run.signal?.addEventListener("abort", close);
   try {
-    for await (const work of workOf(corpus, needs, run)) {
+    // This thread reads the streams, one at a time, so it has the room of all.
+    const room = { ...shares.room, bytes: shares.room.bytes * threads.length };
+    for await (const work of workOf(corpus, { ...needs, room }, run)) {
       const index = loads.indexOf(Math.min(...loads));
       loads[index]++;
       const result = send(work, threads[index], buffers.pop() ?? new ArrayBuffer(0));

@@ -1,8 +1,10 @@
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
+import { limitsIn, type Room } from "../../corpus/documents/room.ts";
 import { makeTempFolder, removeTempFolder } from "../../storage/temp-folder.ts";
 import { availableCores, availableMemory, mostThreads } from "./machine.ts";
+import { planningRoom } from "./memory.ts";
 
 /** The most text that is safe to make one string of, with room for JSON's escapes. */
 const MAX_STRING_BYTES = 2 ** 27;
@@ -21,6 +23,10 @@ export class Resources {
   readonly chunkSize: number;
   readonly bufferSize: number | undefined;
   readonly tempDir: string | undefined;
+  /** The least budget of the phases after counting, which a suggested budget must cover too. */
+  laterBytes = 0;
+  /** The least room for each reader, which rises when one has run out of it. */
+  roomBytes = 0;
   #tempFolder: Promise<string> | undefined;
 
   constructor(limits: Limits) {
@@ -38,16 +44,34 @@ export class Resources {
   }
 
   /** What to ask of a reader for the text alone. */
-  textNeeds(cutFor: ReadNeeds["cutFor"], bufferBytes: number): ReadNeeds {
+  textNeeds(
+    cutFor: ReadNeeds["cutFor"],
+    { bufferBytes, room }: Pick<ReadNeeds, "bufferBytes" | "room">,
+  ): ReadNeeds {
     const { chunkSize: chunkBytes, tempDir } = this;
     const bufferOption = this.bufferSize === undefined ? "memory" : "bufferSize";
-    return { cutFor, places: false, fields: [], chunkBytes, bufferBytes, bufferOption, tempDir };
+    return {
+      cutFor,
+      places: false,
+      fields: [],
+      chunkBytes,
+      bufferBytes,
+      bufferOption,
+      room,
+      tempDir,
+    };
   }
 
   /** What to ask of a reader for whole documents, while nothing is being counted. */
   wholeDocumentNeeds(): ReadNeeds {
-    const bufferBytes = Math.min(MAX_STRING_BYTES, Math.floor(this.memory / 16));
-    return this.textNeeds(null, this.bufferSize ?? bufferBytes);
+    const room = this.room();
+    const fitting = Math.min(MAX_STRING_BYTES, limitsIn(room).bufferBytes);
+    return this.textNeeds(null, { bufferBytes: this.bufferSize ?? fitting, room });
+  }
+
+  /** What the main thread may hold, while no other works. */
+  room(): Room {
+    return planningRoom(this.memory, this.laterBytes);
   }
 
   tempFolder(): Promise<string> {

@@ -27,5 +27,13 @@ export interface ResumableRun extends LocalRun {
 
 export function readContextOf({ resources, reporter, exclude, signal }: LocalRun): ReadContext {
   const { shardSize, tempDir } = resources;
-  return { shardSize, tempDir, exclude, signal, say: (...message) => reporter.say(...message) };
+  const room = resources.room();
+  return {
+    shardSize,
+    tempDir,
+    room,
+    exclude,
+    signal,
+    say: (...message) => reporter.say(...message),
+  };
 }

@@ -10,6 +10,7 @@ import {
 import { readWhole } from "../../storage/read-whole.ts";
 import { withPinnedRevisions } from "../../storage/revisions.ts";
 import { storageFor } from "../../storage/storage-for.ts";
+import { checkRoomToLoad } from "../run/memory.ts";
 import type { RunOptions } from "../run-options.ts";
 import { readCompanions } from "./companions.ts";
 import { looksLikePieces, PIECE_FILE, readPieces, withPiecesBeside } from "./piece-files.ts";
@@ -37,7 +38,8 @@ const HINT = "give a tokenizer.json or its folder, or hf://OWNER/NAME for one on
  * Hugging Face Hub.
  *
  * @param options What a `.tiktoken` file does not say, unless a `tiktoken.json` beside it does.
- * The pattern also serves a `vocab.json` of no known class. Warnings go to `onProgress`.
+ * The pattern also serves a `vocab.json` of no known class. Warnings go to `onProgress`. A file
+ * that `memory` has no room for is refused before it is read.
  * @example
  * ```ts
  * const tokenizer = await loadTokenizer("out");
@@ -45,17 +47,21 @@ const HINT = "give a tokenizer.json or its folder, or hf://OWNER/NAME for one on
  */
 export async function loadTokenizer(
   path: string,
-  options: TiktokenOptions & Pick<RunOptions, "onProgress"> = {},
+  options: TiktokenOptions & Pick<RunOptions, "onProgress" | "memory"> = {},
 ): Promise<Tokenizer> {
   return withPinnedRevisions(() => loadFrom(resolveLocation(path), options));
 }
 
 async function loadFrom(
   location: string,
-  options: TiktokenOptions & Pick<RunOptions, "onProgress">,
+  options: TiktokenOptions & Pick<RunOptions, "onProgress" | "memory">,
 ): Promise<Tokenizer> {
   const file = await mainFile(location);
   try {
+    if (options.memory !== undefined) {
+      const [{ size }] = await storageFor(file).list(file, { skip: () => true, isOptional: true });
+      checkRoomToLoad(size, file.endsWith(".json"), options.memory);
+    }
     return await readTokenizer(file, file !== location, options);
   } catch (cause) {
     if (!(cause instanceof PairmillError) || cause.code === "READ_FAILED") throw cause;

@@ -19,7 +19,11 @@ export const operator: Operator<LoadNode> = {
   required: ["path"],
   prepare({ id, path }, _inputs, context) {
     const request = once(async () => {
-      const tokenizer = await loadTokenizer(path, { onProgress: context.runOf(id).reporter.relay });
+      const { reporter, resources } = context.runOf(id);
+      const tokenizer = await loadTokenizer(path, {
+        onProgress: reporter.relay,
+        memory: resources.memory,
+      });
       return async () => tokenizer;
     });
     return { gives: { kind: "tokenizer", id, request } };

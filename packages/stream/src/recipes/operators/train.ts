@@ -13,6 +13,7 @@ import {
 } from "@pairmill/core/internal";
 import { checkCanLearn } from "../../engine/count/cluster.ts";
 import { checkRereadable } from "../../engine/count/plan-inputs.ts";
+import { laterLearningBytes } from "../../engine/run/memory.ts";
 import { loadChatTemplate } from "../../engine/tokenizer-files/load-chat-template.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import {
@@ -58,7 +59,8 @@ export const operator: Operator<TrainNode, "counts"> = {
     const sum = sumOf(id, inputs);
     const { base, like, chatTemplate, ...own } = node;
     const shared = withDefaults(context, { ...own, ...withWords(sum.words, node) });
-    const bare = { pattern: shared.pattern, regex: shared.regex };
+    const { resources } = context.run;
+    const bare = { pattern: shared.pattern, regex: shared.regex, memory: resources.memory };
     const options = {
       ...shared,
       // A size that the recipe's other nodes share does not suit one that says how many to add.
@@ -67,6 +69,7 @@ export const operator: Operator<TrainNode, "counts"> = {
       ...(chatTemplate && { chatTemplate: await loadChatTemplate(chatTemplate) }),
     };
     checkTrainingOptions(options);
+    resources.laterBytes = Math.max(resources.laterBytes, laterLearningBytes(options));
     if (options.superwords && sum.changedBy) {
       throw invalidOption(
         `\`superwords\` are learned from text, so they cannot follow the counts that "${sum.changedBy}" changes`,

@@ -89,7 +89,10 @@ async function filesBelow(hub: HubPath, options: ListOptions): Promise<TreeEntry
     const skippedFolderOf = skippedFolders(hub.path ? `${hub.root}/${hub.path}` : hub.root, skip);
     return (await entriesOf(hub, true, signal)).filter(
       (entry) =>
-        entry.type === "file" && !skippedFolderOf(`${hub.root}/${entry.path}`) && isWanted(entry),
+        entry.type === "file" &&
+        !skippedFolderOf(`${hub.root}/${entry.path}`) &&
+        isWanted(entry) &&
+        (options.keeps?.() ?? true),
     );
   }
   const files = [wanted.filter(({ type }) => type === "file")];

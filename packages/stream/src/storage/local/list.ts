@@ -54,8 +54,9 @@ async function walk(
       continue;
     }
     const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + name;
-    if (stats.isFile()) files.push(storedFile(location, target, stats));
-    else if (!stats.isDirectory()) options.onUnreadable?.(location, "special");
+    if (stats.isFile()) {
+      if (options.keeps?.() ?? true) files.push(storedFile(location, target, stats));
+    } else if (!stats.isDirectory()) options.onUnreadable?.(location, "special");
     else if (isLoop(target, ancestors)) options.onUnreadable?.(location, "link loop");
     else await walk(location, [...ancestors, target], files, options);
   }

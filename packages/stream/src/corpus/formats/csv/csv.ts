@@ -4,13 +4,18 @@ import { corruptFile } from "../../bytes/corrupt-file.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { ByteStream, Reader, StreamBatch } from "../../documents/reader.ts";
-import { cutShort, RecordBatches, RecordError, recordTooLong } from "../record-batches.ts";
+import {
+  cutShort,
+  RecordBatches,
+  RecordError,
+  recordLimit,
+  recordTooLong,
+} from "../record-batches.ts";
 import {
   type Block,
   inferFromStart,
   openRecordText,
   readRecords,
-  recordLimit,
   wholeIfShort,
 } from "../record-text.ts";
 import { NEWLINE, RETURN } from "../text/lines.ts";

@@ -1,3 +1,4 @@
+import { formatBytes } from "@pairmill/core";
 import {
   type ColumnChunk,
   type ColumnMetaData,
@@ -5,8 +6,10 @@ import {
   parquetMetadata,
   parquetSchema,
 } from "hyparquet";
+import { showLocation } from "../../../storage/location.ts";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
 import type { RowGroup } from "../../documents/reader.ts";
+import { charge, type Room } from "../../documents/room.ts";
 import { joinedFiles, type TableFile, unsupported } from "../table/table-file.ts";
 import { type Column, columnsOf } from "./columns.ts";
 
@@ -25,19 +28,25 @@ export interface Chunk {
 }
 
 const TAIL_BYTES = 64 * 1024;
+/** The memory that parsing takes, for each byte of a footer. */
+const FOOTER_GROWTH = 60;
 /** Some writers store a filter or a column's description without saying how long it is. */
 const MAX_UNSTATED_BYTES = 2 * 1024 * 1024;
 /** The end of one file and the start of the next. */
 const JOINT = Buffer.from("PAR1PAR1");
 
-export async function readFooter(file: TableFile): Promise<Footer> {
+export async function readFooter(file: TableFile, room: Room | undefined): Promise<Footer> {
   const { size } = file;
   let tail = await copyBytes(file, Math.max(0, size - TAIL_BYTES), size);
   const magic = tail.subarray(-4).toString("latin1");
   if (magic === "PARE") throw encrypted(file);
   if (magic !== "PAR1") throw new Error("it has no footer");
   const length = tail.readUInt32LE(tail.length - 8) + 8;
-  if (length > tail.length && length <= size) tail = await copyBytes(file, size - length, size);
+  if (length > tail.length && length <= size) {
+    const footer = `${showLocation(file.name)}: a footer of ${formatBytes(length)}`;
+    charge(room, FOOTER_GROWTH * length, footer, "write the file with fewer row groups");
+    tail = await copyBytes(file, size - length, size);
+  }
   const metadata = parquetMetadata(tail, { geoparquet: false });
 
   const groups = metadata.row_groups.map((group) => {

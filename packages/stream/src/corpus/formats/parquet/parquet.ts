@@ -22,8 +22,8 @@ interface Task extends Rows {
 
 type WholeLeaf = Omit<DecodedPage, "values"> & { skipped: number; data: DecodedPage["values"][] };
 
-export const reader: Reader = tableReader("Parquet", async (file): Promise<Table<Column>> => {
-  const { columns, groups } = await readFooter(file);
+export const reader: Reader = tableReader("Parquet", async (file, room): Promise<Table<Column>> => {
+  const { columns, groups } = await readFooter(file, room);
   const taskOf = (column: Column, rows: Rows, needs: ReadNeeds): Task => {
     return { ...rows, file, stored: groups[rows.group], column, needs };
   };

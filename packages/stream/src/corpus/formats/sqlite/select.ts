@@ -3,7 +3,7 @@ import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Field, StreamBatch } from "../../documents/reader.ts";
 import type { Range } from "../../files/ranges.ts";
-import { RecordBatches, RecordError } from "../record-batches.ts";
+import { RecordBatches, RecordError, recordLimit, recordTooLong } from "../record-batches.ts";
 import { isWanted, setField } from "../table/records.ts";
 import { nameOfField } from "../text-field.ts";
 import { type Database, quoted } from "./database.ts";
@@ -29,11 +29,14 @@ export async function* select(
 ): AsyncGenerator<[StreamBatch, number]> {
   const { database, place, relation, columns, fields, rowids } = selection;
   const wanted = columns.filter((column) => isWanted(column, needs));
-  // Two results for each column: its value, and whether that is text.
+  // Two results for each column: its value, and whether that is text, or null if it is too long.
+  // `octet_length` does not load the value.
   const results = [...fields, ...wanted].map((field) => {
     const column = quoted(nameOfField(field));
     const isText = `typeof(${column}) = 'text'`;
-    return `iif(${isText}, CAST(${column} AS BLOB), ${column}), ${isText}`;
+    const fitting = (result: string): string =>
+      `iif(octet_length(${column}) > ${recordLimit(needs)}, NULL, ${result})`;
+    return `${fitting(`iif(${isText}, CAST(${column} AS BLOB), ${column})`)}, ${fitting(isText)}`;
   });
   let sql = `SELECT ${results} FROM ${relation.from}`;
   if (rowids) {
@@ -91,6 +94,7 @@ export async function* select(
         if (threadPacer.isDue) await threadPacer.pause();
       }
       const at = rowids ? Number(row[row.length - 1]) : next;
+      if (results.some((_, i) => row[2 * i + 1] === null)) throw recordTooLong(at, needs);
       const record = wantsRecords(needs) ? recordOf(row) : undefined;
       if (database.encoding !== "utf-8") addUtf16(row, at, record);
       else

@@ -1,9 +1,10 @@
 import { PairmillError } from "@pairmill/core";
-import { formatBytes, messageOf } from "@pairmill/core/internal";
+import { formatBytes, MAX_BATCH_BYTES, messageOf } from "@pairmill/core/internal";
 import { showLocation } from "../../../storage/location.ts";
 import { corruptFile } from "../../bytes/corrupt-file.ts";
 import type { FileToRead } from "../../bytes/stored-bytes.ts";
-import { bufferHint, type ReadNeeds } from "../../documents/corpus-batch.ts";
+import type { ReadNeeds } from "../../documents/corpus-batch.ts";
+import { bufferHint, charge, overLimit } from "../../documents/room.ts";
 
 /** A file that can be seeked. It may be a copy of what the user named. */
 export interface TableFile extends FileToRead {
@@ -15,17 +16,25 @@ export function tableFileOf({ location, size, version }: FileToRead): TableFile 
   return { location, size, version, name: location };
 }
 
-/** Writers choose the size of a page, so usual ones are read under any memory budget. */
+/** Writers choose the size of a page, so a small `bufferSize` does not refuse usual ones. */
 const USUAL_BLOCK_BYTES = 32 * 1024 * 1024;
+/** A block is held as it is stored and unpacked, and a larger one may follow before those are freed. */
+const BLOCK_COPIES = 4;
+/** The reader's own allowance holds blocks of this size. */
+const SMALL_BLOCK_BYTES = 4 * 1024 * 1024;
+const SMALLER_BLOCKS = "write the file with smaller pages or batches";
 
-/** Refuses a page or buffer, which can only be unpacked whole, that the budget has no room for. */
+/** Refuses a page or buffer, which can only be unpacked whole, that there is no room for. */
 export function checkBlockSize({ name }: TableFile, bytes: number, needs: ReadNeeds): void {
-  const limit = Math.max(needs.bufferBytes, USUAL_BLOCK_BYTES);
-  if (bytes <= limit) return;
-  const problem = `a block of ${formatBytes(bytes)} is larger than the limit of ${formatBytes(limit)}`;
-  throw new PairmillError("LIMIT_EXCEEDED", `${showLocation(name)}: ${problem}`, {
-    hint: bufferHint(needs, "write the file with smaller pages or batches"),
-  });
+  if (bytes <= SMALL_BLOCK_BYTES) return;
+  const block = `${showLocation(name)}: a block of ${formatBytes(bytes)}`;
+  const most = needs.bufferOption === "memory" ? MAX_BATCH_BYTES : needs.bufferBytes;
+  const limit = Math.max(most, USUAL_BLOCK_BYTES);
+  if (bytes > limit) {
+    const wayOut = bufferHint({ bufferOption: needs.bufferOption }, SMALLER_BLOCKS);
+    throw overLimit(`${block} is larger than the limit of ${formatBytes(limit)}`, wayOut);
+  }
+  charge(needs.room, BLOCK_COPIES * bytes, block, SMALLER_BLOCKS);
 }
 
 /** For a valid file. `problem` follows its name. */

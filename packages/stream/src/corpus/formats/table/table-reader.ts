@@ -5,6 +5,7 @@ import { fieldDetails, isInList, wantedFields } from "../../documents/field-path
 import type { Findings } from "../../documents/findings.ts";
 import type { ReadSettings } from "../../documents/options.ts";
 import type { Field, Reader, StreamBatch } from "../../documents/reader.ts";
+import type { Room } from "../../documents/room.ts";
 import { END, type Range } from "../../files/ranges.ts";
 import { RecordError } from "../record-batches.ts";
 import { chooseTextFields, pathsOf } from "../text-field.ts";
@@ -18,15 +19,18 @@ const MAX_OPEN_TABLES = 4;
 const READER_BYTES = 24 * 1024 * 1024;
 
 /** The reader of a format that stores rows by column. Its positions and places are rows. */
-export function tableReader(format: string, open: (file: TableFile) => Promise<Table>): Reader {
+export function tableReader(
+  format: string,
+  open: (file: TableFile, room: Room | undefined) => Promise<Table>,
+): Reader {
   /** The files that this thread read last, so that their shards share one parsing of the footer. */
   const recent = new Map<string, Table>();
 
-  async function tableOf(file: TableFile): Promise<Table> {
+  async function tableOf(file: TableFile, room?: Room): Promise<Table> {
     const key = `${file.version} ${file.size} ${file.location}`;
     const table =
       recent.get(key) ??
-      (await open(file).catch((error: unknown) => {
+      (await open(file, room).catch((error: unknown) => {
         throw asDamage(showLocation(file.name), format, error);
       }));
     recent.delete(key);
@@ -42,7 +46,7 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
     needs: ReadNeeds,
     findings?: Findings,
   ): AsyncGenerator<[batch: StreamBatch, rows: number, storedBytes: number]> {
-    const table = await tableOf(file);
+    const table = await tableOf(file, needs.room);
     const describe = (row: number): string =>
       `${showLocation(file.name)}, row ${formatCount(row + 1)}`;
     const scale = file.size / table.groups.reduce((sum, group) => sum + group.bytes, 0);
@@ -69,9 +73,9 @@ export function tableReader(format: string, open: (file: TableFile) => Promise<T
   }
 
   return {
-    async probe(input, _head, settings) {
+    async probe(input, _head, settings, _readStart, room) {
       const file = tableFileOf(input);
-      const table = await tableOf(file);
+      const table = await tableOf(file, room);
       const length = rowsOf(table);
       if (length === 0) return { isEmpty: true, length };
       const paths = pathsOf(textFieldsIn(table, file, settings));

@@ -1,8 +1,9 @@
-import { PairmillError } from "@pairmill/core";
+import type { PairmillError } from "@pairmill/core";
 import { formatCount } from "@pairmill/core/internal";
 import { showLocation } from "../../../storage/location.ts";
 import type { ByteWindow } from "../../bytes/byte-window.ts";
-import { bufferHint, type ReadNeeds } from "../../documents/corpus-batch.ts";
+import type { ReadNeeds } from "../../documents/corpus-batch.ts";
+import { bufferHint, overLimit } from "../../documents/room.ts";
 import type { Range } from "../../files/ranges.ts";
 import type { Cut, Cuts } from "./cuts.ts";
 
@@ -114,7 +115,5 @@ export function noPlaceToCut(
   const way = cuts.skipsBadLines
     ? '`onError: "skip"` must hold whole lines, so pass `onError: "replace"`'
     : 'split the text into documents with `documents: "lines"` or `separator`';
-  return new PairmillError("LIMIT_EXCEEDED", `${place}: ${problem}`, {
-    hint: bufferHint(needs, way),
-  });
+  return overLimit(`${place}: ${problem}`, bufferHint(needs, way));
 }

@@ -40,7 +40,9 @@ export async function* readSum(
     onRead();
   };
   yield* addCounts(files.map((file) => readBlocks(file, check)));
-  await removeParts(files.filter((file) => !given.includes(file)));
+  await removeParts(
+    files.filter((file) => !given.some(({ location }) => location === file.location)),
+  );
 }
 
 async function countParts(
