@@ -104,6 +104,7 @@ def parse_arguments() -> argparse.Namespace:
         default="0.1,1",
         help="fractions of each corpus, for passes and superwords",
     )
+    add("--kills", type=positive, default=1000, help="in all, for the kills suite")
     add("--earlier", type=Path, help="a bundled checkout, for the formats suite to compare with")
     add("--results", type=Path, default=RESULTS, help="folder for SUITE.json")
     arguments = parser.parse_intermixed_args()

@@ -16,5 +16,6 @@ class Settings:
     dna_megabytes: int
     scales: list[float]
     """Fractions of each corpus, for a suite that shows how costs grow."""
+    kills: int = 1000
     earlier: Path | None = None
     """A bundled checkout of an earlier version, for the formats suite to run too."""

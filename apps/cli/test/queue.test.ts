@@ -244,3 +244,23 @@ describe.skipIf(!REDIS)("a pool of workers", () => {
     expect(readdirSync(outside)).toEqual(["a.txt"]);
   });
 });
+
+describe.skipIf(!REDIS)("a server that cannot be used", () => {
+  test("is refused at once in cluster mode", async () => {
+    const bus = await freePort();
+    const flags = (port) => `--port ${port} --cluster-enabled yes --cluster-port ${bus}`;
+    const { url } = await startRedis(flags);
+    const { status, stderr } = await run(scratchFolder(CORPUS), `${TRAIN} --queue ${url}`);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("is in cluster mode")]);
+  });
+
+  test("ends the run when it is frozen, while its requests are still unanswered", async () => {
+    const { redis, train } = await pool();
+    const coordinator = train("--wait-timeout 4");
+    await coordinator.says(/no worker is connected/);
+    redis.freeze();
+    const { status, stderr } = await coordinator.ended;
+    expect([status, stderr]).toEqual([1, expect.stringContaining("no work was done for 4s")]);
+    expect(stderr).not.toContain("Command timed out");
+  });
+});

@@ -41,6 +41,7 @@ export async function startRedis(flags = (port: number) => `--port ${port}`) {
     client,
     /** How many orders workers have in hand. */
     active: () => client.llen("bull:pairmill:active"),
+    freeze: () => server.kill("SIGSTOP"),
     async restartEmpty() {
       server.kill("SIGKILL");
       await once(server, "close");

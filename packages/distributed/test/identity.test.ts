@@ -23,6 +23,15 @@ test.for([
   expect(identifyRank({}, environment)).toEqual({ rank: 2, worldSize: 4, leads: false });
 });
 
+test("an element of a Slurm array that is sent again keeps its rank", () => {
+  const again = {
+    SLURM_ARRAY_TASK_ID: "2",
+    SLURM_ARRAY_TASK_MIN: "2",
+    SLURM_ARRAY_TASK_COUNT: "1",
+  };
+  expect(identifyRank({ worldSize: 4 }, again)).toEqual({ rank: 2, worldSize: 4, leads: false });
+});
+
 test("what is given overrules the scheduler", () => {
   expect(identifyRank({ rank: 0, worldSize: 2 }, { RANK: "x" })).toEqual({
     rank: 0,
