@@ -47,6 +47,7 @@ const JOINT = Buffer.from("ARROW1ARROW1");
 /** A footer does not say where the schema, the end mark and their padding lie. */
 const MAX_UNSTATED_BYTES = 64 * 1024;
 const CONTINUATION = -1;
+const ALIGNMENT = 8;
 const AHEAD_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 256 * 1024 * 1024;
 
@@ -135,7 +136,13 @@ async function walkFile(window: FileWindow, file: TableFile, add: Add): Promise<
     const near = await window.read(from, spareBytes + FILE_MAGIC.length);
     if (near.includes(JOINT)) throw joinedFiles(file, "Arrow");
   }
-  for (const { offset } of blocks) add(await messageAt(window, offset, size));
+  for (const [index, { offset }] of blocks.entries()) {
+    const message = await messageAt(window, offset, size);
+    if (message?.end !== ends[index]) throw new Error("a batch is not where its footer says");
+    add(message);
+  }
+  const starts = new Set(blocks.map(({ offset }) => offset));
+  if (starts.size < blocks.length) throw new Error("its footer lists a batch twice");
   return schema;
 }
 
@@ -194,6 +201,7 @@ function batchOf(
     if (offset < 0 || length < 0 || start + length > end) {
       throw new Error("a buffer runs past its batch");
     }
+    if (length > 0 && offset % ALIGNMENT !== 0) throw new Error("a buffer is not aligned");
     return { start, end: start + length };
   });
   if (rows < 0 || rows !== (nodes[0]?.length ?? 0)) {

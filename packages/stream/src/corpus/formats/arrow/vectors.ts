@@ -110,8 +110,16 @@ export async function loadNulls(
 ): Promise<(row: number) => boolean> {
   if (vector.nullCount === 0) return () => false;
   const bits = await loadBuffer(reading, vector.buffers.validity);
-  if (8 * bits.length < vector.length) throw new Error("a column's nulls are cut short");
+  checkNulls(vector, bits);
   return (row) => !hasBit(bits, row);
+}
+
+/** A flipped bit here would drop a row, and the count of nulls is all that can tell. */
+function checkNulls({ length, nullCount }: Vector, bits: Uint8Array): void {
+  if (8 * bits.length < length) throw new Error("a column's nulls are cut short");
+  let nulls = 0;
+  for (let row = 0; row < length; row++) if (!hasBit(bits, row)) nulls++;
+  if (nulls !== nullCount) throw new Error("a column has another number of nulls than it says");
 }
 
 /** A vector of any type, whole. */
@@ -170,11 +178,12 @@ async function loadDictionary(
 
 /** flechette would cut short a value that lies outside its buffer, and say nothing. */
 function checkBounds(
-  { type, length, nullCount, children }: Vector,
+  vector: Vector,
   { validity, offsets, sizes, values }: Partial<Record<Role, Uint8Array>>,
   data: Uint8Array[],
 ): void {
-  if (nullCount > 0 && validity && 8 * validity.length < length) throw outsideColumn();
+  const { type, length, nullCount, children } = vector;
+  if (nullCount > 0 && validity) checkNulls(vector, validity);
   if (offsets && !sizes && type.typeId !== Type.Union && length > 0) {
     if (offsets.length <= length) throw outsideColumn();
     checkOffsets(offsets.subarray(0, length + 1), values?.length ?? children[0].length);

@@ -49,11 +49,16 @@ export async function readFooter(file: TableFile, room: Room | undefined): Promi
   }
   const metadata = parquetMetadata(tail, { geoparquet: false });
 
+  // With its type damaged, the text column would be passed over for another.
+  const types = metadata.schema.filter(({ num_children }) => !num_children).map(({ type }) => type);
   const groups = metadata.row_groups.map((group) => {
     if (group.columns.some((chunk) => chunk.file_path)) {
       throw unsupported(file, "only describes other files", "name those files");
     }
     const chunks = group.columns.map(chunkOf);
+    if (group.columns.some((chunk, index) => chunk.meta_data?.type !== types[index])) {
+      throw new Error("a column has another type than the schema says");
+    }
     const bytes = chunks.reduce((sum, { start, end }) => sum + end - start, 0);
     const rows = Number(group.num_rows);
     if (!(rows >= 0 && bytes <= size)) throw new Error("a row group has an impossible size");

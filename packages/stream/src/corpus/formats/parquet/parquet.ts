@@ -66,6 +66,7 @@ async function* lists(task: Task): AsyncGenerator<Uint8Array[][]> {
   try {
     for await (const page of pages.between(0, Infinity)) {
       const { values, definitionLevels, repetitionLevels } = await decoder.decode(page);
+      checkLevels(definitionLevels, maxLevel, values.length);
       for (let at = 0, next = 0; at < repetitionLevels.length; at++) {
         if (repetitionLevels[at] === 0 && row++ >= from) gathered.endRow();
         if (row === stored.rows) throw tooManyRows();
@@ -81,6 +82,15 @@ async function* lists(task: Task): AsyncGenerator<Uint8Array[][]> {
   } finally {
     pages.release();
   }
+}
+
+function checkLevels(levels: ArrayLike<number>, maxLevel: number, values: number): void {
+  let defined = 0;
+  for (let at = 0; at < levels.length; at++) {
+    if (levels[at] > maxLevel) throw new Error("a page has an impossible level");
+    if (levels[at] === maxLevel) defined++;
+  }
+  if (defined !== values) throw new Error("a page has another number of values than it says");
 }
 
 function tooManyRows(): Error {
