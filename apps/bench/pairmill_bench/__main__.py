@@ -29,6 +29,7 @@ from .suites import (
     long_run,
     memory,
     merge,
+    overheads,
     passes,
     pipelines,
     pruning,
@@ -59,6 +60,7 @@ SUITES: dict[str, Callable[[Settings], Iterator[Table]]] = {
     "memory": memory.measure,
     "passes": passes.measure,
     "superwords": superwords.measure,
+    "overheads": overheads.measure,
     "long-run": long_run.measure,
 }
 
@@ -84,7 +86,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--runs", type=positive, default=3, help="runs of each command; a slow peer gets one")
     add("--threads", type=positive, default=2, help="for every trainer")
     add("--timeout", dest="timeout_seconds", type=positive, default=900, help="for each run")
-    add("--corpora", type=names, default=",".join(RECIPES), help="names, or paths of text files")
+    add("--corpora", type=names, default="prose,code,cjk", help=f"{', '.join(RECIPES)}, or paths")
     add(
         "--peers",
         type=lambda text: [] if text == "none" else names(text),

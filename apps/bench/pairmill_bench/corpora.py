@@ -3,6 +3,7 @@
 prose  dictionaries, manuals and sayings in about 40 languages
 code   the C sources of Linux, then Go's and Rust's standard libraries
 cjk    manuals and sayings in Chinese and Japanese, whose words are whole clauses
+other  the manuals of other programs, and Boost's C++, on which nothing was tuned
 
 All are valid UTF-8. The bytes follow Debian's point releases, so compare figures only within
 one build. The text keeps its packages' licences: never commit it.
@@ -49,6 +50,8 @@ CJK = (
     for manual in ("gimp-help", "debian-faq", "debian-edu-doc")
     for language in ("ja", "zh-cn")
 ]  # fmt: skip
+
+OTHER = "libboost1.74-dev postgresql-doc-15 erlang-doc git-doc sqlite3-doc openjdk-17-doc".split()
 
 NEEDS = "use Debian 12 after `apt-get update`, or pass files of your own to --corpora"
 
@@ -109,7 +112,16 @@ def cjk_of(name: str, file: IO[bytes]) -> Iterator[bytes]:
         yield "".join(line for line in lines if HAN_OR_KANA.search(line)).encode()
 
 
-RECIPES = {"prose": (PROSE, prose_of), "code": (CODE, code_of), "cjk": (CJK, cjk_of)}
+def other_of(name: str, file: IO[bytes]) -> Iterator[bytes]:
+    yield from [file.read()] if name.endswith(".hpp") else prose_of(name, file)
+
+
+RECIPES = {
+    "prose": (PROSE, prose_of),
+    "code": (CODE, code_of),
+    "cjk": (CJK, cjk_of),
+    "other": (OTHER, other_of),
+}
 
 
 def corpus(name: str) -> Path:

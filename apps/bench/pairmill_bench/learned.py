@@ -17,7 +17,7 @@ STAND_INS_TO_LATIN_1 = {0x100 + index: byte for index, byte in enumerate(HIDDEN_
 @dataclass(frozen=True)
 class Learned:
     tokens: list[bytes]
-    """One for each merge, in order."""
+    """One for each merge, in order. Empty for sentencepiece, whose tokens are not of bytes."""
     merges: list[tuple[str, str]]
     """Empty for a trainer that writes no tokenizer.json."""
 
@@ -27,6 +27,8 @@ def read_learned(folder: Path, vocab_size: int) -> Learned:
 
     gigabpe gives no id to a byte that it never saw, and so has room for a few more.
     """
+    if (folder / "pieces.model").exists():
+        return Learned([], [])
     if (hex_file := folder / "tokens.hex").exists():
         return Learned([bytes.fromhex(line) for line in hex_file.read_text().split()], [])
     model = json.loads((folder / "tokenizer.json").read_bytes())["model"]

@@ -3,7 +3,8 @@
     python -m pairmill_bench.peer_calls PEER CORPUS VOCAB_SIZE
 
 It writes `tokenizer.json` where the peer can, and otherwise `tokens.hex`: a line for each merged
-token, in order. RAYON_NUM_THREADS sets the threads. A peer pays for its own imports only.
+token, in order. sentencepiece has words of its own, and writes `pieces.model`.
+RAYON_NUM_THREADS sets the threads. A peer pays for its own imports only.
 """
 
 # ruff: noqa: PTH123 (importing pathlib would be charged to the peer)
@@ -34,6 +35,26 @@ def train_gigatoken(corpus: str, vocab_size: int, separator: bytes) -> None:
     # It counts in parallel only between separators.
     _, merges = gigatoken.train_bpe(corpus, vocab_size, [], separator=separator)
     write_tokens(left + right for left, right in merges)
+
+
+def train_ffbpe(corpus: str, vocab_size: int) -> None:
+    import ffbpe
+
+    with open(corpus, encoding="utf-8", newline="\n") as lines:
+        vocab = ffbpe.train_bpe(lines, vocab_size=vocab_size).vocab
+    write_tokens(sorted(vocab, key=vocab.get)[256:])
+
+
+def train_sentencepiece(corpus: str, vocab_size: int) -> None:
+    import sentencepiece
+
+    from .piece_oracle import settings_of
+
+    threads = int(os.environ["RAYON_NUM_THREADS"])
+    settings = settings_of({"vocabSize": vocab_size})
+    sentencepiece.SentencePieceTrainer.train(
+        input=corpus, model_prefix="pieces", num_threads=threads, **settings
+    )
 
 
 def train_rustbpe(corpus: str, vocab_size: int) -> None:
@@ -70,6 +91,8 @@ CALLS: dict[str, Callable[[str, int], None]] = {
     "gigabpe": train_gigabpe,
     "gigatoken": lambda corpus, size: train_gigatoken(corpus, size, b"\n"),
     "gigatoken-paragraphs": lambda corpus, size: train_gigatoken(corpus, size, b"\n\n"),
+    "ffbpe": train_ffbpe,
+    "sentencepiece": train_sentencepiece,
     "rustbpe": train_rustbpe,
     "tokenizers": train_tokenizers,
 }

@@ -73,7 +73,11 @@ def save(file: Path, command: str, tables: Sequence[Table]) -> None:
             "pairmill": commit(),
             "node": output_of("node", "--version").removeprefix("v"),
             "python": platform.python_version(),
-            **{package: metadata.version(package) for package in packages},
+            **{
+                each.name: each.version
+                for each in metadata.distributions()
+                if each.name in packages
+            },
         },
         "tables": [
             {

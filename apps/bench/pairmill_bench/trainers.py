@@ -79,7 +79,9 @@ def compare_trainers(job: Job, settings: Settings) -> tuple[Table, Result]:
             "Time / Pairmill's": result.seconds.median / ours.seconds.median,
             "CPU seconds": result.cpu_seconds.median,
             "Peak MB": result.peak_megabytes,
-            "Bytes per token": bytes_per_token(learned[name], sample),
+            "Bytes per token": bytes_per_token(learned[name], sample)
+            if learned[name].tokens
+            else None,
             "Result": verdict(name, job, learned, ours.runs[0].json()["cutWords"]),
         }
 

@@ -3,7 +3,7 @@ import { Command as Commander, CommanderError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import type { Command } from "./commands/command.ts";
 import { COMMANDS } from "./commands/commands.ts";
-import { describeFlag, flagSyntax } from "./flags/flag.ts";
+import { describeFlag, type FlagGroup, flagSyntax } from "./flags/flag.ts";
 import type { ReportOptions } from "./flags/groups.ts";
 import { parseValue } from "./flags/values.ts";
 
@@ -56,7 +56,7 @@ function addCommand(
   for (const [syntax, help] of Object.entries(command.operands)) parser.argument(syntax, help);
   const options: Record<string, unknown> = {};
   const overruled = new Set<string>();
-  for (const { title, flags } of command.groups) {
+  for (const { title, flags } of groupsInHelp(command)) {
     for (const [key, flag] of Object.entries(flags)) {
       const option = new Option(flagSyntax(flag), describeFlag(flag)).helpGroup(`${title}:`);
       parser.addOption(option.makeOptionMandatory(flag.isRequired ?? false));
@@ -68,6 +68,16 @@ function addCommand(
     }
   }
   parser.action(() => onCall({ operands: parser.args, options, overruled: [...overruled] }));
+}
+
+function groupsInHelp({ groups, common = [] }: Command): FlagGroup[] {
+  const all: FlagGroup["flags"] = Object.assign({}, ...groups.map(({ flags }) => flags));
+  const others = groups.map(({ title, flags }) => ({
+    title,
+    flags: Object.fromEntries(Object.entries(flags).filter(([key]) => !common.includes(key))),
+  }));
+  const flags = Object.fromEntries(common.map((key) => [key, all[key]]));
+  return [{ title: "Most runs need only", flags }, ...others];
 }
 
 function showExamples(examples: Command["examples"]): string {

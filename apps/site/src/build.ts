@@ -7,7 +7,14 @@ import { nameGuides, namePackages } from "./names.ts";
 import { rankForSearch } from "./ranking.ts";
 import { REPOSITORY } from "./repository.ts";
 
-const app = await Application.bootstrapWithPlugins({ options: join(REPOSITORY, "typedoc.json") });
+const PLAYGROUND_LINK = /href="[^"]*apps_examples_README\.md\.html#playground"/g;
+
+// The tests build it in a folder of their own.
+const [out] = process.argv.slice(2);
+const app = await Application.bootstrapWithPlugins({
+  options: join(REPOSITORY, "typedoc.json"),
+  ...(out && { out }),
+});
 app.converter.on("resolveBegin", ({ project }) => {
   nameGuides(project);
   namePackages(project, app.converter);
@@ -17,6 +24,12 @@ app.converter.on("resolveBegin", ({ project }) => {
 app.renderer.hooks.on("sidebar.begin", (context) => {
   const href = context.relativeURL("playground/index.html");
   return JSX.createElement("a", { class: "playground", href }, "Try it in the playground");
+});
+
+// In the repository, a link to the playground leads to its README. Here it can lead to the page itself.
+app.renderer.on("endPage", (page) => {
+  const root = "../".repeat(page.url.split("/").length - 1);
+  page.contents = page.contents?.replace(PLAYGROUND_LINK, `href="${root}playground/index.html"`);
 });
 
 const project = await app.convert();

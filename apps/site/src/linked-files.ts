@@ -71,13 +71,14 @@ function linkBaseOf(path: string): string {
 }
 
 function markdownOf(path: string): string {
-  const title = `# ${basename(path)}\n\n`;
+  // As plain text, a name such as counting.py would be taken for a web address.
+  const title = `# \`${basename(path)}\`\n\n`;
   if (statSync(path).isDirectory()) {
     return (
       title +
       readdirSync(path)
         .filter((name) => !BUILT.test(name))
-        .map((name) => `- [${name}](./${name})\n`)
+        .map((name) => `- [\`${name}\`](./${name})\n`)
         .join("")
     );
   }

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ..corpora import corpus
@@ -13,7 +14,7 @@ from ..peers import PEERS, install
 from ..places import CORE
 from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import RANKS, npm_package, ranks_file, tokenizer_json
-from ..race import Entrant, race, say
+from ..race import Entrant, Result, race, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -24,8 +25,8 @@ NODE = ["node", "--input-type=module", "-e", JAVASCRIPT]
 
 
 def measure(settings: Settings) -> Iterator[Table]:
-    if not install("gigatoken", PEERS["gigatoken"].version):
-        raise BenchError("could not install gigatoken")
+    # If it does not install, its runs fail, and are listed so.
+    install("gigatoken", PEERS["gigatoken"].version)
     for pattern in RANKS:
         with scratch_folder() as folder:
             write_tokenizer(pattern, folder, settings)
@@ -49,13 +50,23 @@ def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) ->
     title = f"Encoding {size / 1e6:,.0f} MB of {file.name} with {RANKS[pattern]}, on one thread"
     say(title)
     text = write_jsonl(documents, tokenizer.with_name("text.jsonl"))
-    peer = npm_package("gpt-tokenizer", GPT_TOKENIZER_VERSION) / f"esm/encoding/{RANKS[pattern]}.js"
+    peer = Path("not-installed")
+    with suppress(BenchError):
+        package = npm_package("gpt-tokenizer", GPT_TOKENIZER_VERSION)
+        peer = package / f"esm/encoding/{RANKS[pattern]}.js"
     job: list[Argument] = [tokenizer, pattern, text]
     entrants = [
         Entrant("Pairmill", [*NODE, "pairmill", *job, CORE]),
-        Entrant(f"gpt-tokenizer {GPT_TOKENIZER_VERSION}", [*NODE, "peer", *job, peer], once=True),
+        Entrant(
+            f"gpt-tokenizer {GPT_TOKENIZER_VERSION}",
+            [*NODE, "peer", *job, peer],
+            once=True,
+            is_peer=True,
+        ),
         Entrant("tiktoken", [*PYTHON, "tiktoken", ranks_file(pattern), pattern, text], once=True),
-        Entrant("gigatoken", [*PYTHON, "gigatoken", *job], {"RAYON_NUM_THREADS": "1"}),
+        Entrant(
+            "gigatoken", [*PYTHON, "gigatoken", *job], {"RAYON_NUM_THREADS": "1"}, is_peer=True
+        ),
     ]
     results = race(
         entrants,
@@ -64,6 +75,7 @@ def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) ->
         timeout_seconds=settings.timeout_seconds,
         check=lambda _entrant, _folder: None,
     )
+    failures = without_failures(results)
     expected = results["tiktoken"].runs[0].json()["ids"]
     same = {
         name: all(ran.json()["ids"] == expected for ran in result.runs)
@@ -85,7 +97,7 @@ def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) ->
         for name, rate in rates.items()
     ]
     facts: dict[str, str | int] = {"corpus": file.name, "textBytes": size, "pattern": pattern}
-    return Table(title, rows, facts, packages=["tiktoken", "gigatoken"])
+    return Table(title, [*rows, *failures], facts, packages=["tiktoken", "gigatoken"])
 
 
 def tokenize(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> Table:
@@ -105,13 +117,14 @@ def tokenize(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> T
     results = race(
         [
             Entrant("Pairmill", own),
-            Entrant("gigatoken", peer, {"RAYON_NUM_THREADS": str(threads)}),
+            Entrant("gigatoken", peer, {"RAYON_NUM_THREADS": str(threads)}, is_peer=True),
         ],
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
         check=check,
     )
+    failures = without_failures(results)
     rows: list[dict[str, Cell]] = [
         {
             "Encoder": name,
@@ -122,4 +135,10 @@ def tokenize(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> T
         for name, result in results.items()
     ]
     facts: dict[str, str | int] = {"corpus": file.name, "corpusBytes": size, "pattern": pattern}
-    return Table(title, rows, facts, packages=["gigatoken"])
+    return Table(title, [*rows, *failures], facts, packages=["gigatoken"])
+
+
+def without_failures(results: dict[str, Result]) -> list[dict[str, Cell]]:
+    """Takes the peers that failed out of the results, and returns a row for each."""
+    failed = [name for name, result in results.items() if result.failure]
+    return [{"Encoder": name, "Result": results.pop(name).failure} for name in failed]

@@ -34,9 +34,14 @@ LANGUAGES = {"Khmer": (rb"\xe1[\x9e\x9f]", "khm"), "Korean": (rb"[\xeb\xec][\x80
 def measure(settings: Settings) -> Iterator[Table]:
     with scratch_folder() as folder:
         for name in settings.corpora:
-            yield compare_training(corpus(name), folder, settings)
+            yield compare_training(corpus(name), TEXT_BYTES, folder, settings)
         yield compare_ids(folder, settings)
         yield extend_llama(folder, settings)
+    # Starting and writing take the same time at any size, so a longer run shows the rest.
+    first = corpus(settings.corpora[0])
+    if first.stat().st_size > TEXT_BYTES:
+        with scratch_folder() as folder:
+            yield compare_training(first, None, folder, settings)
 
 
 def cli(folder: Path, settings: Settings, *arguments: Argument) -> None:
@@ -46,11 +51,14 @@ def cli(folder: Path, settings: Settings, *arguments: Argument) -> None:
     )
 
 
-def compare_training(source: Path, folder: Path, settings: Settings) -> Table:
+def compare_training(
+    source: Path, most_bytes: int | None, folder: Path, settings: Settings
+) -> Table:
     """Leaves Pairmill's tokenizer in a folder with the corpus's name."""
     # SentencePiece skips a line that holds U+2585, and Pairmill skips none.
     text = folder / source.name
-    text.write_bytes(excerpt(source, TEXT_BYTES).replace("▅".encode(), b""))
+    content = excerpt(source, most_bytes) if most_bytes else source.read_bytes()
+    text.write_bytes(content.replace("▅".encode(), b""))
     size = text.stat().st_size
     title = (
         f"{source.name} ({size / 1e6:,.0f} MB), {VOCAB_SIZE:,} pieces, {settings.threads} threads"

@@ -9,6 +9,8 @@ export interface Command<Options = object> {
   details: string;
   /** The help of each operand, by its syntax: `<REQUIRED>`, `[OPTIONAL]` or `<MANY...>`. */
   operands: Record<string, string>;
+  /** The options that most people need, which the help lists before all the groups. */
+  common?: readonly string[];
   groups: readonly FlagGroup[];
   /** The first one is shown in the program's own help too. */
   examples: readonly (readonly [purpose: string, commandLine: string])[];

@@ -41,6 +41,7 @@ export const train: Command<Options> = {
   details:
     "The same corpus and settings always give the same tokenizer.json, byte for byte. If it is stopped, the same command resumes.",
   operands: { "<INPUT...>": "files, folders, globs, or - for stdin; a corpus, or counts files" },
+  common: ["output", "vocabSize", "eosToken", "specials", "pattern", "field", "memory"],
   groups: [
     flagGroup("Output", {
       output: outputOption("DIR", "the folder for tokenizer.json and tokenizer_config.json"),

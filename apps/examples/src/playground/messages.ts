@@ -1,7 +1,7 @@
 // What the page and its worker say to each other.
 import type { PatternName } from "@pairmill/core";
 
-/** What to train on. Each file is one document. */
+/** What to train on. A text file is one document, and so is a line of JSON Lines. */
 export interface Job {
   files: File[];
   isSample: boolean;
@@ -36,17 +36,24 @@ export interface View {
   newest: Token[];
 }
 
+/** A text under a vocabulary of the same size whose last merges may span words. */
+export interface SuperwordView extends View {
+  superwords: number;
+}
+
 export type Request =
   | { type: "train"; job: Job }
   | { type: "cancel" }
   | { type: "view"; text: string; vocabSize: number }
+  | { type: "viewSuperwords"; text: string; vocabSize: number }
   | { type: "export"; vocabSize: number };
 
 export type Reply =
   | { type: "progress"; phase: "count" | "learn"; done: number; total: number }
-  | { type: "trained"; job: Job; vocabSize: number; seconds: number }
+  | { type: "trained"; job: Job; vocabSize: number; seconds: number; emptyFiles: string[] }
   | { type: "cancelled" }
   | { type: "viewed"; view: View }
+  | { type: "viewedSuperwords"; view: SuperwordView }
   | { type: "exported"; json: string }
   | { type: "failed"; request: Request["type"]; message: string; hint?: string };
 

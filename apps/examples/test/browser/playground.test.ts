@@ -151,10 +151,11 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
       "good.txt": ENGLISH,
       "tiny.txt": "abc",
       "books/inside.txt": ENGLISH,
-      "empty.txt": "",
+      "rows.csv": "id,text",
       "packed.gz": gzipSync(ENGLISH),
       "wide.txt": Buffer.from(ENGLISH, "utf16le"),
       "latin.txt": Buffer.from("one\ntwo\ncafé\nfour", "latin1"),
+      "chat.jsonl": '{"text": "a"}\n{"messages": []}',
     });
     const playground = await openPlayground();
     const { page } = playground;
@@ -163,7 +164,8 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
     const saved = await playground.download();
 
     for (const [path, problem] of [
-      [bad[0], "“empty.txt” is empty. Leave it out."],
+      [bad[0], "“rows.csv” holds records"],
+      [bad[4], "“chat.jsonl”, line 2 has no “text”"],
       [bad[1], "“packed.gz” is binary"],
       [bad[2], "“wide.txt” is binary or UTF-16"],
       [bad[3], "“latin.txt” is not UTF-8 at line 3. Save it as UTF-8."],
@@ -186,6 +188,7 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
     await page.getByLabel("Pattern").selectOption("gpt2");
     await page.getByRole("progressbar", { name: "Counting words" }).waitFor();
     expect(await page.getByRole("alert").textContent()).toBe("");
+    expect(await page.getByRole("button", { name: "Download" }).isDisabled()).toBe(true);
     await page.getByRole("button", { name: "Cancel" }).click();
     await page.getByRole("status").getByText("Cancelled").waitFor();
     await release.evaluate((resolve) => resolve());
@@ -196,6 +199,28 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
     await playground.trainedOn("tiny.txt");
     expect(await page.locator("#largest").textContent()).toContain("try more text");
     expect(await page.getByRole("slider").isDisabled()).toBe(true);
+  });
+
+  test("reads JSON Lines, leaves an empty file out, and shows superwords by keyboard on a phone", async () => {
+    const texts = ENGLISH.split("\n").filter(Boolean);
+    const lines = texts.map((text, id) => JSON.stringify({ id, text })).join("\r\n");
+    const playground = await openPlayground(undefined, { viewport: { width: 390, height: 800 } });
+    const { page } = playground;
+    await playground.drop(pathsOf({ "a.jsonl": `\ufeff${lines}\n\n`, "empty.txt": "" }));
+    await playground.trainedOn("Left out as empty: “empty.txt”");
+    await playground.setSize(656);
+    const plain = await train(texts, { vocabSize: 656 });
+    expect((await playground.download())["tokenizer.json"]).toBe(plain.toFiles()["tokenizer.json"]);
+
+    const sentence = "Everyone has the right to a name";
+    await playground.type(sentence);
+    await page.getByRole("checkbox").press("Space");
+    await page.locator('#super-result[aria-busy="false"]').waitFor();
+    const spanning = await train(texts, { vocabSize: 656, superwords: 80 });
+    const pieces = await page.locator("#super-pieces > span").allTextContents();
+    expect(pieces).toEqual([...spanning.encode(sentence)].map((id) => spanning.decode([id])));
+    expect(pieces.length).toBeLessThan(plain.count(sentence));
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
 
   test("when served, neither the page nor its worker may contact even that server", async () => {
@@ -220,7 +245,11 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
     const site = scratchFolder({ "index.html": "" });
     cpSync(BUILT, join(site, "playground"), { recursive: true });
     const { page } = await openPlayground(pathToFileURL(join(site, "playground/index.html")).href);
-    const link = await page.getByRole("link", { name: "Docs" }).evaluate(({ href }) => href);
-    expect(link).toBe(pathToFileURL(join(site, "index.html")).href);
+    const link = page.getByRole("link", { name: "Docs" });
+    // In a tab of its own, so that the tokenizer is still there afterwards.
+    expect(await link.evaluate(({ href, target }) => [href, target])).toEqual([
+      pathToFileURL(join(site, "index.html")).href,
+      "_blank",
+    ]);
   });
 });

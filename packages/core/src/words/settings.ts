@@ -82,10 +82,7 @@ const roleOption = (purpose: string): Option<string> => ({
 
 export const WORD_OPTIONS = {
   pattern: {
-    ...option.choice(
-      "how text is split into words; llama.cpp has qwen35, qwen2, cl100k and gpt2",
-      PATTERN_NAMES,
-    ),
+    ...option.choice("how text is split into words (for llama.cpp, choose qwen35)", PATTERN_NAMES),
     default: "o200k",
   },
   regex: {

@@ -3,6 +3,7 @@ import type { Job, Reply, Request } from "../messages.ts";
 import { CorpusPicker } from "./corpus-picker.ts";
 import { byId, saveAs } from "./dom.ts";
 import { offerExamples } from "./examples.ts";
+import { OneAtATime } from "./one-at-a-time.ts";
 import { SizeControl } from "./size-control.ts";
 import { clearProblem, showEnd, showProblem, showProgress, showTrained } from "./status.ts";
 import { TokenView } from "./token-view.ts";
@@ -16,37 +17,41 @@ const worker = new Worker(
 const send = (request: Request): void => worker.postMessage(request);
 
 const text = byId<HTMLTextAreaElement>("text");
+const download = byId<HTMLButtonElement>("download");
+const showsSuperwords = byId<HTMLInputElement>("superwords");
 const picker = new CorpusPicker({ onJob: startTraining, showProblem });
 const size = new SizeControl(refresh);
 const tokens = new TokenView();
 
 /** What the worker's tokenizer was trained on. */
 let trained: Job | undefined;
-/** One view is asked for at a time, so that fast typing or dragging builds up no backlog. */
-let view: "shown" | "awaited" | "outdated" = "shown";
+const wanted = (): { text: string; vocabSize: number } => ({
+  text: text.value,
+  vocabSize: size.value,
+});
+const plainView = new OneAtATime(byId("result"), () => send({ type: "view", ...wanted() }));
+const superView = new OneAtATime(byId("super-result"), () =>
+  send({ type: "viewSuperwords", ...wanted() }),
+);
 
 function startTraining(job: Job): void {
   clearProblem();
+  // It would save the tokenizer from before.
+  download.disabled = true;
   send({ type: "train", job });
 }
 
 function trainingStopped(outcome?: string): void {
+  download.disabled = !trained;
   picker.settleOn(trained);
   showEnd(outcome);
 }
 
 function refresh(): void {
+  byId("super-result").hidden = !showsSuperwords.checked;
   if (!trained) return;
-  if (view === "shown") send({ type: "view", text: text.value, vocabSize: size.value });
-  view = view === "shown" ? "awaited" : "outdated";
-  tokens.busy = true;
-}
-
-function viewEnded(): void {
-  const isOutdated = view === "outdated";
-  view = "shown";
-  tokens.busy = false;
-  if (isOutdated) refresh();
+  plainView.refresh();
+  if (showsSuperwords.checked) superView.refresh();
 }
 
 function receive(reply: Reply): void {
@@ -57,7 +62,7 @@ function receive(reply: Reply): void {
     case "trained":
       trained = reply.job;
       size.largest = reply.vocabSize;
-      byId<HTMLButtonElement>("download").disabled = false;
+      download.disabled = false;
       picker.settleOn(trained);
       showTrained(reply);
       refresh();
@@ -67,14 +72,19 @@ function receive(reply: Reply): void {
       break;
     case "viewed":
       tokens.show(reply.view);
-      viewEnded();
+      plainView.ended();
+      break;
+    case "viewedSuperwords":
+      tokens.showSuperwords(reply.view);
+      superView.ended();
       break;
     case "exported":
       saveAs("tokenizer.json", new Blob([reply.json], { type: "application/json" }));
       break;
     case "failed":
       if (reply.request === "train") trainingStopped();
-      if (reply.request === "view") viewEnded();
+      if (reply.request === "view") plainView.ended();
+      if (reply.request === "viewSuperwords") superView.ended();
       showProblem(reply.message, reply.hint);
       break;
   }
@@ -86,7 +96,8 @@ worker.addEventListener("error", () => {
 });
 text.addEventListener("input", refresh);
 byId("cancel").addEventListener("click", () => send({ type: "cancel" }));
-byId("download").addEventListener("click", () => send({ type: "export", vocabSize: size.value }));
+showsSuperwords.addEventListener("change", refresh);
+download.addEventListener("click", () => send({ type: "export", vocabSize: size.value }));
 
 // The site keeps the page in its playground/ folder. Anywhere else there is nothing to go back to.
 byId("docs").hidden = !/(?<!\/dist)\/playground\/[^/]*$/.test(location.pathname);

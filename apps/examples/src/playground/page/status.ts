@@ -19,9 +19,10 @@ export function showProgress({ phase, done, total }: ReplyOf<"progress">): void 
   byId("outcome").replaceChildren();
 }
 
-export function showTrained({ job, vocabSize, seconds }: ReplyOf<"trained">): void {
+export function showTrained({ job, vocabSize, seconds, emptyFiles }: ReplyOf<"trained">): void {
   const bytes = formatBytes(job.files.reduce((sum, { size }) => sum + size, 0));
-  byId("corpus").textContent = `The tokenizer on show was trained on ${describe(job)}.`;
+  const leftOut = emptyFiles.length > 0 ? ` Left out as empty: ${listOf(emptyFiles)}.` : "";
+  byId("corpus").textContent = `The tokenizer on show was trained on ${describe(job)}.${leftOut}`;
   showEnd(`${formatCount(vocabSize)} tokens from ${bytes} in ${seconds.toFixed(2)}s`);
 }
 
@@ -45,7 +46,11 @@ export function showEnd(outcome = ""): void {
 
 function describe({ files, isSample }: Job): string {
   if (isSample) return `the Universal Declaration of Human Rights in ${files.length} translations`;
-  const names = files.slice(0, NAMED_FILES).map(({ name }) => `“${escapeControls(name)}”`);
+  return listOf(files.map(({ name }) => name));
+}
+
+function listOf(files: string[]): string {
+  const names = files.slice(0, NAMED_FILES).map((name) => `“${escapeControls(name)}”`);
   if (files.length > NAMED_FILES) names.push(`${formatCount(files.length - NAMED_FILES)} more`);
   return new Intl.ListFormat("en-GB").format(names);
 }

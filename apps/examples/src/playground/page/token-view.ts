@@ -1,5 +1,5 @@
 import { formatCount } from "@pairmill/core";
-import type { View } from "../messages.ts";
+import type { SuperwordView, View } from "../messages.ts";
 import { byId } from "./dom.ts";
 import { Inspector } from "./inspector.ts";
 import { coloursOf, paintChip, paintPiece } from "./paint.ts";
@@ -8,8 +8,11 @@ import { coloursOf, paintChip, paintPiece } from "./paint.ts";
 export class TokenView {
   readonly #inspector = new Inspector();
 
-  set busy(isBusy: boolean) {
-    byId("result").setAttribute("aria-busy", String(isBusy));
+  showSuperwords({ tokens, pieces, tokenCount, superwords }: SuperwordView): void {
+    const colours = coloursOf(tokens);
+    byId("super-pieces").replaceChildren(...pieces.map((piece) => paintPiece(piece, colours)));
+    byId("super-count").textContent =
+      `${formatCount(tokenCount)} tokens, where the last ${formatCount(superwords)} merges may span words`;
   }
 
   show(view: View): void {

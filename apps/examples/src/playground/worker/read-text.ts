@@ -20,7 +20,6 @@ export async function readText(file: File): Promise<string> {
   });
   const bytes = new Uint8Array(buffer);
   const text = decode(bytes);
-  if (text === "") throw refusal("EMPTY_INPUT", "is empty", "leave it out");
 
   // Text may hold the odd NUL. UTF-16 can pass for UTF-8, but is full of them.
   const head = bytes.subarray(0, HEAD_BYTES);
