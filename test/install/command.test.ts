@@ -44,6 +44,13 @@ async function expectWorking(project: string, command: string) {
   const tooLarge = "train rare.txt --threads 1 --memory 200MB --vocab-size 1000000 -o rare";
   await expect(pairmill(tooLarge)).rejects.toThrow("will probably not fit");
 
+  // Each of these loads a library of its own.
+  await pairmill("train corpus --sentencepiece --vocab-size 1000 -o pieces");
+  await pairmill("export pieces/tokenizer.model --to gguf -o pieces.gguf");
+  expect(read("pieces.gguf")).toMatch(/^GGUF/);
+  await pairmill("train corpus --vocab-size 1000 --superwords 100 --digits 1 -o super");
+  expect(await pairmill("eval out pieces super --on corpus")).toContain("the best of its row");
+
   const fromS3 = [join(project, command), "count", "s3://b/a.txt", "--json", "-o", "a.counts"];
   expect(JSON.parse(await run(project, fromS3, await bucketForProfile())).documents).toBe(1);
 

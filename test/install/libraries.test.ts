@@ -51,6 +51,20 @@ test("stream reads S3 with keys alone, and for a profile names the package to in
   expect(await read()).toBe("hello\n");
 });
 
+test("stream writes SentencePiece's file by itself, and for GGUF names the package to install", async () => {
+  const main = `import { train } from "@pairmill/core";
+    import { saveTokenizer } from "@pairmill/stream";
+    const pieces = await train(["to be or not to be"], { sentencepiece: true, vocabSize: 280 });
+    await saveTokenizer(pieces, "a.model", { format: "sentencepiece" });
+    const saved = await saveTokenizer(pieces, "a.gguf", { format: "gguf" }).catch((error) => error);
+    console.log(saved.hint ?? "saved");`;
+  const project = emptyProject({ "main.js": main });
+  await run(project, ["npm", "install", ...tarballsFor("stream")]);
+  expect(await run(project, ["node", "main.js"])).toContain("npm install @huggingface/gguf");
+  await run(project, ["npm", "install", "@huggingface/gguf"]);
+  expect(await run(project, ["node", "main.js"])).toBe("saved\n");
+});
+
 test("checkpoint lets a second run reuse the first", async () => {
   expect(await consume("checkpoint")).toEqual({ tokenizer: TOKENIZER, reused: [0, 1] });
 });

@@ -65,8 +65,11 @@ test("each name in backticks is an option, a recipe's parameter or a command", (
 });
 
 test("the option tables bring no library into the command's start", () => {
-  const imports = readFileSync(CLI, "utf8").matchAll(/^(?:import|\}).*"(?!node:)([^"]+)";$/gm);
-  expect(new Set([...imports].map(([, specifier]) => specifier))).toEqual(
+  const importsOf = (file) =>
+    [...readFileSync(file, "utf8").matchAll(/^(?:import|\}).*"(?!node:)([^"]+)";$/gm)].flatMap(
+      ([, name]) => (name.startsWith(".") ? importsOf(join(file, "..", name)) : name),
+    );
+  expect(new Set(importsOf(CLI))).toEqual(
     new Set(["@pairmill/core", "@pairmill/core/internal", "commander"]),
   );
 });

@@ -1,4 +1,4 @@
-"""What does not shrink with threads: loading a tokenizer, extending one, and a run's serial part."""
+"""What threads do not shrink: loading a tokenizer, extending one, and a run's serial part."""
 
 import shutil
 from collections.abc import Iterator

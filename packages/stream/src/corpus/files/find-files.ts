@@ -17,7 +17,6 @@ import { isWebUrl } from "../../storage/web-location.ts";
 import { CARD_SETTINGS, isSystemName } from "./file-kinds.ts";
 import type { Choice, Declared } from "./input-file.ts";
 import type { LeftOut } from "./left-out.ts";
-import type { ListedFiles } from "./listed-files.ts";
 
 /** What one input stands for. */
 export interface Found {
@@ -42,7 +41,8 @@ export interface FoundFile extends StoredFile {
 export interface Search {
   exclude: ReadonlySet<string>;
   leftOut: LeftOut;
-  listed?: ListedFiles;
+  /** Asked whether to keep each file, and then to refuse the list if it did not keep them all. */
+  listed?: { keeps(): boolean; check(): void };
   signal?: AbortSignal;
 }
 

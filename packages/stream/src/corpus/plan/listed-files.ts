@@ -2,7 +2,7 @@ import { formatCount } from "@pairmill/core";
 import { charge, type Room } from "../documents/room.ts";
 
 /** For each file: its entries in the listing, the plan and the counts' coverage, and their garbage. */
-export const FILE_BYTES = 4096;
+const FILE_BYTES = 4096;
 
 /** Charges the list of a corpus's files as it grows. */
 export class ListedFiles {
