@@ -35,7 +35,8 @@ async function documentsIn(project: string, command: string, input: string): Pro
 async function expectWorking(project: string, command: string) {
   const pairmill = (line: string) => run(project, [join(project, command), ...line.split(" ")]);
   const read = (path: string) => readFileSync(join(project, path), "utf8");
-  expect(await pairmill("--version")).toBe(`${readManifest(join(ROOT, "apps/cli")).version}\n`);
+  // The command prints its own package's version, and npm lists a git install under the root's.
+  expect(await pairmill("--version")).toBe(`${readManifest(ROOT).version}\n`);
 
   await pairmill("train corpus --vocab-size 1000 --threads 2 --trace trace.json -o out");
   expect(JSON.parse(read("out/tokenizer.json"))).toEqual(TOKENIZER);
