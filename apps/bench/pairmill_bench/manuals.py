@@ -21,14 +21,14 @@ def help_pages(language: str) -> Pages:
     }
 
 
-def lot(key: str) -> float:
+def draw(key: str) -> float:
     """A number from 0 up to 1 that follows from the key alone."""
     return int.from_bytes(hashlib.sha256(key.encode()).digest()[:6]) / 2**48
 
 
 def split_of(page: str) -> Split:
     """5% of the pages are for tuning, and 10% only for the final measurement."""
-    return "dev" if lot(page) < 0.05 else "test" if lot(page) < 0.15 else "train"
+    return "dev" if draw(page) < 0.05 else "test" if draw(page) < 0.15 else "train"
 
 
 def texts_in(pages: Pages, split: Split) -> list[str]:

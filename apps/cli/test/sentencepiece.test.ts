@@ -99,7 +99,7 @@ test("a damaged model is refused with its name", async () => {
 test("extending a model adds characters first, and writes both files", async () => {
   const folder = scratchFolder(FILES);
   const { stderr } = await run(folder, "train km.txt --base old.v1 --add 12 -o out");
-  expect(stderr).toContain("9 of the new tokens are characters that the base lacked");
+  expect(stderr).toContain("that the base lacked take 9 of the new ids");
   expectLibraryFiles(
     folder,
     await train([FILES["km.txt"]], { base: fromSentencePiece(MODEL), add: 12 }),

@@ -9,7 +9,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from ..documents import write_jsonl
-from ..manuals import help_pages, lot, texts_in
+from ..manuals import draw, help_pages, texts_in
 from ..parity_call import texts_of
 from ..places import REPOSITORY
 from ..process import BenchError, pairmill, scratch_folder
@@ -34,7 +34,7 @@ def write_corpora(folder: Path) -> dict[str, list[str]]:
     tests = {}
     for language, fraction in LANGUAGES.items():
         pages = {page: manuals[language][page] for page in shared}
-        some = {page: text for page, text in pages.items() if lot(language + page) < fraction}
+        some = {page: text for page, text in pages.items() if draw(language + page) < fraction}
         write_jsonl(texts_in(some, "train"), folder / f"train/{language}.jsonl")
         write_jsonl(texts_in(pages, "dev"), folder / f"dev/{language}.jsonl")
         tests[language] = texts_in(pages, "test")

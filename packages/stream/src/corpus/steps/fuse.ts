@@ -10,7 +10,7 @@ import { holdout } from "./holdout.ts";
 import { isOneDocument } from "./read-job.ts";
 import { replace, split, truncate } from "./reshape.ts";
 import { sample } from "./sample.ts";
-import { blindSteps, drawsLots, fieldsRead, type Step, type StepOf } from "./step.ts";
+import { blindSteps, fieldsRead, isRandom, type Step, type StepOf } from "./step.ts";
 import { latest, timeRange } from "./time-range.ts";
 import { userStep } from "./user-step.ts";
 import { where } from "./where.ts";
@@ -69,7 +69,7 @@ export class Fused {
       }
       return;
     }
-    const places = asked.places || this.#steps.some(drawsLots);
+    const places = asked.places || this.#steps.some(isRandom);
     const whole = { ...asked, cutFor: null, places, fields: fieldsRead(this.#steps, asked.fields) };
     yield* readRanges(file, ranges, this.#reading, this.#isSettled(file) ? asked : whole, signal);
   }

@@ -3,15 +3,15 @@ import { type Apply, type Documents, keepIf } from "./documents.ts";
 import type { StepOf } from "./step.ts";
 
 export function sample({ fraction, seed }: StepOf<"sample">): Apply {
-  const lotOf = lots(seed);
-  return keepIf((documents, index) => lotOf(documents, index) < fraction);
+  const drawOf = draws(seed);
+  return keepIf((documents, index) => drawOf(documents, index) < fraction);
 }
 
 /**
  * Gives each document a number in [0, 1), from the seed, its file's path and its place alone. What
  * a seed picks is part of the output, so this function may never change.
  */
-export function lots(seed: number): (documents: Documents, index: number) => number {
+export function draws(seed: number): (documents: Documents, index: number) => number {
   let path: string | undefined;
   let [keyA, keyB] = [0, 0];
   return ({ file, places, parts }, index) => {

@@ -7,7 +7,7 @@ export type Step =
   | { op: "time"; field: string; since: number | null; until: number | null }
   | { op: "sample"; fraction: number; seed: number }
   | { op: "holdout"; fraction: number; seed: number; side: Side }
-  /** Keeps what lies before `until` and ranks at or above `least`: by time, and then by lot. */
+  /** Keeps what lies before `until` and ranks at or above `least`: by time, then by draw. */
   | { op: "latest"; field: string; until: number | null; seed: number; least: Rank }
   | { op: "replace"; regex: string; flags: string; with: string }
   | { op: "truncate"; unit: "bytes" | "chars"; length: number }
@@ -19,7 +19,7 @@ export type StepOf<Op extends Step["op"]> = Extract<Step, { op: Op }>;
 /** The documents that a holdout leaves for training, or those that it sets aside. */
 export type Side = "train" | "held";
 
-export type Rank = [timeMs: number, lot: number];
+export type Rank = [timeMs: number, draw: number];
 
 /** A function or class of the user's. */
 export interface UserModule {
@@ -56,12 +56,12 @@ export function fieldsRead(steps: readonly Step[], asked: string[] | "all"): str
   return lists.includes("all") ? "all" : [...new Set(lists.flat())];
 }
 
-export const drawsLots = (step: Step): boolean => step.op === "sample" || step.op === "latest";
+export const isRandom = (step: Step): boolean => step.op === "sample" || step.op === "latest";
 
 /** Whether the result follows the files' relative paths, and not only their content. */
 export function usesPaths(steps: readonly Step[] | null): boolean {
   return (steps ?? []).some(
-    (step) => drawsLots(step) || step.op === "module" || namesIn(step).includes("$path"),
+    (step) => isRandom(step) || step.op === "module" || namesIn(step).includes("$path"),
   );
 }
 
@@ -70,7 +70,7 @@ export function blindSteps(steps: readonly Step[]): Step[] {
   const first = steps.findIndex((step) =>
     step.op === "where"
       ? namesIn(step).some((name) => name === "$text" || name === "$bytes")
-      : step.op !== "time" && !drawsLots(step),
+      : step.op !== "time" && !isRandom(step),
   );
   return steps.slice(0, first < 0 ? steps.length : first);
 }

@@ -1,7 +1,7 @@
 import type { ReadSettings } from "../documents/options.ts";
 import { type Apply, type Documents, fieldOf, keepIf } from "./documents.ts";
 import { isMissing } from "./number.ts";
-import { lots } from "./sample.ts";
+import { draws } from "./sample.ts";
 import type { StepOf } from "./step.ts";
 import { timeOf } from "./time.ts";
 import { unreadable } from "./unreadable.ts";
@@ -12,11 +12,11 @@ export function timeRange({ field, since, until }: StepOf<"time">, reading: Read
 }
 
 export function latest(step: StepOf<"latest">, reading: ReadSettings): Apply {
-  const [timeAt, lotOf] = [times(step.field, step.until, reading), lots(step.seed)];
-  const [leastTime, leastLot] = step.least;
+  const [timeAt, drawOf] = [times(step.field, step.until, reading), draws(step.seed)];
+  const [leastTime, leastDraw] = step.least;
   return keepIf((documents, index) => {
     const time = timeAt(documents, index);
-    return time > leastTime || (time === leastTime && lotOf(documents, index) >= leastLot);
+    return time > leastTime || (time === leastTime && drawOf(documents, index) >= leastDraw);
   });
 }
 

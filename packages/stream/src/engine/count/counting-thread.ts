@@ -10,7 +10,7 @@ import { writeCounts } from "../counts/counts-file.ts";
 import { type CountsFile, type Coverage, emptyCoverage, joinCovers } from "../counts/info.ts";
 import { newCountsLocation } from "../counts/locations.ts";
 import type { Job } from "../run/job.ts";
-import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
+import { type PackedBatch, unpackBatch } from "../threads/packed-batch.ts";
 import type { Service } from "../threads/thread.ts";
 
 export interface CountingSetup {
@@ -86,7 +86,7 @@ export class CountingThread {
   }
 
   /** Counts a batch whose bytes begin a buffer, and hands the buffer back. */
-  async countBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<ArrayBuffer> {
+  async countBatch(file: InputFile, batch: PackedBatch, buffer: ArrayBuffer): Promise<ArrayBuffer> {
     const read = unpackBatch(batch, buffer);
     this.#fused ??= await fuse(this.#setup.job);
     await this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read);

@@ -1,6 +1,6 @@
 import type { CorpusBatch } from "../../corpus/documents/corpus-batch.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
-import { packBatch } from "../threads/dealt-batch.ts";
+import { packBatch } from "../threads/packed-batch.ts";
 import type { Thread } from "../threads/thread.ts";
 import type { CountingThread } from "./counting-thread.ts";
 

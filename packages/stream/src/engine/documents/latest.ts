@@ -5,7 +5,7 @@ import type { Corpus } from "../../corpus/open-corpus.ts";
 import { planBytes } from "../../corpus/plan/plan.ts";
 import { checkChoice } from "../../corpus/steps/check-choice.ts";
 import { Fused } from "../../corpus/steps/fuse.ts";
-import { lots } from "../../corpus/steps/sample.ts";
+import { draws } from "../../corpus/steps/sample.ts";
 import type { Rank, Step, StepOf } from "../../corpus/steps/step.ts";
 import { times } from "../../corpus/steps/time-range.ts";
 import { Folder } from "../../storage/folder.ts";
@@ -57,14 +57,14 @@ async function scan(parts: LatestPart[], count: number, run: ResumableRun): Prom
     const steps: Step[] = [...(job.steps ?? []), { op: "time", field, since: null, until }];
     await checkChoice({ ...job, steps }, plan, readContextOf(run));
     const fused = new Fused(steps, job.reading);
-    const [timeAt, lotOf] = [times(field, until, job.reading), lots(seed)];
+    const [timeAt, drawOf] = [times(field, until, job.reading), draws(seed)];
     const needs = { ...run.resources.wholeDocumentNeeds(), places: true };
     for (const file of plan.files) {
       for await (const read of fused.read(file, [[0, END]], needs, run.signal)) {
         const { ends, places = [], parts, records } = await fused.apply(file, read);
         const documents = { file, bytes: Buffer.alloc(0), ends, places, parts, records };
         for (let index = 0; index < ends.length; index++) {
-          best.add(timeAt(documents, index), lotOf(documents, index));
+          best.add(timeAt(documents, index), drawOf(documents, index));
         }
         done += read.storedBytes;
         run.reporter.progress("scan", done, total);

@@ -7,7 +7,7 @@ import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
 import { budgetForEncoding, readerBytes } from "../run/memory.ts";
 import type { LocalRun } from "../run/run.ts";
-import { packBatch } from "../threads/dealt-batch.ts";
+import { packBatch } from "../threads/packed-batch.ts";
 import { startThread, type Thread } from "../threads/thread.ts";
 import type { Encoding, EncodingThread, Part } from "./encoding-thread.ts";
 import { encodingService } from "./encoding-thread.ts";

@@ -16,7 +16,7 @@ import type { Task } from "../../corpus/plan/tasks.ts";
 import type { Fused } from "../../corpus/steps/fuse.ts";
 import { type DocumentJob, fuse, readJob } from "../../corpus/steps/read-job.ts";
 import { showLocation } from "../../storage/location.ts";
-import { type DealtBatch, unpackBatch } from "../threads/dealt-batch.ts";
+import { type PackedBatch, unpackBatch } from "../threads/packed-batch.ts";
 import type { Service } from "../threads/thread.ts";
 import { droppedTextWarnings } from "../tokenizer-files/dropped-text.ts";
 import { type Grouping, type GroupRun, groupRuns } from "./group-runs.ts";
@@ -90,7 +90,7 @@ export class EncodingThread {
   }
 
   /** Encodes a batch that another thread read, whose bytes begin the buffer. */
-  async encodeBatch(file: InputFile, batch: DealtBatch, buffer: ArrayBuffer): Promise<Part> {
+  async encodeBatch(file: InputFile, batch: PackedBatch, buffer: ArrayBuffer): Promise<Part> {
     const part = this.#begin(buffer);
     const read = unpackBatch(batch, buffer);
     this.#fused ??= await fuse(this.#setup.job);

@@ -40,12 +40,12 @@ export async function tokenizerOfMerges(
     );
   }
   if (base && chars?.length) {
-    const characters = `${formatCount(chars.length)} of the new tokens are characters that the base lacked`;
+    const characters = `characters that the base lacked take ${formatCount(chars.length)} of the new ids`;
     if (merges.length > 0 || missing > 0) {
       run.reporter.say("note", characters);
     } else {
       const hint = "raise `add`, or lower `characterCoverage`";
-      run.reporter.say("warning", `${characters}, and none is a merge`, hint);
+      run.reporter.say("warning", `${characters}, and merges none`, hint);
     }
   }
   if (missing > 0) {
