@@ -1,9 +1,12 @@
 import { PairmillError } from "../error.ts";
 
+/** Not `WebAssembly.Imports`, which a user's compiler knows only with the types of the DOM. */
+type Imports = Record<string, Record<string, (...args: never[]) => unknown>>;
+
 const modules = new Map<string, WebAssembly.Module>();
 
 /** A new instance of a kernel, with a memory of its own. Each kernel is compiled once. */
-export function instantiate<Exports>(wasmBase64: string, imports?: WebAssembly.Imports): Exports {
+export function instantiate<Exports>(wasmBase64: string, imports?: Imports): Exports {
   let module = modules.get(wasmBase64);
   if (!module) {
     const text = atob(wasmBase64);
