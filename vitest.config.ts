@@ -1,8 +1,15 @@
 import { defineConfig } from "vitest/config";
 
+const ALL = ["{packages,apps}/*/test/**/*.test.ts", "test/{,release/}*.test.ts"];
+// These build the site, drive a browser and run every command of the manual.
+const DOCS = ["apps/site/test/pages.test.ts", "apps/*/test/browser/*.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.ts", "test/{,release/}*.test.ts"],
+    projects: [
+      { extends: true, test: { name: "product", include: ALL, exclude: DOCS } },
+      { extends: true, test: { name: "docs", include: DOCS } },
+    ],
     setupFiles: ["scripts/seed-tests.ts"],
     // These are not addresses, so a test that names no server of its own fails before it connects.
     env: {
@@ -11,8 +18,8 @@ export default defineConfig({
       AWS_ENDPOINT_URL: "none",
       AWS_EC2_METADATA_DISABLED: "true",
     },
-    // The default leaves a core idle, which is half of a small machine.
-    maxWorkers: "100%",
+    // Tests of leases, retries and deadlines mostly wait, which would leave cores idle.
+    maxWorkers: "150%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Bundles run as Node runs them, so that their worker files resolve.

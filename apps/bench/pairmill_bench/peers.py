@@ -22,7 +22,7 @@ PEERS = {
     "gigatoken": Peer("gigatoken", "0.10.0", differs="drops line ends"),
     # Fewer documents make it faster, so it is also timed at its best, on a slightly other job.
     "gigatoken-paragraphs": Peer("gigatoken", "0.10.0", differs="cuts at blank lines only"),
-    "ffbpe": Peer("ffbpe", "0.1.10", differs="other ties"),
+    "ffbpe": Peer("ffbpe", "0.1.10", differs="only its tokens are read"),
     "sentencepiece": Peer("sentencepiece", "0.2.3", differs="other words, and characters"),
     "rustbpe": Peer("rustbpe", "0.1.0", differs="other ties"),
     "tokenizers": Peer("tokenizers", "0.23.3"),

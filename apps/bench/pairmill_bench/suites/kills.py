@@ -80,7 +80,7 @@ def jobs_in(folder: Path, source: Path, settings: Settings) -> dict[str, tuple[f
         "Text": (0.15, train(text)),
         "Gzipped JSON Lines": (0.15, train(folder / "a.jsonl.gz")),
         "Parquet": (0.15, train(folder / "a.parquet")),
-        "Passes": (0.05, train(folder / "words.txt", "--vocab-size=1000", "--memory=200MiB")),
+        "Passes": (0.05, train(folder / "words.txt", "--vocab-size=1000", "--memory=170MiB")),
         "Superwords": (0.1, train(text, "--vocab-size=8000", "--superwords=1600")),
         "SentencePiece": (0.15, train(text, "--sentencepiece", "--documents=lines")),
         "A recipe": (0.1, [*copy, *recipe]),
@@ -95,7 +95,7 @@ def kill_often(
     with scratch_folder() as folder:
         undisturbed = run_or_fail("an undisturbed run", command, folder, timeout_seconds=timeout)
         expected = outputs_in(folder)
-    if "--memory=200MiB" in command and not undisturbed.json().get("passes"):
+    if "--memory=170MiB" in command and not undisturbed.json().get("passes"):
         raise BenchError("the job that was to make passes made none")
     moments: Counter[str] = Counter()
     results = []
