@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const ALL = ["{packages,apps}/*/test/**/*.test.ts", "test/{,release/}*.test.ts"];
@@ -19,7 +20,7 @@ export default defineConfig({
       AWS_EC2_METADATA_DISABLED: "true",
     },
     // Tests of leases, retries and deadlines mostly wait, which would leave cores idle.
-    maxWorkers: "150%",
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Bundles run as Node runs them, so that their worker files resolve.
