@@ -86,9 +86,7 @@ function onWorker(name: string, setup: unknown, emit: (event: unknown) => void):
     else waiting.get(id)?.resolve(result);
     waiting.delete(id);
   });
-  worker.on("error", (cause: Error) =>
-    die(new PairmillError("INTERNAL", `a thread failed: ${cause.message}`, { cause })),
-  );
+  worker.on("error", (cause: Error) => die(threadFailed(cause)));
   worker.on("exit", (code) =>
     die(new PairmillError("INTERNAL", `a thread ended early, with code ${code}`)),
   );
@@ -102,4 +100,14 @@ function onWorker(name: string, setup: unknown, emit: (event: unknown) => void):
       }),
     close: async () => void (await worker.terminate()),
   };
+}
+
+function threadFailed(cause: NodeJS.ErrnoException): PairmillError {
+  if (cause.code !== "ERR_WORKER_OUT_OF_MEMORY") {
+    return new PairmillError("INTERNAL", `a thread failed: ${cause.message}`, { cause });
+  }
+  return new PairmillError("OUT_OF_MEMORY", "a thread could not get the memory for its heap", {
+    hint: "under `ulimit -v`, raise that limit or use fewer `threads`; otherwise raise Node's --max-old-space-size",
+    cause,
+  });
 }
