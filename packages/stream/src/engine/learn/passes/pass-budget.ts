@@ -3,6 +3,7 @@ import { bytesOf } from "../../counts/merge-groups.ts";
 import {
   budgetForPass,
   leastPassMemory,
+  MAIN_GROWTH_BYTES,
   type PassThreads,
   passPeakBytes,
   tooLittle,
@@ -15,7 +16,7 @@ import type { Parts } from "./parts.ts";
 export class PassBudget {
   readonly #resources: Resources;
   readonly #tokens: Tokens;
-  readonly #baseBytes = process.memoryUsage.rss();
+  readonly #firstBytes = process.memoryUsage.rss();
 
   constructor(resources: Resources, tokens: Tokens) {
     this.#resources = resources;
@@ -37,23 +38,33 @@ export class PassBudget {
 
   threadsToLearn(parts: Parts): number {
     const peakOn = (threads: number): number => this.neededBytes(parts, threads);
-    return threadsThatFit(parts.files, peakOn, this.#resources);
+    return Math.max(1, threadsThatFit(parts.files, peakOn, this.#resources));
   }
 
   /** Throws if the budget is too small for the vocabulary itself. */
   forPass(parts: Parts): PassThreads {
     const { memory, threads } = this.#resources;
-    const baseBytes = this.#baseBytes;
-    const least = leastPassMemory(baseBytes, this.#tokens);
+    const least = leastPassMemory(this.#firstBytes, this.#tokens);
     if (memory < least)
       throw tooLittle("learning", Math.min(least, this.neededBytes(parts)), memory);
     const { vocabSize } = this.#tokens;
     return budgetForPass({
-      baseBytes,
+      baseBytes: this.#baseBytes,
       memory,
       vocabSize,
       threads: Math.min(threads, parts.files.length),
     });
+  }
+
+  /**
+   * Over many passes the process can grow past its allowance, and the excess is then charged too.
+   * It never takes the room that a pass needs to make progress.
+   */
+  get #baseBytes(): number {
+    const first = this.#firstBytes;
+    const excess = process.memoryUsage.rss() - first - MAIN_GROWTH_BYTES;
+    const spare = this.#resources.memory - leastPassMemory(first, this.#tokens);
+    return first + Math.max(0, Math.min(excess, spare));
   }
 
   #sizeOf({ files, encodedAt }: Parts, threads: number): LearningSize {
