@@ -57,12 +57,12 @@ export class PassBudget {
   }
 
   /**
-   * Over many passes the process can grow past its allowance, and the excess is then charged too.
-   * It never takes the room that a pass needs to make progress.
+   * The process grows over many passes. That is charged, so that half of its allowance is left for
+   * the next step, but it never takes the room that a pass needs to make progress.
    */
   get #baseBytes(): number {
     const first = this.#firstBytes;
-    const excess = process.memoryUsage.rss() - first - MAIN_GROWTH_BYTES;
+    const excess = process.memoryUsage.rss() - first - MAIN_GROWTH_BYTES / 2;
     const spare = this.#resources.memory - leastPassMemory(first, this.#tokens);
     return first + Math.max(0, Math.min(excess, spare));
   }
