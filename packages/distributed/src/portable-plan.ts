@@ -9,6 +9,7 @@ import {
   keyOf,
   type Launch,
   layoutOf,
+  PackedList,
   type Plan,
   type ResumableRun,
   showLocation,
@@ -29,12 +30,12 @@ export function refusePipes({ files }: Plan): void {
 /** Adds fingerprints, so that the counts match a copy of the corpus on any machine. */
 export async function portablePlan(plan: Plan, run: ResumableRun): Promise<Plan> {
   refusePipes(plan);
-  const files: InputFile[] = [];
+  const files = new PackedList<InputFile>();
   while (files.length < plan.files.length) {
     run.signal?.throwIfAborted();
     const group = plan.files.slice(files.length, files.length + FILES_AT_ONCE);
     const known = group.map(async (file) => ({ ...file, fingerprint: await fingerprintOf(file) }));
-    files.push(...(await Promise.all(known)));
+    for (const file of await Promise.all(known)) files.push(file);
   }
   return { ...plan, files };
 }

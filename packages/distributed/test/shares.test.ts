@@ -26,8 +26,9 @@ test("every shard has one rank, and no rank has a shard more than the average", 
         const shards = given.flatMap(({ isWhole, sizes }, file) =>
           sizes.slice(0, isWhole ? 1 : undefined).map((bytes) => ({ file, bytes })),
         );
+        for (const [index, shard] of shards.entries()) shard.index = index;
         const shares = sharesOf({ files, shards }, worldSize);
-        const dealt = shares.flatMap((share) => share.shards.map((shard) => shards.indexOf(shard)));
+        const dealt = shares.flatMap((share) => [...share.shards].map(({ index }) => index));
         expect(dealt.sort((a, b) => a - b)).toEqual([...shards.keys()]);
         const sum = (some) => some.reduce((bytes, shard) => bytes + shard.bytes, 0);
         const most = sum(shards) / worldSize + Math.max(...shards.map(({ bytes }) => bytes));

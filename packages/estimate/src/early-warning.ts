@@ -1,7 +1,14 @@
 import { once } from "node:events";
 import { formatBytes } from "@pairmill/core/internal";
 import type { Guard, RunOptions } from "@pairmill/stream";
-import { isPipe, learningPeakBytes, newWorker, planBytes } from "@pairmill/stream/internal";
+import {
+  type InputFile,
+  isPipe,
+  learningPeakBytes,
+  newWorker,
+  type Plan,
+  planBytes,
+} from "@pairmill/stream/internal";
 import type { MemoryFit } from "./forecast/fit.ts";
 import { likelyTextBytes } from "./forecast/layout.ts";
 import { learningSize } from "./forecast/memory.ts";
@@ -12,12 +19,15 @@ const WORST_WORDS = { bytes: 2 ** 28, fraction: 1 / 2, meanBytes: 16 };
 /** On less text, the learner's own check comes about as early. */
 const MIN_TEXT_BYTES = 2 ** 24;
 const PROBE = { fraction: 1 / 50, minBytes: 2 ** 21, maxBytes: 2 ** 24, limitMs: 1500 };
-/** The memory of the sample's thread: its empty tables, and more per byte of text. */
-const SAMPLER = { fixedBytes: 2 ** 26, forText: 6 };
+/** The memory of the sample's thread: its empty tables, and more per byte of text and per file. */
+const SAMPLER = { fixedBytes: 2 ** 26, forText: 6, forFile: 2048 };
 
 /** What the sample's thread is given. */
 export interface WarningSetup {
-  planned: PlannedRun;
+  planned: Omit<PlannedRun, "plan">;
+  /** The plan, as a message can carry it. */
+  files: InputFile[];
+  shards: ReturnType<Plan["shards"]["toJSON"]>;
   options: RunOptions;
 }
 
@@ -36,7 +46,7 @@ export interface WarningSetup {
  */
 export const earlyWarning: Guard = {
   async check(inputs, run) {
-    const { plan } = inputs;
+    const { plan, ...rest } = inputs;
     const baseBytes = process.memoryUsage.rss();
     const [textBytes, free] = [likelyTextBytes(plan), run.resources.memory - baseBytes];
     if (textBytes < MIN_TEXT_BYTES) return;
@@ -48,14 +58,17 @@ export const earlyWarning: Guard = {
     if (learningPeakBytes(0, learningSize(worst, worst, inputs.settings, run)) < free) return;
     if (plan.files.some(isPipe) || run.cluster?.leads === false) return;
     const wanted = Math.max(PROBE.minBytes, Math.min(PROBE.maxBytes, PROBE.fraction * textBytes));
-    const text = Math.min(wanted, (free - SAMPLER.fixedBytes) / SAMPLER.forText);
+    const fixedBytes = SAMPLER.fixedBytes + SAMPLER.forFile * plan.files.length;
+    const text = Math.min(wanted, (free - fixedBytes) / SAMPLER.forText);
     if (text < PROBE.minBytes / 2) return;
 
     const bytes = Math.ceil((text * planBytes(plan)) / textBytes);
     const probe = { bytes, seed: 0, limitMs: PROBE.limitMs };
     const { threads, memory, shardSize, chunkSize, bufferSize } = run.resources;
     const setup: WarningSetup = {
-      planned: { ...inputs, probe, machines: 1, baseBytes },
+      planned: { ...rest, probe, machines: 1, baseBytes },
+      files: [...plan.files],
+      shards: [...plan.shards],
       options: { threads, memory, shardSize, chunkSize, bufferSize },
     };
     // The run itself reports an error in the corpus, when it reaches it.

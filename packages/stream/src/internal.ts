@@ -3,6 +3,7 @@
 
 export { fingerprintOf } from "./corpus/files/fingerprint.ts";
 export { type InputFile, isPipe } from "./corpus/files/input-file.ts";
+export { PackedList } from "./corpus/files/packed-list.ts";
 export { END } from "./corpus/files/ranges.ts";
 export { RecordLines } from "./corpus/formats/json/document-line.ts";
 export { type Corpus, openCorpus } from "./corpus/open-corpus.ts";
@@ -14,7 +15,7 @@ export { isOneDocument, readJob } from "./corpus/steps/read-job.ts";
 export { modulesOf } from "./corpus/steps/step.ts";
 export { countPlan } from "./engine/count/count-plan.ts";
 export { countShare } from "./engine/count/count-share.ts";
-export { type CountingLayout, layOutCounting } from "./engine/count/layout.ts";
+export { layOutCounting } from "./engine/count/layout.ts";
 export { planTraining, type TrainingPlan } from "./engine/count/plan-inputs.ts";
 export { wordDifferences } from "./engine/counts/agreement.ts";
 export type { Counted } from "./engine/counts/counted.ts";

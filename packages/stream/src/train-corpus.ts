@@ -68,6 +68,7 @@ export async function trainCorpus(
   return withRun(options, async (run) => {
     checkCanLearn(run.cluster);
     run.resources.laterBytes = laterLearningBytes(options);
+    run.resources.staysPacked = !run.cluster;
     const planned = await planTraining(listOf(inputs), options, run);
     await options.guard?.check(planned, run);
     const { plan, job, settings } = planned;

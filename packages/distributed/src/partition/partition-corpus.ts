@@ -54,7 +54,8 @@ export async function partitionCorpus(
 }
 
 function checkInputs({ job, plan: { files } }: Corpus, folder: Folder): void {
-  if (files.length === 1 && isOneDocument(files[0], job.reading)) throw oneDocument(files[0]);
+  if (files.length === 1 && isOneDocument(files.get(0), job.reading))
+    throw oneDocument(files.get(0));
   const inside = files.find(({ location }) => folder.contains(location));
   if (!inside) return;
   const message = `the input ${showLocation(inside.location)} is inside the output`;

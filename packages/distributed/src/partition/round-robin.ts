@@ -50,7 +50,7 @@ export async function writeRoundRobin(
     const hint = "check the options that say how to read and choose them";
     throw new PairmillError("EMPTY_INPUT", "the inputs gave no documents", { hint });
   }
-  if (documents + filtered === 1) throw oneDocument(corpus.plan.files[0]);
+  if (documents + filtered === 1) throw oneDocument(corpus.plan.files.get(0));
   const summaries = parts.map((part, index) => ({
     file: partName(index, parts.length),
     ...part,

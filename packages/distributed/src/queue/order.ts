@@ -3,7 +3,7 @@
 import { type Schema, Validator } from "@cfworker/json-schema";
 import { PairmillError } from "@pairmill/core";
 import { storedPipeline, wordSettings } from "@pairmill/core/internal";
-import { type Job, jobOf, keyOf, type Plan, toOptions } from "@pairmill/stream/internal";
+import { type InputFile, type Job, jobOf, keyOf, toOptions } from "@pairmill/stream/internal";
 
 export const ORDER_VERSION = 1;
 
@@ -19,7 +19,9 @@ export interface OrderHeader {
 }
 
 type Versioned = OrderHeader & { version: typeof ORDER_VERSION };
-export type CountOrder = Versioned & { kind: "count" } & Pick<Plan, "files" | "shards">;
+/** `file` is an index into the order's files. */
+export type OrderShard = { file: number; range: [start: number, end: number]; bytes: number };
+export type CountOrder = Versioned & { kind: "count"; files: InputFile[]; shards: OrderShard[] };
 /** One piece of work for one thread. */
 export type Order = CountOrder | (Versioned & { kind: "merge"; names: string[] });
 

@@ -6,6 +6,7 @@ import {
   type InputFile,
   JobCounts,
   modulesOf,
+  PackedList,
   type ResumableRun,
   showLocation,
 } from "@pairmill/stream/internal";
@@ -42,7 +43,7 @@ export async function runOrder(
     // This tells the watchdog that the order is not stuck.
     reporter.progress("count", 0, null);
   }
-  const share = { files, shards: order.shards, notes: [] };
+  const share = { files: new PackedList(files), shards: new PackedList(order.shards), notes: [] };
   const options = { saved, reuse: isRetry, groupsFiles: false };
   const { freshBytes } = await countShare(order.job, share, run, options);
   sayDone(`Counted ${formatBytes(freshBytes)}`);

@@ -2,11 +2,12 @@
 import {
   type JobCounts,
   keyOf,
+  PackedList,
   type Plan,
   planBytes,
   showLocation,
 } from "@pairmill/stream/internal";
-import { ORDER_VERSION, type Order, type OrderHeader } from "./order.ts";
+import { ORDER_VERSION, type Order, type OrderHeader, type OrderShard } from "./order.ts";
 
 const MiB = 2 ** 20;
 /** Keeps an order's JSON small. */
@@ -32,7 +33,7 @@ function batchBytes(total: number): number {
 /** The boundaries of the batches depend only on the plan, not on what is already counted. */
 export function countBatches(header: OrderHeader, plan: Plan, saved: JobCounts): ShardBatch[] {
   const maxBytes = batchBytes(planBytes(plan));
-  const groups: Plan["shards"][] = [];
+  const groups: OrderShard[][] = [];
   let bytes = Number.POSITIVE_INFINITY;
   for (const shard of plan.shards) {
     if (bytes + shard.bytes / 2 > maxBytes || groups[groups.length - 1].length === MAX_SHARDS) {
@@ -43,14 +44,19 @@ export function countBatches(header: OrderHeader, plan: Plan, saved: JobCounts):
     bytes += shard.bytes;
   }
   return groups.flatMap((group) => {
-    const tasks = saved.missing({ ...plan, shards: group });
+    const tasks = [...saved.missing({ ...plan, shards: new PackedList(group) })];
     if (tasks.length === 0) return [];
-    const files = [...new Set(tasks.map((task) => task.file))];
+    const files = [...new Map(tasks.map(({ file }) => [file.path, file])).values()];
+    const indexes = new Map(files.map(({ path }, index) => [path, index]));
     const shards = tasks.flatMap(({ file, ranges, bytes }) =>
-      ranges.map((range) => ({ file: files.indexOf(file), range, bytes: bytes / ranges.length })),
+      ranges.map((range) => ({
+        file: indexes.get(file.path) ?? -1,
+        range,
+        bytes: bytes / ranges.length,
+      })),
     );
     const work = group.map(({ file, range }) => {
-      const { location, fingerprint, size } = plan.files[file];
+      const { location, fingerprint, size } = plan.files.get(file);
       return [location, fingerprint, size, range];
     });
     const more = files.length > 1 ? ` and ${files.length - 1} more` : "";

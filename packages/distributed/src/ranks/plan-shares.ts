@@ -35,7 +35,7 @@ export async function planShares(
   const total = Math.max(1, planBytes(plan));
   return sharesOf(plan, worldSize).map((share, rank) => ({
     rank,
-    files: [...new Set(share.shards.map(({ file }) => plan.files[file].path))],
+    files: [...new Set(share.shards.map(({ file }) => plan.files.get(file).path))],
     shards: share.shards.length,
     storedBytes: planBytes(share),
     percent: (100 * planBytes(share)) / total,

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { formatBytes, formatPercent } from "@pairmill/core/internal";
-import { type Plan, planBytes, type ResumableRun } from "@pairmill/stream/internal";
+import { PackedList, type Plan, planBytes, type ResumableRun } from "@pairmill/stream/internal";
 import type { RankIdentity } from "./identity.ts";
 
 const RUN_SHARDS = 4;
@@ -15,7 +15,7 @@ const MAX_LAPS = 32;
  * as a byte of another.
  */
 export function sharesOf(plan: Plan, worldSize: number): Plan[] {
-  const { files, shards } = plan;
+  const [files, shards] = [[...plan.files], [...plan.shards]];
   const loads = new Float64Array(worldSize);
   const owners = new Uint32Array(shards.length);
   const weightOf = (index: number): number => Math.max(1, shards[index].bytes);
@@ -50,7 +50,7 @@ export function sharesOf(plan: Plan, worldSize: number): Plan[] {
     }
   }
 
-  const shares = Array.from(loads, (): Plan => ({ ...plan, shards: [] }));
+  const shares = Array.from(loads, (): Plan => ({ ...plan, shards: new PackedList() }));
   for (const [index, shard] of shards.entries()) shares[owners[index]].shards.push(shard);
   return shares;
 }

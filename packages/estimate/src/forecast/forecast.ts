@@ -1,5 +1,5 @@
 import { formatPercent, type LearningSize } from "@pairmill/core/internal";
-import { isOneDocument, type ResumableRun } from "@pairmill/stream/internal";
+import { type InputFile, isOneDocument, type ResumableRun } from "@pairmill/stream/internal";
 import type { Sample } from "../sample/sample.ts";
 import { sumOf } from "../sum-of.ts";
 import type { MemoryFit } from "./fit.ts";
@@ -113,15 +113,16 @@ function plainBytes({ job: { steps, reading }, plan: { files } }: PlannedRun): n
   const keepsAll = steps === null && reading.separator === null && reading.onError === "fail";
   if (!keepsAll || files.some((file) => file.format !== "text" || file.length === null))
     return undefined;
-  return sumOf(files, ({ size, details }) => size - (details?.bomBytes ?? 0));
+  return sumOf([...files], ({ size, details }) => size - (details?.bomBytes ?? 0));
 }
 
 function documentsOf({ job, plan: { files } }: PlannedRun, sample: Sample): Interval {
   if (sample.isExact || job.steps !== null) return totalOf(sample, (read) => read.documents);
   // Few blocks hold the end of a file, so the files that are one document each are just counted.
-  const single = new Set(files.filter((file) => isOneDocument(file, job.reading)));
-  const others = totalOf(sample, (read) => (single.has(read.part.file) ? 0 : read.documents));
-  return atEachBound((bound) => single.size + others[bound]);
+  const isSingle = (file: InputFile): boolean => isOneDocument(file, job.reading);
+  const others = totalOf(sample, (read) => (isSingle(read.part.file) ? 0 : read.documents));
+  const singles = files.filter(isSingle).length;
+  return atEachBound((bound) => singles + others[bound]);
 }
 
 function notesOn(sample: Sample, { machines }: Layout, planned: PlannedRun): string[] {

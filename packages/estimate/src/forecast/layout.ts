@@ -1,11 +1,7 @@
-import {
-  type CountingLayout,
-  layOutCounting,
-  type Plan,
-  planBytes,
-  type ResumableRun,
-} from "@pairmill/stream/internal";
+import { layOutCounting, type Plan, planBytes, type ResumableRun } from "@pairmill/stream/internal";
 import type { PlannedRun } from "./sizes.ts";
+
+type CountingLayout = ReturnType<typeof layOutCounting>;
 
 /** How a run would divide its counting, as far as that is known before any text is read. */
 export interface Layout extends CountingLayout {
@@ -31,7 +27,7 @@ export function layOut(planned: PlannedRun, { resources, checkpoint }: Resumable
   // An evenly spaced selection of the shards stands for one machine's share.
   const tasks = plan.shards
     .filter((_, index) => index % machines === 0)
-    .map(({ file, range, bytes }) => ({ file: plan.files[file], ranges: [range], bytes }));
+    .map(({ file, range, bytes }) => ({ file: plan.files.get(file), ranges: [range], bytes }));
   const within = (memory: number): CountingLayout =>
     layOutCounting(job, plan, tasks, resources, { memory, baseBytes });
   // A budget that is too small to count at all says nothing of what the run would take.

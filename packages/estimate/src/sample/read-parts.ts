@@ -1,6 +1,5 @@
 import { Pacer } from "@pairmill/core/internal";
 import {
-  type CountingLayout,
   END,
   type InputFile,
   isPipe,
@@ -38,7 +37,7 @@ export interface Reading {
 export interface ReadingContext {
   job: Job;
   files: readonly InputFile[];
-  needs: CountingLayout["needs"];
+  needs: Parameters<typeof readJob>[3];
   run: ResumableRun;
   /** Where the text goes, unless it is read only to be timed. */
   counter?: SampleCounter;

@@ -34,10 +34,11 @@ export interface Sample extends SampleCounts {
 }
 
 export async function takeSample(
-  { job, plan: { files }, given, probe }: PlannedRun,
+  { job, plan, given, probe }: PlannedRun,
   { tables, needs }: Layout,
   run: ResumableRun,
 ): Promise<Sample> {
+  const files = [...plan.files];
   const counter = new SampleCounter(job.words, Math.min(FOLDS, tables));
   const context = { job, files, needs, run, limitMs: probe.limitMs };
   const total = sumOf(files, ({ size }) => size);

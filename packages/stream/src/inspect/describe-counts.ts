@@ -38,7 +38,7 @@ export async function describeCounts(file: StoredFile, run: LocalRun): Promise<C
     location,
     sizeBytes: size,
     settings: words && toOptions(words),
-    inputs: covers.map(({ path, textBytes, ranges }) => ({
+    inputs: [...covers].map(({ path, textBytes, ranges }) => ({
       path,
       bytes: textBytes,
       isWhole: ranges.some(([start, end]) => start === 0 && end === END),

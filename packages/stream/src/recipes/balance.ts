@@ -28,7 +28,9 @@ export async function openBalance(
     inputs.flatMap(({ branches }) => branches),
     ({ source }) => source.open(),
   );
-  const trainedOn = new Set(sources.flatMap(({ plan }) => plan.files.map((file) => file.location)));
+  const trainedOn = new Set(
+    sources.flatMap(({ plan }) => [...plan.files].map((file) => file.location)),
+  );
   // A translation is read whole: a holdout would leave other documents of it in each language.
   const reading = { ...context.settings, holdout: undefined };
   const translations = new Map<string, Corpus>();

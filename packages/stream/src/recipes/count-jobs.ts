@@ -75,7 +75,7 @@ export class CountJobs {
       (other) => keyOf([other.branch.source.reading, other.branch.stages, other.words]) === job,
     );
     const theirs = new Set(
-      alike.flatMap(({ planned }) => planned.plan.files.map((file) => file.location)),
+      alike.flatMap(({ planned }) => [...planned.plan.files].map((file) => file.location)),
     );
     return plan.files.some((file) => theirs.has(file.location));
   }

@@ -22,7 +22,7 @@ export interface ListOptions {
   /** Picks files and folders below the location to leave out. Such a folder is never entered. */
   skip?: (location: string) => boolean;
   /** Asked once for each file below the location that is not skipped. */
-  keeps?: () => boolean;
+  keeps?: (file: Pick<StoredFile, "location" | "target">) => boolean;
   /** Called for each entry that is neither a file nor a folder that can be entered. */
   onUnreadable?: (location: string, kind: UnreadableKind) => void;
   /**

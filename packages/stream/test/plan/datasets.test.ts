@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
-import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { inspectPath } from "../../src/inspect-path.ts";
+import { unpackedPlan } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 function folderOf(paths: string, others: Record<string, string> = {}): string {
@@ -12,7 +12,7 @@ function folderOf(paths: string, others: Record<string, string> = {}): string {
 }
 
 async function chosen(folder: string, options = {}, inputs = ["."]) {
-  const { files } = await planCorpus(
+  const { files } = await unpackedPlan(
     inputs.map((input) => join(folder, input)),
     readSettings(options),
   );
@@ -47,7 +47,7 @@ test("a card's configs name the subsets, their splits and their files", async ()
   await expect(chosen(folder, { subset: "no", split: "test" })).rejects.toThrow("here: train, dev");
   expect(await chosen(folder, { subset: "no" })).toBe("no/a1.jsonl no/b/x/y.jsonl");
   expect(await chosen(folder, { subset: "no", split: "validation" })).toBe("no/c.jsonl");
-  const { notes } = await planCorpus([folder], readSettings({ subset: "1.10" }));
+  const { notes } = await unpackedPlan([folder], readSettings({ subset: "1.10" }));
   expect(
     notes
       .map(({ message }) => message)

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
 import { END } from "../../src/corpus/files/ranges.ts";
-import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
+import { unpackedPlan } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const COUNTS = Buffer.from("\x89PMCNT\r\n\x01\0\0\0", "latin1");
@@ -13,7 +13,7 @@ const pathsOf = ({ files }) => files.map(({ path }) => path);
 
 function plan(folder, inputs, { read = {}, ...options } = {}) {
   const locations = inputs.map((input) => (input === "-" ? input : join(folder, input)));
-  return planCorpus(locations, readSettings(read), options);
+  return unpackedPlan(locations, readSettings(read), options);
 }
 
 describe("files", () => {
@@ -101,7 +101,7 @@ test("shards tile each file, and one that cannot be seeked is a single shard", a
     { file: 0, range: [20, END], bytes: 5 },
     { file: 1, range: [0, END], bytes: 20 },
   ]);
-  expect(JSON.parse(JSON.stringify(result))).toStrictEqual(result);
+  expect(JSON.parse(JSON.stringify(result.files))).toStrictEqual(result.files);
 });
 
 describe("before any long work", () => {

@@ -16,8 +16,14 @@ const NEEDS: ReadNeeds = {
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+/** A plan, with its lists as arrays. */
+export async function unpackedPlan(...call: Parameters<typeof planCorpus>) {
+  const plan = await planCorpus(...call);
+  return { ...plan, files: [...plan.files], shards: [...plan.shards] };
+}
+
 export async function planFile(path: string, options: ReadOptions = {}): Promise<InputFile> {
-  return (await planCorpus([path], readSettings(options))).files[0];
+  return (await planCorpus([path], readSettings(options))).files.get(0);
 }
 
 /** Batches that own their data, with `texts` in place of bytes and ends. */

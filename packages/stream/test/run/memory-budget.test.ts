@@ -119,8 +119,9 @@ test("a record that is too long for many threads is counted on fewer", async () 
 
 test("a list of files, and a tokenizer, are refused before they are held", async () => {
   const files = Array.from({ length: 4200 }, (_, index) => [`${index}.txt`, "a"]);
+  const folderOfFiles = scratchFolder(Object.fromEntries(files));
   await expect(
-    trainCorpus([scratchFolder(Object.fromEntries(files))], withSpare(1)),
+    countCorpus([folderOfFiles], join(folderOfFiles, "a.counts"), withSpare(1)),
   ).rejects.toThrow("the list of 4,200 files needs");
   const folder = scratchFolder({ "tokenizer.json": "not parsed".repeat(1e6) });
   await expect(loadTokenizer(folder, withSpare(50))).rejects.toMatchObject({

@@ -2,9 +2,8 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { AwsClient } from "aws4fetch";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
-import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import * as s3 from "../../src/storage/s3/s3-storage.ts";
-import { collect, documentsOf, planFile } from "../read/collect.ts";
+import { collect, documentsOf, planFile, unpackedPlan } from "../read/collect.ts";
 import { bytesOf, useS3 } from "./s3-environment.ts";
 
 const endpoint = process.env.PAIRMILL_TEST_S3 ?? "";
@@ -77,7 +76,7 @@ describe.skipIf(!endpoint)("on an S3 server", () => {
       await write(`${folder}/${key}`, "no");
     }
     const options = { documents: "lines" } as const;
-    const plan = await planCorpus([`${folder}/e*/**/*.txt`], readSettings(options), {
+    const plan = await unpackedPlan([`${folder}/e*/**/*.txt`], readSettings(options), {
       shardSize: 5,
     });
     expect(plan.files.map((file) => file.path)).toEqual(["en/1.txt"]);

@@ -6,12 +6,11 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
 import { END, type Range } from "../../src/corpus/files/ranges.ts";
-import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
 import { inspectPath } from "../../src/inspect-path.ts";
 import { localStorage } from "../../src/storage/local/local-storage.ts";
 import { trainCorpus } from "../../src/train-corpus.ts";
 import { failure, readAll, saved } from "../formats/read-all.ts";
-import { collect, documentsOf, planFile, read } from "../read/collect.ts";
+import { collect, documentsOf, planFile, read, unpackedPlan } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const fixture = (name: string) => join(import.meta.dirname, "fixtures", name);
@@ -74,7 +73,7 @@ describe.each(["snappy.parquet", "stream.arrow", "file-large-lz4.arrow"])("%s", 
   const bytes = readFileSync(fixture(name));
 
   test("is sharded at its groups, and known by its content even when compressed", async () => {
-    const { shards } = await planCorpus([fixture(name)], readSettings(), { shardSize: 500 });
+    const { shards } = await unpackedPlan([fixture(name)], readSettings(), { shardSize: 500 });
     expect(shards.map((shard) => shard.range[0])).toEqual([0, 10, 20]);
     expect(shards.reduce((sum, shard) => sum + shard.bytes, 0)).toBe(bytes.length);
     const folder = scratchFolder({ blob: gzipSync(bytes) });
@@ -169,7 +168,7 @@ test("a few rows of a large batch cost little more than their own bytes", async 
   const text = Array.from({ length: 20_000 }, (_, n) => `row ${n} `.repeat(5));
   const table = tableFromArrays({ text }, { types: { text: utf8() } });
   const folder = scratchFolder({ "a.arrow": tableToIPC(table, { format: "file" }) as Uint8Array });
-  const { files, shards } = await planCorpus([folder], readSettings(), { shardSize: 50_000 });
+  const { files, shards } = await unpackedPlan([folder], readSettings(), { shardSize: 50_000 });
   expect(shards.length).toBeGreaterThan(3);
   const get = vi.spyOn(localStorage, "get");
   onTestFinished(() => get.mockRestore());

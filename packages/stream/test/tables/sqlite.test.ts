@@ -4,8 +4,7 @@ import { gzipSync } from "node:zlib";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
-import { planCorpus } from "../../src/corpus/plan/plan-corpus.ts";
-import { collect, documentsOf, planFile, read } from "../read/collect.ts";
+import { collect, documentsOf, planFile, read, unpackedPlan } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 function database(sql: string) {
@@ -26,7 +25,7 @@ const TWO = `CREATE TABLE "a ""b"""(text PRIMARY KEY) WITHOUT ROWID; CREATE TABL
 
 test("a table is sharded by rowid, with gaps, and with a column of that name", async () => {
   const { path } = database(SQUARES);
-  const { files, shards } = await planCorpus([path], readSettings(), { shardSize: 2000 });
+  const { files, shards } = await unpackedPlan([path], readSettings(), { shardSize: 2000 });
   expect(shards.length).toBeGreaterThan(5);
   const ranges = shards.map((shard) => shard.range);
   const batches = await collect(files[0], {}, { places: true, chunkBytes: 200 }, ranges);

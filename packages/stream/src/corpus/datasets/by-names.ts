@@ -14,10 +14,10 @@ import { storedBytesOf } from "../files/input-file.ts";
 import { examplesOf } from "../files/left-out.ts";
 import { warning } from "../files/notice.ts";
 import { isDataName } from "./data-files.ts";
-import { ALL, choose, type Report } from "./dataset.ts";
+import { ALL, type Chosen, choose, type Report } from "./dataset.ts";
 import { dataIn, impliedSplits, type Splits, splitsByName } from "./layout.ts";
 import { pushedSplit, usualName } from "./split-names.ts";
-import { only, type Tree } from "./tree.ts";
+import { only, someName, type Tree } from "./tree.ts";
 
 /** As `datasets` would, if it is a dataset. Any other folder is read whole. */
 export function byNames(
@@ -26,35 +26,35 @@ export function byNames(
   hasCard: boolean,
   wanted: Choice,
   report: Report,
-): FoundFile[] {
+): Chosen {
   // The splits may lie inside an archive.
-  const undecided = (file: FoundFile): FoundFile => ({ ...file, choices: [wanted] });
-  const files = [...tree.values()].map(undecided);
+  const undecided = (files: Iterable<FoundFile>): Chosen => ({ files: [...files], inside: wanted });
   const data = dataIn(tree);
   const splits = splitsByName(data);
-  const asDataset = (): FoundFile[] => {
+  const asDataset = (): Chosen => {
     const subsets = [{ splits: impliedSplits(tree), named: tree }];
     const chosen = choose({ location, subsets }, tree, wanted, report);
-    return splits.size > 0 ? chosen : chosen.map(undecided);
+    return splits.size > 0 ? chosen : undecided(chosen.files);
   };
-  const mayHideSplits = splits.size === 0 && [...data.keys()].every(isArchiveName);
-  if (mayHideSplits && wanted.split !== null) return [...data.values()].map(undecided);
+  const mayHideSplits = splits.size === 0 && !someName(data, (path) => !isArchiveName(path));
+  if (mayHideSplits && wanted.split !== null) return undecided(data.values());
   const isData = hasCard
     ? splits.has("train") || isMostlyData(only(tree, (path) => !isBesideData(path)))
     : isMostlyData(tree);
-  if (isData && (hasCard || [...data.keys()].some(pushedSplit))) return asDataset();
-  if (wanted.split === ALL || (wanted.split === "train" && splits.size === 0)) return files;
+  if (isData && (hasCard || someName(data, pushedSplit))) return asDataset();
+  if (wanted.split === ALL || (wanted.split === "train" && splits.size === 0))
+    return undecided(tree.values());
   if (wanted.split !== null) return isData ? asDataset() : amongAll(location, tree, wanted, report);
 
   // Without a card, a stray `train.txt` or `test/` among other files does not make a dataset.
   const isSplit = splits.has("train") && splits.size > 1 && 2 * sizeOf(splits) >= data.size;
   if (isData && isSplit) return asDataset();
   if (isData || isSplit) warnOfHeldOut(location, splits, data.size, report);
-  return files;
+  return undecided(tree.values());
 }
 
 /** In a tree of documents or source code, files of every kind are text. */
-function amongAll(location: string, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
+function amongAll(location: string, tree: Tree, wanted: Choice, report: Report): Chosen {
   return choose({ location, subsets: [{ splits: splitsByName(tree) }] }, tree, wanted, report);
 }
 
@@ -64,10 +64,9 @@ function isBesideData(path: string): boolean {
 }
 
 function isMostlyData(tree: Tree): boolean {
-  const files = [...tree.values()];
-  const data = [...only(tree, isDataName).values()];
-  const weighsMost = data.length > 0 && 2 * storedBytesOf(data) >= storedBytesOf(files);
-  return holdsRecords(files) || holdsOnlyText(files) || weighsMost;
+  if (holdsRecords(tree.values()) || holdsOnlyText(tree.values())) return true;
+  const data = only(tree, isDataName);
+  return data.size > 0 && 2 * storedBytesOf(data.values()) >= storedBytesOf(tree.values());
 }
 
 function warnOfHeldOut(location: string, splits: Splits, fileCount: number, report: Report): void {

@@ -7,12 +7,12 @@ import {
   isCardName,
   isProjectName,
 } from "../files/file-kinds.ts";
-import type { Found, FoundFile } from "../files/find-files.ts";
+import { annotate, type Found, type FoundFile } from "../files/find-files.ts";
 import type { Choice } from "../files/input-file.ts";
 import { note, warning } from "../files/notice.ts";
 import { byNames } from "./by-names.ts";
 import { type Config, cardHeader, readCard } from "./card.ts";
-import { choose, notThere, type Report, type Subset } from "./dataset.ts";
+import { type Chosen, choose, notThere, type Report, type Subset } from "./dataset.ts";
 import { cacheFolderOf, snapshotOf } from "./hub-cache.ts";
 import { isSaved, savedSplits, splitsByName, splitsOfConfig } from "./layout.ts";
 import { splitIn } from "./split-names.ts";
@@ -27,18 +27,16 @@ export async function datasetFiles(
   choices: Choice[],
   report: Report,
 ): Promise<FoundFile[]> {
-  const all = new Map(found.files.map((file) => [pathBelow(found.root, file.location), file]));
+  const all = new Map<string, FoundFile>();
+  for (const file of found.files) all.set(pathBelow(found.root, file.location), file);
   const isLog = (path: string): boolean =>
     SQLITE_LOG.test(path) && all.has(path.replace(SQLITE_LOG, ""));
   const tree = without(all, isLog, "log", report.leftOut);
   // A pattern that names files has made its own choice of splits.
   const isPattern = found.files.some((file) => file.isNamed);
-  const files =
-    isPattern && choices.every(({ subset, split }) => subset === null && split === null)
-      ? [...withoutCards(tree, false, report).values()]
-      : await chosenFiles(found.root, tree, choices, report);
-  const chosen = new Map(files.map((file) => [file.location, file]));
-  return found.files.flatMap(({ location }) => chosen.get(location) ?? []);
+  if (isPattern && choices.every(({ subset, split }) => subset === null && split === null))
+    return [...withoutCards(tree, false, report).values()];
+  return chosenFiles(found.root, tree, choices, report);
 }
 
 /** Whether a file that a shell may have matched with `*` only describes the others. */
@@ -54,15 +52,15 @@ export async function chosenFiles(
   choices: Choice[],
   report: Report,
 ): Promise<FoundFile[]> {
-  const chosen = new Map<string, FoundFile>();
   for (const wanted of choices) {
-    for (const file of await filesOf(location, tree, wanted, report)) {
-      const earlier = chosen.get(file.location)?.choices ?? [];
-      chosen.set(file.location, { ...file, choices: [...earlier, ...(file.choices ?? [])] });
+    for (const { files, inside } of await filesOf(location, tree, wanted, report)) {
+      const alone = [inside];
+      annotate(files, (file) => ({ choices: file.choices ? [...file.choices, inside] : alone }));
     }
   }
-  for (const file of chosen.keys()) report.leftOut.remove(file);
-  return [...chosen.values()];
+  const chosen = [...tree.values()].filter((file) => file.choices);
+  for (const file of chosen) report.leftOut.remove(file.location);
+  return chosen;
 }
 
 async function filesOf(
@@ -70,8 +68,8 @@ async function filesOf(
   all: Tree,
   wanted: Choice,
   report: Report,
-): Promise<FoundFile[]> {
-  const filesIn = (folder: string, choice = wanted): Promise<FoundFile[]> =>
+): Promise<Chosen[]> {
+  const filesIn = (folder: string, choice = wanted): Promise<Chosen[]> =>
     filesOf(joinLocation(location, folder), subtree(all, folder), choice, report);
   const snapshot = await snapshotOf(location, all);
   if (snapshot !== undefined) {
@@ -82,7 +80,7 @@ async function filesOf(
   const saved = isSaved((name) => all.has(name));
   const tree = withoutCards(all, saved || configs !== undefined, report);
   const subsets = saved ? [{ splits: await savedSplits(all) }] : await subsetsOf(tree, configs);
-  if (subsets.length > 0) return choose({ location, subsets }, tree, wanted, report);
+  if (subsets.length > 0) return [choose({ location, subsets }, tree, wanted, report)];
   if (configs?.length) {
     const message = `No file in ${showLocation(location)} matches the configs of its card`;
     report.notes.push(warning(`${message}, so the files' names decide what is read`));
@@ -94,11 +92,11 @@ async function filesOf(
     return filesIn(folder, { ...wanted, subset: null });
   }
   const inner = await innerDatasets(all);
-  const files: FoundFile[][] = [];
-  for (const folder of inner) files.push(await filesIn(folder));
+  const chosen: Chosen[] = [];
+  for (const folder of inner) chosen.push(...(await filesIn(folder)));
   const rest = only(tree, (path) => !inner.some((folder) => path.startsWith(`${folder}/`)));
-  if (rest.size > 0) files.push(byNames(location, rest, configs !== undefined, wanted, report));
-  return files.flat();
+  if (rest.size > 0) chosen.push(byNames(location, rest, configs !== undefined, wanted, report));
+  return chosen;
 }
 
 /** Those that have files here. */
@@ -114,9 +112,11 @@ async function subsetsOf(tree: Tree, configs: Config[] = []): Promise<Subset[]> 
 
 /** The outermost folders below this one that are datasets by their own word. */
 async function innerDatasets(tree: Tree): Promise<string[]> {
-  const folders = new Set([...tree.keys()].flatMap((path) => cacheFolderOf(path) ?? []));
-  const hasRecords = holdsRecords([...tree.values()]);
+  const folders = new Set<string>();
+  const hasRecords = holdsRecords(tree.values());
   for (const [path, file] of tree) {
+    const cache = cacheFolderOf(path);
+    if (cache !== undefined) folders.add(cache);
     const [, folder, name] = DESCRIBES_FOLDER.exec(path) ?? [];
     if (folder === undefined) continue;
     const isDataset =
@@ -152,8 +152,9 @@ function subsetFolder(location: string, tree: Tree, subset: string): string {
 function withoutCards(all: Tree, isDataset: boolean, { leftOut }: Report): Tree {
   const tree = without(all, (path) => posix.basename(path) === CARD_SETTINGS, "card", leftOut);
   if (isDataset) return without(tree, isCardName, "card", leftOut);
-  const files = [...only(tree, (path) => !isProjectName(path)).values()];
-  const isData = holdsRecords(files) || (holdsOnlyText(files) && splitsByName(tree).size > 1);
+  const files = only(tree, (path) => !isProjectName(path));
+  const isData =
+    holdsRecords(files.values()) || (holdsOnlyText(files.values()) && splitsByName(tree).size > 1);
   if (!isData) return tree;
   return without(tree, (path) => isCardName(path) || isProjectName(path), "card", leftOut);
 }

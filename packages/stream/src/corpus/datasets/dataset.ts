@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { isProjectName, isSupportName } from "../files/file-kinds.ts";
-import type { FoundFile } from "../files/find-files.ts";
+import { annotate, type FoundFile } from "../files/find-files.ts";
 import type { Choice } from "../files/input-file.ts";
 import type { LeftOut, LeftOutKind } from "../files/left-out.ts";
 import { type Notice, note, warning } from "../files/notice.ts";
@@ -29,6 +29,12 @@ export interface Subset extends Partial<Omit<Config, "folder" | "splits">> {
   named?: Tree;
 }
 
+/** Some files of a folder, and what is left to choose inside those that are archives. */
+export interface Chosen {
+  files: FoundFile[];
+  inside: Choice;
+}
+
 /** Each of the splits of each of the subsets. */
 export function choicesOf({ subset, split }: Pick<ReadSettings, "subset" | "split">): Choice[] {
   return [subset].flat().flatMap((subset) => [split].flat().map((split) => ({ subset, split })));
@@ -51,7 +57,7 @@ export interface Report {
 }
 
 /** The files of the wanted subset and split. The rest of the tree is reported as left out. */
-export function choose(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): FoundFile[] {
+export function choose(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): Chosen {
   const { location, subsets } = dataset;
   report.datasets.push(dataset);
   const place = showLocation(location);
@@ -77,11 +83,8 @@ export function choose(dataset: Dataset, tree: Tree, wanted: Choice, report: Rep
   for (const file of tree.values()) {
     if (!chosen.has(file)) report.leftOut.add(file.location, strays.get(file) ?? reasonFor(file));
   }
-  return [...chosen].map((file) => ({
-    ...file,
-    declared,
-    choices: [{ subset: null, split: ALL }],
-  }));
+  const files = declared ? annotate([...chosen], () => ({ declared })) : [...chosen];
+  return { files, inside: { subset: null, split: ALL } };
 }
 
 function splitOf(

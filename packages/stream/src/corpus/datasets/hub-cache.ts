@@ -3,7 +3,7 @@
 import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 import { listNames } from "../files/show-names.ts";
-import { readMetadata, type Tree } from "./tree.ts";
+import { readMetadata, someName, type Tree } from "./tree.ts";
 
 const SNAPSHOT = /^snapshots\/([^/]+)\//;
 const CACHE_FOLDER = /^((?:.*\/)?datasets--[^/]+)\/snapshots\/[^/]+\//;
@@ -15,8 +15,8 @@ export function cacheFolderOf(path: string): string | undefined {
 
 /** The snapshot that `main` names, or the only one. Undefined if the folder is no such cache. */
 export async function snapshotOf(location: string, tree: Tree): Promise<string | undefined> {
+  if (someName(tree, (path) => !/^(blobs|refs|snapshots|trees)\//.test(path))) return undefined;
   const paths = [...tree.keys()];
-  if (!paths.every((path) => /^(blobs|refs|snapshots|trees)\//.test(path))) return undefined;
   const commits = [...new Set(paths.flatMap((path) => SNAPSHOT.exec(path)?.[1] ?? []))];
   const isCache = /[\\/]datasets--[^\\/]+$/.test(location) || paths.some(isBlob);
   if (commits.length === 0 || !isCache) return undefined;

@@ -5,7 +5,7 @@ import { corruptFile } from "../bytes/corrupt-file.ts";
 import type { FoundFile } from "../files/find-files.ts";
 import type { Config } from "./card.ts";
 import { isDataName, ofMainFormat } from "./data-files.ts";
-import { splitsOf } from "./split-names.ts";
+import { splitsAmong } from "./split-names.ts";
 import { only, readMetadata, subtree, type Tree } from "./tree.ts";
 
 /** The files of each split that has any here. */
@@ -14,11 +14,12 @@ export type Splits = Map<string, FoundFile[]>;
 /** Empty if no name tells a split. */
 export function splitsByName(tree: Tree): Splits {
   const splits: Splits = new Map();
-  const files = [...tree.values()];
-  for (const [index, split] of splitsOf([...tree.keys()]).entries()) {
+  const splitOf = splitsAmong(tree);
+  for (const [path, file] of tree) {
+    const split = splitOf(path);
     if (split === undefined) continue;
     if (!splits.has(split)) splits.set(split, []);
-    splits.get(split)?.push(files[index]);
+    splits.get(split)?.push(file);
   }
   return splits;
 }

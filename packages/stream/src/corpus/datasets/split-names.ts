@@ -2,6 +2,7 @@
 // dashes, dots, underscores, spaces or digits.
 
 import { posix } from "node:path";
+import { someName, type Tree } from "./tree.ts";
 
 const KEYWORDS = {
   train: "train|training",
@@ -20,28 +21,36 @@ export function usualName(split: string): string {
   return Object.entries(KEYWORDS).find(([, words]) => isIt(words))?.[0] ?? split;
 }
 
+type Convention = (path: string) => string | undefined;
+
 /** Ways to tell a path's split, in the order in which `datasets` tries them. */
-const CONVENTIONS: ((path: string) => string | undefined)[] = [
+const CONVENTIONS: Convention[] = [
   pushedSplit,
   (path) => path.split("/").slice(0, -1).map(splitIn).findLast(Boolean),
   (path) => splitIn(posix.basename(path)),
 ];
 
 /**
- * The split of each path. `datasets` stops at the first convention that any path follows. Here a
+ * Tells the split of each path. `datasets` stops at the first convention that any path follows. Here a
  * later one adds the splits that are still missing, so val.jsonl is found beside train/.
  */
-export function splitsOf(paths: string[]): (string | undefined)[] {
-  const hasShards = paths.some((path) => shardSplit(path) === "train");
-  let splits = paths.map((): string | undefined => undefined);
+export function splitsAmong(tree: Tree): Convention {
+  const hasShards = someName(tree, (path) => shardSplit(path) === "train");
+  const known = new Set<string>();
+  let splitOf: Convention = () => undefined;
   for (const convention of hasShards ? [...CONVENTIONS, shardSplit] : CONVENTIONS) {
-    const known = new Set(splits.map((split) => split && usualName(split)));
-    splits = splits.map((earlier, index) => {
-      const split = earlier ? undefined : convention(paths[index]);
-      return split && !known.has(usualName(split)) ? split : earlier;
-    });
+    const [earlier, taken] = [splitOf, new Set(known)];
+    const added: Convention = (path) => {
+      const split = convention(path);
+      return split && !taken.has(usualName(split)) ? split : undefined;
+    };
+    for (const path of tree.keys()) {
+      const split = earlier(path) ? undefined : added(path);
+      if (split) known.add(usualName(split));
+    }
+    if (known.size > taken.size) splitOf = (path) => earlier(path) ?? added(path);
   }
-  return splits;
+  return splitOf;
 }
 
 /** The split of a file that is named, and lies, as `push_to_hub` writes it. */

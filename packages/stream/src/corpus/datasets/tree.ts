@@ -17,7 +17,19 @@ export function subtree(tree: Tree, folder: string): Tree {
 }
 
 export function only(tree: Tree, isKept: (path: string) => boolean): Tree {
-  return new Map([...tree].filter(([path]) => isKept(path)));
+  let kept: Map<string, FoundFile> | undefined;
+  // Mostly all are kept, and the tree of a large folder is then not copied.
+  for (const path of tree.keys()) {
+    if (isKept(path)) continue;
+    kept ??= new Map(tree);
+    kept.delete(path);
+  }
+  return kept ?? tree;
+}
+
+export function someName(tree: Tree, test: (path: string) => unknown): boolean {
+  for (const path of tree.keys()) if (test(path)) return true;
+  return false;
 }
 
 /** Removes files, and reports them. */

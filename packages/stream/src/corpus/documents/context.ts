@@ -10,6 +10,8 @@ export interface ReadContext {
   tempDir?: string;
   /** What planning may hold. Default: no limit. */
   room?: Room;
+  /** Whether the run holds no object for each file, so that only planning needs room for them. */
+  staysPacked?: boolean;
   signal?: AbortSignal;
   say?(type: "note" | "warning", message: string, hint?: string): void;
 }

@@ -39,18 +39,21 @@ export function isSupportName(location: string): boolean {
 }
 
 /** Tells a dataset from a tree of documents or source code, whose READMEs and tests are text. */
-export function holdsRecords(files: readonly StoredFile[]): boolean {
-  const data = files.filter(
-    ({ location, size }) => size !== 0 && !isCardName(location) && !isProjectName(location),
-  );
-  const records = data.filter(({ location }) => RECORDS.test(location));
-  return records.length > 0 && 2 * records.length >= data.length;
+export function holdsRecords(files: Iterable<StoredFile>): boolean {
+  let [data, records] = [0, 0];
+  for (const { location, size } of files) {
+    if (size === 0 || isCardName(location) || isProjectName(location)) continue;
+    data++;
+    if (RECORDS.test(location)) records++;
+  }
+  return records > 0 && 2 * records >= data;
 }
 
-export function holdsOnlyText(files: readonly StoredFile[]): boolean {
-  return files.every(
-    ({ location }) => isCardName(location) || /\.(txt|text|raw|tokens)$/i.test(location),
-  );
+export function holdsOnlyText(files: Iterable<StoredFile>): boolean {
+  for (const { location } of files) {
+    if (!isCardName(location) && !/\.(txt|text|raw|tokens)$/i.test(location)) return false;
+  }
+  return true;
 }
 
 export const JSON_LINES_NAME: RegExp = /\.(jsonl|ndjson|jsonlines)$/i;

@@ -11,7 +11,7 @@ import {
   schemeOf,
   showLocation,
 } from "../../storage/location.ts";
-import type { StoredFile } from "../../storage/storage.ts";
+import type { ListOptions, StoredFile } from "../../storage/storage.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { isWebUrl } from "../../storage/web-location.ts";
 import { CARD_SETTINGS, isSystemName } from "./file-kinds.ts";
@@ -27,7 +27,7 @@ export interface Found {
 
 export interface FoundFile extends StoredFile {
   /** Whether the input or its pattern names this very file, and not just a folder above it. */
-  isNamed: boolean;
+  isNamed?: boolean;
   /** Whether it is the input itself, with no pattern. */
   isInput?: boolean;
   isInSourceTree?: boolean;
@@ -42,7 +42,7 @@ export interface Search {
   exclude: ReadonlySet<string>;
   leftOut: LeftOut;
   /** Asked whether to keep each file, and then to refuse the list if it did not keep them all. */
-  listed?: { keeps(): boolean; check(): void };
+  listed?: Pick<ListOptions, "keeps"> & { check(): void };
   signal?: AbortSignal;
 }
 
@@ -70,7 +70,7 @@ export async function findFiles(input: string, search: Search): Promise<Found> {
     return { root: folderOf(location), files: [{ ...files[0], isNamed: true, isInput: true }] };
   }
   if (files.length > 0 || (await storageFor(location).isFolder?.(location))) {
-    return { root: location, files: files.map((file) => ({ ...file, isNamed: false })) };
+    return { root: location, files };
   }
   if (isWebUrl(location)) {
     const hint = "check the URL; a web server has no folders or globs, so name each file";
@@ -95,19 +95,28 @@ async function findMatches(input: string, search: Search): Promise<Found> {
     if (matches(entry) || glob.leadsOn(pathBelow(root, entry))) return isUsers(entry, search);
     return isInMatch(entry) && isWalked(entry, search);
   });
-  const files = listed
-    .filter(({ location }) => location !== root)
-    .map((file) => ({ ...file, isNamed: matches(file.location) }))
-    .filter((file) => file.isNamed || isInMatch(file.location));
+  annotate(listed, (file) => ({ isNamed: matches(file.location) }));
+  const files = listed.filter(
+    ({ location, isNamed }) => location !== root && (isNamed || isInMatch(location)),
+  );
   if (files.length > 0 || search.leftOut.has("output")) return { root, files };
   throw notFound(`no file matches ${showLocation(input)}`, "check the pattern; ** spans folders");
+}
+
+/** Changes the files in place, since a copy of a listing may not fit beside it. */
+export function annotate(
+  files: FoundFile[],
+  facts: (file: FoundFile) => Partial<FoundFile>,
+): FoundFile[] {
+  for (const file of files) Object.assign(file, facts(file));
+  return files;
 }
 
 async function walk(
   location: string,
   { leftOut, listed, signal }: Search,
   wants: (entry: string) => boolean,
-): Promise<StoredFile[]> {
+): Promise<FoundFile[]> {
   const files = await storageFor(location).list(location, {
     keeps: listed?.keeps,
     skip: (entry) => !wants(entry),

@@ -78,8 +78,11 @@ export function isArchive({ details }: Pick<InputFile, "details">): boolean {
   return details?.wrappers?.some((name) => name === "tar" || name === "zip") ?? false;
 }
 
-export const storedBytesOf = (files: readonly { size: number }[]): number =>
-  files.reduce((sum, { size }) => sum + size, 0);
+export function storedBytesOf(files: Iterable<{ size: number }>): number {
+  let sum = 0;
+  for (const { size } of files) sum += size;
+  return sum;
+}
 
 /** Undefined for a pipe, and for a file that may be compressed. UTF-8 may be longer than another encoding. */
 export function mostTextIn(file: InputFile): number | undefined {

@@ -13,6 +13,12 @@ export const END: number = Number.MAX_SAFE_INTEGER;
 
 // A set of positions is a list of sorted ranges that neither overlap nor touch.
 
+/** One value for all the files that are covered whole. It must not be changed. */
+export const WHOLE: Range[] = [[0, END]];
+
+export const isWhole = (set: readonly Range[]): boolean =>
+  set.some(([start, end]) => start === 0 && end === END);
+
 export function unite(ranges: readonly Range[]): Range[] {
   const united: Range[] = [];
   for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {

@@ -1,7 +1,7 @@
 // In a tree of source code, a file that is one JSON object holds settings, and is source code too.
 
 import { JSON_LINES_NAME } from "./file-kinds.ts";
-import type { FoundFile } from "./find-files.ts";
+import { annotate, type FoundFile } from "./find-files.ts";
 
 const SOURCE_NAME =
   /\.([ch]|cc|[ch]pp|cs|css|dart|go|html|java|[cm]?[jt]sx?|kt|lua|php|py|rb|rs|scala|svelte|swift|vue)$/i;
@@ -31,7 +31,7 @@ export function isSourceTree(files: FoundFile[]): boolean {
 
 export function markSourceTree(files: FoundFile[]): FoundFile[] {
   if (!isSourceTree(files)) return files;
-  return files.map((file) => ({ ...file, isInSourceTree: true }));
+  return annotate(files, () => ({ isInSourceTree: true }));
 }
 
 /** Whether a file of such a tree that could not be read as records is to be read as text. */

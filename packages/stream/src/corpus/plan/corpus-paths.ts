@@ -1,19 +1,20 @@
 import { folderOf, isBelow, pathBelow, STDIN } from "../../storage/location.ts";
 import { type InputFile, isPipe } from "../files/input-file.ts";
+import type { PackedList } from "../files/packed-list.ts";
 import type { SurveyedFile } from "./survey-file.ts";
 
 /** The files of one input, and the folder that holds them. */
 export interface SurveyedInput {
   input: string;
   root: string;
-  files: SurveyedFile[];
+  files: PackedList<SurveyedFile>;
 }
 
 /** The top of a disk or bucket: `/`, `C:\` or `s3://bucket`. */
 const TOP = /^(?:[^/]+:\/\/[^/]*|[a-z]:\\|\/)/i;
 
 /** Names each file by its path from the deepest folder that holds the inputs on its disk. */
-export function withPaths(inputs: SurveyedInput[]): (InputFile & SurveyedFile)[] {
+export function withPaths(inputs: SurveyedInput[]): PackedList<InputFile & SurveyedFile>[] {
   const roots = new Map<string, string>();
   for (const { root, files } of inputs) {
     // Counts and pipes lie anywhere, and must not change the paths of the text beside them.
@@ -21,7 +22,7 @@ export function withPaths(inputs: SurveyedInput[]): (InputFile & SurveyedFile)[]
     roots.set(topOf(root), commonFolder(roots.get(topOf(root)) ?? root, root));
   }
   const taken = new Set<string>();
-  return inputs.flatMap(({ root, files }) => {
+  return inputs.map(({ root, files }) => {
     const common = roots.get(topOf(root));
     const base = common !== undefined && isBelow(common, root) ? common : root;
     return files.map((file) => {

@@ -3,21 +3,22 @@ import { showLocation } from "../../storage/location.ts";
 import { nameOfPath } from "../documents/field-path.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import type { InputFile } from "../files/input-file.ts";
+import type { PackedList } from "../files/packed-list.ts";
 import { showName } from "../files/show-names.ts";
 
 /** A line for the JSON files that are taken for source code. */
-export function settingsNotes(files: InputFile[], settings: ReadSettings): string[] {
+export function settingsNotes(files: PackedList<InputFile>, settings: ReadSettings): string[] {
   const asText = files.filter(
     ({ format, location }) => format === "text" && /\.json$/i.test(location),
   );
   if (settings.format !== null || asText.length === 0) return [];
   return [
-    `Reading ${firstAndOthers(asText[0].location, asText.length)} as source code, not as records`,
+    `Reading ${firstAndOthers(asText.get(0).location, asText.length)} as source code, not as records`,
   ];
 }
 
 /** One line for each text field that was detected. */
-export function fieldNotes(files: InputFile[], settings: ReadSettings): string[] {
+export function fieldNotes(files: PackedList<InputFile>, settings: ReadSettings): string[] {
   if (settings.field !== null) return [];
   const groups = new Map<string, { first: string; count: number }>();
   for (const { location, details } of files) {

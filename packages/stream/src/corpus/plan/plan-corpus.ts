@@ -1,18 +1,20 @@
 import { PairmillError } from "@pairmill/core";
 import { checkOptions, invalidOption } from "@pairmill/core/internal";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
+import { collectGarbage } from "../documents/collect-garbage.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type FoundFile, spellingsOf } from "../files/find-files.ts";
-import { isArchive } from "../files/input-file.ts";
+import { type InputFile, isArchive } from "../files/input-file.ts";
 import { LeftOut, type LeftOutKind } from "../files/left-out.ts";
 import { type Notice, note } from "../files/notice.ts";
+import { PackedList } from "../files/packed-list.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes, settingsNotes } from "./field-notes.ts";
-import { ListedFiles } from "./listed-files.ts";
+import { ListedFiles, MANY_FILES, releaseIfMany } from "./listed-files.ts";
 import { PLAN_OPTIONS } from "./options.ts";
-import type { Plan } from "./plan.ts";
+import type { Plan, Shard } from "./plan.ts";
 import { shardsOf } from "./shards.ts";
 import { type SurveyedFile, surveyFile } from "./survey-file.ts";
 
@@ -25,29 +27,46 @@ export async function planCorpus(
   settings: ReadSettings,
   options: ReadContext = {},
 ): Promise<Plan> {
-  const { signal } = options;
   const { shardSize } = checkOptions(PLAN_OPTIONS, options);
   if (inputs.length === 0) {
     throw invalidOption("no input was given", "name a file, a folder, a glob, or - for stdin");
   }
+  const { surveyed, notes, leftOut, listed } = await surveyInputs(inputs, settings, options);
+  await releaseIfMany(listed);
+  const plan = layOut(surveyed, shardSize);
+  await releaseIfMany(listed);
+  const fields = [fieldNotes, settingsNotes]
+    .flatMap((notesOn) => notesOn(plan.files, settings))
+    .map(note);
+  return { ...plan, notes: [...notes, ...fields, ...plan.notes, ...leftOut.notes()] };
+}
+
+async function surveyInputs(
+  inputs: readonly string[],
+  settings: ReadSettings,
+  options: ReadContext,
+): Promise<{ surveyed: SurveyedInput[]; notes: Notice[]; leftOut: LeftOut; listed: ListedFiles }> {
+  const { signal } = options;
   const exclude = new Set(options.exclude?.map(resolveLocation).flatMap(spellingsOf));
   const allLeftOut = new LeftOut();
   const surveyed: SurveyedInput[] = [];
   const seen = new Set<string>();
   const notes: Notice[] = [];
-  const listed = new ListedFiles(options.room);
+  const listed = new ListedFiles(options);
   let hasChoice = false;
   for (const input of inputs) {
     signal?.throwIfAborted();
     const leftOut = new LeftOut();
     const search = { exclude, leftOut, notes, datasets: [], signal, listed };
     const found = await corpusFiles(input, inputs.length === 1, settings, search);
-    const files: SurveyedFile[] = [];
+    await releaseIfMany(found.files);
+    const mayRepeat = inputs.length > 1 || found.files.some(({ target }) => target);
+    const files = new PackedList<SurveyedFile>();
     for await (const [{ location, target }, file] of surveyAll(found.files, settings, options)) {
       if (typeof file === "string") leftOut.add(location, file);
       else if (seen.has(target ?? location)) leftOut.add(location, "repeat");
       else {
-        seen.add(target ?? location);
+        if (mayRepeat) seen.add(target ?? location);
         files.push(file);
       }
     }
@@ -63,26 +82,24 @@ export async function planCorpus(
   }
   if (surveyed.length === 0) throw emptyInput(inputs[0], [], allLeftOut);
   if (!hasChoice) refuseChoice(settings);
-  const plan = layOut(surveyed, shardSize);
-  const fields = [fieldNotes, settingsNotes]
-    .flatMap((notesOn) => notesOn(plan.files, settings))
-    .map(note);
-  const ofFiles = surveyed.flatMap(({ files }) => files.flatMap((file) => file.notes ?? []));
-  return { ...plan, notes: [...notes, ...fields, ...ofFiles, ...allLeftOut.notes()] };
+  return { surveyed, notes, leftOut: allLeftOut, listed };
 }
 
-function layOut(surveyed: SurveyedInput[], shardSize: number): Omit<Plan, "notes"> {
-  const named = withPaths(surveyed);
-  // Groups and notes are for planning alone, and would weigh on every message to a thread.
-  const files = named.map(({ groups, notes, ...file }) => file);
-  const shards = named.flatMap((file, index) => shardsOf(file, index, shardSize, file.groups));
-  let taken = 0;
-  const inputs = surveyed.map(({ input, files: { length } }) => {
-    taken += length;
-    const texts = files.slice(taken - length, taken).filter(({ format }) => format !== "counts");
-    return { location: resolveLocation(input), paths: texts.map(({ path }) => path) };
+function layOut(surveyed: SurveyedInput[], shardSize: number): Plan {
+  const [files, shards] = [new PackedList<InputFile>(), new PackedList<Shard>()];
+  const allNotes: Notice[] = [];
+  const inputs = withPaths(surveyed).map((named, index) => {
+    const paths = new PackedList<string>();
+    // Groups and notes are for planning alone, and would weigh on every message to a thread.
+    for (const { groups, notes = [], ...file } of named) {
+      for (const shard of shardsOf(file, files.length, shardSize, groups)) shards.push(shard);
+      files.push(file);
+      allNotes.push(...notes);
+      if (file.format !== "counts") paths.push(file.path);
+    }
+    return { location: resolveLocation(surveyed[index].input), paths };
   });
-  return { files, shards, inputs };
+  return { files, shards, inputs, notes: allNotes };
 }
 
 /** In order, so that the first bad file is the one reported, whichever answers first. */
@@ -93,6 +110,7 @@ async function* surveyAll(
 ): AsyncGenerator<[FoundFile, SurveyedFile | LeftOutKind]> {
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     signal?.throwIfAborted();
+    if (files.length >= MANY_FILES) await collectGarbage();
     const group = files.slice(first, first + FILES_AT_ONCE);
     const share = room && { ...room, bytes: room.bytes / group.length };
     const results = await Promise.allSettled(

@@ -1,5 +1,6 @@
 import type { InputFile } from "../files/input-file.ts";
 import type { Notice } from "../files/notice.ts";
+import type { PackedList } from "../files/packed-list.ts";
 import type { Range } from "../files/ranges.ts";
 
 /** A unit of work. A file that cannot be seeked is one shard. */
@@ -13,11 +14,11 @@ export interface Shard {
 
 /** What to read. It depends on the inputs, the read settings and the shard size alone. */
 export interface Plan {
-  files: InputFile[];
+  files: PackedList<InputFile>;
   /** In file order, then range order. A file's ranges tile `[0, END]`. */
-  shards: Shard[];
+  shards: PackedList<Shard>;
   /** The `path`s of the text files that each of the named inputs added. */
-  inputs?: { location: string; paths: string[] }[];
+  inputs?: { location: string; paths: PackedList<string> }[];
   /** What the user should be told: a field that was detected, files that were left out. */
   notes: Notice[];
 }

@@ -8,6 +8,7 @@ import type { CorpusBatch, ReadNeeds } from "../documents/corpus-batch.ts";
 import { isObject } from "../documents/record-values.ts";
 import { limitsIn } from "../documents/room.ts";
 import { type InputFile, isPipe } from "../files/input-file.ts";
+import { PackedList } from "../files/packed-list.ts";
 import { showName } from "../files/show-names.ts";
 import { listFields } from "../formats/text-field.ts";
 import type { Plan, Shard } from "../plan/plan.ts";
@@ -40,14 +41,14 @@ export async function checkChoice(
   context: ReadContext,
 ): Promise<void> {
   if (files.length === 0 || files.some(isPipe)) return;
-  if (samplesAsRead(job) && files.length === 1 && isOneDocument(files[0], job.reading)) {
-    throw oneDocument(files[0]);
+  if (samplesAsRead(job) && files.length === 1 && isOneDocument(files.get(0), job.reading)) {
+    throw oneDocument(files.get(0));
   }
   const search = new FieldSearch(job);
   const hasFields = ({ format, details }: InputFile): boolean =>
     format !== "text" || details !== undefined;
   const candidates = shards.filter(
-    ({ file }) => hasFields(files[file]) && !isOneDocument(files[file], job.reading),
+    ({ file }) => hasFields(files.get(file)) && !isOneDocument(files.get(file), job.reading),
   );
   const mostBytes = SEARCH_BYTES / Math.min(candidates.length, SEARCH_SHARDS);
   const needs = { ...SEARCH_NEEDS, ...limitsIn(context.room), tempDir: context.tempDir };
@@ -57,7 +58,7 @@ export async function checkChoice(
     if (search.isOver) return;
     const end = Math.min(SEARCH_BYTES, bytes + Math.max(mostBytes, SEARCH_NEEDS.chunkBytes));
     for await (const batch of readRanges(
-      files[file],
+      files.get(file),
       [range],
       job.reading,
       needs,
@@ -89,7 +90,7 @@ export async function* checkPipe(
     search.look(batch);
     yield batch;
   }
-  if (search.documents > 0 && !search.isOver) throw search.failure([file], true);
+  if (search.documents > 0 && !search.isOver) throw search.failure(new PackedList([file]), true);
   if (search.documents === 1 && samplesAsRead(job)) throw oneDocument(file);
 }
 
@@ -112,10 +113,10 @@ function oneDocument({ location }: InputFile): PairmillError {
 }
 
 /** All the shards, in an order whose beginning is spread over the corpus. */
-function* spread(shards: Shard[]): Generator<Shard> {
+function* spread(shards: PackedList<Shard>): Generator<Shard> {
   const stride = Math.ceil(shards.length / SEARCH_SHARDS);
   for (let first = 0; first < stride; first++) {
-    for (let index = first; index < shards.length; index += stride) yield shards[index];
+    for (let index = first; index < shards.length; index += stride) yield shards.get(index);
   }
 }
 
@@ -142,8 +143,8 @@ class FieldSearch {
     this.documents += ends.length;
   }
 
-  failure(files: InputFile[], isComplete: boolean): PairmillError {
-    const subject = files.length === 1 ? showLocation(files[0].location) : "the inputs";
+  failure(files: PackedList<InputFile>, isComplete: boolean): PairmillError {
+    const subject = files.length === 1 ? showLocation(files.get(0).location) : "the inputs";
     const which = isComplete ? "no record" : `none of ${formatCount(this.documents)} records tried`;
     const fields = listFields([...this.#seen].map((name) => ({ path: [name], holdsText: false })));
     const problem = `${which} in ${subject} has the field ${showName(this.#missing[0])}`;

@@ -17,7 +17,7 @@ export async function checkNotEmpty(
 ): Promise<void> {
   const { words, bytes, skippedDocuments, filteredDocuments } = totalsOf(counted);
   const { files, inputs = [] } = plan;
-  const subject = files.length === 1 ? showLocation(files[0].location) : "the inputs";
+  const subject = files.length === 1 ? showLocation(files.get(0).location) : "the inputs";
   if (bytes === 0 && filteredDocuments > 0) {
     const { checkChoice } = await import("../../corpus/steps/check-choice.ts");
     await checkChoice(job, plan, { signal: run.signal, tempDir: run.resources.tempDir });
@@ -32,15 +32,24 @@ export async function checkNotEmpty(
     throw empty(`${subject} gave no words${why}`, hint);
   }
   if (job.steps) return;
-  const covers = counted.files.flatMap((file) => file.covers);
-  const withText = new Set(
-    covers.filter((cover) => cover.textBytes > 0).map((cover) => cover.path),
-  );
+  const textless = pathsWithoutText(counted);
   const idle = inputs.find(
-    ({ paths }) => paths.length > 0 && !paths.some((path) => withText.has(path)),
+    ({ paths }) => paths.length > 0 && paths.every((path) => textless.has(path)),
   );
   if (!idle) return;
   throw empty(`${showLocation(idle.location)} gave no text`, `leave it out; or ${CHECK_READING}`);
+}
+
+function pathsWithoutText({ files }: Counted): Set<string> {
+  const paths = new Set<string>();
+  for (const { covers } of files) {
+    for (const { path, textBytes } of covers) if (textBytes === 0) paths.add(path);
+  }
+  // Another part of the same file may have had text.
+  for (const { covers } of paths.size > 0 ? files : []) {
+    for (const { path, textBytes } of covers) if (textBytes > 0) paths.delete(path);
+  }
+  return paths;
 }
 
 const empty = (problem: string, hint: string): Error =>

@@ -1,3 +1,4 @@
+import { releaseIfMany } from "../../corpus/plan/listed-files.ts";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
 import { loadGiven } from "../counts/given-counts.ts";
@@ -27,6 +28,7 @@ export async function countInputs(
   }
   const counted = sumCounted(parts);
   if (!holdsOneShare(run.cluster)) await checkNotEmpty(counted, job, plan, run);
+  await releaseIfMany(plan.files);
   Object.assign(run.reporter.stats, totalsOf(counted));
   finish();
   return { ...counted, family: keyOf([job, named]) };
@@ -49,14 +51,12 @@ async function checkFirstRun(job: Job, plan: Plan, run: ClusterRun): Promise<voi
 /** Drops this machine's paths and file versions, so that every machine writes the same bytes. */
 function portable(files: CountsFile[], { steps }: Job, plan: Plan): CountsFile[] {
   const corpus = keyOf(plan.files.map((file) => [file.path, file.size]));
-  const paths = new Map(plan.files.map((file) => [file.location, file.path]));
   // A module is known by its hash, wherever it lies.
   const chosen = steps && { steps: keyOf(steps.map((step) => ({ ...step, url: null }))) };
   return files.map((file) => ({
     ...file,
-    covers: file.covers.map(({ location, version: _, ...cover }) => ({
+    covers: file.covers.map(({ location, version, ...cover }) => ({
       ...cover,
-      path: paths.get(location ?? "") ?? cover.path,
       corpus,
       ...chosen,
     })),

@@ -1,5 +1,6 @@
 import { sumTotals } from "../../corpus/documents/totals.ts";
 import { isPipe } from "../../corpus/files/input-file.ts";
+import { releaseIfMany } from "../../corpus/plan/listed-files.ts";
 import { type Plan, planBytes } from "../../corpus/plan/plan.ts";
 import { missingTasks, taskBytes } from "../../corpus/plan/tasks.ts";
 import { usesPaths } from "../../corpus/steps/step.ts";
@@ -79,6 +80,7 @@ async function tryToCount(
   const destination = { folder, durable: saved !== undefined, groupsFiles };
   onProgress(0);
   if (picking) await saved?.pick(plan, run, { ...picking, onRead: () => onProgress(0) });
+  await releaseIfMany(plan.files);
 
   const reused = saved?.files ?? [];
   const tasks = saved?.missing(plan) ?? missingTasks(plan);

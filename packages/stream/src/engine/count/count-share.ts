@@ -53,7 +53,7 @@ export async function countShare(
 /** Finds the ranges that a share has of the file that a coverage belongs to. */
 function rangesIn({ files, shards }: Plan, { words }: Job): (cover: Coverage) => Range[] {
   const indexOf = matcher(files, words);
-  const ranges = files.map((): Range[] => []);
+  const ranges = Array.from({ length: files.length }, (): Range[] => []);
   for (const { file, range } of shards) ranges[file].push(range);
   const united = ranges.map(unite);
   return (cover) => united[indexOf(cover)] ?? [];

@@ -1,10 +1,11 @@
 import type { PairmillError } from "@pairmill/core";
 import { splitNotices } from "@pairmill/core/internal";
+import type { PackedList } from "../../corpus/files/packed-list.ts";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
 import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
-import type { CountsFile } from "../counts/info.ts";
+import { type CountsFile, withPackedCovers } from "../counts/info.ts";
 import { readPass } from "../counts/pass-file.ts";
 import type { Job } from "../run/job.ts";
 import type { ResumableRun } from "../run/run.ts";
@@ -33,7 +34,7 @@ export interface Destination {
 export async function countTasks(
   job: Job,
   plan: Plan,
-  tasks: readonly Task[],
+  tasks: PackedList<Task>,
   destination: Destination,
   run: ResumableRun,
   onRead: (storedBytes: number) => void,
@@ -51,7 +52,7 @@ export async function countTasks(
     if (event.type === "read") onRead(event.storedBytes);
     else if (event.type === "notes") reporter.sayAll(event.notes);
     else if (event.type === "saved") {
-      files.push(event.file);
+      files.push(withPackedCovers(event.file));
       reporter.trace.mark("main", "saved");
     } else {
       reporter.say(
@@ -92,7 +93,8 @@ export async function countTasks(
       if (halt.signal.aborted) break;
       await fanOut(file, readForSteps(job, file, ranges, needs, halt.signal), threads).catch(fail);
     }
-    const scheduled = tasks.filter((task) => !layout.fannedOut.includes(task));
+    const done = new Set(layout.fannedOut.map(({ file }) => file.location));
+    const scheduled = done.size > 0 ? tasks.filter(({ file }) => !done.has(file.location)) : tasks;
     const schedule = new Schedule(scheduled, threads.length, resources.shardSize / 8);
     await Promise.all(
       threads.map(async (thread, index) => {

@@ -1,7 +1,9 @@
 // How one machine divides its threads and memory for counting. The estimator forecasts with it too.
+
 import { textPassBytes } from "@pairmill/core/internal";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { isPipe } from "../../corpus/files/input-file.ts";
+import type { PackedList } from "../../corpus/files/packed-list.ts";
 import { type Plan, planBytes } from "../../corpus/plan/plan.ts";
 import { type Task, taskBytes } from "../../corpus/plan/tasks.ts";
 import type { Job } from "../run/job.ts";
@@ -15,8 +17,8 @@ import {
 import type { Resources } from "../run/resources.ts";
 
 const MAX_GROUP_BYTES = 2 ** 30;
-/** For each input file: its entry in the counts files, as the main thread holds and copies it. */
-const COVERAGE_BYTES = 1024;
+/** For each input file: its place in the schedule, and its packed entry in the counts files. */
+const COVERAGE_BYTES = 64;
 
 export interface CountingLayout {
   threads: number;
@@ -41,20 +43,21 @@ export interface CountingLayout {
 export function layOutCounting(
   job: Job,
   plan: Plan,
-  tasks: readonly Task[],
+  tasks: PackedList<Task>,
   resources: Resources,
   { memory, baseBytes }: { memory: number; baseBytes: number },
 ): CountingLayout {
   const bytes = taskBytes(tasks);
   const streams = tasks.filter(({ file }) => file.length === null);
+  const pipeCount = streams.filter(({ file }) => isPipe(file)).length;
   // A compressed file holds several times its size in text.
-  const hasWorkers =
-    tasks.some(({ file }) => isPipe(file)) ||
-    resources.isWorthThreads(bytes + 3 * taskBytes(streams));
+  const hasWorkers = pipeCount > 0 || resources.isWorthThreads(bytes + 3 * taskBytes(streams));
   // A lone large stream would keep one thread busy long after the others have finished.
   const large = streams.filter((task) => task.bytes > bytes / resources.threads / 2);
-  const lone = hasWorkers && resources.threads > 1 && large.length === 1 ? large[0] : undefined;
-  const fannedOut = streams.filter((task) => task === lone || isPipe(task.file));
+  const lone = hasWorkers && resources.threads > 1 && large.length === 1 ? large.get(0) : undefined;
+  const fannedOut = [
+    ...streams.filter(({ file }) => file.location === lone?.file.location || isPipe(file)),
+  ];
   const forReading = readerBytes(tasks.map((task) => task.file));
   const forEncoding = job.pass ? textPassBytes(job.pass) : 0;
   const mainReaderBytes = fannedOut.length > 0 ? forReading : 0;
@@ -69,7 +72,6 @@ export function layOutCounting(
     roomBytes: 0,
     laterBytes: resources.laterBytes,
   };
-  const pipeCount = tasks.filter(({ file }) => isPipe(file)).length;
   const pipes = pipeCount === 0 ? "none" : pipeCount < tasks.length ? "some" : "all";
   const mostRoomBytes =
     pipes === "none" ? Math.max(0, memory - leastCountingMemory(wanted) - 1) : 0;

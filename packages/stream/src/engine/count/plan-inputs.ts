@@ -61,22 +61,29 @@ export async function planInputs(
 ): Promise<PlannedInputs> {
   const all = await planCorpus(inputs, reading, readContextOf(run));
   run.reporter.sayAll(all.notes);
-  const given = await openGiven(all.files.filter((file) => file.format === "counts"));
-  const files = all.files.filter((file) => file.format !== "counts");
-  const indexes = new Map(files.map((file, index) => [file, index]));
-  const shards = all.shards.map((shard) => ({
-    ...shard,
-    file: indexes.get(all.files[shard.file]) ?? -1,
-  }));
-  const sizes = new Set(given.binary.flatMap(({ covers }) => covers.map((cover) => cover.size)));
+  const counts = [...all.files.filter(({ format }) => format === "counts")];
+  const given = await openGiven(counts);
+  const plan = counts.length > 0 ? withoutCounts(all) : all;
+  const sizes = new Set(given.binary.flatMap(({ covers }) => [...covers].map(({ size }) => size)));
   const suspects = [];
-  for (const file of files.filter(({ size }) => sizes.has(size))) {
+  for (const file of plan.files.filter(({ size }) => sizes.has(size))) {
     const cover: Coverage = { ...(await emptyCoverage(file)), ranges: [[0, END]] };
     suspects.push({ location: file.location, covers: [cover] });
   }
   checkShares(given.binary, run);
   checkOverlaps([...given.binary, ...suspects]);
-  return { plan: { ...all, files, shards }, given, named: inputs.map(resolveLocation) };
+  return { plan, given, named: inputs.map(resolveLocation) };
+}
+
+function withoutCounts(plan: Plan): Plan {
+  const indexes = new Uint32Array(plan.files.length);
+  let kept = 0;
+  const files = plan.files.filter(({ format }, index) => {
+    indexes[index] = format === "counts" ? kept : kept++;
+    return format !== "counts";
+  });
+  const shards = plan.shards.map((shard) => ({ ...shard, file: indexes[shard.file] }));
+  return { ...plan, files, shards };
 }
 
 /** Refuses what cannot be done to counts files: other word settings, steps, or a rank's share. */

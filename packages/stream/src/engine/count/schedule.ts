@@ -1,3 +1,4 @@
+import type { PackedList } from "../../corpus/files/packed-list.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
 
 /** Small tasks go to a thread together, up to this many. */
@@ -8,17 +9,19 @@ const MAX_TASKS = 64;
  * distant ones. A thread whose queue is empty steals the second half of the longest one.
  */
 export class Schedule {
-  readonly #tasks: readonly Task[];
+  readonly #tasks: PackedList<Task>;
   /** The bytes of the tasks before each one. */
-  readonly #before = [0];
+  readonly #before: Float64Array;
   readonly #queues: { next: number; end: number }[];
   readonly #bytesAtOnce: number;
 
-  constructor(tasks: readonly Task[], threads: number, bytesAtOnce: number) {
+  constructor(tasks: PackedList<Task>, threads: number, bytesAtOnce: number) {
     this.#tasks = tasks;
     this.#bytesAtOnce = bytesAtOnce;
-    for (const [i, task] of tasks.entries())
-      this.#before.push(this.#before[i] + Math.max(1, task.bytes));
+    this.#before = new Float64Array(tasks.length + 1);
+    let index = 0;
+    for (const { bytes } of tasks)
+      this.#before[index + 1] = this.#before[index++] + Math.max(1, bytes);
     const bound = (thread: number): number =>
       this.#indexAt((this.#before[tasks.length] * thread) / threads, 0, tasks.length);
     this.#queues = Array.from({ length: threads }, (_, i) => ({

@@ -1,3 +1,4 @@
+import { keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
 import type { CountsFile } from "./info.ts";
 import { groupsOf, type MergeTarget, mergeGroups } from "./merge-groups.ts";
@@ -16,7 +17,7 @@ export async function compact(
 ): Promise<CountsFile[]> {
   const byInputs = new Map<string, CountsFile[]>();
   for (const file of files) {
-    const inputs = JSON.stringify(file.covers.map((cover) => cover.location ?? cover.path));
+    const inputs = keyOf(file.covers.map((cover) => cover.location ?? cover.path));
     byInputs.set(inputs, [...(byInputs.get(inputs) ?? []), file]);
   }
   const groups = [...byInputs.values()].flatMap((alike) => {

@@ -6,7 +6,7 @@ import type { Phase } from "../run/events.ts";
 import { type Job, keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
 import { readBlocks } from "./counts-file.ts";
-import type { CountsFile } from "./info.ts";
+import { type CountsFile, withoutCovers } from "./info.ts";
 import { bytesOf, FAN_IN, groupsOf, mergeGroups } from "./merge-groups.ts";
 
 /** Text that was counted, and how to read it again. */
@@ -66,15 +66,14 @@ export async function openSum(
   return { counts: addCounts(files.map((file) => readBlocks(file, onRead))), bytes };
 }
 
-/** Merges files as a tree into temporary ones, which have no coverage, until at most `most` are left. */
+/** Merges files as a tree into temporary ones, until at most `most` are left. It drops their coverage. */
 export async function fewerFiles(
   given: CountsFile[],
   most: number,
   phase: Phase | undefined,
   run: LocalRun,
 ): Promise<CountsFile[]> {
-  if (given.length <= most) return given;
-  let files = given.map((file): CountsFile => ({ ...file, covers: [] }));
+  let files = given.map(withoutCovers);
   const originals = new Set(files);
   while (files.length > most) {
     const replaces = (file: CountsFile): boolean => !originals.has(file);

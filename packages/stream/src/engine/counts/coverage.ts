@@ -1,39 +1,37 @@
 // How the coverage of saved counts files relates to a run's inputs, and to each other.
+
 import type { WordSettings } from "@pairmill/core/internal";
 import type { InputFile } from "../../corpus/files/input-file.ts";
-import { END } from "../../corpus/files/ranges.ts";
+import type { PackedList } from "../../corpus/files/packed-list.ts";
+import { isWhole } from "../../corpus/files/ranges.ts";
 import { nameOf } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { type CountsFile, type Coverage, layoutOf } from "./info.ts";
 
 /** Finds the index of the input that a coverage belongs to; -1 if it has changed or is absent. */
 export function matcher(
-  inputs: readonly InputFile[],
+  inputs: PackedList<InputFile>,
   words: WordSettings,
   byPath = false,
 ): (cover: Coverage) => number {
-  const indexesBy = (layout: (file: InputFile) => string): Map<string, number> =>
-    new Map(
-      inputs.map((file, index) => {
-        const where =
-          file.fingerprint === undefined
-            ? [file.location, file.version]
-            : [file.path, file.fingerprint];
-        return [JSON.stringify([...where, file.size, layout(file)]), index];
-      }),
-    );
-  const indexes = indexesBy((file) => layoutOf(file, words));
-  // A whole file's counts are the same wherever it may be cut.
-  const wholeIndexes = words.regex ? indexesBy((file) => layoutOf(file)) : undefined;
+  let indexes: Map<string, number> | undefined;
+  const knownAs = (file: InputFile): string =>
+    file.fingerprint === undefined ? file.location : file.path;
   return (cover) => {
-    const where =
+    indexes ??= inputs.reduce((map, file, index) => map.set(knownAs(file), index), new Map());
+    const index = indexes.get(cover.location ?? cover.path);
+    if (index === undefined) return -1;
+    const file = inputs.get(index);
+    const isSame =
       cover.location === undefined
-        ? [cover.path, cover.fingerprint]
-        : [cover.location, cover.version];
-    const key = JSON.stringify([...where, cover.size, cover.layout]);
-    const isWhole = cover.ranges.some(([start, end]) => start === 0 && end === END);
-    const index = indexes.get(key) ?? (isWhole ? wholeIndexes?.get(key) : undefined) ?? -1;
-    return byPath && inputs[index]?.path !== cover.path ? -1 : index;
+        ? file.fingerprint === cover.fingerprint
+        : file.fingerprint === undefined && file.version === cover.version;
+    if (!isSame || file.size !== cover.size || (byPath && file.path !== cover.path)) return -1;
+    // A whole file's counts are the same wherever it may be cut.
+    const isLaidOut =
+      cover.layout === layoutOf(file, words) ||
+      (isWhole(cover.ranges) && cover.layout === layoutOf(file));
+    return isLaidOut ? index : -1;
   };
 }
 

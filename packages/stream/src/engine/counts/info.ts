@@ -4,6 +4,7 @@ import type { TextTotals } from "../../corpus/documents/totals.ts";
 import { sumTotals } from "../../corpus/documents/totals.ts";
 import { fingerprintOf } from "../../corpus/files/fingerprint.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
+import { PackedList } from "../../corpus/files/packed-list.ts";
 import type { Range } from "../../corpus/files/ranges.ts";
 import { unite } from "../../corpus/files/ranges.ts";
 import { keyOf } from "../run/job.ts";
@@ -38,7 +39,8 @@ export interface CountsInfo {
   words: WordSettings | null;
   /** Absent if they are all plain special tokens. */
   tokens?: TokenUses;
-  covers: Coverage[];
+  /** An array where it goes to another thread, and packed where many are held. */
+  covers: Coverage[] | PackedList<Coverage>;
   totals: TextTotals;
   distinctWords: number;
   /** Present while it holds the shares of some ranks of a launch, and not of all. */
@@ -52,6 +54,13 @@ export interface CountsFile extends CountsInfo {
   blockBytes: number;
   checksum: number;
 }
+
+export function withPackedCovers(file: CountsFile): CountsFile {
+  return { ...file, covers: new PackedList(file.covers) };
+}
+
+/** For a thread that needs only the words. */
+export const withoutCovers = (file: CountsFile): CountsFile => ({ ...file, covers: [] });
 
 /** With `words`, the layout of ranges. In the first release, a regex's never ended inside a document. */
 export function layoutOf({ format, length, details }: InputFile, words?: WordSettings): string {
@@ -102,7 +111,7 @@ export function joinInfo(files: readonly CountsInfo[]): Omit<CountsInfo, "distin
   const shares = joinShares(files.flatMap((file) => file.shares ?? []));
   return {
     words: files.find((file) => file.words)?.words ?? null,
-    covers: joinCovers(files.flatMap((file) => file.covers)),
+    covers: joinCovers(files.flatMap((file) => [...file.covers])),
     totals: sumTotals(files),
     ...(shares.length > 0 && { shares }),
   };

@@ -1,9 +1,11 @@
 // The counts files of one job in a checkpoint. They are immutable and there is no index, so any
 // number of runs may write here: a reader picks files that do not overlap, and counts the rest.
+
 import { PairmillError } from "@pairmill/core";
 import type { WordSettings } from "@pairmill/core/internal";
 import { sumTotals, type TextTotals } from "../../corpus/documents/totals.ts";
-import { overlap, type Range, unite } from "../../corpus/files/ranges.ts";
+import { PackedList } from "../../corpus/files/packed-list.ts";
+import { isWhole, overlap, type Range, unite, WHOLE } from "../../corpus/files/ranges.ts";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import { missingTasks, type Task } from "../../corpus/plan/tasks.ts";
 import { usesPaths } from "../../corpus/steps/step.ts";
@@ -15,7 +17,7 @@ import type { LocalRun } from "../run/run.ts";
 import { checkOverlaps } from "./agreement.ts";
 import { openCounts, readBlocks, readCountsInfo } from "./counts-file.ts";
 import { bestFirst, isOutdated, matcher } from "./coverage.ts";
-import type { CountsFile } from "./info.ts";
+import { type CountsFile, type Coverage, withPackedCovers } from "./info.ts";
 import { SAVED_NAME } from "./locations.ts";
 import { FAN_IN, groupsOf, mergeGroups } from "./merge-groups.ts";
 
@@ -70,7 +72,7 @@ export class JobCounts {
     const keyIn = ({ location }: CountsFile): string => nameOf(folderOf(location));
     const jobs = [...new Set(files.map(keyIn))].map((key) => {
       const own = files.filter((file) => keyIn(file) === key);
-      const covers = own.flatMap((file) => file.covers);
+      const covers = own.flatMap((file) => [...file.covers]);
       const inputs = [...new Set(covers.map(({ location, path }) => location ?? path))].sort();
       return { key, words: own[0].words, fileCount: own.length, inputs, totals: sumTotals(own) };
     });
@@ -111,13 +113,13 @@ export class JobCounts {
       if (!SAVED_NAME.test(nameOf(location))) continue;
       const file =
         this.#opened.get(location) ??
-        (await openCounts(stored).catch((error) => skip(location, error)));
+        (await openCounts(stored).then(withPackedCovers, (error) => skip(location, error)));
       if (!file || filter?.(file) === false) continue;
       if (file.covers.every((cover) => indexOf(cover) >= 0)) candidates.push(file);
       else if (prune && (await isOutdated(file))) await remove(location);
     }
 
-    const covered = plan.files.map((): Range[] => []);
+    const covered = new Array<Range[]>(plan.files.length).fill([]);
     [this.files, this.#covered] = [[], covered];
     for (const file of bestFirst(candidates)) {
       if (file.covers.some((cover) => overlap(cover.ranges, covered[indexOf(cover)]))) {
@@ -132,16 +134,20 @@ export class JobCounts {
         continue;
       }
       this.#opened.set(file.location, file);
-      this.files.push(file);
+      const covers = new PackedList<Coverage>();
+      this.files.push({ ...file, covers });
       for (const cover of file.covers) {
         const index = indexOf(cover);
-        covered[index] = unite([...covered[index], ...cover.ranges]);
+        // An earlier run may have known the file by its path from another folder.
+        covers.push({ ...cover, path: plan.files.get(index).path });
+        const ranges = unite([...covered[index], ...cover.ranges]);
+        covered[index] = isWhole(ranges) ? WHOLE : ranges;
       }
     }
   }
 
   /** What the picked files leave uncovered of that plan, or of some of its shards. */
-  missing(plan: Plan): Task[] {
+  missing(plan: Plan): PackedList<Task> {
     return missingTasks(plan, this.#covered);
   }
 

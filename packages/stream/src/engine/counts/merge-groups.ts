@@ -4,7 +4,7 @@ import { mostThreads } from "../run/machine.ts";
 import { MAIN_GROWTH_BYTES, THREAD_BYTES } from "../run/memory.ts";
 import type { LocalRun } from "../run/run.ts";
 import { startThread } from "../threads/thread.ts";
-import type { CountsFile } from "./info.ts";
+import { type CountsFile, withPackedCovers } from "./info.ts";
 import { newCountsLocation } from "./locations.ts";
 import { mergingService } from "./merging-thread.ts";
 
@@ -58,7 +58,9 @@ export async function mergeGroups(
     await Promise.all(
       threads.map(async (thread) => {
         for (let group = queue.shift(); group; group = queue.shift()) {
-          merged.push(await thread.call("merge", group, newCountsLocation(target.folder, run.id)));
+          const sent = group.map((file) => ({ ...file, covers: [...file.covers] }));
+          const sum = await thread.call("merge", sent, newCountsLocation(target.folder, run.id));
+          merged.push(withPackedCovers(sum));
           // Without the right to delete, they only take up space: the merged file covers them.
           for (const { location } of group.filter(target.replaces))
             await storageFor(location)

@@ -124,7 +124,7 @@ async function* workOf(
     taskBytes = 0;
   }
   for (const { file: index, range, bytes } of plan.shards) {
-    const file = plan.files[index];
+    const file = plan.files.get(index);
     if (file.length === null) {
       yield* flush();
       for await (const batch of readForSteps(job, file, [range], needs, run.signal)) {

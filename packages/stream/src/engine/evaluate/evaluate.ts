@@ -74,7 +74,7 @@ export async function evaluateOpened(
 ): Promise<Evaluation> {
   const { allowSpecial = false, by = null, byFile = false, parallel } = options;
   const { reporter } = run;
-  const files = corpora.flatMap(([, { plan }]) => plan.files);
+  const files = corpora.flatMap(([, { plan }]) => [...plan.files]);
   checkComparison(tokenizers.length, corpora.length, files.some(isPipe), options);
   const total = files.some(isPipe) ? null : tokenizers.length * storedBytesOf(files);
   let done = 0;

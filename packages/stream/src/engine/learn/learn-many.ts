@@ -4,6 +4,7 @@
 import { Tokenizer } from "@pairmill/core";
 import { startSize, type TrainSettings } from "@pairmill/core/internal";
 import type { Counted } from "../counts/counted.ts";
+import { withoutCovers } from "../counts/info.ts";
 import type { SavedMerges } from "../run/checkpoint.ts";
 import { learningPeakBytes, THREAD_BYTES } from "../run/memory.ts";
 import type { ResumableRun } from "../run/run.ts";
@@ -118,7 +119,8 @@ async function learnOnThread(
     checkpointEvery: run.checkpointMs / 1000,
     tempDir: await run.resources.tempFolder(),
   };
-  const setup = { counted, settings, options, saved: known.merges ?? loaded, stop };
+  const words = { ...counted, files: counted.files.map(withoutCovers), texts: [] };
+  const setup = { counted: words, settings, options, saved: known.merges ?? loaded, stop };
   const thread = run.reporter.trace.watch(
     `training ${run.reporter.node}`,
     startThread(trainingService, setup, onEvent, "worker"),

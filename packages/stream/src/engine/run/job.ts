@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import type { TextPassSize, WordSettings } from "@pairmill/core/internal";
 import { type ReadOptions, readSettings } from "../../corpus/documents/options.ts";
+import { PackedList } from "../../corpus/files/packed-list.ts";
 import { type ChooseOptions, stepsOf } from "../../corpus/steps/options.ts";
 import type { DocumentJob } from "../../corpus/steps/read-job.ts";
 
@@ -27,10 +28,28 @@ export function jobOf(options: ReadOptions & ChooseOptions, words: WordSettings)
  * that is off leaves the keys of existing checkpoints as they are.
  */
 export function keyOf(value: unknown): string {
-  const canonical = JSON.stringify(value, (_name, member: unknown) => {
-    if (typeof member !== "object" || member === null || Array.isArray(member)) return member;
-    const entries = Object.entries(member).filter(([, inner]) => inner !== null);
-    return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
-  return createHash("sha256").update(canonical).digest("hex").slice(0, 24);
+  const hash = createHash("sha256");
+  writeJson(value, hash);
+  return hash.digest("hex").slice(0, 24);
+}
+
+/** Writes lists an item at a time, as the text of a packed one may not fit in memory. */
+function writeJson(value: unknown, hash: Hash): void {
+  const isPacked = (list: unknown): list is PackedList<unknown> => list instanceof PackedList;
+  if (!isPacked(value) && !(Array.isArray(value) && value.some(isPacked))) {
+    hash.update(JSON.stringify(value, sortedMembers) ?? "null");
+    return;
+  }
+  let before = "[";
+  for (const item of value) {
+    writeJson(item, hash.update(before));
+    before = ",";
+  }
+  hash.update(before === "[" ? "[]" : "]");
+}
+
+function sortedMembers(_name: string, member: unknown): unknown {
+  if (typeof member !== "object" || member === null || Array.isArray(member)) return member;
+  const entries = Object.entries(member).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

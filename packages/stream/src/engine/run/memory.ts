@@ -1,5 +1,6 @@
 // The memory model of a whole process. `memory` divides a budget by it, and the estimator
 // forecasts with it. The learner's own share is `learningBytes`, in core.
+
 import { PairmillError } from "@pairmill/core";
 import {
   formatBytes,
@@ -12,6 +13,7 @@ import {
 } from "@pairmill/core/internal";
 import { memoryHint, RECORD_COPIES, type Room } from "../../corpus/documents/room.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
+import type { PackedList } from "../../corpus/files/packed-list.ts";
 
 const MiB = 2 ** 20;
 
@@ -39,7 +41,7 @@ const WORD_CACHE_BYTES = 72 * MiB;
 const MIN_PLANNING_BYTES = 16 * MiB;
 
 /** What a thread needs to read the most demanding of these files. */
-export function readerBytes(files: readonly InputFile[]): number {
+export function readerBytes(files: PackedList<InputFile>): number {
   const isPlain = (file: InputFile): boolean => file.format === "text" && file.length !== null;
   return files.reduce(
     (most, file) => Math.max(most, file.readerBytes ?? (isPlain(file) ? 0 : USUAL_READER_BYTES)),

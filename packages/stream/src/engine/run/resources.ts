@@ -27,6 +27,8 @@ export class Resources {
   laterBytes = 0;
   /** The least room for each reader, which rises when one has run out of it. */
   roomBytes = 0;
+  /** See `ReadContext`. */
+  staysPacked = false;
   #tempFolder: Promise<string> | undefined;
 
   constructor(limits: Limits) {

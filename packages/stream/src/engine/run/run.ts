@@ -26,12 +26,13 @@ export interface ResumableRun extends LocalRun {
 }
 
 export function readContextOf({ resources, reporter, exclude, signal }: LocalRun): ReadContext {
-  const { shardSize, tempDir } = resources;
+  const { shardSize, tempDir, staysPacked } = resources;
   const room = resources.room();
   return {
     shardSize,
     tempDir,
     room,
+    staysPacked,
     exclude,
     signal,
     say: (...message) => reporter.say(...message),

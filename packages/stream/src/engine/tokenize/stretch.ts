@@ -34,7 +34,7 @@ function cursorAfter({ job, plan }: Corpus, storedBytes: number): Cursor {
     if (before >= storedBytes) {
       if (position === 0) return { file, position, ends: 0 };
       // The document that is open here, or else the next one, goes to the rank before.
-      if (!isOneDocument(plan.files[file], job.reading)) return { file, position, ends: 1 };
+      if (!isOneDocument(plan.files.get(file), job.reading)) return { file, position, ends: 1 };
     }
     before += bytes;
   }

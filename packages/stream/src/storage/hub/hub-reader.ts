@@ -92,7 +92,7 @@ async function filesBelow(hub: HubPath, options: ListOptions): Promise<TreeEntry
         entry.type === "file" &&
         !skippedFolderOf(`${hub.root}/${entry.path}`) &&
         isWanted(entry) &&
-        (options.keeps?.() ?? true),
+        (options.keeps?.({ location: `${hub.root}/${entry.path}` }) ?? true),
     );
   }
   const files = [wanted.filter(({ type }) => type === "file")];

@@ -1,11 +1,4 @@
-import {
-  type Dirent,
-  type PathLike,
-  readdirSync,
-  realpathSync,
-  type Stats,
-  statSync,
-} from "node:fs";
+import { lstatSync, type PathLike, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { threadPacer } from "@pairmill/core/internal";
 import { compareLocations, isBelow } from "../location.ts";
@@ -44,18 +37,21 @@ async function walk(
   const realPrefix = join(ancestors[ancestors.length - 1], sep);
   for (const entry of ifExists(folder, entriesOf) ?? []) {
     if (threadPacer.isDue) await threadPacer.pause(options.signal);
-    const name = decodeName(entry.name);
-    const location = prefix + name;
+    const name = decodeName(Buffer.from(entry, "latin1"));
+    const location = joined(prefix, name);
     if (options.skip?.(location)) continue;
-    const stats = ifExists(location, statsOf);
+    const own = ifExists(location, (path) => lstatSync(path));
+    const isLink = own?.isSymbolicLink();
+    const stats = isLink ? ifExists(location, statsOf) : own;
     if (!stats) {
       // Anything else was deleted a moment ago, as happens in a folder with several writers.
-      if (entry.isSymbolicLink()) options.onUnreadable?.(location, "broken link");
+      if (isLink) options.onUnreadable?.(location, "broken link");
       continue;
     }
-    const target = entry.isSymbolicLink() ? targetOf(location) : realPrefix + name;
+    const target = isLink ? targetOf(location) : joined(realPrefix, name);
     if (stats.isFile()) {
-      if (options.keeps?.() ?? true) files.push(storedFile(location, target, stats));
+      const file = storedFile(location, target, stats);
+      if (options.keeps?.(file) ?? true) files.push(file);
     } else if (!stats.isDirectory()) options.onUnreadable?.(location, "special");
     else if (isLoop(target, ancestors)) options.onUnreadable?.(location, "link loop");
     else await walk(location, [...ancestors, target], files, options);
@@ -70,8 +66,9 @@ function statsOf(path: PathLike): Stats {
   return statSync(path);
 }
 
-function entriesOf(folder: PathLike): Dirent<Buffer>[] {
-  return readdirSync(folder, { withFileTypes: true, encoding: "buffer" });
+/** Latin-1 keeps the bytes of a name, in a tenth of the memory that a Buffer takes. */
+function entriesOf(folder: PathLike): string[] {
+  return readdirSync(folder, "latin1");
 }
 
 /** The path with its symbolic links resolved, if it exists. */
@@ -95,5 +92,10 @@ function storedFile(location: string, target: string, stats: Stats): StoredFile 
 }
 
 export function versionOf({ mtimeMs, ctimeMs }: Stats): string {
-  return `${mtimeMs}:${ctimeMs}`;
+  return joined(mtimeMs, ":", ctimeMs);
+}
+
+/** `+` would keep the parts as strings of their own, which doubles the size of a listing. */
+function joined(...parts: (string | number)[]): string {
+  return parts.join("");
 }

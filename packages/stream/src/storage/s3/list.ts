@@ -67,7 +67,7 @@ async function filesBelow(object: S3Object, options: ListOptions): Promise<Store
       const { location } = file;
       skipped = skippedFolderOf(location);
       if (skipped || location.endsWith("/") || options.skip?.(location)) continue;
-      if (options.keeps?.() === false) continue;
+      if (options.keeps?.(file) === false) continue;
       files.set(location, file);
     }
     if (page.next === undefined) from = undefined;

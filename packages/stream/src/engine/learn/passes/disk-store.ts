@@ -1,4 +1,5 @@
 import { formatBytes, type Pass, type RuleSettings, type WordStore } from "@pairmill/core/internal";
+import { collectGarbage } from "../../../corpus/documents/collect-garbage.ts";
 import type { LocalRun } from "../../run/run.ts";
 import type { Tokens } from "../learning-budget.ts";
 import { type Parts, removeParts, writeParts } from "./parts.ts";
@@ -25,6 +26,7 @@ export function diskStore(context: PassContext, run: LocalRun): WordStore {
   let isNoted = false;
 
   async function* makePass(pass: Pass, parts: Parts): AsyncGenerator<Uint8Array> {
+    await collectGarbage();
     const threads = budget.forPass(parts);
     if (!isNoted) notePasses(parts, budget.neededBytes(parts), run);
     isNoted = true;
@@ -34,6 +36,7 @@ export function diskStore(context: PassContext, run: LocalRun): WordStore {
   return async (words, encodedAt) => {
     const folder = await resources.tempFolder();
     const files = await writeParts(words, folder, resources.shardSize / PARTS_PER_SHARD);
+    await collectGarbage();
     const parts = { files, encodedAt };
     return {
       get fill() {
