@@ -2,7 +2,7 @@ import { PairmillError } from "@pairmill/core";
 import { showLocation } from "../../storage/location.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { isProjectName, isSupportName } from "../files/file-kinds.ts";
-import { annotate, type FoundFile } from "../files/find-files.ts";
+import { annotate, type FoundFile, type Search } from "../files/find-files.ts";
 import type { Choice } from "../files/input-file.ts";
 import type { LeftOut, LeftOutKind } from "../files/left-out.ts";
 import { type Notice, note, warning } from "../files/notice.ts";
@@ -48,17 +48,22 @@ export function asksNothing({ subset, split }: Choice): boolean {
   return subset === null && [null, "train", ALL].includes(split);
 }
 
+/** For each file: its entries in the sets that sort a dataset into splits, and in the notes. */
+const CHOOSING_BYTES = 300;
+
 /** Where the choice of files is reported. */
 export interface Report {
   leftOut: LeftOut;
   notes: Notice[];
   /** Each is added before its files are chosen, which may fail. */
   datasets: Dataset[];
+  listed?: Search["listed"];
 }
 
 /** The files of the wanted subset and split. The rest of the tree is reported as left out. */
 export function choose(dataset: Dataset, tree: Tree, wanted: Choice, report: Report): Chosen {
   const { location, subsets } = dataset;
+  report.listed?.check(CHOOSING_BYTES * tree.size);
   report.datasets.push(dataset);
   const place = showLocation(location);
   const subset = subsets.find((each) => isChosen(each, subsets, wanted.subset));

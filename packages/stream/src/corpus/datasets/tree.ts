@@ -4,7 +4,13 @@ import type { FoundFile } from "../files/find-files.ts";
 import type { LeftOut, LeftOutKind } from "../files/left-out.ts";
 
 /** Files by their paths below some folder, with `/`. */
-export type Tree = ReadonlyMap<string, FoundFile>;
+export interface Tree extends Iterable<[path: string, file: FoundFile]> {
+  readonly size: number;
+  has(path: string): boolean;
+  get(path: string): FoundFile | undefined;
+  keys(): Iterable<string>;
+  values(): Iterable<FoundFile>;
+}
 
 /** The largest cards, with thousands of configs, are a few megabytes. */
 export const MAX_METADATA_BYTES: number = 16 * 1024 * 1024;
@@ -16,15 +22,22 @@ export function subtree(tree: Tree, folder: string): Tree {
   return new Map(inside.map(([path, file]) => [path.slice(prefix.length), file]));
 }
 
+/** A view, since the tree of a large folder is too large to copy. */
 export function only(tree: Tree, isKept: (path: string) => boolean): Tree {
-  let kept: Map<string, FoundFile> | undefined;
-  // Mostly all are kept, and the tree of a large folder is then not copied.
-  for (const path of tree.keys()) {
-    if (isKept(path)) continue;
-    kept ??= new Map(tree);
-    kept.delete(path);
+  function* each<Value>(pick: (path: string, file: FoundFile) => Value): Generator<Value> {
+    for (const [path, file] of tree) if (isKept(path)) yield pick(path, file);
   }
-  return kept ?? tree;
+  let size = 0;
+  for (const path of tree.keys()) if (isKept(path)) size++;
+  if (size === tree.size) return tree;
+  return {
+    size,
+    has: (path) => tree.has(path) && isKept(path),
+    get: (path) => (isKept(path) ? tree.get(path) : undefined),
+    keys: () => each((path) => path),
+    values: () => each((_, file) => file),
+    [Symbol.iterator]: () => each((path, file): [string, FoundFile] => [path, file]),
+  };
 }
 
 export function someName(tree: Tree, test: (path: string) => unknown): boolean {

@@ -42,7 +42,7 @@ export interface Search {
   exclude: ReadonlySet<string>;
   leftOut: LeftOut;
   /** Asked whether to keep each file, and then to refuse the list if it did not keep them all. */
-  listed?: Pick<ListOptions, "keeps"> & { check(): void };
+  listed?: Pick<ListOptions, "keeps"> & { check(moreBytes?: number): void };
   signal?: AbortSignal;
 }
 

@@ -1,7 +1,9 @@
 import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 
 /** Enough neighbours to compress well, and few enough that to unpack them for one costs little. */
-const BLOCK_ITEMS = 128;
+const BLOCK_ITEMS = 256;
+/** Each call to zlib leaves its last chunk behind until a full collection, so chunks are small. */
+const ZLIB = { level: constants.Z_BEST_SPEED, chunkSize: 4096 };
 
 /**
  * A list of JSON values that keeps all but its last few compressed. Neighbouring files differ in a few
@@ -25,7 +27,7 @@ export class PackedList<Item> implements Iterable<Item> {
 
   push(item: Item): void {
     if (this.#rest.push(item) < BLOCK_ITEMS) return;
-    const packed = deflateRawSync(JSON.stringify(this.#rest), { level: constants.Z_BEST_SPEED });
+    const packed = deflateRawSync(JSON.stringify(this.#rest), ZLIB);
     this.#blocks.push(packed.toString("latin1"));
     this.#rest = [];
   }
@@ -85,7 +87,7 @@ export class PackedList<Item> implements Iterable<Item> {
   #itemsOf(block: number): Item[] {
     if (block === this.#blocks.length) return this.#rest;
     if (this.#unpacked?.block !== block) {
-      const json = inflateRawSync(Buffer.from(this.#blocks[block], "latin1"));
+      const json = inflateRawSync(Buffer.from(this.#blocks[block], "latin1"), ZLIB);
       this.#unpacked = { block, items: JSON.parse(json.toString()) };
     }
     return this.#unpacked.items;

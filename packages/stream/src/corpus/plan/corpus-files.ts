@@ -6,6 +6,7 @@ import type { ReadSettings } from "../documents/options.ts";
 import { isSystemName } from "../files/file-kinds.ts";
 import { type Found, findFiles, type Search } from "../files/find-files.ts";
 import { markSourceTree } from "../files/source-tree.ts";
+import { releaseIfMany } from "./listed-files.ts";
 
 interface CorpusFiles extends Found {
   /** Whether the input names one file, and not a folder or a glob. */
@@ -23,6 +24,7 @@ export async function corpusFiles(
   const [first] = found.files;
   const isFile = first?.isInput === true;
   if (!isFile) {
+    await releaseIfMany(found.files);
     const files = await datasetFiles(found, choicesOf(settings), search);
     return { ...found, isFile, files: markSourceTree(files) };
   }

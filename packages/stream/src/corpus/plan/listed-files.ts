@@ -32,10 +32,10 @@ export class ListedFiles {
     return this.#bytes <= (this.#room?.bytes ?? Number.POSITIVE_INFINITY);
   };
 
-  /** Throws unless every file was kept. */
-  check(): void {
+  /** Throws unless every file was kept, and there is room for this much more for a while. */
+  check(moreBytes = 0): void {
     const subject = `the list of ${formatCount(this.length)} files`;
-    charge(this.#room, this.#bytes, subject, "pack them into tar or JSON Lines files");
+    charge(this.#room, this.#bytes + moreBytes, subject, "pack them into tar or JSON Lines files");
   }
 }
 
