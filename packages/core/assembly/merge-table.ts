@@ -1,7 +1,7 @@
 // The merges, as an open-addressed table of 16-byte slots: the pair (u64, left id in the high
 // half), the rank plus one (u32, 0 in an empty slot), and the resulting id (u32).
 
-import { allocate } from "./heap";
+import { allocateTouched } from "./heap";
 
 let slots: usize = 0;
 let slotShift: u64 = 0;
@@ -11,7 +11,7 @@ let mergeCount: u32 = 0;
 /** Starts an empty list with room for `count` merges. */
 export function reserveMerges(count: u32): void {
   const bits = 32 - clz<u32>(count * 3 + 1);
-  slots = allocate(16 << bits);
+  slots = allocateTouched(16 << bits);
   slotShift = 64 - bits;
   slotMask = (16 << bits) - 1;
   mergeCount = 0;

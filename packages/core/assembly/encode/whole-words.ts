@@ -3,7 +3,7 @@
 // An open-addressed table of 16-byte slots: the low half of the word's hash, its id, its length
 // (0 in an empty slot) and the address of its bytes.
 
-import { allocate } from "../heap";
+import { allocateTouched } from "../heap";
 import { hashOf, keyOf, sameBytes } from "./keys";
 
 let slots: usize = 0;
@@ -12,7 +12,7 @@ let slotMask: usize = 0;
 
 export function reserveWholeWords(count: u32): void {
   const bits = 32 - clz<u32>(count * 2 + 1);
-  slots = allocate(16 << bits);
+  slots = allocateTouched(16 << bits);
   slotShift = 64 - bits;
   slotMask = (16 << bits) - 1;
 }

@@ -4,7 +4,7 @@ import { idsByToken, type JsonObject, type Model } from "../tokenizer/model.ts";
 import { classNamed, classOfModel } from "./classes.ts";
 import { configFor, contentOf, withAddedTokens } from "./config.ts";
 import { objectAt, parseObject } from "./fields.ts";
-import { addedTokenEntry, readAddedTokens } from "./vocabulary.ts";
+import { addedTokenEntry, readAddedTokens, type TokenIds } from "./vocabulary.ts";
 
 export interface Companions {
   /** tokenizer_config.json, with the chat templates of the folder in it. */
@@ -47,7 +47,7 @@ export function mergedConfig({ config, specialTokensMap, modelConfig }: Companio
 export function withConfiguredTokens(
   model: Model,
   { addedTokens = {} }: Companions,
-  ids?: Map<string, number>,
+  ids?: TokenIds,
 ): Model {
   const { config } = model;
   const entries = new Map(model.added.map((token) => [token.content, addedTokenEntry(token)]));

@@ -23,7 +23,14 @@ import {
   withGenericClass,
 } from "./config.ts";
 import { inexpressible, parseObject, quote, unsupported } from "./fields.ts";
-import { quoteAll, readMerges, readVocab, refuseSharedIds, vocabText } from "./vocabulary.ts";
+import {
+  quoteAll,
+  readMerges,
+  readVocab,
+  refuseSharedIds,
+  type TokenIds,
+  vocabText,
+} from "./vocabulary.ts";
 
 const FORMAT = "GPT-2's files";
 const GENERIC_CLASSES = /^(PreTrainedTokenizer|TokenizersBackend)/;
@@ -61,7 +68,7 @@ export function readGpt2(
 function classOfFiles(
   companions: Companions,
   { pattern, regex }: Splitting,
-  ids: ReadonlyMap<string, number>,
+  ids: TokenIds,
 ): { known: TokenizerClass; words: StoredPipeline; config: JsonObject } {
   const given = (pattern ?? regex) === undefined ? undefined : wordSettings({ pattern, regex });
   const config = mergedConfig(companions);

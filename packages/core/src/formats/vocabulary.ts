@@ -3,19 +3,44 @@ import { PairmillError } from "../error.ts";
 import type { AddedToken, JsonObject, Model } from "../tokenizer/model.ts";
 import { malformed, objectAt, placeToken, quote, textAt } from "./fields.ts";
 
-export function readVocab(vocab: JsonObject): {
-  tokens: Model["tokens"];
-  ids: Map<string, number>;
-} {
-  const tokens: Model["tokens"] = [];
-  const ids = new Map<string, number>();
-  for (const token of Object.keys(vocab)) {
-    const id = vocab[token];
-    placeToken(tokens, token, id);
-    ids.set(token, id as number);
+export type TokenIds = Pick<Map<string, number>, "get" | "has" | "size"> & {
+  set(token: string, id: number): void;
+};
+
+/** Looks tokens up in a parsed vocabulary, since a Map of them takes half as long to build as to parse it. */
+class VocabIds implements TokenIds {
+  size: number;
+  readonly #vocab: JsonObject;
+  /** The vocabulary may be the caller's own object, and so is not changed. */
+  readonly #added = new Map<string, number>();
+
+  constructor(vocab: JsonObject, size: number) {
+    this.#vocab = vocab;
+    this.size = size;
   }
-  if (ids.size === 0) throw malformed("the vocabulary is empty");
-  return { tokens, ids };
+
+  get(token: string): number | undefined {
+    // Nothing that an object inherits is a number.
+    const id = this.#vocab[token];
+    return typeof id === "number" ? id : this.#added.get(token);
+  }
+
+  has(token: string): boolean {
+    return this.get(token) !== undefined;
+  }
+
+  set(token: string, id: number): void {
+    if (!this.has(token)) this.size++;
+    this.#added.set(token, id);
+  }
+}
+
+export function readVocab(vocab: JsonObject): { tokens: Model["tokens"]; ids: TokenIds } {
+  const tokens: Model["tokens"] = [];
+  const names = Object.keys(vocab);
+  for (const token of names) placeToken(tokens, token, vocab[token]);
+  if (names.length === 0) throw malformed("the vocabulary is empty");
+  return { tokens, ids: new VocabIds(vocab, names.length) };
 }
 
 /** Each merge is `"left right"` or `["left", "right"]`. The right part loses its subword prefix. */
@@ -63,7 +88,7 @@ function isJoined(token: string | undefined, left: string, right: string): boole
 export function readAddedTokens(
   entries: unknown[],
   tokens: Model["tokens"],
-  ids: Map<string, number>,
+  ids: TokenIds,
 ): AddedToken[] {
   const added = new Map<string, AddedToken>();
   let nextId = ids.size;

@@ -1,8 +1,8 @@
 import type { Vocabulary } from "../vocabulary.ts";
 
-const FIRST_PAIRS_PER_TOKEN = 2;
+const FIRST_PAIRS_PER_TOKEN = 1;
 /** More pairs than this for each merge that is left would seldom save a pass. */
-const MAX_PAIRS_PER_MERGE = 3;
+const MAX_PAIRS_PER_MERGE = 5;
 const SPARE_PAIRS = 1000;
 const TARGET_FILL = 0.8;
 const MAX_GROWTH = 4;

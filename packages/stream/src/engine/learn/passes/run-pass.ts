@@ -10,7 +10,7 @@ import { type Parts, removeParts } from "./parts.ts";
 import { passService } from "./pass-thread.ts";
 
 /** More files than this are first added up on other threads, which give their memory back. */
-const MAX_FILES_HERE = 4;
+const MAX_FILES_HERE = 8;
 
 /**
  * Counts pairs or fragments on as many threads as the budget allows, and yields their sum. It leaves
