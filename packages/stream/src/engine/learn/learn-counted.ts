@@ -6,7 +6,6 @@ import {
   startSize,
   type TrainSettings,
 } from "@pairmill/core/internal";
-import { collectGarbageNow } from "../../corpus/documents/collect-garbage.ts";
 import type { ClusterRun } from "../count/cluster.ts";
 import { type Counted, openSum } from "../counts/counted.ts";
 import type { SavedMerges } from "../run/checkpoint.ts";
@@ -16,9 +15,6 @@ import { MergesLog } from "./merges-log.ts";
 import { diskStore } from "./passes/disk-store.ts";
 import { withRemoteThreads } from "./remote-threads.ts";
 import { tokenizerOfMerges } from "./tokenizer-of-merges.ts";
-
-/** The text of a tokenizer this large would raise the peak, if the learner's memory were still held. */
-const MANY_MERGES = 100_000;
 
 /** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
 export async function learnCounted(
@@ -31,7 +27,6 @@ export async function learnCounted(
     const { addSuperwords } = await import("./superwords/add-superwords.ts");
     result = await addSuperwords(result, counted, settings, run);
   }
-  if (result.merges.length >= 2 * MANY_MERGES) await collectGarbageNow();
   return tokenizerOfMerges(result, counted, settings, run);
 }
 
