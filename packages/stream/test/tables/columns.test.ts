@@ -104,6 +104,27 @@ test.each(["damaged-footer.arrow", "damaged-batch.arrow"])("%s is refused", asyn
   await expect(read(fixture(name))).rejects.toMatchObject({ code: "CORRUPT_FILE" });
 });
 
+// pyarrow refuses each of these, which would otherwise give fewer documents.
+test.each([
+  ["stream-view-zstd.arrow", 13128],
+  ["stream-dictionary.arrow", 2468],
+  ["file-dictionary.arrow", 31104],
+  ["null-struct.parquet", 1409],
+  ["zstd.parquet", 2352],
+])("%s is refused with bit %i flipped", async (name, bit) => {
+  const bytes = readFileSync(fixture(name));
+  bytes[bit >> 3] ^= 1 << (bit & 7);
+  const path = join(scratchFolder({ [name]: bytes }), name);
+  await expect(read(path)).rejects.toMatchObject({ code: "CORRUPT_FILE" });
+});
+
+test("the list of an Arrow file's batches is charged to the room", async () => {
+  const room = { bytes: 1000, fixedBytes: 0, perByte: 1 };
+  await expect(unpackedPlan([fixture("stream.arrow")], readSettings(), { room })).rejects.toThrow(
+    "the list of its batches needs",
+  );
+});
+
 test.each(["parquet", "arrow"])("bad bytes in %s follow --on-error", async (format) => {
   const path = fixture(`bad-bytes.${format}`);
   await expect(read(path)).rejects.toThrow(`bad-bytes.${format}, row 2: some bytes are not valid`);

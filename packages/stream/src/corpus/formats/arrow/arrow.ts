@@ -26,8 +26,8 @@ interface Column extends Field {
 const TEXT_TYPES = [...STRINGS, ...VIEWS, Type.Null];
 const VALUES_AT_ONCE = 1024;
 
-export const reader: Reader = tableReader("Arrow", async (file): Promise<Table<Column>> => {
-  const { schema, batches } = await readContents(file);
+export const reader: Reader = tableReader("Arrow", async (file, room): Promise<Table<Column>> => {
+  const { schema, batches } = await readContents(file, room);
   const fields = fieldsOf(schema.fields, { path: [], indices: [] });
   const types = schema.fields.map((field) => field.type);
   // A damaged batch may claim to have no rows, and would then never be looked at.

@@ -1,5 +1,5 @@
 import { PairmillError } from "@pairmill/core";
-import type { Schema } from "@uwdata/flechette";
+import type { DataType, Schema } from "@uwdata/flechette";
 import { decodeBlocks } from "@uwdata/flechette/src/decode/block.js";
 import { decodeDictionaryBatch } from "@uwdata/flechette/src/decode/dictionary-batch.js";
 import { decodeRecordBatch } from "@uwdata/flechette/src/decode/record-batch.js";
@@ -12,6 +12,7 @@ import {
   readUint8,
 } from "@uwdata/flechette/src/util/read.js";
 import { showLocation } from "../../../storage/location.ts";
+import { charge, type Room } from "../../documents/room.ts";
 import { FileWindow } from "../table/file-window.ts";
 import { joinedFiles, type TableFile, unsupported } from "../table/table-file.ts";
 
@@ -50,6 +51,8 @@ const CONTINUATION = -1;
 const ALIGNMENT = 8;
 const AHEAD_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 256 * 1024 * 1024;
+/** The memory that the description of a batch takes, for each byte of its header. */
+const HEADER_GROWTH = 12;
 
 type Version = Parameters<typeof decodeSchema>[2];
 
@@ -61,12 +64,20 @@ interface Message {
   end: number;
 }
 
-export async function readContents(file: TableFile): Promise<Contents> {
+export async function readContents(file: TableFile, room: Room | undefined): Promise<Contents> {
   const window = new FileWindow(file);
   const batches: StoredBatch[] = [];
   let dictionaries = new Map<number, StoredBatch[]>();
 
+  let heldBytes = 0;
+
   function add(message: Message | undefined): void {
+    heldBytes += HEADER_GROWTH * (message?.header[0].length ?? 0);
+    if (message && room && heldBytes > room.bytes) {
+      // The batches that follow are probably like those so far.
+      const subject = `${showLocation(file.name)}: the list of its batches`;
+      charge(room, (heldBytes * file.size) / message.end, subject, "write it with larger batches");
+    }
     if (message?.kind === KIND.batch) {
       batches.push(batchOf(decodeRecordBatch(...message.header), message, dictionaries));
     } else if (message?.kind === KIND.dictionary) {
@@ -87,10 +98,20 @@ export async function readContents(file: TableFile): Promise<Contents> {
       const hint = "write it again on a little-endian machine, or as Parquet";
       throw unsupported(file, "is big-endian", hint);
     }
+    // A batch that was damaged into such a dictionary would be lost, or a column's texts would.
+    const declared = new Set(schema.fields.flatMap(({ type }) => dictionaryIds(type)));
+    if (![...dictionaries.keys()].every((id) => declared.has(id))) {
+      throw new Error("a dictionary belongs to no column");
+    }
     return { schema, batches };
   } finally {
     window.release();
   }
+}
+
+function dictionaryIds(type: DataType): number[] {
+  if ("dictionary" in type) return [type.id, ...dictionaryIds(type.dictionary)];
+  return "children" in type ? type.children.flatMap((child) => dictionaryIds(child.type)) : [];
 }
 
 type Add = (message: Message | undefined) => void;

@@ -6,6 +6,7 @@ import {
   parquetMetadata,
   parquetSchema,
 } from "hyparquet";
+import { getMaxDefinitionLevel } from "hyparquet/src/schema.js";
 import { showLocation } from "../../../storage/location.ts";
 import { copyBytes } from "../../bytes/stored-bytes.ts";
 import type { RowGroup } from "../../documents/reader.ts";
@@ -68,7 +69,19 @@ export async function readFooter(file: TableFile, room: Room | undefined): Promi
   // Some writers leave the total at 0.
   if (metadata.num_rows > rows) throw new Error("rows are missing from its row groups");
   await refuseJoined(file, size - length - describedBytes(metadata));
-  return { columns: columnsOf(parquetSchema(metadata)), groups };
+  const columns = columnsOf(parquetSchema(metadata));
+  checkHistograms(metadata, columns);
+  return { columns, groups };
+}
+
+/** Damage to the schema may change which level means null. Recent writers count the values of each. */
+function checkHistograms({ row_groups: [group] }: FileMetaData, columns: Column[]): void {
+  for (const { index, trail } of columns.flatMap(({ leaves }) => leaves)) {
+    const counts = group?.columns[index]?.meta_data?.size_statistics?.definition_level_histogram;
+    if (counts?.length && counts.length !== getMaxDefinitionLevel(trail) + 1) {
+      throw new Error("a column has other levels than the schema says");
+    }
+  }
 }
 
 export function encrypted(file: TableFile): Error {

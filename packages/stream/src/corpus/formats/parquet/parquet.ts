@@ -136,6 +136,7 @@ async function* eachPage<T>(
 /** A row's definition level says whether it has a value, or else which of `nulls` it is. */
 function withNulls({ values, definitionLevels }: DecodedPage, nulls: unknown[]): unknown[] {
   if (nulls.length === 0) return Array.from<unknown>(values);
+  checkLevels(definitionLevels, nulls.length, values.length);
   let next = 0;
   return Array.from(definitionLevels, (level) =>
     level < nulls.length ? nulls[level] : values[next++],
