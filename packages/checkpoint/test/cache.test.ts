@@ -56,6 +56,17 @@ test("another vocabulary size reads no text, and learns only what is new", async
   expect(saved(".merges")).toHaveLength(1);
 });
 
+test("a corpus of more files than a plan holds unpacked is reused, but for what changed", async () => {
+  const { corpus, run } = await trained();
+  for (let i = 0; i < 700; i++) writeFileSync(join(corpus, `small-${i}.txt`), prose(i, 200));
+  const { bytes } = await run();
+  expect(await run()).toMatchObject({ bytesReused: bytes });
+  writeFileSync(join(corpus, "small-350.txt"), "another text");
+  const { bytesReused } = await run();
+  expect(bytesReused).toBeGreaterThan(bytes / 2);
+  expect(bytesReused).toBeLessThan(bytes);
+});
+
 test("other learning settings reuse the counts alone", async () => {
   const { run, first } = await trained();
   expect(await run({ maxTokenBytes: 2 })).toMatchObject({
