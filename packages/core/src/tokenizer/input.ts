@@ -15,6 +15,15 @@ export function batchOf(text: string | Uint8Array): Batch {
   return oneDocument(typeof text === "string" ? encodeUtf8(text) : checked(text));
 }
 
+const scratch = new Uint8Array(1 << 18);
+const encoder = new TextEncoder();
+
+/** The same, valid until the next call. A short string is then not measured first, nor allocated for. */
+export function borrowedBatchOf(text: string | Uint8Array): Batch {
+  if (typeof text !== "string" || 3 * text.length > scratch.length) return batchOf(text);
+  return oneDocument(scratch.subarray(0, encoder.encodeInto(text, scratch).written));
+}
+
 function checked(bytes: Uint8Array): Uint8Array {
   if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
     throw invalidOption(

@@ -16,7 +16,7 @@ import type { Roles } from "../words/settings.ts";
 import { isBasic } from "./basic.ts";
 import { type Decoding, decodingOf, type Stream } from "./decoding.ts";
 import { Encoder } from "./encoder.ts";
-import { batchOf } from "./input.ts";
+import { borrowedBatchOf } from "./input.ts";
 import type { EncodedBatch } from "./kernel.ts";
 import { idsByToken, type Model } from "./model.ts";
 import { type EncodingWithOffsets, encodeWithOffsets, toStringIndexes } from "./offsets.ts";
@@ -138,13 +138,13 @@ export class Tokenizer {
 
   /** The ids of a text. Bytes must be UTF-8; half a surrogate pair in a string is U+FFFD. */
   encode(text: string | Uint8Array, options?: EncodeOptions): Uint32Array {
-    const { ids } = encodeBatch(this, batchOf(text), options);
+    const { ids } = encodeBatch(this, borrowedBatchOf(text), options);
     return options?.postProcess ? fillTemplate(this.#postProcessing, ids, (id) => id) : ids;
   }
 
   /** How many ids `encode` would give, without keeping them. */
   count(text: string | Uint8Array, options: EncodeOptions = {}): number {
-    const count = this.#encoder.count(batchOf(text), options.allowSpecial ?? false);
+    const count = this.#encoder.count(borrowedBatchOf(text), options.allowSpecial ?? false);
     return options.postProcess ? filledLength(this.#postProcessing, count) : count;
   }
 
@@ -154,7 +154,7 @@ export class Tokenizer {
    * The tokens that the post-processor adds have no width, and are at 0.
    */
   encodeWithOffsets(text: string | Uint8Array, options: EncodeOptions = {}): EncodingWithOffsets {
-    const { bytes } = batchOf(text);
+    const { bytes } = borrowedBatchOf(text);
     const processing = options.postProcess ? this.#postProcessing : undefined;
     const encoding = encodeWithOffsets(this.#model, this.#encoder, bytes, {
       allowSpecial: options.allowSpecial ?? false,

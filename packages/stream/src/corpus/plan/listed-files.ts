@@ -1,6 +1,6 @@
 import { formatCount } from "@pairmill/core";
 import type { StoredFile } from "../../storage/storage.ts";
-import { collectGarbageNow } from "../documents/collect-garbage.ts";
+import { collectGarbage, collectGarbageNow } from "../documents/collect-garbage.ts";
 import type { ReadContext } from "../documents/context.ts";
 import { charge, type Room } from "../documents/room.ts";
 
@@ -11,7 +11,7 @@ const TARGET_BYTES = 100;
 /** For each file, in a run that unpacks the plan or the counts' coverage; with the garbage. */
 const UNPACKED_BYTES = 4096;
 /** Fewer files leave less garbage than the main thread's allowance. */
-export const MANY_FILES: number = 2 ** 14;
+const MANY_FILES = 2 ** 14;
 
 /** Charges the list of a corpus's files as it grows. */
 export class ListedFiles {
@@ -42,4 +42,9 @@ export class ListedFiles {
 /** To follow a step that held something for each file, so that the next has that memory. */
 export async function releaseIfMany(files: { length: number }): Promise<void> {
   if (files.length >= MANY_FILES) await collectGarbageNow();
+}
+
+/** To call often during a step that makes garbage for each file. */
+export async function tidyIfMany(files: { length: number }): Promise<void> {
+  if (files.length >= MANY_FILES) await collectGarbage();
 }

@@ -1,7 +1,6 @@
 import { PairmillError } from "@pairmill/core";
 import { checkOptions, invalidOption } from "@pairmill/core/internal";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
-import { collectGarbage } from "../documents/collect-garbage.ts";
 import type { ReadContext } from "../documents/context.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type FoundFile, spellingsOf } from "../files/find-files.ts";
@@ -12,7 +11,7 @@ import { PackedList } from "../files/packed-list.ts";
 import { corpusFiles, refuseChoice } from "./corpus-files.ts";
 import { type SurveyedInput, withPaths } from "./corpus-paths.ts";
 import { fieldNotes, settingsNotes } from "./field-notes.ts";
-import { ListedFiles, MANY_FILES, releaseIfMany } from "./listed-files.ts";
+import { ListedFiles, releaseIfMany, tidyIfMany } from "./listed-files.ts";
 import { PLAN_OPTIONS } from "./options.ts";
 import type { Plan, Shard } from "./plan.ts";
 import { shardsOf } from "./shards.ts";
@@ -110,7 +109,7 @@ async function* surveyAll(
 ): AsyncGenerator<[FoundFile, SurveyedFile | LeftOutKind]> {
   for (let first = 0; first < files.length; first += FILES_AT_ONCE) {
     signal?.throwIfAborted();
-    if (files.length >= MANY_FILES) await collectGarbage();
+    await tidyIfMany(files);
     const group = files.slice(first, first + FILES_AT_ONCE);
     const share = room && { ...room, bytes: room.bytes / group.length };
     const results = await Promise.allSettled(

@@ -1,4 +1,4 @@
-import { releaseIfMany } from "../../corpus/plan/listed-files.ts";
+import { releaseIfMany, tidyIfMany } from "../../corpus/plan/listed-files.ts";
 import type { Plan } from "../../corpus/plan/plan.ts";
 import { type Counted, sumCounted, totalsOf } from "../counts/counted.ts";
 import { loadGiven } from "../counts/given-counts.ts";
@@ -24,7 +24,7 @@ export async function countInputs(
     if (job.steps) await checkFirstRun(job, plan, run);
     const text = await (run.cluster?.count(job, plan, run) ?? countPlan(job, plan, run));
     const texts = [{ job, plan, bytes: totalsOf(text).bytes, weight: 1 }];
-    parts.push({ ...text, files: portable(text.files, job, plan), texts });
+    parts.push({ ...text, files: await portable(text.files, job, plan), texts });
   }
   const counted = sumCounted(parts);
   if (!holdsOneShare(run.cluster)) await checkNotEmpty(counted, job, plan, run);
@@ -49,16 +49,19 @@ async function checkFirstRun(job: Job, plan: Plan, run: ClusterRun): Promise<voi
 }
 
 /** Drops this machine's paths and file versions, so that every machine writes the same bytes. */
-function portable(files: CountsFile[], { steps }: Job, plan: Plan): CountsFile[] {
+async function portable(files: CountsFile[], { steps }: Job, plan: Plan): Promise<CountsFile[]> {
   const corpus = keyOf(plan.files.map((file) => [file.path, file.size]));
   // A module is known by its hash, wherever it lies.
   const chosen = steps && { steps: keyOf(steps.map((step) => ({ ...step, url: null }))) };
-  return files.map((file) => ({
-    ...file,
-    covers: file.covers.map(({ location, version, ...cover }) => ({
+  const portableFiles: CountsFile[] = [];
+  for (const file of files) {
+    await tidyIfMany(plan.files);
+    const covers = file.covers.map(({ location, version, ...cover }) => ({
       ...cover,
       corpus,
       ...chosen,
-    })),
-  }));
+    }));
+    portableFiles.push({ ...file, covers });
+  }
+  return portableFiles;
 }
