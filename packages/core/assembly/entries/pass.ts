@@ -3,7 +3,7 @@
 import { startDrain } from "../count/drain";
 import { peakBytes } from "../count/table";
 import { allocate } from "../heap";
-import { NO_ID, readIds, writeId } from "../learn/spelling";
+import { idBytes, NO_ID, readIds, readShortIds, writeId, writeShortIds } from "../learn/spelling";
 import { addKey, flushKeys } from "../pass/keys";
 import { mergeRuns } from "../pass/merge-runs";
 import { addToFilter, findRuns, newFilter } from "../pass/pair-filter";
@@ -19,6 +19,8 @@ export { reserveSymbols, setSymbol } from "../learn/spelling";
 
 /** The most that a byte of a block grows to, when unknown characters split its word into many. */
 const ENCODED_BYTES: u32 = 6;
+/** How far vectors are written past the last id. */
+const OVERRUN_BYTES: u32 = 32;
 /** Follows each word's ids. */
 const WORD_END: u32 = 0xfffffffe;
 
@@ -57,10 +59,10 @@ export function reserveBlock(bytes: u32): usize {
   if (bytes > capacity) {
     capacity = bytes + (bytes >> 1);
     block = allocate(capacity);
-    ids = allocate(capacity << 2);
+    ids = allocate((capacity << 2) + OVERRUN_BYTES);
     weights = allocate(capacity << 2);
     bounds = allocate(capacity << 2);
-    encoded = allocate(capacity * ENCODED_BYTES);
+    encoded = allocate(capacity * ENCODED_BYTES + OVERRUN_BYTES);
   }
   return block;
 }
@@ -86,7 +88,8 @@ export function addBlock(bytes: u32): u32 {
   let weight = weights;
   // Each run of two or more known tokens is a word of its own.
   for (let start = ids, at = start; start < end; start = at += 4) {
-    while (load<i32>(at) >= 0) at += 4;
+    while (i32x4.bitmask(v128.load(at)) === 0) at += 16;
+    at += ctz(i32x4.bitmask(v128.load(at))) << 2;
     if (at - start >= 8) addWord(start, at, load<u64>(weight));
     if (load<u32>(at) !== NO_ID) weight += 8;
   }
@@ -96,11 +99,13 @@ export function addBlock(bytes: u32): u32 {
 
 /** Returns the end of their ids. */
 function readWords(bytes: u32): usize {
+  const isShort = idBytes === 2;
   let end = ids;
   for (let at = block, weight = weights; at < block + bytes; at = skipVarint(at), weight += 8) {
     const word = skipVarint(at);
     at = word + <u32>readVarint(at);
-    end += readIds(word, at, end) << 2;
+    if (isShort) readShortIds(word, at, end);
+    end += isShort ? (at - word) << 1 : readIds(word, at, end) << 2;
     store<u32>(end, WORD_END);
     end += 4;
     store<u64>(weight, readVarint(at));
@@ -112,9 +117,9 @@ function readWords(bytes: u32): usize {
 function addWord(start: usize, end: usize, weight: u64): void {
   const step = width;
   const first = writeVarint(encodedEnd, ((end - start) >> 2) * step);
-  let last = first;
-  for (let at = start; at < end; at += 4, last += step) writeId(last, load<u32>(at), step);
-  encodedEnd = writeVarint(last, weight);
+  if (step === 2) writeShortIds(start, end, first);
+  else for (let at = start, to = first; at < end; at += 4, to += 3) writeId(to, load<u32>(at), 3);
+  encodedEnd = writeVarint(first + ((end - start) >> 2) * step, weight);
   if (!kept) {
     for (let at = start; at < end - 4; at += 4)
       addPair(load<u32>(at), load<u32>(at, 4), weight, step);

@@ -7,6 +7,8 @@ import { codePointAt, isContinuation } from "../utf8";
 /** A symbol that is not in the alphabet. No pair spans one. */
 export const NO_ID: u32 = 0xffffffff;
 const BASE: u32 = 254;
+/** 2^21 / 127. Half an id of two digits, times this, over 2^21, is its quotient by BASE. */
+const RECIPROCAL: i16 = 16513;
 
 /** Each byte's or code point's id plus one, or 0. */
 export let symbols: usize = 0;
@@ -63,4 +65,25 @@ export function writeId(to: usize, id: u32, width: u32): void {
     store<u8>(to, high % BASE, 1);
   }
   store<u8>(to + width - 1, id - high * BASE);
+}
+
+// Ids of two digits are the usual case, and go eight at a time. Both functions write past their end.
+
+// @inline
+export function readShortIds(word: usize, end: usize, ids: usize): void {
+  const digitValues = i32x4.splat(BASE | (1 << 16));
+  for (; word < end; word += 16, ids += 32) {
+    v128.store(ids, i32x4.dot_i16x8_s(v128.load8x8_u(word), digitValues));
+    v128.store(ids, i32x4.dot_i16x8_s(v128.load8x8_u(word, 8), digitValues), 16);
+  }
+}
+
+// @inline
+export function writeShortIds(ids: usize, end: usize, to: usize): void {
+  for (; ids < end; ids += 32, to += 16) {
+    const both = i16x8.narrow_i32x4_u(v128.load(ids), v128.load(ids, 16));
+    const high = i16x8.shr_u(i16x8.q15mulr_sat_s(i16x8.shr_u(both, 1), i16x8.splat(RECIPROCAL)), 6);
+    const low = i16x8.sub(both, i16x8.mul(high, i16x8.splat(<i16>BASE)));
+    v128.store(to, v128.or(high, i16x8.shl(low, 8)));
+  }
 }

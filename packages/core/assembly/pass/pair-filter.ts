@@ -22,17 +22,25 @@ export function addToFilter(filter: usize, left: u32, right: u32): void {
  * Returns the end of the bounds.
  */
 export function findRuns(filter: usize, ids: usize, end: usize, bounds: usize): usize {
-  let wasHeld: u32 = 0;
-  for (let at = ids; at < end - 4; at += 4) {
-    const left = load<u32>(at);
-    const right = load<u32>(at, 4);
-    const hash = hashOf(left, right);
-    const isHeld =
-      u32((bitsOf(hash) & ~load<u64>(wordOf(filter, hash))) === 0) & (~(left | right) >> 31);
-    // A run starts or ends wherever the answer changes, which is too random for a branch.
-    store<usize>(bounds, at);
-    bounds += (isHeld ^ wasHeld) << 2;
-    wasHeld = isHeld;
+  const words = filter + WORDS;
+  const shift = load<u64>(filter);
+  let wasHeld: u64 = 0;
+  for (let first = ids; first < end - 4; first += 256) {
+    // No store waits for the filter's answers, so their cache misses overlap.
+    const count = min<usize>(64, (end - 4 - first) >> 2);
+    let held: u64 = 0;
+    for (let at = first + (count << 2); at > first; at -= 4) {
+      const left = load<u32>(at - 4);
+      const right = load<u32>(at);
+      const hash = hashOf(left, right);
+      const missing = bitsOf(hash) & ~load<u64>(words + ((<usize>(hash >> shift)) << 3));
+      held = (held << 1) | u64((missing | ((left | right) >> 31)) === 0);
+    }
+    for (let changes = held ^ ((held << 1) | wasHeld); changes; changes &= changes - 1) {
+      store<usize>(bounds, first + ((<usize>ctz(changes)) << 2));
+      bounds += 4;
+    }
+    wasHeld = held >> 63;
   }
   return bounds;
 }
