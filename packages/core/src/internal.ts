@@ -79,7 +79,7 @@ export {
 export { Pacer, threadPacer } from "./pacer.ts";
 export { createDocumentCutTest, documentCutContextBytes } from "./pipeline/cuts.ts";
 export { describePipeline } from "./pipeline/describe.ts";
-export { type Pipeline, pipelineFor, storedPipeline } from "./pipeline/pipeline.ts";
+export { type Pipeline, storedPipeline } from "./pipeline/pipeline.ts";
 export { switchesOf } from "./sentencepiece/options.ts";
 export { pieceSettings } from "./sentencepiece/settings.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
@@ -96,6 +96,7 @@ export {
   modelOf,
   tokenizerOf,
 } from "./tokenizer/tokenizer.ts";
+export { decodeKeepingBytes, encodeKeepingBytes } from "./unicode/kept-bytes.ts";
 export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { NO_CUTS } from "./words/cuts.ts";

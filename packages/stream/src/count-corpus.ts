@@ -5,7 +5,7 @@ import { listOf } from "./corpus/files/list-of.ts";
 import type { ChooseOptions } from "./corpus/steps/options.ts";
 import { countInputs } from "./engine/count/count-inputs.ts";
 import { checkNotAnInput, knowsWordSettings, planTraining } from "./engine/count/plan-inputs.ts";
-import { withRetries } from "./engine/count/retry.ts";
+import { againIfVanished } from "./engine/count/retry.ts";
 import { MERGE_OPTIONS } from "./engine/counts/options.ts";
 import { checkTop, saveCounts } from "./engine/counts/save-counts.ts";
 import type { RunSummary } from "./engine/run/events.ts";
@@ -85,7 +85,7 @@ function countToFile(
     const planned = await planTraining(listOf(inputs), options, run);
     checkNotAnInput(output, planned);
     const settings = knowsWordSettings(planned) ? planned.settings : null;
-    await withRetries(planned.plan, run, async () => {
+    await againIfVanished(planned.plan, run, async () => {
       const counted = await countInputs(planned, planned.job, run);
       if (leads) await saveCounts(counted, output, { settings, top }, run);
     });

@@ -14,7 +14,7 @@ import { checkCanLearn, withPasses } from "./engine/count/cluster.ts";
 import { countInputs } from "./engine/count/count-inputs.ts";
 import type { Guard } from "./engine/count/guard.ts";
 import { planTraining } from "./engine/count/plan-inputs.ts";
-import { withRetries } from "./engine/count/retry.ts";
+import { againIfVanished } from "./engine/count/retry.ts";
 import { learnCounted } from "./engine/learn/learn-counted.ts";
 import type { RunSummary } from "./engine/run/events.ts";
 import { laterLearningBytes } from "./engine/run/memory.ts";
@@ -73,7 +73,7 @@ export async function trainCorpus(
     await options.guard?.check(planned, run);
     const { plan, job, settings } = planned;
     const tokenizer = await withPasses([settings], [plan], run, () =>
-      withRetries(plan, run, async () => {
+      againIfVanished(plan, run, async () => {
         const counted = await countInputs(planned, job, run);
         return run.cluster?.leads === false ? undefined : learnCounted(counted, settings, run);
       }),

@@ -75,7 +75,7 @@ const RANKED = {
   ...RANK_OPTIONS,
 };
 
-export const CLUSTER = flagGroup("Clusters", {
+const CLUSTER = flagGroup("Clusters", {
   ...RANKED,
   queue: option.text(
     "leave the counting to each `pairmill worker` on this redis:// or rediss:// server",

@@ -3,5 +3,6 @@ export const CORPUS_OPERAND = {
 };
 
 export const TOKENIZER_OPERAND = {
-  "<TOKENIZER>": "a folder, hf://OWNER/NAME, or a tokenizer.json, vocab.json or .tiktoken file",
+  "<TOKENIZER>":
+    "a folder, hf://OWNER/NAME, or a tokenizer.json, vocab.json, .model or .tiktoken file",
 };

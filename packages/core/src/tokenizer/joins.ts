@@ -54,7 +54,7 @@ export function joinsOf(model: Model): Joins | undefined {
   if (splits.length > 0 && !hasLongWords(model)) return undefined;
   const symbols = symbolIds(model);
   const fallbacks = fallbackIds(model);
-  const standsIn = new Set([...fallbacks.values(), model.unkId]);
+  const placeholders = new Set([...fallbacks.values(), model.unkId]);
   const idsByChar = new Map([...symbols].map(([symbol, id]) => [model.tokens[id], symbol]));
   // Only tokens that are spelled in the alphabet ever form.
   const firsts = Int32Array.from(
@@ -71,9 +71,9 @@ export function joinsOf(model: Model): Joins | undefined {
     symbol === spaceAlias?.symbol ? [symbol, SPACE] : [symbol];
   const bits = new Uint8Array(1 << (HASH_BITS - 3));
   const joinedBytes = splits.length > 0 ? noBytePairs() : undefined;
-  let mergesStandIns = false;
+  let mergesPlaceholders = false;
   forEachMerge(model, (left, right) => {
-    mergesStandIns ||= standsIn.has(left) || standsIn.has(right);
+    mergesPlaceholders ||= placeholders.has(left) || placeholders.has(right);
     for (const last of spellingsOf(lasts[left])) {
       for (const first of spellingsOf(firsts[right])) {
         const hash = hashOf(last, first);
@@ -85,7 +85,7 @@ export function joinsOf(model: Model): Joins | undefined {
     }
   });
   // The spelling of the unknown token or of a byte token does not tell which characters it is for.
-  if (mergesStandIns) return undefined;
+  if (mergesPlaceholders) return undefined;
   const knowsAll = fallbacks.size === 256;
   const canCut = (left: number, right: number): boolean => {
     const hash = hashOf(left, right);

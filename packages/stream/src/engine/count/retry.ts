@@ -13,7 +13,7 @@ export function isRetryable(error: unknown, attempt: number, run: ResumableRun):
 }
 
 /** Runs work that counts a plan and uses its counts, again if a counts file vanishes meanwhile. */
-export async function withRetries<Result>(
+export async function againIfVanished<Result>(
   plan: Plan,
   run: ResumableRun,
   work: () => Promise<Result>,

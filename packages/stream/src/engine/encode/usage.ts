@@ -57,7 +57,11 @@ export async function encodePhase(
 }
 
 export function noTokens(corpus: string): PairmillError {
-  return new PairmillError("EMPTY_INPUT", `${corpus} gave no tokens`, {
+  return emptyCorpus(`${corpus} gave no tokens`);
+}
+
+export function emptyCorpus(problem: string): PairmillError {
+  return new PairmillError("EMPTY_INPUT", problem, {
     hint: "check the input, and the options that say how to read it and what to keep",
   });
 }

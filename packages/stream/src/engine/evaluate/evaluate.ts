@@ -57,12 +57,12 @@ export function evaluate(
     // A name is often the input itself, and goes into reports that are passed around.
     const named = loaded.map(([name, tokenizer]) => [withoutSecrets(name), tokenizer] as const);
     const evaluation = await evaluateOpened(named, opened, options, run);
-    if (html !== undefined) await savePage(evaluation, html);
+    if (html !== undefined) await saveEvaluation(evaluation, html);
     return evaluation;
   });
 }
 
-export async function savePage(evaluation: Evaluation, file: string): Promise<void> {
+export async function saveEvaluation(evaluation: Evaluation, file: string): Promise<void> {
   await (await import("./page/page.ts")).saveEvaluationPage(evaluation, file);
 }
 

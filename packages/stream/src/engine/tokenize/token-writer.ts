@@ -1,4 +1,4 @@
-import { PairmillError } from "@pairmill/core";
+import type { PairmillError } from "@pairmill/core";
 import { noTotals, sumTotals } from "../../corpus/documents/totals.ts";
 import { isPipe } from "../../corpus/files/input-file.ts";
 import type { Corpus } from "../../corpus/open-corpus.ts";
@@ -7,6 +7,7 @@ import { nameOf, showLocation } from "../../storage/location.ts";
 import { storageFor } from "../../storage/storage-for.ts";
 import { identityOf } from "../count/count-plan.ts";
 import type { Encoding } from "../encode/encoding-thread.ts";
+import { emptyCorpus } from "../encode/usage.ts";
 import { keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
 import { describeFiles, type IdFormat } from "./description.ts";
@@ -175,7 +176,5 @@ async function describeIfDone(job: TokenJob, launch: string, run: LocalRun): Pro
 }
 
 function noText({ output }: TokenFileNames): PairmillError {
-  return new PairmillError("EMPTY_INPUT", `the inputs gave no text for ${showLocation(output)}`, {
-    hint: "check the input, and the options that say how to read it and what to keep",
-  });
+  return emptyCorpus(`the inputs gave no text for ${showLocation(output)}`);
 }

@@ -2,7 +2,7 @@ import { option } from "@pairmill/core/internal";
 import { READ_OPTIONS, type ReadOptions } from "../../corpus/documents/options.ts";
 import { openCorpus } from "../../corpus/open-corpus.ts";
 import { CHOOSE_OPTIONS, type ChooseOptions } from "../../corpus/steps/options.ts";
-import { evaluateOpened, savePage } from "../../engine/evaluate/evaluate.ts";
+import { evaluateOpened, saveEvaluation } from "../../engine/evaluate/evaluate.ts";
 import { loadSupported } from "../../engine/evaluate/load-supported.ts";
 import {
   COMPARE_OPTIONS,
@@ -70,7 +70,7 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
           const own = inputs.map(({ id }, index) => [id, learned[index]] as const);
           const evaluation = await evaluateOpened([...own, ...others], corpora, node, run);
           await storageFor(output).put(output, [Buffer.from(`${JSON.stringify(evaluation)}\n`)]);
-          if (html) await savePage(evaluation, html);
+          if (html) await saveEvaluation(evaluation, html);
           const outputs = html ? [output, html] : [output];
           return { evaluation, outputs, summary: run.reporter.summary() };
         };

@@ -5,22 +5,11 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PairmillError } from "@pairmill/core";
+import { decodeKeepingBytes, encodeKeepingBytes } from "@pairmill/core/internal";
 import { showLocation } from "../location.ts";
 
-const ESCAPE = 0xdc00;
-const ESCAPED_BYTE = /([\udc80-\udcff])/u;
-
 export function decodeName(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  let name = "";
-  for (let at = 0; at < bytes.length; ) {
-    const length = [1, 2, 3, 4].find((length) => isUtf8(bytes.subarray(at, at + length)));
-    name += length
-      ? bytes.toString("utf8", at, at + length)
-      : String.fromCharCode(ESCAPE + bytes[at]);
-    at += length ?? 1;
-  }
-  return name;
+  return isUtf8(bytes) ? bytes.toString() : decodeKeepingBytes(bytes);
 }
 
 /** What `node:fs` must be given for a location. It is the location itself if that is valid UTF-8. */
@@ -36,10 +25,7 @@ export function systemUrl(location: string): string {
 }
 
 function encodeName(name: string): string | Buffer {
-  if (name.isWellFormed()) return name;
-  const toBytes = (part: string, index: number): Buffer =>
-    index % 2 ? Buffer.of(part.charCodeAt(0) - ESCAPE) : Buffer.from(part);
-  return Buffer.concat(name.split(ESCAPED_BYTE).map(toBytes));
+  return name.isWellFormed() ? name : Buffer.from(encodeKeepingBytes(name));
 }
 
 /** Node puts U+FFFD for such bytes in its arguments, so the real names have to be looked up. */

@@ -53,6 +53,7 @@ const AHEAD_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 256 * 1024 * 1024;
 /** The memory that the description of a batch takes, for each byte of its header. */
 const HEADER_GROWTH = 12;
+const LARGER_BATCHES = "write it with larger batches";
 
 type Version = Parameters<typeof decodeSchema>[2];
 
@@ -76,7 +77,7 @@ export async function readContents(file: TableFile, room: Room | undefined): Pro
     if (message && room && heldBytes > room.bytes) {
       // The batches that follow are probably like those so far.
       const subject = `${showLocation(file.name)}: the list of its batches`;
-      charge(room, (heldBytes * file.size) / message.end, subject, "write it with larger batches");
+      charge(room, (heldBytes * file.size) / message.end, subject, LARGER_BATCHES);
     }
     if (message?.kind === KIND.batch) {
       batches.push(batchOf(decodeRecordBatch(...message.header), message, dictionaries));
@@ -93,7 +94,9 @@ export async function readContents(file: TableFile, room: Room | undefined): Pro
     if (FEATHER_1_MAGIC.equals(start.subarray(0, FEATHER_1_MAGIC.length))) {
       throw unsupported(file, "is in version 1 of Feather", "write it again with today's pyarrow");
     }
-    const schema = await (FILE_MAGIC.equals(start) ? walkFile : walkStream)(window, file, add);
+    const schema = await (FILE_MAGIC.equals(start)
+      ? walkFile(window, file, add, room)
+      : walkStream(window, file, add));
     if (schema.endianness) {
       const hint = "write it again on a little-endian machine, or as Parquet";
       throw unsupported(file, "is big-endian", hint);
@@ -135,11 +138,19 @@ async function walkStream(window: FileWindow, file: TableFile, add: Add): Promis
   }
 }
 
-async function walkFile(window: FileWindow, file: TableFile, add: Add): Promise<Schema> {
+async function walkFile(
+  window: FileWindow,
+  file: TableFile,
+  add: Add,
+  room: Room | undefined,
+): Promise<Schema> {
   const { size } = file;
   const tail = await window.read(size - 10, size);
   if (!FILE_MAGIC.equals(tail.subarray(4))) throw new Error("it has no footer");
   const footerStart = size - 10 - tail.readUInt32LE(0);
+  if (footerStart < 0) throw new Error("its footer has an impossible size");
+  const footer = `${showLocation(file.name)}: its footer`;
+  charge(room, HEADER_GROWTH * (size - footerStart), footer, LARGER_BATCHES);
   const bytes = bounded(await window.read(footerStart, size));
   const get = readObject(bytes, 0);
   const schema = decodeSchema(

@@ -8,9 +8,9 @@ import { chooseTextFields, folded, nameOfField } from "../text-field.ts";
 import type { Dialect } from "./rows.ts";
 import {
   evenness,
+  headerRowIn,
   holdsWords,
   isDoubtfulName,
-  layoutOf,
   looksLikeData,
   mayBeHeader,
   namesText,
@@ -51,7 +51,7 @@ export function findHeader(sample: Buffer, isWhole: boolean, known: Known): Head
     SEP_LINE.exec(sample.toString("latin1", 0, 8)) ?? [];
   const layouts = delimitersFor({ ...known, delimiter: stated }).map((delimiter) => {
     const rows = rowsIn(sample, sepLine.length, { delimiter, hasQuoting }, isWhole);
-    if (!columnNames) return { delimiter, ...layoutOf(rows, wanted) };
+    if (!columnNames) return { delimiter, ...headerRowIn(rows, wanted) };
     const all = [sampleRow(columnNames, sepLine.length), ...rows];
     return { delimiter, rows: all, index: 0, isNamed: true, score: evenness(all) };
   });

@@ -18,7 +18,7 @@ const LONGEST_NAME = 64;
 const NUMBER = /^\s*[-+]?\d[\d.,]*(e[-+]?\d+)?\s*$/i;
 
 /** Which row is the header, and a score that is highest for the right delimiter. */
-export function layoutOf(
+export function headerRowIn(
   rows: SampleRow[],
   wanted: string[],
 ): { rows: SampleRow[]; index: number; isNamed: boolean; score: number } {
