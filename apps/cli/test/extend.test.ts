@@ -31,6 +31,11 @@ test("extending equals training to the larger size, and resumes only from the sa
     bytesPerTokenBefore: more.bytes / base.count(text),
     bytesPerTokenAfter: more.bytes / large.count(text),
   });
+  // A run that reuses no merges has these figures from the learner.
+  expect(first.compression).toEqual({
+    ...more.compression,
+    bytesPerTokenAfter: more.bytes / large.truncate(340).count(text),
+  });
   const checkpoint = await openCheckpoint(join(folder, ".pairmill"));
   expect((await checkpoint.load({ base, add: 50 })).toFiles()).toEqual(
     large.truncate(350).toFiles(),

@@ -7,7 +7,10 @@ import { learnFromStored } from "../src/learn/passes/learn-in-passes.ts";
 import { memoryStore } from "../src/learn/passes/memory-store.ts";
 import { trainSettings } from "../src/learn/settings.ts";
 import { freshStart, lastOfCount, Vocabulary } from "../src/learn/vocabulary.ts";
+import { extensionTotals, idsInBase } from "../src/metrics/compression-gain.ts";
 import { Pacer } from "../src/pacer.ts";
+import { tokenizerFromLearned } from "../src/tokenizer/from-learned.ts";
+import { modelOf, Tokenizer } from "../src/tokenizer/tokenizer.ts";
 import { blocksOf } from "./twin/blocks.ts";
 import { twinLearn } from "./twin/merges.ts";
 import { seeded } from "./twin/seeded.ts";
@@ -121,6 +124,32 @@ describe("learning", () => {
         },
       ),
       { numRuns: runs / 2 },
+    );
+  });
+
+  it("finds an extension's tokens as encoding the words does", async () => {
+    const small = counts.map((entries) => entries.map(([text, n]) => [text, n % 5000 || 1]));
+    await fc.assert(
+      fc.asyncProperty(small, small, fc.boolean(), async (old, fresh, ignoresMerges) => {
+        const first = await learn(
+          blocksOf(old),
+          trainSettings({ vocabSize: 276, minFrequency: 1 }),
+        );
+        const json = tokenizerFromLearned(first).toJSON();
+        json.model.ignore_merges = ignoresMerges;
+        json.model.vocab.cbc ??= Object.keys(json.model.vocab).length;
+        const settings = trainSettings({ base: Tokenizer.fromJSON(json), add: 30 });
+        const words = new Map([...fresh, ["cbc", 9], ["aaaaaaa", 7]]);
+        const remotes = [inlineThread()];
+        const tuning = { thread: new LearnerThread(200), pairs: 4 };
+        const learned = await learn(blocksOf(words, 7), settings, { remotes, tuning });
+        const model = modelOf(tokenizerFromLearned(learned, settings.base));
+        const before = idsInBase(settings.base, model);
+        expect(learned.extension).toEqual(
+          await extensionTotals(blocksOf(words), model, before, settings.words),
+        );
+      }),
+      { numRuns: runs / 4 },
     );
   });
 

@@ -54,12 +54,17 @@ def loading(text: Path, folder: Path, settings: Settings) -> Table:
 
 
 def extending(text: Path, settings: Settings) -> Table:
-    flags: list[Argument] = ["--base", tokenizer_folder("llama3_1"), "--add", ADDED_TOKENS]
-    train = pairmill("train", text, *flags, "--threads", settings.threads, "-o", ".", "--json")
-    [result] = timed({"extend": train}, [text], settings.runs, settings).values()
+    """Learning one token is nearly all encoding the words, so its time is a bound on that."""
+    flags: list[Argument] = ["--base", tokenizer_folder("llama3_1"), "--threads", settings.threads]
+    train = pairmill("train", text, *flags, "-o", ".", "--json", "--add")
+    commands = {"extend": [*train, str(ADDED_TOKENS)], "one token": [*train, "1"]}
+    result, one = timed(commands, [text], settings.runs, settings).values()
     phases = result.runs[0].json()["phases"]
     row: dict[str, Cell] = {"Seconds": result.seconds}
     row |= {f"Seconds to {phase}": result.phase_seconds(phase) for phase in phases}
+    overhead = one.phase_seconds("learn").median + result.phase_seconds("measure").median
+    row["Seconds to learn one token"] = one.phase_seconds("learn")
+    row["Encoding and measuring, %"] = 100 * overhead / result.seconds.median
     return Table(f"Llama 3.1 with {ADDED_TOKENS:,} more tokens from {text.name}", [row])
 
 

@@ -62,6 +62,10 @@ export function compactSome(limit: u32): bool {
   return isWide ? cells.compactSome<u32>(limit) : cells.compactSome<u16>(limit);
 }
 
+export function totalPairCount(): f64 {
+  return isWide ? cells.totalPairCount<u32>() : cells.totalPairCount<u16>();
+}
+
 export function widen(): void {
   if (isWide) return;
   cells.widenCells();

@@ -128,6 +128,21 @@ export function compactSome<T>(limit: u32): bool {
   return false;
 }
 
+/** The counts of all pairs, summed. */
+export function totalPairCount<T>(): f64 {
+  let total: f64 = 0;
+  for (let position: u32 = 1, group: u32 = 0; group < groupCount; group++) {
+    let pairs: u32 = 0;
+    while (position < groupEnd(group)) {
+      const id = cellAt<T>(position);
+      position += id === gap<T>() ? 1 : spanOf(id);
+      if (id !== gap<T>() && cellAt<T>(position) !== gap<T>()) pairs++;
+    }
+    total += <f64>pairs * groupWeight(group);
+  }
+  return total;
+}
+
 export function indexPages(): void {
   for (let position: u32 = 0, group: u32 = 0; position < cellCount; position += 1 << PAGE_BITS) {
     while (group < groupCount && position >= groupEnd(group)) group++;

@@ -7,7 +7,7 @@ import { type Goal, Learner } from "./learner.ts";
 import { LearnerPool } from "./learner-pool.ts";
 import { LearnerThread, type RemoteThread } from "./learner-thread.ts";
 import { pairCapacity } from "./memory.ts";
-import { packLayout } from "./messages.ts";
+import { Operation, packLayout } from "./messages.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 export interface MergeContext {
@@ -16,6 +16,8 @@ export interface MergeContext {
   remotes?: readonly RemoteThread[];
   /** Called often while merges are added to the vocabulary. */
   onMerges?(): void | Promise<void>;
+  /** Gets the summed count of all pairs, before the first merge and after the last. */
+  onTotal?(pairs: number): void;
   /** Sizes for tests, which make rare paths common. They never change the result. */
   tuning?: { thread?: LearnerThread; pairs?: number };
 }
@@ -46,7 +48,7 @@ export async function learnFromPool(
   { pool, groups, encodedAt }: { pool: LearnerPool; groups: Group[]; encodedAt: number | null },
   vocabulary: Vocabulary,
   goal: Goal,
-  { pacer, onMerges, tuning }: MergeContext,
+  { pacer, onMerges, onTotal, tuning }: MergeContext,
 ): Promise<void> {
   const wordBytes = groups.reduce((sum, group) => sum + group.bytes, 0);
   const vocabSize = Math.min(goal.vocabSize, vocabulary.size + wordBytes);
@@ -60,6 +62,7 @@ export async function learnFromPool(
       weights: groups.map((group) => group.count),
     }),
   );
+  onTotal?.(await totalPairCount(pool));
   const learner = new Learner(pool, vocabulary, {
     vocabSize,
     floor: goal.floor,
@@ -72,6 +75,12 @@ export async function learnFromPool(
     await onMerges?.();
     await pacer.pause();
   }
+  onTotal?.(await totalPairCount(pool));
+}
+
+async function totalPairCount(pool: LearnerPool): Promise<number> {
+  const reports = await pool.ask(Float64Array.of(Operation.Total));
+  return reports.reduce((sum, [total]) => sum + total, 0);
 }
 
 /**

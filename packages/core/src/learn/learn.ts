@@ -1,4 +1,5 @@
 import type { Counts } from "../counts/block.ts";
+import { type ExtensionTotals, totalsFromPairs } from "../metrics/compression-gain.ts";
 import { Pacer } from "../pacer.ts";
 import { learningStart } from "../tokenizer/extend.ts";
 import { tokenizerOf } from "../tokenizer/tokenizer.ts";
@@ -16,6 +17,8 @@ export interface LearnState extends Learned {
   distinctWords: number;
   /** The tokens so far. */
   vocabSize: number;
+  /** At the end of extending a base, if the learner has seen every token of the corpus. */
+  extension?: ExtensionTotals;
 }
 
 export interface LearnContext extends Pick<MergeContext, "remotes" | "tuning"> {
@@ -58,12 +61,23 @@ export async function learn(
   }
 
   const goal = { vocabSize: learning.vocabSize, floor: lastOfCount(learning.minFrequency) };
+  const seesAll =
+    base?.alphabet === "bytes" &&
+    base.symbols.size === 256 &&
+    learning.minWordCount <= 1 &&
+    vocabulary.merges.length === 0;
+  const totals: number[] = [];
+  const onTotal = seesAll ? (pairs: number) => totals.push(pairs) : undefined;
   await onMerges();
   if (store && stored) {
     await learnFromStored(stored, store, vocabulary, goal, onMerges);
   } else {
-    await learnFromPool({ pool, groups, encodedAt: null }, vocabulary, goal, merging);
+    await learnFromPool({ pool, groups, encodedAt: null }, vocabulary, goal, {
+      ...merging,
+      onTotal,
+    });
   }
   await onMerges();
-  return state();
+  if (totals.length === 0) return state();
+  return { ...state(), extension: totalsFromPairs(groups, totals[0], totals[1]) };
 }

@@ -39,6 +39,7 @@ export class LearnerThread {
       else if (operation === Operation.Compact) yield* segment.compact(request[1]);
       else if (operation === Operation.List) yield* segment.list(request.subarray(1));
       else if (operation === Operation.Recount) report = yield* segment.recount(request[1]);
+      else if (operation === Operation.Total) report = [segment.totalPairCount()];
       else yield* segment.layOut(unpackLayout(request));
       reply.append([segment.usedPositions, segment.room, report.length]);
       reply.append(report);

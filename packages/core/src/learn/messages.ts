@@ -26,6 +26,8 @@ export const Operation = {
   Merge: 6,
   /** As `Merge`, but no lists will be kept of these merges, since `Compact` comes next. */
   LastMerge: 7,
+  /** Reports the counts of all pairs, summed. */
+  Total: 8,
 } as const;
 
 /** As the pair number of a `LastMerge` that follows `List`: look for the pair in all the cells. */

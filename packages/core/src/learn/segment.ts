@@ -19,6 +19,7 @@ interface SegmentExports extends EncodingExports {
   widen(): void;
   clearLists(bytes: number): number;
   cellCount(): number;
+  totalPairCount(): number;
   startRecount(tokens: number): void;
   recountSome(start: number, end: number): void;
   maxSuccessors(token: number): number;
@@ -105,6 +106,10 @@ export class Segment {
       kernel.choosePair(pairs[i], pairs[i + 1], pairs[i + 2]);
     yield* this.#pass(kernel.listSome, kernel.cellCount() - 1);
     this.usedPositions = kernel.usedPositions();
+  }
+
+  totalPairCount(): number {
+    return this.#kernel.totalPairCount();
   }
 
   /** Returns rows that are valid until the next call. */

@@ -12,8 +12,8 @@ export interface Start {
   symbols: ReadonlyMap<number, number>;
   /** Left, right and resulting id of each merge, in rank order. */
   merges: readonly number[];
-  /** Whether a word that is a token is that token, whatever the merges would make of it. */
-  ignoreMerges?: boolean;
+  /** The tokens that a word of their spelling becomes, whatever the merges would make of it. */
+  wholeWords?: readonly number[];
 }
 
 /** The start of a new tokenizer: `chars` lists its alphabet, or is null for bytes. */

@@ -18,8 +18,8 @@ export class WordFilter {
   constructor(settings: LearnSettings, base: Start | undefined) {
     this.#settings = settings;
     if (settings.alphabet === "chars") this.#charCounts = new CharCounts();
-    if (!base?.ignoreMerges || settings.sentencepiece) return;
-    const tokens = base.tokens.filter(({ length }) => length > 0);
+    if (!base?.wholeWords?.length || settings.sentencepiece) return;
+    const tokens = base.wholeWords.map((id) => base.tokens[id]);
     this.#wholeWords = new Trie(tokens.reduce((bytes, { length }) => bytes + length, 0));
     for (const token of tokens) this.#wholeWords.add(token, token.length);
   }

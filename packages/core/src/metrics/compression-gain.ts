@@ -1,4 +1,5 @@
 import { BlockReader, type Counts } from "../counts/block.ts";
+import type { Group } from "../learn/histogram.ts";
 import { Pacer } from "../pacer.ts";
 import { pipelineFor } from "../pipeline/pipeline.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
@@ -18,6 +19,13 @@ export interface CompressionGain {
 
 /** Some words' bytes, and their tokens before and after extending. These add up. */
 export type ExtensionTotals = Record<"bytes" | "before" | "after", number>;
+
+/** A word has one token more than it has pairs, and the learner counts those anyway. */
+export function totalsFromPairs(groups: Group[], before: number, after: number): ExtensionTotals {
+  const sum = (key: "words" | "bytes"): number =>
+    groups.reduce((total, group) => total + group.count * group[key], 0);
+  return { bytes: sum("bytes"), before: sum("words") + before, after: sum("words") + after };
+}
 
 /** For each id of an extended tokenizer, and one for what it lacks: how many the base needs for it. */
 export function idsInBase(base: Model, model: Model): Uint32Array {

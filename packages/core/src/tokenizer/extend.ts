@@ -4,7 +4,7 @@ import type { WordSettings } from "../words/settings.ts";
 import { symbolIds } from "./alphabet.ts";
 import { wordSettingsOf } from "./cut-settings.ts";
 import { appendMerges } from "./model.ts";
-import { TokenBytes } from "./token-bytes.ts";
+import { TokenBytes, wholeWordIds } from "./token-bytes.ts";
 import { modelOf, type Tokenizer, tokenizerOf } from "./tokenizer.ts";
 
 /** Where learning starts when it extends a tokenizer. */
@@ -18,8 +18,8 @@ export interface LearningStart {
   alphabet: "bytes" | "chars";
   /** Left id, right id and resulting id of each merge, in rank order. */
   merges: number[];
-  /** A word that is a token never meets the merges, so its pairs must not be counted. */
-  ignoreMerges: boolean;
+  /** The ids of the words that never meet the merges, and whose pairs must not be counted. */
+  wholeWords: number[];
 }
 
 export function learningStart(base: Tokenizer): LearningStart {
@@ -31,7 +31,10 @@ export function learningStart(base: Tokenizer): LearningStart {
     symbols: symbolIds(model),
     alphabet: alphabetOf(model.pipeline),
     merges: Array.from(model.merges),
-    ignoreMerges: model.ignoreMerges,
+    // Extending lists the added tokens in the vocabulary too.
+    wholeWords: model.ignoreMerges
+      ? wholeWordIds({ ...model, listedSize: model.tokens.length }, bytes)
+      : [],
   };
 }
 

@@ -4,10 +4,9 @@ import type { Chunks } from "../pipeline/chunks.ts";
 import { stagesOf } from "../pipeline/stages.ts";
 import { Scanner, type ScannerExports } from "../words/scanner.ts";
 import { fallbackIds, placesOf, symbolIds } from "./alphabet.ts";
-import { unspelledIds } from "./basic.ts";
 import { type Joins, SPACE } from "./joins.ts";
 import { forEachMerge, hasAffixes, MAX_VOCAB_SIZE, type Model } from "./model.ts";
-import { TokenBytes } from "./token-bytes.ts";
+import { TokenBytes, wholeWordIds } from "./token-bytes.ts";
 
 /** A listed symbol is its id, its start and its end. */
 export const SYMBOL_FIELDS = 3;
@@ -124,14 +123,10 @@ export class EncoderKernel {
   #addWholeWords(model: Model): void {
     const kernel = this.#kernel;
     const tokens = new TokenBytes(model);
-    const unspelled = unspelledIds(model);
     const address = this.#copyIn(tokens.bytes);
     kernel.reserveWholeWords(model.listedSize);
-    for (let id = 0; id < model.listedSize; id++) {
-      const length = tokens.lengthOf(id);
-      if (length > 0 && !tokens.literal.has(id) && !unspelled.has(id)) {
-        kernel.addWholeWord(address + tokens.offsets[id], length, id);
-      }
+    for (const id of wholeWordIds(model, tokens)) {
+      kernel.addWholeWord(address + tokens.offsets[id], tokens.lengthOf(id), id);
     }
   }
 

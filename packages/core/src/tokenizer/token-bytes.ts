@@ -2,6 +2,7 @@ import { PairmillError } from "../error.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
 import { encodeUtf8 } from "../unicode/utf8.ts";
 import { fromStandIns, toStandIns } from "../words/stand-ins.ts";
+import { unspelledIds } from "./basic.ts";
 import type { Model } from "./model.ts";
 
 const NO_STAND_IN = /[^!-~¡-¬®-Ń]/;
@@ -58,6 +59,16 @@ export class TokenBytes {
     }
     return joined;
   }
+}
+
+/** The ids that a word gets just by being spelled like the token, under `ignoreMerges`. */
+export function wholeWordIds(model: Model, tokens: TokenBytes): number[] {
+  const unspelled = unspelledIds(model);
+  const ids: number[] = [];
+  for (let id = 0; id < model.listedSize; id++) {
+    if (tokens.lengthOf(id) > 0 && !tokens.literal.has(id) && !unspelled.has(id)) ids.push(id);
+  }
+  return ids;
 }
 
 export function unknownId(id: number, index: number, vocabSize: number): PairmillError {

@@ -85,6 +85,16 @@ describe("train with a base", () => {
     expect((await train(["word", "word"], { base, add: 5 })).vocabSize).toBe(base.vocabSize);
   });
 
+  it("learns from a word that only normalizing spells like a special token", async () => {
+    const json = (
+      await train(["a"], { vocabSize: 257, normalize: "nfkc", eosToken: "word" })
+    ).toJSON();
+    json.model.ignore_merges = true;
+    const base = Tokenizer.fromJSON(json);
+    const extended = await train(["ｗord", "ｗord"], { base, add: 2 });
+    expect([base.count("ｗord"), extended.count("ｗord")]).toEqual([4, 2]);
+  });
+
   it.each([
     [{ add: undefined }, "`base` needs `add`"],
     [{ base: undefined }, "`add` needs `base`"],

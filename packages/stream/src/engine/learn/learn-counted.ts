@@ -16,6 +16,8 @@ import { diskStore } from "./passes/disk-store.ts";
 import { withRemoteThreads } from "./remote-threads.ts";
 import { tokenizerOfMerges } from "./tokenizer-of-merges.ts";
 
+type Merges = SavedMerges & Pick<LearnState, "extension">;
+
 /** Learns a tokenizer from counts, going on from what the checkpoint has learned from them. */
 export async function learnCounted(
   counted: Counted,
@@ -34,7 +36,7 @@ async function learnMerges(
   counted: Counted,
   settings: TrainSettings,
   run: ResumableRun,
-): Promise<SavedMerges> {
+): Promise<Merges> {
   const { reporter } = run;
   const { stats } = reporter;
   const wanted = ({ chars }: Pick<SavedMerges, "chars">): number =>
@@ -60,7 +62,7 @@ async function loadAndLearn(
   settings: TrainSettings,
   log: MergesLog,
   run: ResumableRun,
-): Promise<SavedMerges> {
+): Promise<Merges> {
   const { reporter, resources, signal } = run;
   const { vocabSize } = settings.learning;
   const finishLoading = reporter.begin("load");

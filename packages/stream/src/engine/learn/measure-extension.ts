@@ -1,6 +1,5 @@
 import {
   addCounts,
-  type CompressionGain,
   type ExtensionTotals,
   extensionTotals,
   idsInBase,
@@ -28,12 +27,12 @@ interface MeasuringThread {
   measure(index: number, threads: number): Promise<ExtensionTotals>;
 }
 
-/** The compression of the counted words, under a base and under its extension. */
+/** Encodes the counted words, to find their tokens under a base and under its extension. */
 export async function measureExtension(
   counted: Counted,
   { base, model, words }: { base: Model; model: Model; words: WordSettings },
   run: LocalRun,
-): Promise<CompressionGain> {
+): Promise<ExtensionTotals> {
   const { resources } = run;
   const files = await fewerFiles(counted.files, FAN_IN, "measure", run);
   const setup = { files, model, idsBefore: idsInBase(base, model), words };
@@ -47,10 +46,7 @@ export async function measureExtension(
     const parts = await Promise.all(threads.map((each, i) => each.call("measure", i, count)));
     const sum = (key: keyof ExtensionTotals): number =>
       parts.reduce((total, part) => total + part[key], 0);
-    return {
-      bytesPerTokenBefore: sum("bytes") / sum("before"),
-      bytesPerTokenAfter: sum("bytes") / sum("after"),
-    };
+    return { bytes: sum("bytes"), before: sum("before"), after: sum("after") };
   } finally {
     await Promise.all(threads.map((thread) => thread.close()));
   }

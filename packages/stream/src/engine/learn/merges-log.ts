@@ -65,7 +65,7 @@ export class MergesLog {
       resume: number[];
       onMerges(state: LearnState): Promise<void>;
     }) => Promise<LearnState>,
-  ): Promise<SavedMerges> {
+  ): Promise<LearnState & SavedMerges> {
     const run = this.#run;
     const { stats } = run.reporter;
     const onMerges = async (state: LearnState): Promise<void> => {

@@ -2,7 +2,7 @@ import type { Tokenizer } from "@pairmill/core";
 import {
   finishTokenizer,
   formatCount,
-  type Learned,
+  type LearnState,
   modelOf,
   splitsAtMarks,
   type TrainSettings,
@@ -14,7 +14,7 @@ import { measureExtension } from "./measure-extension.ts";
 
 /** Makes the finished tokenizer, measures an extension, and warns of a poor result. */
 export async function tokenizerOfMerges(
-  { chars, merges }: Pick<Learned, "chars" | "merges">,
+  { chars, merges, extension }: Pick<LearnState, "chars" | "merges" | "extension">,
   counted: Counted,
   settings: TrainSettings,
   run: LocalRun,
@@ -23,8 +23,12 @@ export async function tokenizerOfMerges(
   const learned = tokenizerFromLearned({ words, roles, learning, chars, merges }, base);
   if (base) {
     const endPhase = run.reporter.begin("measure");
-    const extension = { base, model: modelOf(learned), words };
-    run.reporter.stats.compression = await measureExtension(counted, extension, run);
+    const { bytes, before, after } =
+      extension ?? (await measureExtension(counted, { base, model: modelOf(learned), words }, run));
+    run.reporter.stats.compression = {
+      bytesPerTokenBefore: bytes / before,
+      bytesPerTokenAfter: bytes / after,
+    };
     endPhase();
   }
   const tokenizer = finishTokenizer(learned, finish);
