@@ -31,7 +31,7 @@ export { LearnerThread, type RemoteThread } from "./learn/learner-thread.ts";
 export { LIKE_OPTIONS } from "./learn/like.ts";
 export { fragmentCells, type LearningSize, learningBytes, workingBytes } from "./learn/memory.ts";
 export { needsReply } from "./learn/messages.ts";
-export type { WordStore } from "./learn/passes/learn-in-passes.ts";
+export type { GivesUp, WordStore } from "./learn/passes/learn-in-passes.ts";
 export { type Pass, PassCounter } from "./learn/passes/pass-counter.ts";
 export { mergeRules, type RuleSettings } from "./learn/rules.ts";
 export {

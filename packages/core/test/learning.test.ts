@@ -262,6 +262,26 @@ describe("learning", () => {
       );
     });
 
+    it("gives them when passes are given up", async () => {
+      const entries = randomCounts(300, [..."abc"], 12);
+      const chosen = { vocabSize: 300 };
+      let [asked, givenUp] = [0, 0];
+      async function store(...given) {
+        const words = await storeOf(500)(...given);
+        const { run } = words;
+        words.run = (pass, givesUp) => {
+          if (!givesUp?.(asked++ % 3 === 0 ? 9 : 0.1)) return run(pass);
+          givenUp++;
+          return [];
+        };
+        return words;
+      }
+      expect(await mergesOf(entries, chosen, { store })).toEqual(
+        twinLearn(entries, chosen).merges.flat(),
+      );
+      expect(givenUp).toBeGreaterThan(1);
+    });
+
     it("splits a tie of all pairs, and still learns many merges in a pass", async () => {
       const entries = Array.from({ length: 1500 }, (_, i) => [
         String.fromCodePoint(0x4e00 + (i % 50), 0x5000 + Math.floor(i / 50)),

@@ -1,7 +1,7 @@
 // Learning in passes, on real threads and files. Core's tests hold the algorithm to the slow twin.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { train } from "../../../core/dist/index.js";
 import { countCorpus, trainCorpus } from "../../dist/index.js";
 import { succeed } from "../recipe/posts.ts";
@@ -32,6 +32,27 @@ test("passes extend a base from a counts file, show their progress, and leave no
   expect(numbers.size).toBeGreaterThan(1);
   expect(events.filter(({ message }) => message?.startsWith("learning in passes"))).toHaveLength(1);
   expect(readdirSync(tempDir)).toEqual([]);
+});
+
+test("a pass that would leave the words whole stops early", async () => {
+  // The first pass for fragments keeps all the pairs of so few letters.
+  const words = distinctWords(16_500_000).replace(/[k-z]/g, "j");
+  const folder = scratchFolder({ "a.txt": words });
+  const expected = await train([words], { vocabSize: 258 });
+  // On this clock, no progress event is held back for coming too soon.
+  let ms = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => {
+    ms += 1000;
+    return ms;
+  });
+  onTestFinished(() => clock.mockRestore());
+  const reached = new Map();
+  const onProgress = ({ pass }) => pass && reached.set(pass.number, pass.fraction);
+  const options = { ...TIGHT, threads: 1, vocabSize: 258, onProgress };
+  const { tokenizer } = await trainCorpus([join(folder, "a.txt")], options);
+  expect(tokenizer.toFiles()).toEqual(expected.toFiles());
+  expect(reached.get(1)).toBe(1);
+  expect(reached.get(2)).toBeLessThan(0.75);
 });
 
 test("passes learn characters from a mix", async () => {

@@ -13,10 +13,16 @@ import { PairQuota } from "./pair-quota.ts";
 import type { Pass } from "./pass-counter.ts";
 import { TopPairs } from "./top-pairs.ts";
 
+/** Is told the size of a pass's counts so far, as a share of the words that they came from. */
+export type GivesUp = (share: number) => boolean;
+
 /** Words or fragments that a `WordStore` keeps. */
 export interface StoredWords {
-  /** Gives every word to a `PassCounter`, or to one of several, and yields the sum of their counts. */
-  run(pass: Pass): Counts;
+  /**
+   * Gives every word to a `PassCounter`, or to one of several, and yields the sum of their counts.
+   * A pass that is given up yields nothing. It must have no new merges to apply.
+   */
+  run(pass: Pass, givesUp?: GivesUp): Counts;
   /**
    * The share of the available memory that learning from them takes. They fit if it is at most 1.
    * It may fall with each pass.
@@ -32,6 +38,8 @@ export type WordStore = (words: Counts, encodedAt: number | null) => Promise<Sto
 
 /** Passes over fragments that are more than this share of their words would save nothing. */
 const MAX_NESTED_SHARE = 1 / 2;
+/** Counts shrink as their repeats are added up, so those of a pass so far may be this much larger. */
+const EARLY_EXCESS = 4 / 3;
 
 interface PassJob {
   store: WordStore;
@@ -66,12 +74,11 @@ async function learnDownTo(
   job: PassJob,
   counted?: TopPairs,
 ): Promise<void> {
-  const { store, vocabulary, vocabSize, onMerges } = job;
-  const pass = (keptPairs: Uint32Array | null): Counts =>
-    source.run({ encoding: vocabulary.encoding(), keptPairs });
+  const { vocabulary, vocabSize, onMerges } = job;
+  const pairs = (): Counts => source.run({ encoding: vocabulary.encoding(), keptPairs: null });
 
   for (let top = counted; vocabulary.size < vocabSize; ) {
-    top ??= await TopPairs.of(pass(null), lowestFloor, quota.pairs + 1, vocabulary);
+    top ??= await TopPairs.of(pairs(), lowestFloor, quota.pairs + 1, vocabulary);
     if (!top.best) return;
     if (source.fill <= 1)
       return source.learn(vocabulary, { vocabSize, floor: lowestFloor }, onMerges);
@@ -81,13 +88,12 @@ async function learnDownTo(
     // A pair that is cut cannot be merged, so the first of them can be the floor.
     const floor = keepsAll ? lowestFloor : top.at(kept);
     if (keepsAll || vocabulary.compare(top.best, floor) < 0) {
-      const fragments = await store(pass(top.ids(kept)), tokens);
-      const { fill } = fragments;
-      if (fill > Math.max(1, MAX_NESTED_SHARE * source.fill)) {
-        await fragments.remove();
+      const fragments = await fragmentsOf(source, top.ids(kept), job);
+      if (!fragments) {
         quota.narrow(kept);
         continue;
       }
+      const { fill } = fragments;
       quota.note(kept, fill);
       if (fill <= 1) await fragments.learn(vocabulary, { vocabSize, floor }, onMerges);
       // Fragments that do not fit are words like any others.
@@ -103,6 +109,24 @@ async function learnDownTo(
     if (keepsAll) return;
     top = undefined;
   }
+}
+
+/** Undefined if they neither fit nor are much smaller than the words. */
+async function fragmentsOf(
+  source: StoredWords,
+  keptPairs: Uint32Array,
+  { store, vocabulary }: PassJob,
+): Promise<StoredWords | undefined> {
+  const maxShare = Math.max(1 / source.fill, MAX_NESTED_SHARE);
+  let isGivenUp = false;
+  const counts = source.run({ encoding: vocabulary.encoding(), keptPairs }, (share) => {
+    isGivenUp = share > EARLY_EXCESS * maxShare;
+    return isGivenUp;
+  });
+  const fragments = await store(counts, vocabulary.size);
+  if (!isGivenUp && fragments.fill <= Math.max(1, MAX_NESTED_SHARE * source.fill)) return fragments;
+  await fragments.remove();
+  return undefined;
 }
 
 function changedBetweenPasses(): PairmillError {

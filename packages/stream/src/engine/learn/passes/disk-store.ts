@@ -1,4 +1,10 @@
-import { formatBytes, type Pass, type RuleSettings, type WordStore } from "@pairmill/core/internal";
+import {
+  formatBytes,
+  type GivesUp,
+  type Pass,
+  type RuleSettings,
+  type WordStore,
+} from "@pairmill/core/internal";
 import { collectGarbage } from "../../../corpus/documents/collect-garbage.ts";
 import type { LocalRun } from "../../run/run.ts";
 import type { Tokens } from "../learning-budget.ts";
@@ -25,12 +31,16 @@ export function diskStore(context: PassContext, run: LocalRun): WordStore {
   const budget = new PassBudget(resources, tokens);
   let isNoted = false;
 
-  async function* makePass(pass: Pass, parts: Parts): AsyncGenerator<Uint8Array> {
+  async function* makePass(
+    pass: Pass,
+    parts: Parts,
+    givesUp?: GivesUp,
+  ): AsyncGenerator<Uint8Array> {
     await collectGarbage();
     const threads = budget.forPass(parts);
     if (!isNoted) notePasses(parts, budget.neededBytes(parts), run);
     isNoted = true;
-    yield* runPass(pass, parts, threads, await context.startPass(), run);
+    yield* runPass(pass, parts, threads, { onRead: await context.startPass(), givesUp }, run);
   }
 
   return async (words, encodedAt) => {
@@ -42,7 +52,7 @@ export function diskStore(context: PassContext, run: LocalRun): WordStore {
       get fill() {
         return budget.fillOf(parts);
       },
-      run: (pass) => makePass(pass, parts),
+      run: (pass, givesUp) => makePass(pass, parts, givesUp),
       learn: (vocabulary, goal, onMerges) =>
         learnOnThread(
           { parts, goal, rules, threads: budget.threadsToLearn(parts) },

@@ -18,17 +18,29 @@ interface PassThread {
   finish(): Promise<CountsFile[]>;
 }
 
-/** One thread's share of a pass. */
-export const passService: Service<PassSetup, never, PassThread> = { name: "pass", create };
+/** A full table that was written out: its size, and that of the words that filled it. */
+export type Spill = Record<"countsBytes" | "wordBytes", number>;
 
-function create({ pass, encodedAt, tableBytes, folder }: PassSetup): PassThread {
+/** One thread's share of a pass. */
+export const passService: Service<PassSetup, Spill, PassThread> = { name: "pass", create };
+
+function create(
+  { pass, encodedAt, tableBytes, folder }: PassSetup,
+  emit: (spill: Spill) => void,
+): PassThread {
   const counter = new PassCounter(pass, encodedAt, tableBytes);
   const spills: CountsFile[] = [];
+  let wordBytes = 0;
 
   async function* encode(part: CountsFile): AsyncGenerator<Uint8Array> {
     for await (const block of readBlocks(part)) {
+      wordBytes += block.length;
       yield counter.add(block);
-      if (counter.isFull) spills.push(await writePart(counter.drain(), folder));
+      if (!counter.isFull) continue;
+      const spill = await writePart(counter.drain(), folder);
+      spills.push(spill);
+      emit({ countsBytes: spill.blockBytes, wordBytes });
+      wordBytes = 0;
     }
   }
 

@@ -1,4 +1,4 @@
-import { addCounts, type Pass } from "@pairmill/core/internal";
+import { addCounts, type GivesUp, type Pass } from "@pairmill/core/internal";
 import { fewerFiles } from "../../counts/counted.ts";
 import { readBlocks } from "../../counts/counts-file.ts";
 import type { CountsFile } from "../../counts/info.ts";
@@ -7,24 +7,32 @@ import type { PassThreads } from "../../run/memory.ts";
 import type { LocalRun } from "../../run/run.ts";
 import { startThread } from "../../threads/thread.ts";
 import { type Parts, removeParts } from "./parts.ts";
-import { passService } from "./pass-thread.ts";
+import { passService, type Spill } from "./pass-thread.ts";
 
 /** More files than this are first added up on other threads, which give their memory back. */
 const MAX_FILES_HERE = 8;
+/** The share of the words from which the size of all their counts is judged. */
+const LEAST_SAMPLE = 1 / 16;
+
+export interface PassWatch {
+  /** Is told the fraction that has been read. */
+  onRead(fraction: number): void;
+  givesUp: GivesUp | undefined;
+}
 
 /**
  * Counts pairs or fragments on as many threads as the budget allows, and yields their sum. It leaves
- * `parts` encoded with the pass's merges. `onRead` is told the fraction that has been read.
+ * `parts` encoded with the pass's merges.
  */
 export async function* runPass(
   pass: Pass,
   parts: Parts,
   budget: PassThreads,
-  onRead: (fraction: number) => void,
+  watch: PassWatch,
   run: LocalRun,
 ): AsyncGenerator<Uint8Array> {
-  const spills = await countParts(pass, parts, budget, onRead, run);
-  yield* readSum(spills, () => onRead(1), run);
+  const { spills, isGivenUp } = await countParts(pass, parts, budget, watch, run);
+  if (!isGivenUp) yield* readSum(spills, () => watch.onRead(1), run);
   await removeParts(spills);
 }
 
@@ -49,9 +57,9 @@ async function countParts(
   pass: Pass,
   parts: Parts,
   budget: PassThreads,
-  onRead: (fraction: number) => void,
+  { onRead, givesUp }: PassWatch,
   run: LocalRun,
-): Promise<CountsFile[]> {
+): Promise<{ spills: CountsFile[]; isGivenUp: boolean }> {
   const queue = parts.files.splice(0);
   const totalBytes = bytesOf(queue);
   const { threads: count, tableBytes } = budget;
@@ -59,11 +67,17 @@ async function countParts(
   const setup = { pass, encodedAt: parts.encodedAt, tableBytes, folder };
   parts.encodedAt = pass.encoding.tokens;
   let doneBytes = 0;
+  let isGivenUp = false;
+  const spilled: Spill = { countsBytes: 0, wordBytes: 0 };
+  function onSpill({ countsBytes, wordBytes }: Spill): void {
+    spilled.countsBytes += countsBytes;
+    spilled.wordBytes += wordBytes;
+    if (isGivenUp || spilled.wordBytes < LEAST_SAMPLE * totalBytes) return;
+    isGivenUp = givesUp?.(spilled.countsBytes / spilled.wordBytes) ?? false;
+    if (isGivenUp) parts.files.push(...queue.splice(0));
+  }
   const threads = Array.from({ length: count }, (_, index) =>
-    run.reporter.trace.watch(
-      `pass ${index}`,
-      startThread(passService, setup, () => undefined, "worker"),
-    ),
+    run.reporter.trace.watch(`pass ${index}`, startThread(passService, setup, onSpill, "worker")),
   );
   try {
     const spills = await Promise.all(
@@ -77,7 +91,7 @@ async function countParts(
         return thread.call("finish");
       }),
     );
-    return spills.flat();
+    return { spills: spills.flat(), isGivenUp };
   } finally {
     await Promise.all(threads.map((thread) => thread.close()));
   }
