@@ -4,11 +4,18 @@ import { defineConfig } from "vitest/config";
 const ALL = ["{packages,apps}/*/test/**/*.test.ts", "test/{,release/}*.test.ts"];
 // These build the site, drive a browser and run every command of the manual.
 const DOCS = ["apps/site/test/pages.test.ts", "apps/*/test/browser/*.test.ts"];
+// These run clusters of processes, kill them and limit them, which takes minutes.
+const PROCESSES = [
+  "apps/cli/test/{queue,ranks,remote,resume,tokenize-resume,machine-limits}.test.ts",
+  "packages/checkpoint/test/passes.test.ts",
+  "packages/stream/test/run/memory-budget.test.ts",
+];
 
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: "product", include: ALL, exclude: DOCS } },
+      { extends: true, test: { name: "product", include: ALL, exclude: [...DOCS, ...PROCESSES] } },
+      { extends: true, test: { name: "processes", include: PROCESSES } },
       { extends: true, test: { name: "docs", include: DOCS } },
     ],
     setupFiles: ["scripts/seed-tests.ts"],
