@@ -22,11 +22,11 @@ export class CountHistogram {
 
   add(block: Uint8Array): void {
     const small = this.#small;
-    let words = 0;
+    let [words, wordBytes] = [0, 0];
     for (const reader = new BlockReader(block); reader.next(); words++) {
       const { count } = reader;
       const bytes = reader.end - reader.start;
-      this.wordBytes += bytes;
+      wordBytes += bytes;
       if (count < SMALL) {
         small[2 * count]++;
         small[2 * count + 1] += bytes;
@@ -38,6 +38,7 @@ export class CountHistogram {
       }
     }
     this.distinctWords += words;
+    this.wordBytes += wordBytes;
   }
 
   /** All groups, in rising order of count. */

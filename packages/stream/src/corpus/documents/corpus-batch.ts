@@ -50,10 +50,20 @@ export function wantsRecords({ fields }: ReadNeeds): boolean {
 }
 
 export function toCorpusBatch(batch: StreamBatch, range: Range, storedBytes: number): CorpusBatch {
-  const { bytes, ends, open, continues, areLines, places, records } = batch;
-  const [skipped, repaired] = [batch.skippedAt.length, batch.repairedAt.length];
-  const documents = { bytes, ends, open, continues, areLines, places, records };
-  return { ...documents, range, skipped, repaired, storedBytes };
+  // A spread would give each batch a hidden class of its own, which slows all that reads it.
+  return {
+    bytes: batch.bytes,
+    ends: batch.ends,
+    open: batch.open,
+    continues: batch.continues,
+    areLines: batch.areLines,
+    places: batch.places,
+    records: batch.records,
+    range,
+    skipped: batch.skippedAt.length,
+    repaired: batch.repairedAt.length,
+    storedBytes,
+  };
 }
 
 export function emptyBatch(range: Range, needs: ReadNeeds): CorpusBatch {

@@ -31,6 +31,11 @@ export class Mailbox {
     this.#part = new Float64Array(memory, HEADER_BYTES);
   }
 
+  /** Whether `write` would have to wait. */
+  get isFull(): boolean {
+    return Atomics.load(this.#header, STATE) === FULL;
+  }
+
   /** Waits while the previous part has not been read. */
   *write(message: Float64Array): Generator<void, void> {
     let offset = 0;

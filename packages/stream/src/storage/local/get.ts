@@ -3,7 +3,7 @@ import { PairmillError } from "@pairmill/core";
 import { threadPacer } from "@pairmill/core/internal";
 import { changedFile } from "../changed-file.ts";
 import { DEFAULT_CHUNK_BYTES, type Listed } from "../storage.ts";
-import { versionOf } from "./list.ts";
+import { timesOf } from "./list.ts";
 import { systemError } from "./system-error.ts";
 import { systemPath } from "./system-path.ts";
 
@@ -23,10 +23,11 @@ export async function* get(
   let descriptor: number | undefined;
   try {
     descriptor = openSync(systemPath(location), "r");
+    const checkUnchanged = listed && changeCheck(location, listed);
     for (let position = start; position < end; ) {
       if (threadPacer.isDue) await threadPacer.pause();
       const length = readSync(descriptor, buffer, 0, Math.min(size, end - position), position);
-      if (listed) checkUnchanged(location, fstatSync(descriptor), listed);
+      checkUnchanged?.(fstatSync(descriptor));
       if (length === 0) return;
       position += length;
       yield buffer.subarray(0, length);
@@ -39,8 +40,11 @@ export async function* get(
   }
 }
 
-function checkUnchanged(location: string, now: Stats, { size, version }: Listed): void {
-  if (now.size !== size) throw changedFile(location, now.size > size ? "grew" : "shrank");
-  // A format may add to the listed version, as SQLite does for its log.
-  if (versionOf(now) !== version.split("+")[0]) throw changedFile(location);
+/** Compares numbers, since spelling out a version after each read would slow the reading. */
+function changeCheck(location: string, { size, version }: Listed): (now: Stats) => void {
+  const { mtimeMs, ctimeMs } = timesOf(version);
+  return (now) => {
+    if (now.size !== size) throw changedFile(location, now.size > size ? "grew" : "shrank");
+    if (now.mtimeMs !== mtimeMs || now.ctimeMs !== ctimeMs) throw changedFile(location);
+  };
 }

@@ -91,8 +91,14 @@ function storedFile(location: string, target: string, stats: Stats): StoredFile 
   return target === location ? file : { ...file, target };
 }
 
-export function versionOf({ mtimeMs, ctimeMs }: Stats): string {
+function versionOf({ mtimeMs, ctimeMs }: Stats): string {
   return joined(mtimeMs, ":", ctimeMs);
+}
+
+/** Ignores what a format has added to the version, as SQLite does for its log. */
+export function timesOf(version: string): Pick<Stats, "mtimeMs" | "ctimeMs"> {
+  const [mtimeMs, ctimeMs] = version.split(/[:+]/, 2).map(Number);
+  return { mtimeMs, ctimeMs };
 }
 
 /** `+` would keep the parts as strings of their own, which doubles the size of a listing. */
