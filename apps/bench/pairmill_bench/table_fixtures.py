@@ -73,6 +73,9 @@ def write_chats() -> None:
     table = pa.Table.from_pylist(CHATS)
     write_parquet("lists/plain", table, use_dictionary=False)
     write_parquet("lists/v2", table, data_page_version="2.0", use_compliant_nested_type=False)
+    # Compression would hide the deltas from the tests that damage them.
+    deltas = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY", "compression": "none"}
+    write_parquet("lists/deltas", table, **deltas)
     write_arrow("lists/plain", table)
     turn = pa.struct({"role": pa.string(), "content": pa.large_string()})
     large = table.set_column(1, "messages", table["messages"].cast(pa.large_list(turn)))

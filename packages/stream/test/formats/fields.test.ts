@@ -32,9 +32,14 @@ function textOf(chat: unknown, fields = ["messages[].content"], separator = "\n\
 const DOCUMENTS = CHATS.map((chat) => textOf(chat)).filter(Boolean);
 
 describe.each([
-  ...["chats.jsonl", "plain.parquet", "v2.parquet", "plain.arrow", "large-lz4.arrow"].map(
-    (name) => [name, () => fixture(name)] as const,
-  ),
+  ...[
+    "chats.jsonl",
+    "plain.parquet",
+    "v2.parquet",
+    "deltas.parquet",
+    "plain.arrow",
+    "large-lz4.arrow",
+  ].map((name) => [name, () => fixture(name)] as const),
   ["chats.json.gz", () => saved("chats.json.gz", gzipSync(JSON.stringify(CHATS, null, 1)))],
 ])("%s", (_, pathOf) => {
   test("gives the texts of any fields in their order, whatever the ranges", async () => {

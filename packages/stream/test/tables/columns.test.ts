@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { tableFromArrays, tableToIPC, utf8 } from "@uwdata/flechette";
 import fc from "fast-check";
+import { parquetMetadata } from "hyparquet";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSettings } from "../../src/corpus/documents/options.ts";
 import { END, type Range } from "../../src/corpus/files/ranges.ts";
@@ -116,6 +117,21 @@ test.each([
   bytes[bit >> 3] ^= 1 << (bit & 7);
   const path = join(scratchFolder({ [name]: bytes }), name);
   await expect(read(path)).rejects.toMatchObject({ code: "CORRUPT_FILE" });
+});
+
+test("with any bit of a page of deltas flipped, no text is lost", async () => {
+  const [bytes, folder] = [readFileSync(fixture("lists/deltas.parquet")), scratchFolder()];
+  const field = "model";
+  const whole = documentsOf(await read(fixture("lists/deltas.parquet"), { field }));
+  const [{ columns }] = parquetMetadata(new Uint8Array(bytes).buffer).row_groups;
+  const { meta_data } = columns.find((each) => each.meta_data.path_in_schema[0] === field);
+  const start = 8 * Number(meta_data.data_page_offset);
+  for (let bit = start; bit < start + 8 * Number(meta_data.total_compressed_size); bit++) {
+    const path = join(folder, `${bit}.parquet`);
+    writeFileSync(path, bytes.with(bit >> 3, bytes[bit >> 3] ^ (1 << (bit & 7))));
+    const result = await read(path, { field }).then(documentsOf, (error) => error.name);
+    if (result !== "PairmillError") expect(result, `bit ${bit}`).toHaveLength(whole.length);
+  }
 });
 
 test("the list of an Arrow file's batches is charged to the room", async () => {

@@ -2,8 +2,11 @@ import type { DecodedArray } from "hyparquet";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { readDataPage, readDataPageV2 } from "hyparquet/src/datapage.js";
 import { readPlain } from "hyparquet/src/plain.js";
+import { getMaxDefinitionLevel, getMaxRepetitionLevel } from "hyparquet/src/schema.js";
 import { type Leaf, nodeOf } from "./columns.ts";
-import type { Page, Pages } from "./pages.ts";
+import { checkDeltas, type DeltaSizes } from "./deltas.ts";
+import { checkFilled, encodingOf, levelsBytes, type Page, wrongCount } from "./page.ts";
+import type { Pages } from "./pages.ts";
 
 type Decoder = Parameters<typeof readDataPage>[2];
 type Levels = ReturnType<typeof readDataPage>["definitionLevels"];
@@ -14,6 +17,9 @@ export interface DecodedPage {
   definitionLevels: Levels;
   repetitionLevels: Levels;
 }
+
+/** What a decoded value adds to the size of its page, which is charged several times over. */
+const VALUE_BYTES = { object: 40, other: 8 };
 
 /** JSON stays the text that it is. */
 export const PARSERS: Decoder["parsers"] = {
@@ -45,9 +51,14 @@ export class LeafDecoder {
     if (usesDictionary) this.#dictionary ??= await this.#readDictionary();
     const shared = await this.#pages.bodyOf(page);
     const body = this.#isRaw ? shared : new Uint8Array(shared);
+    const deltas = this.#checkDeltas(page, body);
+    const makesObjects = this.#decoder.type.endsWith("BYTE_ARRAY") && !usesDictionary;
+    const valueBytes = makesObjects ? VALUE_BYTES.object : VALUE_BYTES.other;
+    this.#pages.checkSize((deltas?.textBytes ?? body.length) + valueBytes * (page.to - page.from));
     const { dataPage, ...levels } = header.data_page_header
       ? readDataPage(body, header.data_page_header, this.#decoder)
       : readDataPageV2(body, header, this.#decoder);
+    if (deltas && deltas.values !== dataPage.length) throw wrongCount();
     const dictionary = this.#dictionary;
     if (!usesDictionary || !dictionary) {
       return { ...levels, values: this.#converted(dataPage, body) };
@@ -57,6 +68,18 @@ export class LeafDecoder {
       return dictionary[key];
     });
     return { ...levels, values };
+  }
+
+  #checkDeltas(page: Page, body: Uint8Array): DeltaSizes | undefined {
+    const encoding = encodingOf(page);
+    if (!encoding?.startsWith("DELTA_")) return undefined;
+    const { schemaPath, type } = this.#decoder;
+    const view = new DataView(body.buffer, body.byteOffset, body.length);
+    const maxLevels = [getMaxRepetitionLevel(schemaPath), getMaxDefinitionLevel(schemaPath)];
+    const cursor = { view, offset: levelsBytes(page, view, maxLevels) };
+    const sizes = checkDeltas(cursor, encoding, page.to - page.from, type === "INT32" ? 32 : 64);
+    checkFilled(body, cursor.offset);
+    return sizes;
   }
 
   async #readDictionary(): Promise<DecodedArray> {
@@ -82,8 +105,4 @@ export class LeafDecoder {
     if ((values as Uint8Array[]).some(isOutside)) throw new Error("a value runs past its page");
     return values;
   }
-}
-
-export function encodingOf({ header }: Page): string | undefined {
-  return (header.data_page_header ?? header.data_page_header_v2)?.encoding;
 }

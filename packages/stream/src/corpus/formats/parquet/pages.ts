@@ -9,16 +9,7 @@ import { loadCodec } from "../table/codecs.ts";
 import { FileWindow, Scratch } from "../table/file-window.ts";
 import { checkBlockSize, type TableFile } from "../table/table-file.ts";
 import { type Chunk, encrypted } from "./footer.ts";
-
-/** A page as the file holds it. */
-export interface Page {
-  header: PageHeader;
-  /** Where its body starts. */
-  start: number;
-  /** The values of the chunk that come before it, and those with its own. Nulls count. */
-  from: number;
-  to: number;
-}
+import type { Page } from "./page.ts";
 
 const HEADER_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 16 * 1024 * 1024;
@@ -68,7 +59,7 @@ export class Pages {
   /** A page's decompressed body, which is the caller's to change until the next is asked for. */
   async bodyOf({ header, start }: Page): Promise<Buffer> {
     const { compressed_page_size: storedBytes, uncompressed_page_size: size } = header;
-    checkBlockSize(this.#file, Math.max(storedBytes, size), this.#needs);
+    this.checkSize(Math.max(storedBytes, size));
     const unpack = await loadCodec(this.#chunk.codec, this.#file);
     const stored = await this.#window.read(start, start + storedBytes, this.#likelyEnd());
     if (header.crc !== undefined && crc32(stored) !== header.crc >>> 0) {
@@ -83,6 +74,11 @@ export class Pages {
     stored.copy(body, 0, 0, plainBytes);
     if (plainBytes < size) unpack(stored.subarray(plainBytes), body.subarray(plainBytes));
     return body;
+  }
+
+  /** Refuses a page that takes more bytes, in any of its forms, than there is room for. */
+  checkSize(bytes: number): void {
+    checkBlockSize(this.#file, bytes, this.#needs);
   }
 
   release(): void {

@@ -8,8 +8,9 @@ import { checkBlockSize, type TableFile } from "../table/table-file.ts";
 import { tableReader } from "../table/table-reader.ts";
 import { type Column, isRepeated, type Leaf, nodeOf, textsInLists } from "./columns.ts";
 import { type Footer, readFooter } from "./footer.ts";
-import { type DecodedPage, encodingOf, LeafDecoder, PARSERS } from "./leaf-decoder.ts";
-import { type Page, Pages } from "./pages.ts";
+import { type DecodedPage, LeafDecoder, PARSERS } from "./leaf-decoder.ts";
+import { encodingOf, type Page, wrongCount } from "./page.ts";
+import { Pages } from "./pages.ts";
 import { plainTexts } from "./plain-texts.ts";
 
 /** Some rows of a column, to be read. */
@@ -90,7 +91,7 @@ function checkLevels(levels: ArrayLike<number>, maxLevel: number, values: number
     if (levels[at] > maxLevel) throw new Error("a page has an impossible level");
     if (levels[at] === maxLevel) defined++;
   }
-  if (defined !== values) throw new Error("a page has another number of values than it says");
+  if (defined !== values) throw wrongCount();
 }
 
 function tooManyRows(): Error {
