@@ -6,24 +6,27 @@ import { CLI, prose, runJson, scratchFolder, start, tokenizerText } from "./pair
 
 const TRAIN = "train a.txt --vocab-size 400 --no-checkpoint --shard-size 4KiB";
 const FILES = { "a.txt": prose(1, 400_000) };
-const IS_NODE_20 = process.versions.node.startsWith("20.");
 const CORE = new URL("../../../packages/core/dist/index.js", import.meta.url);
 
 describe.skipIf(process.platform !== "linux")("on Linux", () => {
   test.each([
     ["ulimit -v 4194304", 2],
     ["ulimit -v 16777216", 8],
+    ["ulimit -v 67108864", 8],
     ["ulimit -n 256", 64],
   ])("a run under %s adapts, and gives the same tokenizer", async (limit, threads) => {
     const folder = scratchFolder(FILES);
     const limited = await start(folder, `${TRAIN} --threads ${threads} -o out`, limit).ended;
-    // A later Node needs more addresses to start a thread than the kernels may have left.
-    if (!IS_NODE_20 && limited.status !== 0 && limit.includes("-v")) {
-      return expect(limited.stderr).toMatch(/^hint: under `?ulimit -v`?, /m);
-    }
     expect(limited.status, limited.stderr).toBe(0);
     await runJson(folder, `${TRAIN} --threads 1 -o free`);
     expect(tokenizerText(folder)).toBe(tokenizerText(folder, "free"));
+  });
+
+  test("a budget that ulimit -v has no room for is lowered, with a warning", async () => {
+    const line = `${TRAIN} --memory 8GiB -o out`;
+    const { status, stderr } = await start(scratchFolder(FILES), line, "ulimit -v 8388608").ended;
+    expect(stderr).toMatch(/ulimit -v`? lowers the budget to 638 MB\n.*16 times --memory/);
+    expect(status).toBe(0);
   });
 
   test("a run that was started again under ulimit -v keeps its exit codes and signals", async () => {

@@ -1,5 +1,5 @@
-// The option tables, the reports' wording and a limit, which the CLI compiles into itself so that its help
-// loads no library. This entry is not published.
+// The option tables, the reports' wording and Node's flags, which the CLI compiles into itself so that
+// its help loads no library. This entry is not published.
 export {
   EXTEND_OPTIONS,
   FINISH_OPTIONS,
@@ -19,7 +19,7 @@ export { ENCODE_OPTIONS } from "./engine/encode/options.ts";
 export { CHANGES_TEXT_NOTE, type Matrix, matricesOf } from "./engine/evaluate/matrices.ts";
 export { EVALUATE_OPTIONS } from "./engine/evaluate/options.ts";
 export { PRUNE_OPTIONS } from "./engine/prune/options.ts";
-export { softLimit } from "./engine/run/machine.ts";
+export { addressFlags } from "./engine/run/machine.ts";
 export { RUN_OPTIONS } from "./engine/run-options.ts";
 export { TOKENIZE_OPTIONS } from "./engine/tokenize/options.ts";
 export { EXPORT_OPTIONS } from "./engine/tokenizer-files/options.ts";

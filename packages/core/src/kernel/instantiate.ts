@@ -20,7 +20,7 @@ export function instantiate<Exports>(wasmBase64: string, imports?: Imports): Exp
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
     throw new PairmillError("OUT_OF_MEMORY", "the system refused memory for WebAssembly", {
-      hint: "under `ulimit -v`, start Node with --disable-wasm-trap-handler; otherwise use fewer `threads`",
+      hint: "under `ulimit -v`, start Node with --disable-wasm-trap-handler and --wasm-max-mem-pages=N, where N is that limit in MiB; otherwise use fewer `threads`",
       cause,
     });
   }

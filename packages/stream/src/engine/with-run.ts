@@ -1,4 +1,4 @@
-import { checkOptions, messageOf } from "@pairmill/core/internal";
+import { checkOptions, formatBytes, messageOf } from "@pairmill/core/internal";
 import { checkWritable } from "../storage/check-writable.ts";
 import { resolveLocation } from "../storage/location.ts";
 import { pinnedRevisions, pinRevisions } from "../storage/revisions.ts";
@@ -21,6 +21,10 @@ export async function withRun<Result>(
   const id = crypto.randomUUID().slice(0, 8);
   const local = { id, resources, reporter, exclude, signal };
   signal?.throwIfAborted();
+  if ((checked.memory ?? 0) > resources.memory) {
+    const message = `\`ulimit -v\` lowers the budget to ${formatBytes(resources.memory)}`;
+    reporter.say("warning", message, "raise that limit to 16 times `memory`, or lift it");
+  }
   const traceFile = cluster?.leads === false ? undefined : options.trace;
   if (traceFile !== undefined) await checkWritable(traceFile, "file");
   const unpin = pinRevisions();

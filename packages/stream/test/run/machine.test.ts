@@ -1,5 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { availableCores, availableMemory, mostThreads } from "../../src/engine/run/machine.ts";
+import {
+  addressFlags,
+  availableCores,
+  availableMemory,
+  mostMemory,
+  mostThreads,
+} from "../../src/engine/run/machine.ts";
 import { scratchFolder } from "../scratch-folder.ts";
 
 const GiB = 2 ** 30;
@@ -62,5 +68,16 @@ describe("the limits of a machine", () => {
       });
     expect(mostThreads(1, root(1048576))).toBeGreaterThan(1024);
     expect(mostThreads(1, root(20))).toBe(1);
+    expect([addressFlags(root(20)), mostMemory(root(20))]).toEqual([[], Infinity]);
+  });
+
+  test.each([
+    [4, 1, 4096],
+    [16, 3, 16384],
+    [256, 26, 65536],
+  ])("share out a `ulimit -v` of %i GiB", (limit, threads, pages) => {
+    const root = scratchFolder({ "proc/self/limits": `Max address space   ${limit * GiB}   0\n` });
+    expect(mostThreads(1, root)).toBe(threads);
+    expect(addressFlags(root)).toContain(`--wasm-max-mem-pages=${pages}`);
   });
 });

@@ -22,7 +22,14 @@ const MEMORY_SHARE = 0.9;
 /** The descriptors of the main thread, which surveys and adds up many files at once, and of another. */
 const FILES = { main: 112, thread: 12 };
 /** The address space that V8 and malloc reserve for the main thread, and for another. */
-const ADDRESSES = { main: 3072 * MiB, thread: 1024 * MiB };
+const ADDRESSES = { main: 1536 * MiB, thread: 1024 * MiB };
+/** How many kernels the main thread may have at once, and another. */
+const KERNELS = { main: 4, thread: 2 };
+/** V8 reserves the most that a kernel may grow to, so under `ulimit -v` each gets this share of the limit. */
+const KERNEL_SHARE = 1 / 16;
+const MAX_KERNEL_BYTES = 4096 * MiB;
+/** Every run holds at least this much outside its kernels. */
+const NODE_BYTES = 96 * MiB;
 
 function thisMachine(): Machine {
   const { platform, env } = process;
@@ -39,8 +46,25 @@ export function availableMemory(machine: Machine = thisMachine()): number {
   );
   const perCpu = Number(env.SLURM_MEM_PER_CPU) * Number(env.SLURM_CPUS_ON_NODE);
   const ofSlurm = [Number(env.SLURM_MEM_PER_NODE) * MiB, perCpu * MiB];
-  const addresses = softLimit("address space", machine.root);
-  return Math.floor(MEMORY_SHARE * leastOf([free, ...ofCgroups, ...ofSlurm, addresses / 2]));
+  return Math.floor(MEMORY_SHARE * leastOf([free, ...ofCgroups, ...ofSlurm]));
+}
+
+/** The largest budget under `ulimit -v`: one that no kernel can outgrow its addresses in. */
+export function mostMemory(root = "/"): number {
+  return Math.floor(KERNEL_SHARE * softLimit("address space", root)) + NODE_BYTES;
+}
+
+/** The flags that Node needs to stay within `ulimit -v`. There are none without that limit. */
+export function addressFlags(root = "/"): string[] {
+  const limit = softLimit("address space", root);
+  if (limit === Number.POSITIVE_INFINITY) return [];
+  // The trap handler needs 10 GiB of addresses around each kernel's memory.
+  const pages = Math.floor(kernelBytes(limit) / 2 ** 16);
+  return ["--disable-wasm-trap-handler", `--wasm-max-mem-pages=${pages}`];
+}
+
+function kernelBytes(addresses: number): number {
+  return Math.min(MAX_KERNEL_BYTES, KERNEL_SHARE * addresses);
 }
 
 export function availableCores(machine: Machine = thisMachine()): number {
@@ -57,12 +81,15 @@ export function availableCores(machine: Machine = thisMachine()): number {
 /** The most threads that `ulimit -n` and `ulimit -v` leave room for, each with `openFiles` of its own. */
 export function mostThreads(openFiles = 1, root = "/"): number {
   const byFiles = (softLimit("open files", root) - FILES.main) / (FILES.thread + openFiles);
-  const byAddresses = (softLimit("address space", root) - ADDRESSES.main) / ADDRESSES.thread;
+  const addresses = softLimit("address space", root);
+  const reserved = (by: "main" | "thread"): number =>
+    ADDRESSES[by] + KERNELS[by] * kernelBytes(addresses);
+  const byAddresses = (addresses - reserved("main")) / reserved("thread");
   return Math.max(1, Math.floor(Math.min(byFiles, byAddresses)));
 }
 
 /** A limit of `ulimit`, or infinity. */
-export function softLimit(name: "open files" | "address space", root = "/"): number {
+function softLimit(name: "open files" | "address space", root: string): number {
   const found = new RegExp(`^Max ${name} +(\\d+)`, "m").exec(textOf(root, "proc/self/limits"));
   return leastOf([found?.[1]]);
 }

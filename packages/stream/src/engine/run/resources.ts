@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { limitsIn, type Room } from "../../corpus/documents/room.ts";
 import { makeTempFolder, removeTempFolder } from "../../storage/temp-folder.ts";
-import { availableCores, availableMemory, mostThreads } from "./machine.ts";
+import { availableCores, availableMemory, mostMemory, mostThreads } from "./machine.ts";
 import { planningRoom } from "./memory.ts";
 
 /** The most text that is safe to make one string of, with room for JSON's escapes. */
@@ -33,7 +33,7 @@ export class Resources {
 
   constructor(limits: Limits) {
     this.threads = Math.min(limits.threads ?? this.cores, mostThreads());
-    this.memory = limits.memory ?? availableMemory();
+    this.memory = Math.min(limits.memory ?? availableMemory(), mostMemory());
     this.shardSize = limits.shardSize;
     this.chunkSize = limits.chunkSize;
     this.bufferSize = limits.bufferSize ?? undefined;
