@@ -8,6 +8,8 @@ import asc from "assemblyscript/asc";
 
 const FLAGS = [
   ..."-O3 --noAssert --runtime stub --enable simd --use abort= --outFile kernel.wasm".split(" "),
+  // `instantiate` makes the memory, with this many pages, so that it can set a maximum.
+  ..."--importMemory --zeroFilledMemory --initialMemory 16".split(" "),
   // Function names make profiles readable.
   ...(process.env.KERNEL_NAMES ? ["--debug"] : []),
 ];

@@ -95,6 +95,23 @@ def parquet(rows: int, row_chars: int, others: int = 0, **options: int) -> Write
     return write
 
 
+def short_rows(corpus: Path, folder: Path) -> list[str]:
+    """Each row becomes several objects, which take far more than the page that it is in."""
+    import pyarrow
+    import pyarrow.parquet
+
+    texts = text_of(corpus, 60_000_000).split("\n")
+    pyarrow.parquet.write_table(
+        pyarrow.table({"text": texts, "n": range(len(texts))}),
+        folder / "a.parquet",
+        use_dictionary=False,
+        column_encoding={"text": "DELTA_LENGTH_BYTE_ARRAY"},
+        data_page_size=1 << 26,
+        max_rows_per_page=122_880,
+    )
+    return ["a.parquet", "--where=n>0"]
+
+
 def large_base(corpus: Path, folder: Path) -> list[str]:
     write_distinct_words(folder / "words.txt", 2_000_000)
     flags = ["--vocab-size=1000000", "--min-frequency=1", "--no-checkpoint"]
@@ -121,5 +138,6 @@ INPUTS: dict[str, tuple[Writer, int]] = {
     "A SQLite cell of 60 MB": (sqlite_cell, 200),
     "Parquet of 20,000 row groups": (parquet(20_000, 200, others=6, row_group_size=1), 200),
     "pyarrow's Parquet of 1,000 documents of 60 kB": (parquet(1000, 60_000), 1000),
+    "Parquet of 122,880 lines a page, under --where": (short_rows, 300),
     "A base of a million tokens": (large_base, 300),
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, prose, runJson, scratchFolder, start, tokenizerText } from "./pairmill.ts";
@@ -20,6 +20,17 @@ describe.skipIf(process.platform !== "linux")("on Linux", () => {
     expect(limited.status, limited.stderr).toBe(0);
     await runJson(folder, `${TRAIN} --threads 1 -o free`);
     expect(tokenizerText(folder)).toBe(tokenizerText(folder, "free"));
+  });
+
+  test("commands that take dozens of kernels run under ulimit -v", async () => {
+    const folder = scratchFolder(FILES);
+    await runJson(folder, `${TRAIN} -o out`);
+    const copies = Array.from({ length: 12 }, (_, index) => `copy${index}`);
+    for (const copy of copies) cpSync(join(folder, "out"), join(folder, copy), { recursive: true });
+    for (const line of ["estimate a.txt --vocab-size 400", `eval ${copies.join(" ")} --on a.txt`]) {
+      const { status, stderr } = await start(folder, line, "ulimit -v 4194304").ended;
+      expect(status, stderr).toBe(0);
+    }
   });
 
   test("a budget that ulimit -v has no room for is lowered, with a warning", async () => {

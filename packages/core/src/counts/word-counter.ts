@@ -45,13 +45,15 @@ export interface Counter {
 
 /** Counts the words of batches in one table. */
 export class WordCounter implements Counter {
-  readonly #kernel = instantiate<CounterExports>(wasmBase64);
+  readonly #kernel: CounterExports;
   readonly #scanner: Scanner;
   readonly #prepare: (batch: Batch) => Batch;
   readonly #blockAddress: number;
   readonly #limitBytes: number;
 
-  constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES) {
+  /** It is full at `memoryBytes`. `maxBytes` is as for `instantiate`. */
+  constructor(settings: WordSettings, memoryBytes: number = MAX_COUNTER_BYTES, maxBytes?: number) {
+    this.#kernel = instantiate(wasmBase64, { maxBytes });
     const stages = stagesOf(textPipelineOf(settings));
     const { sentencepiece } = settings;
     this.#scanner = new Scanner(this.#kernel, sentencepiece ? { splits: [] } : stages);

@@ -43,7 +43,7 @@ export function newSelector(vocabulary: Vocabulary): Selector {
     winsTie: (left: number, right: number, otherLeft: number, otherRight: number) =>
       vocabulary.compareTie(left, right, otherLeft, otherRight) < 0,
   };
-  const selector = instantiate<Selector>(wasmBase64, { rules });
+  const selector = instantiate<Selector>(wasmBase64, { imports: { rules } });
   selector.setRules(Boolean(vocabulary.rules.forbids), Boolean(vocabulary.rules.compareTies));
   return selector;
 }

@@ -8,6 +8,9 @@ import {
 import { FOLDS } from "./folds.ts";
 import { measureWords, type WordStats } from "./word-stats.ts";
 
+/** Room for an empty table and a few batches. */
+const MIN_COUNTER_BYTES = 2 ** 25;
+
 /** The words of a sample, and how they lie in the corpus. */
 export interface SampleCounts extends WordStats {
   /** The distinct words of each region: an equal, contiguous part of the corpus. */
@@ -25,16 +28,19 @@ export class SampleCounter {
   readonly #folds: WordCounter[];
   readonly #regions: WordCounter[];
 
-  constructor(settings: WordSettings, regions: number) {
-    const counters = (length: number): WordCounter[] =>
-      Array.from({ length }, () => new WordCounter(settings));
+  /** The folds' counters share `addressBytes`, and so do the regions'. */
+  constructor(settings: WordSettings, regions: number, addressBytes: number) {
+    const counters = (length: number): WordCounter[] => {
+      const maxBytes = Math.max(MIN_COUNTER_BYTES, addressBytes / length);
+      return Array.from({ length }, () => new WordCounter(settings, maxBytes / 2, maxBytes));
+    };
     this.#folds = counters(FOLDS);
     this.#regions = counters(regions);
   }
 
   /** Whether a table has reached the limits of its kernel. */
   get isFull(): boolean {
-    return this.#regions.some((counter) => counter.isFull);
+    return [...this.#folds, ...this.#regions].some((counter) => counter.isFull);
   }
 
   /** `place` runs from 0 at the start of the corpus to 1 at its end. */

@@ -39,7 +39,7 @@ export async function takeSample(
   run: ResumableRun,
 ): Promise<Sample> {
   const files = [...plan.files];
-  const counter = new SampleCounter(job.words, Math.min(FOLDS, tables));
+  const counter = new SampleCounter(job.words, Math.min(FOLDS, tables), run.resources.mostMemory);
   const context = { job, files, needs, run, limitMs: probe.limitMs };
   const total = sumOf(files, ({ size }) => size);
   const isSmall = total <= probe.bytes;

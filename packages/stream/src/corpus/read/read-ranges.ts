@@ -1,4 +1,5 @@
 import { PairmillError } from "@pairmill/core";
+import { collectGarbageIn } from "../documents/collect-garbage.ts";
 import type { CorpusBatch, ReadNeeds } from "../documents/corpus-batch.ts";
 import type { ReadSettings } from "../documents/options.ts";
 import { type InputFile, mostTextIn } from "../files/input-file.ts";
@@ -25,7 +26,13 @@ export async function* readRanges(
     cutFor: asked.places ? null : asked.cutFor,
     chunkBytes: Math.min(asked.chunkBytes, asked.bufferBytes),
   };
-  if (file.length === null) return yield* readUnseekable(file, ranges, settings, needs, signal);
+  if (file.length === null) {
+    for await (const batch of readUnseekable(file, ranges, settings, needs, signal)) {
+      yield batch;
+      await collectGarbageIn(needs.room);
+    }
+    return;
+  }
 
   const { readRange } = await loadReader(file.format);
   if (!readRange) throw new PairmillError("INTERNAL", `${file.format} files cannot be seeked`);
@@ -33,6 +40,7 @@ export async function* readRanges(
     for await (const batch of readRange(file, range, settings, needs)) {
       signal?.throwIfAborted();
       yield batch;
+      await collectGarbageIn(needs.room);
     }
   }
 }

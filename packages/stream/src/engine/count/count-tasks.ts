@@ -15,8 +15,8 @@ import { fanOut } from "./fan-out.ts";
 import { layOutCounting } from "./layout.ts";
 import { Schedule } from "./schedule.ts";
 
-/** A second try must give a reader this many times the room. */
-const WORTH_A_TRY = 1.02;
+/** Each further try gives a reader at least this many times the room, so that the tries are few. */
+const ROOM_GROWTH = 1.02;
 
 /** Where counts files go. */
 export interface Destination {
@@ -41,6 +41,7 @@ export async function countTasks(
 ): Promise<CountsFile[]> {
   if (tasks.length === 0) return [];
   const { resources, reporter } = run;
+  await resources.freeAddresses();
   reporter.sayAll(splitNotices(job.words));
   const pass = job.pass && (await readPass(destination.folder, job.pass));
   const budget = { memory: resources.memory, baseBytes: process.memoryUsage.rss() };
@@ -110,8 +111,10 @@ export async function countTasks(
     halt.signal.throwIfAborted();
     return files;
   } catch (error) {
-    const wanted = Math.min((error as PairmillError).heldBytes ?? 0, layout.mostRoomBytes);
-    if (wanted > WORTH_A_TRY * (needs.room?.bytes ?? 0)) resources.roomBytes = wanted;
+    const { heldBytes } = error as PairmillError;
+    const leastBytes = ROOM_GROWTH * (needs.room?.bytes ?? 0);
+    if (heldBytes && leastBytes < layout.mostRoomBytes)
+      resources.roomBytes = Math.min(Math.max(heldBytes, leastBytes), layout.mostRoomBytes);
     throw error;
   } finally {
     run.signal?.removeEventListener("abort", onAbort);

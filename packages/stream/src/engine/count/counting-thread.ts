@@ -1,4 +1,5 @@
 import { type Counter, TextCounter, type TextPass, WordCounter } from "@pairmill/core/internal";
+import { collectGarbageIn } from "../../corpus/documents/collect-garbage.ts";
 import type { CorpusBatch, ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { addBatch, noTotals } from "../../corpus/documents/totals.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
@@ -90,6 +91,7 @@ export class CountingThread {
     const read = unpackBatch(batch, buffer);
     this.#fused ??= await fuse(this.#setup.job);
     await this.#add(file, this.#fused ? await this.#fused.apply(file, read) : read);
+    await collectGarbageIn(this.#setup.needs.room);
     return buffer;
   }
 

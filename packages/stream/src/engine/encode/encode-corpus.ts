@@ -40,6 +40,7 @@ export async function* encodeCorpus(
   const { job, plan } = corpus;
   if (plan.shards.length === 0) return;
   const { resources } = run;
+  await resources.freeAddresses();
   const hasPipe = plan.files.some(isPipe);
   const streams = plan.files.filter(({ length }) => length === null);
   // A compressed file holds several times its size in text.

@@ -4,6 +4,7 @@ import {
   compressionCurve,
   metricsOf,
   modelOf,
+  tokenizerOf,
   tokenLists,
 } from "@pairmill/core/internal";
 import { isPipe, storedBytesOf } from "../../corpus/files/input-file.ts";
@@ -84,16 +85,17 @@ export async function evaluateOpened(
     if (by === null && !byFile) return corpus;
     return `${corpora.length > 1 ? `${corpus}: ` : ""}${group ?? `(no ${by})`}`;
   }
-  for (const named of tokenizers) {
-    const [name, tokenizer] = named;
-    const model = modelOf(tokenizer);
+  for (const [name, given] of tokenizers) {
+    // A copy's tables and cache are let go after its turn, where the caller's would add up.
+    const model = { ...modelOf(given) };
+    const tokenizer = tokenizerOf(model);
     // The first tokenizer's pass describes the corpora too.
     const keepsText = evaluation.tokenizers.length === 0;
     const settings = { grouping: { by, byFile, keepsText }, allowSpecial };
     const allUses = new Float64Array(tokenizer.vocabSize);
     const results: CorpusResult[] = [];
     for (const corpus of corpora) {
-      const tallies = await measureGroups(named, corpus, settings, run, (part) => {
+      const tallies = await measureGroups([name, tokenizer], corpus, settings, run, (part) => {
         if (keepsText) reporter.addTotals(part.totals);
         done += part.storedBytes;
         reporter.progress("encode", done, total);

@@ -65,6 +65,7 @@ async function loadAndLearn(
 ): Promise<Merges> {
   const { reporter, resources, signal } = run;
   const { vocabSize } = settings.learning;
+  await resources.freeAddresses();
   const finishLoading = reporter.begin("load");
   let finishLearning: (() => void) | undefined;
   const { counts } = await openSum(counted, "load", run);

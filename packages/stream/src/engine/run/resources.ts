@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
+import { collectGarbageNow } from "../../corpus/documents/collect-garbage.ts";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { limitsIn, type Room } from "../../corpus/documents/room.ts";
 import { makeTempFolder, removeTempFolder } from "../../storage/temp-folder.ts";
@@ -17,6 +18,8 @@ type Limits = Pick<Resources, "shardSize" | "chunkSize"> &
 export class Resources {
   /** Those that the process may use, however many threads it was asked to run. */
   readonly cores: number = availableCores();
+  /** The most memory that `ulimit -v` allows, and so about the most that one kernel may take. */
+  readonly mostMemory: number = mostMemory();
   readonly threads: number;
   readonly memory: number;
   readonly shardSize: number;
@@ -33,7 +36,7 @@ export class Resources {
 
   constructor(limits: Limits) {
     this.threads = Math.min(limits.threads ?? this.cores, mostThreads());
-    this.memory = Math.min(limits.memory ?? availableMemory(), mostMemory());
+    this.memory = Math.min(limits.memory ?? availableMemory(), this.mostMemory);
     this.shardSize = limits.shardSize;
     this.chunkSize = limits.chunkSize;
     this.bufferSize = limits.bufferSize ?? undefined;
@@ -74,6 +77,11 @@ export class Resources {
   /** What the main thread may hold, while no other works. */
   room(): Room {
     return planningRoom(this.memory, this.laterBytes);
+  }
+
+  /** Under `ulimit -v`, the kernels of earlier work hold their addresses until they are collected. */
+  async freeAddresses(): Promise<void> {
+    if (Number.isFinite(this.mostMemory)) await collectGarbageNow();
   }
 
   tempFolder(): Promise<string> {
