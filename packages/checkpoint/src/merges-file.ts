@@ -9,7 +9,6 @@ import {
   showLocation,
 } from "@pairmill/stream/internal";
 
-/** Version 2 is for superwords, to which a reader of version 1 would give the wrong pre-tokenizer. */
 const VERSION = 2;
 const FIRST_LINE = /^pairmill-merges (\d+)(?: (\w+)\n)?/;
 const MAX_FIRST_LINE_BYTES = 128;
@@ -25,7 +24,10 @@ export function sha256(content: string | Uint8Array): string {
 
 export function mergesFileText(file: MergesFile): string {
   const body = `${JSON.stringify(file)}\n`;
-  const version = file.settings.learning.superwords ? VERSION : 1;
+  const { words, learning, finish } = file.settings;
+  // A reader of version 1 would overlook these, and make another tokenizer of the merges.
+  const isNew = words.pipeline || words.sentencepiece || learning.superwords || finish;
+  const version = isNew ? VERSION : 1;
   return `pairmill-merges ${version} ${sha256(body)}\n${body}`;
 }
 

@@ -93,6 +93,17 @@ test("a later version's file is passed over and kept", async () => {
   expect(await files()).toContain(file);
 });
 
+test.for([
+  [1, { pattern: "gpt2", eosToken: "</s>" }],
+  [2, { sentencepiece: true }],
+  [2, { superwords: 3 }],
+  [2, { reserved: 3 }],
+] as const)("writes version %i for %j", async ([version, options]) => {
+  const { checkpoint, files } = await opened();
+  await checkpoint.saveMerges({ ...identity("a"), settings: trainSettings(options) }, listOf(3));
+  expect(readFileSync((await files())[0], "utf8").split(" ")[1]).toBe(String(version));
+});
+
 test("reads version 1", async () => {
   const fixture = fileURLToPath(new URL("fixtures/version-1", import.meta.url));
   const loaded = await (await openCheckpoint(fixture, { readOnly: true })).load();

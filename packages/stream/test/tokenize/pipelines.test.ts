@@ -41,6 +41,16 @@ test("a pipeline counts on threads as on one, and its counts file remembers it",
   expect(tokenizer.toJSON().normalizer).toEqual(LLAMA.normalizer);
 });
 
+test.for([
+  [1, { pattern: "gpt2" }],
+  [2, { regex: ["a", "b"] }],
+  [2, { sentencepiece: true }],
+] as const)("a counts file is of version %i under %j", async ([version, options]) => {
+  const folder = scratchFolder(FILES);
+  await countCorpus([join(folder, "a.txt")], join(folder, "a.counts"), options);
+  expect(readFileSync(join(folder, "a.counts")).readUInt32LE(8)).toBe(version);
+});
+
 test("a counts file of version 2 still opens, with its pipeline", async () => {
   const file = join(import.meta.dirname, "../counts/fixtures/version-2.counts");
   const { tokenizer } = await trainCorpus([file], { vocabSize: 260 });
