@@ -1,6 +1,6 @@
 // Runs the built command as a user would.
 import { type ChildProcess, spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
@@ -94,4 +94,12 @@ export function transcript({ status, stdout, stderr }: Outcome): string {
 
 export function tokenizerText(folder: string, output = "out"): string {
   return readFileSync(join(folder, output, "tokenizer.json"), "utf8");
+}
+
+/** The content of all the files below a folder, to search for a secret. */
+export function everyFileIn(folder: string): string {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"))
+    .join();
 }

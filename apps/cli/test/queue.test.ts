@@ -13,7 +13,7 @@ import {
   TRAIN,
   upTo,
 } from "./cluster-corpus.ts";
-import { run, runJson, scratchFolder, start, tokenizerText } from "./pairmill.ts";
+import { everyFileIn, run, runJson, scratchFolder, start, tokenizerText } from "./pairmill.ts";
 import { freePort, REDIS, startRedis } from "./redis.ts";
 
 if (!REDIS) process.stderr.write("Skipping the tests on Redis: run .ci/with-cluster npm test\n");
@@ -181,9 +181,7 @@ describe.skipIf(!REDIS)("a pool of workers", () => {
     await expectSingleMachineBytes(folder);
 
     worker.child.kill("SIGTERM");
-    const written = readdirSync(folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"));
+    const written = everyFileIn(folder);
     expect(JSON.stringify([untrusted, wrong, right, await worker.ended, written])).not.toContain(
       "hunter2",
     );

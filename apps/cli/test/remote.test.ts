@@ -1,22 +1,21 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { hashOf, listen, sendFile } from "../../../packages/stream/test/storage/loopback.ts";
 import { serveHub, TOKEN } from "../../../packages/stream/test/storage/loopback-hub.ts";
 import { useS3 } from "../../../packages/stream/test/storage/s3-environment.ts";
 import { CORPUS, expectSingleMachineBytes, TRAIN } from "./cluster-corpus.ts";
-import { prose, run, runJson, scratchFolder, start, tokenizerText } from "./pairmill.ts";
+import {
+  everyFileIn,
+  prose,
+  run,
+  runJson,
+  scratchFolder,
+  start,
+  tokenizerText,
+} from "./pairmill.ts";
 import { REDIS, startRedis } from "./redis.ts";
 
 const NAME = "datasets/me/words";
 const TRAIN_ON_HUB = TRAIN.replace("corpus", `hf://${NAME}/corpus`);
-
-function everyFileIn(folder: string): string {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"))
-    .join();
-}
 
 test("a faulty Hub gives the folder's tokenizer, and counts outlive a commit", async () => {
   const hub = await serveHub({ [NAME]: CORPUS }, { isFaulty: true, access: "gated" });

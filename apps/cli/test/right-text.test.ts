@@ -1,10 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { prose, run, runJson, scratchFolder } from "./pairmill.ts";
-
-const tokenizerIn = (folder: string, name: string) =>
-  readFileSync(join(folder, name, "tokenizer.json"), "utf8");
+import { prose, run, runJson, scratchFolder, tokenizerText } from "./pairmill.ts";
 
 test("text left out by a guess, and a flag that is overruled, are warnings under --quiet", async () => {
   const names = ["books", "strength-training", "web-dev", "wikipedia"];
@@ -32,7 +27,7 @@ test("counts that were written to any .tsv are read as counts", async () => {
   await Promise.all(
     inputs.map((name) => runJson(folder, `train ${name} --vocab-size 300 -o ${name}.out`)),
   );
-  expect(new Set(inputs.map((name) => tokenizerIn(folder, `${name}.out`))).size).toBe(1);
+  expect(new Set(inputs.map((name) => tokenizerText(folder, `${name}.out`))).size).toBe(1);
   expect((await run(folder, "train b.tsv -o out")).stderr).toContain("header");
 });
 
@@ -45,7 +40,7 @@ test("ranks hold the same documents out, and eval names a corpus that stands for
     run(folder, `${train} --distributed --checkpoint run --world-size 2 --rank ${n} -o two`);
   const [leader] = await Promise.all([rank(0), rank(1)]);
   expect(leader.stderr).toContain(line);
-  expect(tokenizerIn(folder, "two")).toBe(tokenizerIn(folder, "one"));
+  expect(tokenizerText(folder, "two")).toBe(tokenizerText(folder, "one"));
 
   const { status, stderr } = await run(folder, "eval one --on held/a.txt held/b.txt");
   expect([status, stderr]).toEqual([

@@ -67,10 +67,8 @@ export function mergesDifferences(had: TrainSettings, wanted: TrainSettings): st
     const [was, is] = [had, wanted].map(({ learning: { [name]: value } }) =>
       value && typeof value === "object" ? JSON.stringify(value) : (value ?? "none"),
     );
-    if (name === "vocabSize" && had.learning.superwords && was !== is)
-      return `\`${name}\` ${was}, not ${is}`;
-    if (name === "vocabSize" || name === "baseSize" || was === is) return [];
-    return `\`${name}\` ${was}, not ${is}`;
+    const isIgnored = name === "baseSize" || (name === "vocabSize" && !had.learning.superwords);
+    return isIgnored || was === is ? [] : `\`${name}\` ${was}, not ${is}`;
   });
   return [...wordDifferences(had.words, wanted.words), ...learning];
 }

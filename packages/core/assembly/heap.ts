@@ -6,7 +6,7 @@ const MAX_PAGES = 1 << 16;
 
 let top: usize = (__heap_base + 63) & ~63;
 
-/** Zeroed memory on a cache line of its own. Traps when 4 GiB are used up. */
+/** Zeroed memory on a cache line of its own. Traps when the memory can grow no further. */
 export function allocate(bytes: usize): usize {
   const address = top;
   reserveUpTo(<u64>address + <u64>bytes);

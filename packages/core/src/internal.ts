@@ -83,7 +83,7 @@ export { type Pipeline, storedPipeline } from "./pipeline/pipeline.ts";
 export { switchesOf } from "./sentencepiece/options.ts";
 export { pieceSettings } from "./sentencepiece/settings.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";
-export { extendTokenizer, learningStart } from "./tokenizer/extend.ts";
+export { learningStart } from "./tokenizer/extend.ts";
 export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { JsonObject, Model } from "./tokenizer/model.ts";
@@ -97,7 +97,7 @@ export {
   tokenizerOf,
 } from "./tokenizer/tokenizer.ts";
 export { decodeKeepingBytes, encodeKeepingBytes } from "./unicode/kept-bytes.ts";
-export { charLength, codePointAt, encodeUtf8 } from "./unicode/utf8.ts";
+export { charLength, codePointAt, encodeUtf8, isContinuation } from "./unicode/utf8.ts";
 export type { Batch } from "./words/batch.ts";
 export { NO_CUTS } from "./words/cuts.ts";
 export { Markers } from "./words/markers.ts";

@@ -9,9 +9,9 @@ import {
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { partitionCorpus } from "@pairmill/distributed";
-import { readDocuments } from "@pairmill/stream";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../stream/test/scratch-folder.ts";
+import { textsOf } from "../../stream/test/texts-of.ts";
 
 async function partition(
   files: Record<string, string>,
@@ -24,12 +24,6 @@ async function partition(
     .filter((name) => name.startsWith("part-"))
     .map(read);
   return { manifest, parts, read, output };
-}
-
-async function textsOf(input: string, options = {}) {
-  const texts: string[] = [];
-  for await (const { text } of readDocuments([input], options)) texts.push(text);
-  return texts;
 }
 
 test("documents are dealt in turn across files, and the manifest says so", async () => {

@@ -1,4 +1,4 @@
-import { type ReadDocumentsOptions, readDocuments } from "../../src/read-documents.ts";
+import { type ReadDocumentsOptions, readDocuments } from "../src/read-documents.ts";
 
 export async function textsOf(input: string, options?: ReadDocumentsOptions): Promise<string[]> {
   const texts = [];

@@ -136,7 +136,7 @@ function notesOn(sample: Sample, { machines }: Layout, planned: PlannedRun): str
       read < wanted / 2 &&
       "The sample was cut short to save time; `probeSize` sets a size that is read however long it takes",
     Boolean(planned.settings.learning.superwords) &&
-      "The passes for `superwords` are not in this forecast. They keep to the same memory, and make the run three to six times as long",
+      "The passes for `superwords` are not in this forecast. They keep to the same memory, and make the run three to eight times as long",
     machines < planned.machines &&
       `The corpus has work for only ${machines} of the ${planned.machines} machines`,
   ].filter((note) => note !== false);

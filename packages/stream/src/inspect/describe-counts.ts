@@ -1,7 +1,7 @@
 import type { WordOptions } from "@pairmill/core";
 import type { TextTotals } from "../corpus/documents/totals.ts";
 import { sumTotals } from "../corpus/documents/totals.ts";
-import { END } from "../corpus/files/ranges.ts";
+import { isWhole } from "../corpus/files/ranges.ts";
 import { topEntries } from "../engine/counts/entries.ts";
 import { openGiven, sumGiven } from "../engine/counts/given-counts.ts";
 import type { LocalRun } from "../engine/run/run.ts";
@@ -41,7 +41,7 @@ export async function describeCounts(file: StoredFile, run: LocalRun): Promise<C
     inputs: [...covers].map(({ path, textBytes, ranges }) => ({
       path,
       bytes: textBytes,
-      isWhole: ranges.some(([start, end]) => start === 0 && end === END),
+      isWhole: isWhole(ranges),
     })),
     ...sumTotals(files),
     distinctWords,

@@ -1,5 +1,6 @@
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import { dirname } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { PairmillError } from "@pairmill/core";
 import { messageOf } from "@pairmill/core/internal";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
@@ -17,14 +18,16 @@ export async function readRecipeFile(path: string): Promise<RecipeDocument> {
       hint: "a recipe is a YAML or JSON file with a list of nodes",
       cause,
     });
-  const bytes = await readFile(location).catch((cause: NodeJS.ErrnoException) => {
-    const isMissing = cause.code === "ENOENT";
-    throw new PairmillError(
-      isMissing ? "INPUT_NOT_FOUND" : "READ_FAILED",
-      isMissing ? `${name} does not exist` : `cannot read ${name}: ${cause.message}`,
-      { hint: "name a YAML or JSON file on this machine", cause },
-    );
-  });
+  const bytes = await buffer(createReadStream(location, { end: MAX_RECIPE_BYTES })).catch(
+    (cause: NodeJS.ErrnoException) => {
+      const isMissing = cause.code === "ENOENT";
+      throw new PairmillError(
+        isMissing ? "INPUT_NOT_FOUND" : "READ_FAILED",
+        isMissing ? `${name} does not exist` : `cannot read ${name}: ${cause.message}`,
+        { hint: "name a YAML or JSON file on this machine", cause },
+      );
+    },
+  );
   if (bytes.length > MAX_RECIPE_BYTES) throw refuse(`${name} is too large for a recipe`);
 
   const lineCounter = new LineCounter();

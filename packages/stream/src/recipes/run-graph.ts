@@ -1,5 +1,5 @@
-// Runs a recipe in four stages: prepare every node, open every result, count all that they requested
-// for, and then make the results.
+// Runs a recipe in four stages: prepare every node, open every result, count all that they
+// request, and then make the results.
 
 import { PairmillError } from "@pairmill/core";
 import { invalidOption, messageOf } from "@pairmill/core/internal";

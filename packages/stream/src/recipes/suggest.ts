@@ -4,10 +4,12 @@ export function suggest(name: string, names: readonly string[]): string {
   // The letters that either has and the other lacks: small for a slip, a swap or another case style.
   const difference = (other: string): number => {
     const rest = letters(other);
-    const extra = letters(name).filter(
-      (letter) => !rest.includes(letter) || !rest.splice(rest.indexOf(letter), 1),
-    );
-    return extra.length + rest.length;
+    let extra = 0;
+    for (const letter of letters(name)) {
+      if (rest.includes(letter)) rest.splice(rest.indexOf(letter), 1);
+      else extra++;
+    }
+    return extra + rest.length;
   };
   const [best] = names.toSorted((a, b) => difference(a) - difference(b));
   const isClose = difference(best) <= (name.length > 4 ? 2 : 1);

@@ -2,20 +2,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { countCorpus, evaluate, readDocuments, trainCorpus } from "../../dist/index.js";
+import { countCorpus, evaluate, trainCorpus } from "../../dist/index.js";
 import { prose } from "../prose.ts";
 import { scratchFolder } from "../scratch-folder.ts";
+import { textsOf } from "../texts-of.ts";
 import { jsonLines, succeed } from "./posts.ts";
 
 const TEXTS = prose(3, 40_000).split("\n").filter(Boolean);
 const records = (texts: string[]) => jsonLines(texts.map((text) => ({ text })));
 const HOLDOUT = { holdout: 0.2, seed: 5 };
-
-async function textsOf(input: string, options: object): Promise<string[]> {
-  const texts = [];
-  for await (const { text } of readDocuments([input], options)) texts.push(text);
-  return texts;
-}
 
 test("the two sides are a partition, by the seed and the text alone", async () => {
   const numbers = Array.from({ length: 5000 }, (_, n) => `n${n}`);

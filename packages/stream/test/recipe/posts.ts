@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { runRecipe } from "../../dist/index.js";
 import { scratchFolder } from "../scratch-folder.ts";
 
-export const jsonLines = (records) =>
-  records.map((record) => `${JSON.stringify(record)}\n`).join("");
+export { jsonLines } from "../formats/read-all.ts";
 
 export const readJsonLines = (path) =>
   readFileSync(path, "utf8")

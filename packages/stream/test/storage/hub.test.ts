@@ -9,9 +9,9 @@ import { readDocuments } from "../../src/read-documents.ts";
 import { checkWritable } from "../../src/storage/check-writable.ts";
 import { retryAfterMs } from "../../src/storage/remote/retry.ts";
 import { scratchFolder } from "../scratch-folder.ts";
+import { textsOf } from "../texts-of.ts";
 import { listen } from "./loopback.ts";
 import { serveHub, TOKEN } from "./loopback-hub.ts";
-import { textsOf } from "./texts-of.ts";
 
 const NAME = "datasets/me/words";
 const DATASET = `hf://${NAME}`;

@@ -4,7 +4,7 @@ import Database from "libsql";
 import { describe, expect, test } from "vitest";
 import { collect, planFile } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
-import { textsOf } from "./texts-of.ts";
+import { textsOf } from "../texts-of.ts";
 
 function databaseOf(text: string): Buffer {
   const path = join(scratchFolder(), "a.sqlite");

@@ -11,9 +11,9 @@ import {
 import { parseLocation, urlOf } from "../../src/storage/s3/address.ts";
 import { partSizesAt, partsOf } from "../../src/storage/s3/parts.ts";
 import * as s3 from "../../src/storage/s3/s3-storage.ts";
+import { textsOf } from "../texts-of.ts";
 import { type Handler, listen, sendFile } from "./loopback.ts";
 import { bytesOf, useS3 } from "./s3-environment.ts";
-import { textsOf } from "./texts-of.ts";
 
 /** Starts a stand-in for S3, and returns the list of the requests that it gets. */
 async function serve(handle: Handler, variables: Record<string, string> = {}) {

@@ -8,8 +8,8 @@ import { resolveLocation } from "../../src/storage/location.ts";
 import { prose } from "../prose.ts";
 import { collect, planFile } from "../read/collect.ts";
 import { scratchFolder } from "../scratch-folder.ts";
+import { textsOf } from "../texts-of.ts";
 import { type Handler, listen, type Sending, sendFile } from "./loopback.ts";
-import { textsOf } from "./texts-of.ts";
 
 const TEXT = prose(1, 100_000);
 const fixture = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url));

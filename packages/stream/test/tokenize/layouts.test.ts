@@ -7,6 +7,7 @@ import { describe, expect, it } from "vitest";
 import { readDocuments, tokenizeCorpus } from "../../dist/index.js";
 import { madeUpText } from "../run/corpus.ts";
 import { scratchFolder } from "../scratch-folder.ts";
+import { textsOf } from "../texts-of.ts";
 
 const [BOS, EOS] = [0, 1];
 const tokenizer = await train([madeUpText(200)], {
@@ -203,13 +204,10 @@ describe("token files", () => {
       kept.push(...idFiles.flatMap(READERS.datatrove).map((ids) => tokenizer.decode(ids)));
       held.push(...heldOut.idFiles.flatMap(READERS.datatrove).map((ids) => tokenizer.decode(ids)));
     }
-    const textsOf = async (given) => {
-      const texts = [];
-      for await (const { text } of readDocuments([input], given)) texts.push(text);
-      return texts;
-    };
-    expect(kept).toEqual(await textsOf(options));
-    expect(held).toEqual((await textsOf({ documents: "lines" })).filter((t) => !kept.includes(t)));
+    expect(kept).toEqual(await textsOf(input, options));
+    expect(held).toEqual(
+      (await textsOf(input, { documents: "lines" })).filter((t) => !kept.includes(t)),
+    );
     expect(JSON.parse(readFileSync(`${out}/t.val.ds.json`, "utf8")).documents).toBe(held.length);
   });
 

@@ -15,11 +15,14 @@ interface Kernel {
   findByte: Exports["findByte"];
 }
 
+/** Its memory never grows. */
+const KERNEL_BYTES = 2 ** 20;
+
 /** It keeps nothing between calls, so all the readers of a thread share it. */
 let kernel: Kernel | undefined;
 
 function load(): Kernel {
-  const exports = instantiate<Exports>(wasmBase64);
+  const exports = instantiate<Exports>(wasmBase64, { maxBytes: KERNEL_BYTES });
   return {
     text: new Uint8Array(exports.memory.buffer, exports.textAddress(), exports.blockBytes()),
     ends: new Uint32Array(exports.memory.buffer, exports.endsAddress(), exports.blockBytes()),

@@ -1,5 +1,5 @@
 // The steps that change a document's text.
-import { OffsetList } from "@pairmill/core/internal";
+import { isContinuation, OffsetList } from "@pairmill/core/internal";
 import { ADD_ENDS } from "../formats/text/document-ends.ts";
 import { type Apply, startOf, textOf } from "./documents.ts";
 import type { StepOf } from "./step.ts";
@@ -16,8 +16,6 @@ export function replace(step: StepOf<"replace">): Apply {
   };
 }
 
-const isInsideChar = (byte: number): boolean => (byte & 0xc0) === 0x80;
-
 /** Never inside a character. */
 export function truncate({ unit, length }: StepOf<"truncate">): Apply {
   return (documents, out) => {
@@ -25,10 +23,10 @@ export function truncate({ unit, length }: StepOf<"truncate">): Apply {
     for (let index = 0; index < ends.length; index++) {
       const [start, end] = [startOf(documents, index), ends[index]];
       let at = Math.min(end, start + length);
-      if (unit === "bytes") while (at < end && isInsideChar(bytes[at])) at--;
+      if (unit === "bytes") while (at < end && isContinuation(bytes[at])) at--;
       else if (at < end) {
         let chars = 0;
-        for (at = start; at < end && (isInsideChar(bytes[at]) || chars++ < length); ) at++;
+        for (at = start; at < end && (isContinuation(bytes[at]) || chars++ < length); ) at++;
       }
       out.keepBytes(index, start, at);
     }

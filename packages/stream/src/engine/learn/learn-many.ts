@@ -51,7 +51,8 @@ export function learnMany(
     group.sort((a, b) => b.settings.learning.vocabSize - a.settings.learning.vocabSize);
     const bytes = mostBytes(group[0], threads);
     // One that is sure to fit needs no limit. Any other runs alone, and measures itself.
-    const share = bytes <= freeBytes ? { threads, memory: Number.MAX_SAFE_INTEGER } : run.resources;
+    const memory = Math.min(Number.MAX_SAFE_INTEGER, run.resources.mostMemory);
+    const share = bytes <= freeBytes ? { threads, memory } : run.resources;
     const admitted = turn.then(async () => {
       while (running.size > 0 && !hasRoom(bytes)) await Promise.race(running.keys());
       const held: Promise<unknown> = last.then(() => running.delete(held));

@@ -15,7 +15,8 @@ const BRACE_BIT = 0x20;
 
 /**
  * Finds the records of a JSON text: the elements of each array at its top, and any other value
- * there; or with `recordsAt`, the elements of the array under that key. It checks what lies between records, and leaves what is in them to JSON.parse.
+ * there; or with `recordsAt`, the elements of the array under that key. It checks what lies between
+ * records, and leaves what is in them to JSON.parse.
  */
 export class JsonValues {
   /** The offset after what has been understood. */

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { isContinuation } from "@pairmill/core/internal";
 import { bufferOf } from "../../../storage/buffer-of.ts";
 import { type ReadNeeds, wantsRecords } from "../../documents/corpus-batch.ts";
 import { isJoined, outerKeys } from "../../documents/field-path.ts";
@@ -97,7 +98,7 @@ function withoutCopying(texts: Texts, firstRow: number, needs: ReadNeeds): Strea
     const end = offsets[i + 1] - offsets[0];
     if (end === start) skippedAt.push(start);
     // Valid text as a whole may still have a character that spans two rows.
-    else if ((bytes[start] & 0xc0) === 0x80) return undefined;
+    else if (isContinuation(bytes[start])) return undefined;
     else {
       if (places) places[count] = firstRow + i;
       ends[count++] = start = end;

@@ -18,7 +18,10 @@ const REPLACEMENT_SPELLINGS: Record<string, Uint8Array | undefined> = {
 const NEVER_UTF8 = Uint8Array.of(0xff);
 
 /** The encoding that a byte-order mark or else the user declares. */
-export function encodingOf(head: Uint8Array, settings: ReadSettings): TextEncoding {
+export function encodingOf(
+  head: Uint8Array,
+  settings: Pick<ReadSettings, "encoding">,
+): TextEncoding {
   const start = Buffer.from(head.subarray(0, 3)).toString("hex");
   for (const [encoding, mark] of Object.entries(BYTE_ORDER_MARKS)) {
     if (start.startsWith(mark)) return { encoding, bomBytes: mark.length / 2 };

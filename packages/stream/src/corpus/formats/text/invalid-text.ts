@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { PairmillError } from "@pairmill/core";
-import { formatCount } from "@pairmill/core/internal";
+import { formatCount, isContinuation } from "@pairmill/core/internal";
 import { showLocation } from "../../../storage/location.ts";
 import { HEAD_BYTES } from "../../bytes/head.ts";
 import type { ReadSettings } from "../../documents/options.ts";
@@ -55,7 +55,7 @@ export function firstBadByte(bytes: Uint8Array): number {
   const repaired = Buffer.from(Buffer.from(bytes).toString());
   let at = repaired.findIndex((byte, i) => byte !== bytes[i]);
   // The bad bytes may begin as U+FFFD does.
-  while ((repaired[at] & 0xc0) === 0x80) at--;
+  while (isContinuation(repaired[at])) at--;
   return at;
 }
 
