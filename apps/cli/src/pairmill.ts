@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { flagsInMessages } from "./commands/commands.ts";
+import { delayOptimizingOnThreads } from "./optimizer.ts";
 import { describeFailure } from "./output/failure.ts";
 import { Reporter } from "./output/reporter.ts";
 import { endQuietlyOnClosedPipes } from "./output/streams.ts";
@@ -12,6 +13,7 @@ const commandLine = process.argv.slice(2);
 // Wrong usage is found before any flag has been read.
 let reporter = new Reporter({ json: commandLine.includes("--json") });
 endQuietlyOnClosedPipes();
+delayOptimizingOnThreads();
 // The AWS SDK would print a notice about Node 20 among the events on stderr.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 
