@@ -7,8 +7,9 @@ const DOCS = ["apps/site/test/pages.test.ts", "apps/*/test/browser/*.test.ts"];
 // These run clusters of processes, kill them and limit them, which takes minutes.
 const PROCESSES = [
   "apps/cli/test/{queue,ranks,remote,resume,tokenize-resume,machine-limits}.test.ts",
+  "apps/cli/test/{estimate,like,run,sentencepiece,splits}.test.ts",
   "packages/checkpoint/test/passes.test.ts",
-  "packages/stream/test/run/memory-budget.test.ts",
+  "packages/stream/test/run/{memory-budget,passes,superwords}.test.ts",
 ];
 
 export default defineConfig({

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Tokenizer } from "../../src/index.ts";
-import { extendTokenizer, learningStart } from "../../src/internal.ts";
+import { extendTokenizer, learningStart } from "../../src/tokenizer/extend.ts";
 import { patternSplits } from "../../src/words/patterns.ts";
 import { awkwardText } from "../twin/awkward.ts";
 import { tokenizerFor } from "../twin/encode.ts";

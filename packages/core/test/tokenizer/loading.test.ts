@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Tokenizer } from "../../src/index.ts";
-import { extendTokenizer, learningStart } from "../../src/internal.ts";
 import { storedPipeline } from "../../src/pipeline/pipeline.ts";
+import { extendTokenizer, learningStart } from "../../src/tokenizer/extend.ts";
 import { modelOf } from "../../src/tokenizer/tokenizer.ts";
 import { patternSplits } from "../../src/words/patterns.ts";
 
