@@ -96,6 +96,9 @@ test("installed from git, it lacks only zstd when that fails to compile", async 
 test("it installs from git globally", async () => {
   const project = emptyProject();
   const env = { ...(await withPrebuiltZstd(project)), npm_config_prefix: project, TURBO_CACHE_DIR };
-  await run(project, ["npm", "install", "--global", "--install-links", GIT_URL], env);
+  // Given the URL itself, npm builds in the global folder while it still unpacks there, and may fail.
+  await run(project, ["npm", "pack", GIT_URL], env);
+  const tarball = `./pairmill-${readManifest(ROOT).version}.tgz`;
+  await run(project, ["npm", "install", "--global", tarball], env);
   expect(await documentsIn(project, "bin/pairmill", fixture(ZSTD))).toBe(3);
 });
