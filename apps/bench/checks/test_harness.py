@@ -9,16 +9,12 @@ import pytest
 from pairmill_bench.__main__ import command_without_folders
 from pairmill_bench.learned import Learned, bytes_per_token, first_difference
 from pairmill_bench.process import Argument, BenchError, run
-from pairmill_bench.race import Entrant, race
+from pairmill_bench.race import Entrant, race, same_output
 from pairmill_bench.samples import declarations
 
 
 def python(code: str) -> list[str]:
     return [sys.executable, "-c", code]
-
-
-def accept(_entrant: Entrant, _folder: Path) -> None:
-    pass
 
 
 def test_peak_memory_is_the_childs_own(tmp_path: Path) -> None:
@@ -41,17 +37,25 @@ def test_runs_alternate_and_each_starts_in_an_empty_folder() -> None:
     assert seen == [("a", 1), ("slow", 1), ("b", 1), ("a", 1), ("b", 1)]
 
 
+def test_an_output_that_differs_from_the_first_ends_the_benchmark() -> None:
+    texts = {"first": "a", "same": "a", "other": "b"}
+    entrants = [Entrant(name, ["sh", "-c", f"echo {text} >out"]) for name, text in texts.items()]
+    check = same_output("out", Path("corpus"))
+    with pytest.raises(BenchError, match="corpus, other: out differs from the first run's"):
+        race(entrants, inputs=[], runs=1, timeout_seconds=30, check=check)
+
+
 def test_a_peer_that_is_far_behind_runs_once(monkeypatch: pytest.MonkeyPatch) -> None:
     entrants = [Entrant("ours", ["true"]), Entrant("peer", ["true"], is_peer=True)]
     for far_behind, peer_runs in ((0, 1), (1e9, 2)):
         monkeypatch.setattr("pairmill_bench.race.FAR_BEHIND", far_behind)
-        results = race(entrants, inputs=[], runs=2, timeout_seconds=30, check=accept)
+        results = race(entrants, inputs=[], runs=2, timeout_seconds=30)
         assert [len(result.runs) for result in results.values()] == [2, peer_runs]
 
 
 def test_a_peer_that_does_not_finish_is_listed() -> None:
     stuck = Entrant("stuck", ["sh", "-c", "sleep 600 & wait"], is_peer=True)
-    result = race([stuck], inputs=[], runs=3, timeout_seconds=0.2, check=accept)["stuck"]
+    result = race([stuck], inputs=[], runs=3, timeout_seconds=0.2)["stuck"]
     assert result.runs == []
     assert str(result.failure).startswith("did not finish")
 
@@ -59,7 +63,7 @@ def test_a_peer_that_does_not_finish_is_listed() -> None:
 def test_any_other_failure_ends_the_benchmark() -> None:
     broken = Entrant("ours", python("raise SystemExit('no such input')"))
     with pytest.raises(BenchError, match="ours: failed with exit code 1\nno such input"):
-        race([broken], inputs=[], runs=1, timeout_seconds=30, check=accept)
+        race([broken], inputs=[], runs=1, timeout_seconds=30)
 
 
 @pytest.mark.parametrize(

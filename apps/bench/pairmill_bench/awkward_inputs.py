@@ -18,7 +18,7 @@ ZSTD_BLOCK_BYTES = 1 << 17
 
 
 def text_of(corpus: Path, size: int) -> str:
-    text = excerpt(corpus, min(size, corpus.stat().st_size)).decode(errors="ignore")
+    text = excerpt(corpus, size).decode(errors="ignore")
     return text.replace("\0", "")
 
 

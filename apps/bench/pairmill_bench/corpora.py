@@ -153,7 +153,10 @@ def build(name: str, target: Path) -> None:
 
 
 def excerpt(file: Path, size_bytes: int, pieces: int = 64) -> bytes:
-    """About `size_bytes` from evenly spaced places in a file, in whole lines where they fit."""
+    """About `size_bytes` from evenly spaced places in a file, in whole lines where they fit.
+
+    A smaller file is given whole.
+    """
     file_bytes = file.stat().st_size
     if file_bytes <= size_bytes:
         return file.read_bytes()

@@ -10,8 +10,7 @@ DOCUMENT_CHARS = 20_000
 
 def documents_of(file: Path, size_bytes: int) -> list[str]:
     """About `size_bytes` from all over a corpus, or the whole of a smaller one."""
-    is_small = file.stat().st_size <= size_bytes
-    text = (file.read_bytes() if is_small else excerpt(file, size_bytes)).decode(errors="ignore")
+    text = excerpt(file, size_bytes).decode(errors="ignore")
     return [text[at : at + DOCUMENT_CHARS] for at in range(0, len(text), DOCUMENT_CHARS)]
 
 

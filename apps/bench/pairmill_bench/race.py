@@ -1,5 +1,6 @@
 """Times several commands side by side, on equal terms."""
 
+import hashlib
 import statistics
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -61,13 +62,29 @@ class Result:
         return self.spread(lambda run: run.json()["phases"][phase])
 
 
+Check = Callable[[Entrant, Path], None]
+
+
+def same_output(name: str, corpus: Path) -> Check:
+    """A check that every run writes the same bytes to the file `name` as the first did."""
+    digests: set[bytes] = set()
+
+    def check(entrant: Entrant, folder: Path) -> None:
+        with (folder / name).open("rb") as output:
+            digests.add(hashlib.file_digest(output, "sha256").digest())
+        if len(digests) > 1:
+            raise BenchError(f"{corpus.name}, {entrant.name}: {name} differs from the first run's")
+
+    return check
+
+
 def race(
     entrants: Sequence[Entrant],
     *,
     inputs: Sequence[Path],
     runs: int,
     timeout_seconds: float,
-    check: Callable[[Entrant, Path], None],
+    check: Check | None = None,
 ) -> dict[str, Result]:
     """Runs the entrants in turn, `runs` times over, so that a slow minute slows them all.
 
@@ -90,7 +107,8 @@ def race(
                 ran = run(entrant.command, folder, timeout_seconds=timeout_seconds, env=entrant.env)
                 result.failure = ran.failure
                 if ran.failure is None:
-                    check(entrant, folder)
+                    if check:
+                        check(entrant, folder)
                     result.runs.append(ran)
                     say(f"  {entrant.name}: run {lap + 1} done")
                     continue

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..corpora import corpus
-from ..process import BenchError, pairmill
-from ..race import Entrant, race, say
+from ..process import pairmill
+from ..race import Entrant, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -25,13 +25,11 @@ def count(file: Path, settings: Settings) -> Table:
     say(title)
     pairs = [*((pattern, settings.threads) for pattern in PATTERNS), ("gpt2", 1)]
     variants = {f"{pattern}, threads={threads}": (pattern, threads) for pattern, threads in pairs}
-    outputs: dict[str, bytes] = {}
+    checks = {pattern: same_output("tokenizer.json", file) for pattern in PATTERNS}
 
     def check(entrant: Entrant, folder: Path) -> None:
         pattern, _ = variants[entrant.name]
-        output = (folder / "tokenizer.json").read_bytes()
-        if outputs.setdefault(pattern, output) != output:
-            raise BenchError(f"{file.name}: {entrant.name} differs from the first {pattern} run")
+        checks[pattern](entrant, folder)
 
     train = pairmill("train", file, "--documents", "lines", "--vocab-size", VOCAB_SIZE, "--json")
     results = race(

@@ -1,6 +1,5 @@
 """Encoding on one thread from a cold cache, and `tokenize` on several, beside other encoders."""
 
-import hashlib
 import shutil
 import sys
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from ..peers import PEERS, install
 from ..places import CORE
 from ..process import Argument, BenchError, pairmill, run_or_fail, scratch_folder
 from ..published import RANKS, npm_package, ranks_file, tokenizer_json
-from ..race import Entrant, Result, race, say
+from ..race import Entrant, Result, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -73,7 +72,6 @@ def one_thread(file: Path, tokenizer: Path, pattern: str, settings: Settings) ->
         inputs=[text],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, _folder: None,
     )
     failures = without_failures(results)
     expected = results["tiktoken"].runs[0].json()["ids"]
@@ -104,14 +102,6 @@ def tokenize(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> T
     size, threads = file.stat().st_size, settings.threads
     title = f"Tokenizing {file.name} ({size / 1e6:,.0f} MB) with {RANKS[pattern]}, {threads=}"
     say(title)
-    hashes: set[str] = set()
-
-    def check(entrant: Entrant, folder: Path) -> None:
-        with (folder / "ids.bin").open("rb") as ids:
-            hashes.add(hashlib.file_digest(ids, "sha256").hexdigest())
-        if len(hashes) > 1:
-            raise BenchError(f"{file.name}: the ids of {entrant.name} differ from the first run's")
-
     own = pairmill("tokenize", tokenizer, file, "--threads", threads, "-o", "ids.bin")
     peer: list[Argument] = [*PYTHON, "gigatoken-files", tokenizer, pattern, file]
     results = race(
@@ -122,7 +112,7 @@ def tokenize(file: Path, tokenizer: Path, pattern: str, settings: Settings) -> T
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=check,
+        check=same_output("ids.bin", file),
     )
     failures = without_failures(results)
     rows: list[dict[str, Cell]] = [

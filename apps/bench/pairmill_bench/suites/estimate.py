@@ -70,7 +70,6 @@ def compare(name: str, files: list[Path], settings: Settings) -> Table:
         inputs=files,
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, _folder: None,
     )
     train = results.pop("train")
     forecasts = [result.runs[0] for result in results.values()]

@@ -1,7 +1,6 @@
 """Counting the same text from a plain file and from the formats that corpora are published in."""
 
 import gzip
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -13,8 +12,8 @@ import pyarrow.parquet
 
 from ..corpora import corpus
 from ..places import CLI, REPOSITORY
-from ..process import BenchError, pairmill, scratch_folder
-from ..race import Entrant, race, say
+from ..process import pairmill, scratch_folder
+from ..race import Entrant, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -90,14 +89,6 @@ def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
     size = plain.stat().st_size
     title = f"Counting {plain.name} ({size / 1e6:,.0f} MB) in each format"
     say(title)
-    digests: set[bytes] = set()
-
-    def check(entrant: Entrant, folder: Path) -> None:
-        for output in folder.glob("*.counts.tsv"):
-            with output.open("rb") as counts:
-                digests.add(hashlib.file_digest(counts, "sha256").digest())
-        if len(digests) != 1:
-            raise BenchError(f"{plain.name}: the counts from {entrant.name} differ from the text's")
 
     def entrants(output: str) -> list[Entrant]:
         listed = []
@@ -111,13 +102,10 @@ def count(plain: Path, files: dict[str, Path], settings: Settings) -> Table:
         return listed
 
     inputs, timeout = list(files.values()), settings.timeout_seconds
+    check = same_output("all.counts.tsv", plain)
     race(entrants("all.counts.tsv"), inputs=inputs, runs=1, timeout_seconds=timeout, check=check)
     results = race(
-        entrants("all.counts"),
-        inputs=inputs,
-        runs=settings.runs,
-        timeout_seconds=timeout,
-        check=check,
+        entrants("all.counts"), inputs=inputs, runs=settings.runs, timeout_seconds=timeout
     )
 
     baseline = results["Plain text"].phase_seconds("count").median

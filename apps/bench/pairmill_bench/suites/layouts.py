@@ -32,7 +32,6 @@ def measure(settings: Settings) -> Iterator[Table]:
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, _folder: None,
     )
     raw = results["raw"]
     file_tokens = ["--file-tokens", str(raw.runs[0].json()["tokens"] // FILES)]

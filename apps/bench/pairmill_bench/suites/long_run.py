@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..corpora import corpus
-from ..process import BenchError, pairmill, scratch_folder
-from ..race import Entrant, race, say
+from ..process import pairmill, scratch_folder
+from ..race import Entrant, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -34,15 +34,13 @@ def measure(settings: Settings) -> Iterator[Table]:
 def compare(file: Path, long: Path, settings: Settings) -> Table:
     title = f"train on {file.name}, once and {COPIES} times over"
     say(title)
-    outputs: set[bytes] = set()
+    same_tokenizer = same_output("tokenizer.json", file)
     saves: dict[str, int] = {}
 
     def check(entrant: Entrant, folder: Path) -> None:
         saves[entrant.name] = saves_in(folder / "trace.json")
         if entrant.name != ONCE:
-            outputs.add((folder / "tokenizer.json").read_bytes())
-        if len(outputs) > 1:
-            raise BenchError(f"{file.name}, {entrant.name}: checkpoints changed the tokenizer")
+            same_tokenizer(entrant, folder)
 
     sizes = ["--vocab-size", str(settings.vocab_sizes[0]), "--threads", str(settings.threads)]
     train = pairmill("train", *sizes, "-o", ".", "--json", "--trace", "trace.json")

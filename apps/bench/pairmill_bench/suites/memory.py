@@ -1,6 +1,5 @@
 """Counting in a small budget, inputs that are hard on one, and learning from very many words."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from ..awkward_inputs import INPUTS
 from ..corpora import corpus
 from ..distinct_words import write_distinct_words
 from ..process import BenchError, Run, pairmill, run, scratch_folder
-from ..race import Entrant, race, say
+from ..race import Entrant, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -30,13 +29,6 @@ def measure(settings: Settings) -> Iterator[Table]:
 def count_in_budget(file: Path, settings: Settings) -> Table:
     title = f"count on {file.name}, with and without --memory {BUDGET_MIB}MiB"
     say(title)
-    digests: set[bytes] = set()
-
-    def check(entrant: Entrant, folder: Path) -> None:
-        digests.add(hashlib.sha256((folder / "out.counts").read_bytes()).digest())
-        if len(digests) > 1:
-            raise BenchError(f"{file.name}: the counts file differs with budget {entrant.name}")
-
     count = pairmill("count", file, "--threads", settings.threads, "-o", "out.counts", "--json")
     budget = f"{BUDGET_MIB}MiB"
     results = race(
@@ -44,7 +36,7 @@ def count_in_budget(file: Path, settings: Settings) -> Table:
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=check,
+        check=same_output("out.counts", file),
     )
     peaks = {
         name: max(run.peak_memory_bytes for run in result.runs) / 2**20
@@ -114,7 +106,6 @@ def train_on_distinct_words(file: Path, settings: Settings) -> Table:
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, _folder: None,
     )["train"]
     found = result.runs[0].json()
     if found["distinctWords"] != DISTINCT_WORDS:

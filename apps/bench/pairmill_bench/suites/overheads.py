@@ -32,7 +32,7 @@ def timed(
 ) -> dict[str, Result]:
     entrants = [Entrant(name, command) for name, command in commands.items()]
     timeout = settings.timeout_seconds
-    return race(entrants, inputs=inputs, runs=runs, timeout_seconds=timeout, check=lambda *_: None)
+    return race(entrants, inputs=inputs, runs=runs, timeout_seconds=timeout)
 
 
 def loading(text: Path, folder: Path, settings: Settings) -> Table:

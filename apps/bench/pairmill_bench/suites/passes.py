@@ -8,7 +8,7 @@ import numpy as np
 from ..corpora import corpus
 from ..distinct_words import write_distinct_words
 from ..process import BenchError, pairmill, scratch_folder
-from ..race import Entrant, race, say
+from ..race import Entrant, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 from .memory import DISTINCT_WORDS
@@ -51,7 +51,6 @@ def measure(settings: Settings) -> Iterator[Table]:
 
 
 def compare(file: Path, vocab_size: int, budget_mib: int, settings: Settings) -> dict[str, Cell]:
-    outputs: set[bytes] = set()
     sizes = ["--vocab-size", str(vocab_size), "--threads", str(settings.threads)]
     train = pairmill("train", file, *sizes, "-o", ".", "--json")
     results = race(
@@ -59,12 +58,10 @@ def compare(file: Path, vocab_size: int, budget_mib: int, settings: Settings) ->
         inputs=[file],
         runs=1,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, folder: outputs.add((folder / "tokenizer.json").read_bytes()),
+        check=same_output("tokenizer.json", file),
     )
     free, tight = results["free"].runs[0], results["budget"].runs[0]
     peak_mib = tight.peak_memory_bytes / 2**20
-    if len(outputs) > 1:
-        raise BenchError(f"--memory {budget_mib}MiB changed the tokenizer")
     if peak_mib > budget_mib:
         raise BenchError(f"train took {peak_mib:.0f} MiB under --memory {budget_mib}MiB")
     return {

@@ -48,7 +48,6 @@ def count(file: Path, variants: dict[str, list[Argument]], settings: Settings) -
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, _folder: None,
     )
     o200k = results["o200k"]
     rows: list[dict[str, Cell]] = []
@@ -92,7 +91,6 @@ def speed_of(name: str, text: Path, size: int, settings: Settings) -> dict[str, 
         inputs=[text],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=lambda _entrant, _folder: None,
     )
     if len({run.json()["ids"] for result in ran.values() for run in result.runs}) > 1:
         raise BenchError(f"{name}: the timed runs gave different ids")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..corpora import corpus
-from ..process import BenchError, pairmill
-from ..race import Entrant, race, say
+from ..process import pairmill
+from ..race import Entrant, race, same_output, say
 from ..report import Cell, Table
 from ..settings import Settings
 
@@ -34,19 +34,12 @@ def count_on_ranks(file: Path, settings: Settings) -> Table:
     size = file.stat().st_size
     title = f"Counting {file.name} ({size / 1e6:,.0f} MB) on one-thread ranks"
     say(title)
-    outputs: set[bytes] = set()
-
-    def check(entrant: Entrant, folder: Path) -> None:
-        outputs.add((folder / "tokenizer.json").read_bytes())
-        if len(outputs) > 1:
-            raise BenchError(f"{file.name}: {entrant.name} differs from the first run")
-
     results = race(
         [Entrant(f"world size {ranks}", launch(file, ranks)) for ranks in WORLD_SIZES],
         inputs=[file],
         runs=settings.runs,
         timeout_seconds=settings.timeout_seconds,
-        check=check,
+        check=same_output("tokenizer.json", file),
     )
     times = [result.phase_seconds("count") for result in results.values()]
     rows: list[dict[str, Cell]] = [
