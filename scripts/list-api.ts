@@ -96,7 +96,7 @@ function show(node: ts.Declaration): string {
     return `type ${nameOf(node)} =${node.type.types.map((type) => `\n  | ${print(type)}`).join("")}`;
   }
   if (ts.isVariableDeclaration(node)) return `const ${nameOf(node)}: ${typeOf(node)}`;
-  if (ts.isFunctionLike(node)) {
+  if (ts.isFunctionLike(node) && !ts.isIndexSignatureDeclaration(node)) {
     const head = print(node).replace(/^export |async |\*(?= )|\(.*/g, "");
     const parameters = node.parameters.map(
       (one) =>

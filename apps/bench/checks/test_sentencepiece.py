@@ -27,10 +27,10 @@ CASES: dict[str, Options] = {
     "default": {},
     "coverage": {"characterCoverage": 0.985},
     "max-token-chars": {"maxTokenChars": 3},
-    "digits": {"noSplitDigits": True},
-    "scripts": {"noSplitScripts": True},
-    "no-prefix": {"noPrefixSpace": True, "added": ["[REF]", "▁▁"]},
-    "no-byte-fallback": {"noByteFallback": True, "characterCoverage": 0.99},
+    "digits": {"splitDigits": False},
+    "scripts": {"splitScripts": False},
+    "no-prefix": {"prefixSpace": False, "added": ["[REF]", "▁▁"]},
+    "no-byte-fallback": {"byteFallback": False, "characterCoverage": 0.99},
     "meta-pieces": {"specials": ["[INST]"], "added": ["[REF]", "▁the", "\t"]},
 }
 SAMPLES = [

@@ -22,17 +22,21 @@ class Options(TypedDict, total=False):
     added: list[str]
     characterCoverage: float
     maxTokenChars: int
-    noSplitDigits: bool
-    noSplitScripts: bool
-    noPrefixSpace: bool
-    noByteFallback: bool
+    splitDigits: bool
+    splitScripts: bool
+    prefixSpace: bool
+    byteFallback: bool
+
+
+ON_BY_DEFAULT = {"splitDigits", "splitScripts", "prefixSpace", "byteFallback"}
 
 
 def flags(options: Options) -> list[str]:
     def words(name: str, value: object) -> list[str]:
         flag = "--special" if name == "specials" else "--" + re.sub("([A-Z])", r"-\1", name).lower()
         if isinstance(value, bool):
-            return [flag] if value else []
+            is_on = name in ON_BY_DEFAULT
+            return [] if value == is_on else [flag.replace("--", "--no-") if is_on else flag]
         return [f"{flag}={each}" for each in (value if isinstance(value, list) else [value])]
 
     return [word for name, value in options.items() for word in words(name, value)]

@@ -21,10 +21,10 @@ CASES: dict[str, Options] = {
         "vocabSize": 450,
         "characterCoverage": 0.98,
         "maxTokenChars": 4,
-        "noSplitDigits": True,
-        "noSplitScripts": True,
-        "noPrefixSpace": True,
-        "noByteFallback": True,
+        "splitDigits": False,
+        "splitScripts": False,
+        "prefixSpace": False,
+        "byteFallback": False,
     },
 }
 

@@ -23,14 +23,11 @@ try {
     const {
       command,
       operands,
-      overruled,
+      warnings,
       options: { json, quiet, ...options },
     } = call;
     reporter = new Reporter({ json, quiet, groups: flagsInMessages(command) });
-    for (const flag of overruled) {
-      const message = `${flag} takes one value and was given several; only the last is used`;
-      reporter.event({ type: "warning", message });
-    }
+    for (const message of warnings) reporter.event({ type: "warning", message });
     const run = (signal?: AbortSignal): Promise<void> =>
       command.run(operands, options, { reporter, signal });
     await (command.isLong ? watchSignals(reporter, run) : run());

@@ -7,13 +7,16 @@ import { describeFlag, type FlagGroup, flagSyntax } from "./flags/flag.ts";
 import type { ReportOptions } from "./flags/groups.ts";
 import { parseValue } from "./flags/values.ts";
 
+/** SentencePiece takes its tokens as one list, such as `<a>,<b>`. */
+const LISTED_TOKENS = /[>\]], ?[<[]/;
+
 /** A command line, understood. `options` holds only what the user gave, by the library's names. */
 export interface Call {
   command: Command;
   operands: string[];
   options: ReportOptions;
-  /** The flags that take one value, and were given several. */
-  overruled: string[];
+  /** Of flags that may not mean what the user thinks. */
+  warnings: string[];
 }
 
 /** Undefined if the command line asked for help or the version, which has then been printed. */
@@ -55,19 +58,24 @@ function addCommand(
     .addHelpText("after", showExamples(command.examples));
   for (const [syntax, help] of Object.entries(command.operands)) parser.argument(syntax, help);
   const options: Record<string, unknown> = {};
-  const overruled = new Set<string>();
+  const warnings = new Set<string>();
   for (const { title, flags } of groupsInHelp(command)) {
     for (const [key, flag] of Object.entries(flags)) {
       const option = new Option(flagSyntax(flag), describeFlag(flag)).helpGroup(`${title}:`);
       parser.addOption(option.makeOptionMandatory(flag.isRequired ?? false));
       parser.on(`option:${option.name()}`, (text: string) => {
         const value = parseValue(flag, text);
-        if (!flag.repeats && key in options && options[key] !== value) overruled.add(flag.name);
+        if (!flag.repeats && key in options && options[key] !== value) {
+          warnings.add(`${flag.name} takes one value and was given several; only the last is used`);
+        }
+        if (flag.repeats && flag.label === "TOKEN" && LISTED_TOKENS.test(text)) {
+          warnings.add(`${JSON.stringify(text)} is one token; for several, repeat ${flag.name}`);
+        }
         options[key] = flag.repeats ? [...((options[key] as unknown[]) ?? []), value] : value;
       });
     }
   }
-  parser.action(() => onCall({ operands: parser.args, options, overruled: [...overruled] }));
+  parser.action(() => onCall({ operands: parser.args, options, warnings: [...warnings] }));
 }
 
 function groupsInHelp({ groups, common = [] }: Command): FlagGroup[] {

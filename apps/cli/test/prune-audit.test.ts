@@ -17,7 +17,9 @@ test("prune keeps what a text needs, with the template and the old ids", async (
   expect(
     transcript(await run(folder, "prune all --on new.txt --vocab-size 9 -o out")),
   ).toMatchInlineSnapshot(`
-    "Encoded 11 B in 0.0s: 1 document
+    "warning: the alphabet and the added tokens always stay, and take 7 of the 9 ids
+    hint: a larger --vocab-size leaves more for the merges, on which compression depends
+    Encoded 11 B in 0.0s: 1 document
     Bytes per token: 3.67 before, 2.20 after
     Wrote out/tokenizer.json: 9 of 11 tokens
     Wrote out/kept_tokens.json: the old id of each
@@ -31,7 +33,8 @@ test("prune keeps what a text needs, with the template and the old ids", async (
   expect((await run(folder, "encode out --post-process", "new")).stdout).toBe(`${bos} 8\n`);
 
   // An extension keeps the ids, and so their list. Another tokenizer does not.
-  await runJson(folder, "train all.txt --base out --add 2 -o out");
+  const inPlace = await run(folder, "train all.txt --base out/tokenizer.json --add 2 -o out");
+  expect(inPlace.stderr).toContain("warning: the result replaces out/tokenizer.json");
   expect(existsSync(join(folder, "out/kept_tokens.json"))).toBe(true);
   await runJson(folder, "train all.txt -o out");
   expect(existsSync(join(folder, "out/kept_tokens.json"))).toBe(false);
@@ -49,7 +52,13 @@ test("a pruned SentencePiece model has the same ids in both of its files", async
   const text = prose(2, 2000);
   const folder = scratchFolder({ "all.txt": prose(1, 20_000), "some.txt": text });
   await runJson(folder, "train all.txt --sentencepiece --vocab-size 600 -o all");
-  await runJson(folder, "prune all/tokenizer.model --on - --vocab-size 400 -o out", text);
+  const result = await runJson(
+    folder,
+    "prune all/tokenizer.model --on - --vocab-size 400 -o out",
+    text,
+  );
+  expect(result).toMatchObject({ bytes: Buffer.byteLength(text), vocabSize: 400 });
+  expect(result).not.toHaveProperty("merges");
   const [model, json] = await Promise.all(
     ["model", "json"].map((kind) => run(folder, `encode out/tokenizer.${kind}`, text)),
   );

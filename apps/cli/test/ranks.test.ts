@@ -127,6 +127,16 @@ describe("ranks with a shared checkpoint", () => {
     expect(status).toBe(1);
   });
 
+  test("a rank that learns no superwords is refused by a leader that does", async () => {
+    const folder = scratchFolder(CORPUS);
+    await runJson(folder, `${TRAIN} ${asRank(1, 2)}`);
+    const { stderr } = await run(
+      folder,
+      `${TRAIN} ${asRank(0, 2)} --superwords 9 --wait-timeout 0.2`,
+    );
+    expect(stderr).toMatch(/rank 1 on .* does not fit rank 0: it has other settings for learning/);
+  });
+
   test("a rank's failure ends the leader, with its cause", async () => {
     const bad = Buffer.concat([Buffer.from(CORPUS["corpus/a.txt"]), Buffer.from([0xff, 10])]);
     const folder = scratchFolder({ "corpus/a.txt": bad });

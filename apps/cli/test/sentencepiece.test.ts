@@ -12,7 +12,7 @@ const WORDS = "--sentencepiece --no-split-digits --special [INST] --added [REF]"
 const TRAIN = `train ${READ} ${WORDS} --vocab-size 700 -o out`;
 const OPTIONS = {
   sentencepiece: true,
-  noSplitDigits: true,
+  splitDigits: false,
   specials: ["[INST]"],
   added: ["[REF]"],
 };

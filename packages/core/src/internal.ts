@@ -18,6 +18,7 @@ export { formatBytes, formatCount, formatPercent } from "./format.ts";
 export type { Companions } from "./formats/companions.ts";
 export { readGpt2 } from "./formats/gpt2.ts";
 export { readHuggingFace } from "./formats/hugging-face.ts";
+export { patternWithDigits } from "./formats/spellings.ts";
 export { foreseenGgufDifferences, ggufVocabulary, inexactGguf } from "./gguf/vocabulary.ts";
 export { instantiate } from "./kernel/instantiate.ts";
 export { EXTEND_OPTIONS } from "./learn/base.ts";
@@ -44,6 +45,7 @@ export {
   trainSettings,
 } from "./learn/settings.ts";
 export {
+  bucketsFor,
   checkSameText,
   learnSuperwords,
   type TextSource,
@@ -88,7 +90,7 @@ export { tokenizerFromLearned } from "./tokenizer/from-learned.ts";
 export type { EncodedBatch } from "./tokenizer/kernel.ts";
 export type { JsonObject, Model } from "./tokenizer/model.ts";
 export { pruneModel } from "./tokenizer/prune.ts";
-export { checkSize } from "./tokenizer/subset.ts";
+export { checkSize, essentialIds } from "./tokenizer/subset.ts";
 export {
   createByteDecoder,
   droppedBy,

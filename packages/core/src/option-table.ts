@@ -18,6 +18,8 @@ export interface Option<T = unknown> {
   /** For the help, when the code that uses the option chooses the default. */
   defaultText?: string;
   isRequired?: boolean;
+  /** For a switch that is on unless it is set to false. Its flag is `--no-NAME`. */
+  isOn?: true;
   /** Only if the flag is not the option's name in kebab case. */
   flag?: `--${string}`;
 }
@@ -132,4 +134,5 @@ export const option = {
     schema: { type: "boolean" },
     check: Boolean,
   }),
+  switchedOn: (help: string): Option<boolean> => ({ ...option.switch(help), isOn: true }),
 };

@@ -64,10 +64,10 @@ describe("training", () => {
       {
         characterCoverage: fc.constantFrom(0.9, 0.99, 1),
         maxTokenChars: fc.integer({ min: 1, max: 6 }),
-        noSplitDigits: fc.boolean(),
-        noSplitScripts: fc.boolean(),
-        noPrefixSpace: fc.boolean(),
-        noByteFallback: fc.boolean(),
+        splitDigits: fc.boolean(),
+        splitScripts: fc.boolean(),
+        prefixSpace: fc.boolean(),
+        byteFallback: fc.boolean(),
         specials: fc.constant(["the"]),
         added: fc.constant(["[REF]", "▁▁a"]),
         minFrequency: fc.integer({ min: 1, max: 2 }),
@@ -117,7 +117,8 @@ describe("training", () => {
   });
 
   it.each([
-    [{ sentencepiece: false, noSplitDigits: true }, /`noSplitDigits` is for `sentencepiece`/],
+    [{ sentencepiece: false, splitDigits: false }, /`splitDigits` is for `sentencepiece`/],
+    [{ sentencepiece: false, byteFallback: true }, /`byteFallback` is for `sentencepiece`/],
     [{ sentencepiece: false, characterCoverage: 0.9 }, /`characterCoverage` is for/],
     [{ pattern: "gpt2" }, /`pattern` cannot be used with `sentencepiece`/],
     [{ normalize: "nfkc" }, /`normalize` cannot be used/],

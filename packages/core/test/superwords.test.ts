@@ -116,6 +116,19 @@ describe("superwords", () => {
     );
   });
 
+  it.for([
+    [{ regex: String.raw`\p{N}| ?\p{L}+` }, ["1", "2", "3", "4"]],
+    [{ regex: [String.raw`\d\d?`, String.raw` ?\p{L}+`] }, ["12", "34"]],
+    [{ pattern: "gpt2" }, ["123", "4"]],
+  ])("group digits as %j does, up to three", async ([words, groups]) => {
+    const tokenizer = await train(["a b 1234\n".repeat(3)], {
+      vocabSize: 300,
+      superwords: 44,
+      ...words,
+    });
+    expect([...tokenizer.encode("1234")].map((id) => tokenizer.decode([id]))).toEqual(groups);
+  });
+
   it("encode as the slow twin does, in any windows and across any cut", async () => {
     const regex = String.raw`\p{N}{1,3}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S)`;
     await fc.assert(

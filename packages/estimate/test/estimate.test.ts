@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { countCorpus } from "@pairmill/stream";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { prose } from "../../../apps/cli/test/pairmill.ts";
 import { estimate } from "../src/index.ts";
 
@@ -156,4 +156,29 @@ it("stops on a signal, and refuses wrong options", async () => {
   await expect(estimate([corpus], { ...byLines, signal, onProgress })).rejects.toThrow("stopped");
   await expect(estimate([corpus], { probeSize: 0 })).rejects.toThrow("`probeSize`");
   await expect(estimate([corpus], { worldSize: 1.5 })).rejects.toThrow("`worldSize`");
+});
+
+describe("the fit", () => {
+  it("allows for the passes of superwords", async () => {
+    using _ = vi.spyOn(process.memoryUsage, "rss").mockReturnValue(1e8);
+    const least = async (more) =>
+      (await estimate([corpus], { ...byLines, ...more })).fit.leastBytes.low;
+    expect(await least({ superwords: 20 })).toBeGreaterThan((await least({})) + 2e7);
+  });
+
+  it("offers no sample that would keep hardly a document", async () => {
+    using _ = vi.spyOn(process.memoryUsage, "rss").mockReturnValue(1e8);
+    const words = (first) =>
+      Array.from(
+        { length: 20_000 },
+        (_, i) => `${(first + i).toString(36)}${"z".repeat(200)}\n`,
+      ).join("");
+    const files = [0, 1e6, 2e6].map((first) => file(`long-${first}.txt`, words(first)));
+    const given = { ...options, threads: 1, probeSize: 1e6 };
+    const { neededBytes } = (await estimate(files, given)).fit;
+    const sampleOf = async (documents) =>
+      (await estimate(files, { ...given, documents, memory: neededBytes.high - 1e7 })).fit.sample;
+    expect(await sampleOf("lines")).toBeLessThan(1);
+    expect(await sampleOf("file")).toBeUndefined();
+  });
 });

@@ -17,7 +17,6 @@ import { planTraining } from "./engine/count/plan-inputs.ts";
 import { againIfVanished } from "./engine/count/retry.ts";
 import { learnCounted } from "./engine/learn/learn-counted.ts";
 import type { RunSummary } from "./engine/run/events.ts";
-import { laterLearningBytes } from "./engine/run/memory.ts";
 import type { RunOptions } from "./engine/run-options.ts";
 import { withRun } from "./engine/with-run.ts";
 import type { RecipeNode } from "./recipes/operators.ts";
@@ -67,7 +66,7 @@ export async function trainCorpus(
 ): Promise<{ tokenizer: Tokenizer | undefined; summary: RunSummary }> {
   return withRun(options, async (run) => {
     checkCanLearn(run.cluster);
-    run.resources.laterBytes = laterLearningBytes(options);
+    run.resources.expectLearning(options);
     run.resources.staysPacked = !run.cluster;
     const planned = await planTraining(listOf(inputs), options, run);
     await options.guard?.check(planned, run);

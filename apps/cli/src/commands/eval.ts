@@ -25,7 +25,7 @@ const CORPUS_NAME =
 
 const COMPARING = flagGroup("Comparing", {
   on: {
-    ...option.list("one corpus: a file, a folder or a quoted glob", "INPUT"),
+    ...option.list("one corpus: a file, a folder, a quoted glob or a URL", "INPUT"),
     isRequired: true,
   },
   ...EVALUATE_OPTIONS,

@@ -14,6 +14,7 @@ import {
 } from "../flags/groups.ts";
 import { TOKENIZER_OPERAND } from "../flags/operands.ts";
 import { showPath } from "../output/text.ts";
+import { warnIfReplaced } from "../replaced-source.ts";
 import type { Command } from "./command.ts";
 
 type Options = PruneOptions & BareTiktokenOptions & { on: string[]; output: string };
@@ -51,6 +52,7 @@ export const prune: Command<Options> = {
       memory: options.memory,
       onProgress,
     });
+    warnIfReplaced(path, output, reporter);
     const { tokenizer, oldIds, summary } = await stream.prune(whole, on, {
       ...options,
       exclude,

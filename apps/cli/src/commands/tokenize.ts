@@ -72,7 +72,7 @@ export const tokenize: Command<Options> = {
       onProgress,
     });
     const isNumbered = Boolean(place) || options.fileTokens !== undefined;
-    const sets = summary.heldOut ? [summary, summary.heldOut] : [summary];
+    const sets = summary.holdout ? [summary, summary.holdout] : [summary];
     reporter.summarize(
       summary,
       sets.flatMap((set) => linesOf(set, summary.dtype, isNumbered)),

@@ -24,6 +24,7 @@ import {
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
 import { refuseRecipe } from "../recipe-input.ts";
+import { warnIfReplaced } from "../replaced-source.ts";
 import { loadTrainingFiles, trainingPaths } from "../training-files.ts";
 import type { Command } from "./command.ts";
 
@@ -40,7 +41,9 @@ export const train: Command<Options> = {
   summary: "Train a tokenizer",
   details:
     "The same corpus and settings always give the same tokenizer.json, byte for byte. If it is stopped, the same command resumes.",
-  operands: { "<INPUT...>": "files, folders, globs, or - for stdin; a corpus, or counts files" },
+  operands: {
+    "<INPUT...>": "files, folders, globs, URLs, or - for stdin; a corpus, or counts files",
+  },
   common: ["output", "vocabSize", "eosToken", "specials", "pattern", "field", "memory"],
   groups: [
     flagGroup("Output", {
@@ -97,6 +100,7 @@ export const train: Command<Options> = {
     const exclude = await checkTokenizerOutput(output);
     const files = await loadTrainingFiles(options);
     const { base } = files;
+    if (options.base !== undefined) warnIfReplaced(options.base, output, reporter);
     exclude.push(...trainingPaths(options));
     const checkpoint = await checkpointFor(options, reporter);
     const onProgress = reporter.event;

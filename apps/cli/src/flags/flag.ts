@@ -24,9 +24,11 @@ export function flagGroup<Name extends string>(
 ): FlagGroup<Name> {
   const flags: Record<string, Flag> = {};
   for (const [key, option] of Object.entries<Option>(table)) {
+    const kebabCase = key.replace(/[A-Z]/g, "-$&").toLowerCase();
     flags[key] = {
       ...option,
-      name: option.flag ?? `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`,
+      name: option.flag ?? `--${option.isOn ? "no-" : ""}${kebabCase}`,
+      help: `${option.isOn ? "do not " : ""}${option.help}`,
       short: SHORT_FLAGS[key],
       repeats: [option.schema.type].flat().includes("array"),
     };

@@ -6,10 +6,10 @@ import type { Flag } from "./flag.ts";
 const DECIMAL = /^-?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const SIZE = /^(\d+\.?\d*|\.\d+) ?(?:([kmgt])(i?))?(b?)$/i;
 
-export function parseValue(flag: Flag, text: string): string | number | true {
+export function parseValue(flag: Flag, text: string): string | number | boolean {
   switch (flag.kind) {
     case "switch":
-      return true;
+      return !flag.isOn;
     case "number":
       if (!DECIMAL.test(text)) throw invalidText(flag, text, "give a number in plain digits");
       return Number(text.replaceAll("_", ""));

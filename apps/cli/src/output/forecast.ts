@@ -43,12 +43,14 @@ export function forecastLines(estimate: Estimate): string[] {
   ];
 }
 
-function remedyLines({ memoryBytes, leastBytes, remedies }: MemoryFit): string[] {
+function remedyLines({ memoryBytes, neededBytes, leastBytes, remedies }: MemoryFit): string[] {
   const least = formatBytes(leastBytes.high);
-  return [
+  const passes =
     memoryBytes < leastBytes.expected
       ? `Learning in passes is slower, and needs a budget of ${least}`
-      : "Learning then makes passes, which is slower and gives the same result",
+      : "Learning then makes passes, which is slower and gives the same result";
+  return [
+    ...(leastBytes.high < neededBytes.high ? [passes] : []),
     "Any one of these would fit without passes:",
     ...remedies.map((flag) => `  ${flag}`),
   ];

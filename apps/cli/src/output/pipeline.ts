@@ -38,6 +38,6 @@ function fieldText(name: string, value: unknown): string | undefined {
   if (value === true) return label;
   const regex = (value as { Regex?: string }).Regex;
   // JSON would double each backslash of a regex.
-  if (regex !== undefined) return `/${escapeControls(regex)}/`;
+  if (regex !== undefined) return `/${escapeControls(regex).replaceAll("\n", "\\n")}/`;
   return `${label} ${jsonText((value as { String?: string }).String ?? value)}`;
 }

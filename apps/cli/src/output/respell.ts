@@ -15,7 +15,7 @@ export function respell(message: string, groups: readonly FlagGroup[]): string {
     const flag = name && groups.find(({ flags }) => Object.hasOwn(flags, name))?.flags[name];
     if (!flag) return mention;
     try {
-      return spell(flag, json === undefined ? true : JSON.parse(json));
+      return json === undefined ? flag.name : spell(flag, JSON.parse(json));
     } catch {
       // What follows the name is no JSON, so this is other text that only looks like an option.
       return mention;
@@ -25,6 +25,6 @@ export function respell(message: string, groups: readonly FlagGroup[]): string {
 
 function spell(flag: Flag, value: unknown): string {
   if (Array.isArray(value)) return value.map((each) => spell(flag, each)).join(" ");
-  if (typeof value === "boolean") return value ? flag.name : `no ${flag.name}`;
+  if (typeof value === "boolean") return value === !flag.isOn ? flag.name : `no ${flag.name}`;
   return `${flag.name} ${valueWord(flag, value)}`;
 }

@@ -9,7 +9,7 @@ export function showSettings(settings: object): string {
   const parts = Object.entries(settings).map(([key, value]) => {
     const flag = flags[key];
     if (!flag || (key !== "pattern" && value === flag.default)) return "";
-    if (value === true) return flag.name;
+    if (value === !flag.isOn) return flag.name;
     return listOf(
       [value].flat().map((each) => `${flag.name} ${shellWord(String(each))}`),
       " ",

@@ -24,8 +24,8 @@ export const FINISH_OPTIONS = {
     ...option.choice("which ids the special tokens take", ["first", "last"], "PLACE"),
     defaultText: "first",
   },
-  addBos: option.switch("have the post-processor put `bosToken` before each text"),
-  addEos: option.switch("have the post-processor put `eosToken` after each text"),
+  addBos: option.switch("have the post-processor put the BOS token before each text"),
+  addEos: option.switch("have the post-processor put the EOS token after each text"),
   chatTemplate: option.path("the Jinja template that transformers applies to a chat", "FILE"),
   modelMaxLength: option.integer("the most tokens that the model takes", 1),
 } satisfies OptionTable<FinishOptions>;

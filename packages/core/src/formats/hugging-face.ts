@@ -1,5 +1,6 @@
 // Hugging Face's tokenizer.json.
 
+import { PairmillError } from "../error.ts";
 import { checkPipeline } from "../pipeline/check.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
@@ -26,6 +27,11 @@ const INDENT = "\n      ";
 
 export function readHuggingFace(json: string | object, companions: Companions): Model {
   const file = parseObject(json, "tokenizer.json");
+  if (file.model === undefined) {
+    throw new PairmillError("INVALID_TOKENIZER", 'it has no "model", so it is no tokenizer.json', {
+      hint: "give tokenizer.json itself, not another file from its folder",
+    });
+  }
   const bpe = objectAt(file.model, "the model of tokenizer.json");
   const { normalizer = null, pre_tokenizer = null, post_processor = null, decoder = null } = file;
   const pipeline = structuredClone({

@@ -9,7 +9,7 @@ import { longWords } from "../learn/superwords/words.ts";
 import { pipelineFor } from "../pipeline/pipeline.ts";
 import { postProcessingOf } from "../pipeline/post-process.ts";
 import { alphabetOf } from "../pipeline/stages.ts";
-import { PieceType } from "../sentencepiece/pieces.ts";
+import { META_SPACE, PieceType } from "../sentencepiece/pieces.ts";
 import { piecesOfModel } from "../sentencepiece/write-pieces.ts";
 import { symbolIds } from "../tokenizer/alphabet.ts";
 import { forEachMerge, hasAffixes, type Model } from "../tokenizer/model.ts";
@@ -69,14 +69,14 @@ export function foreseenGgufDifferences({ words, learning, base }: TrainSettings
   return nearestPreTokenizer(pipeline, base?.ignoreMerges ?? false).differences;
 }
 
-export function inexactGguf(differences: string[]): PairmillError {
-  return new PairmillError(
-    "UNSUPPORTED",
-    `llama.cpp would give other ids: ${differences.join("; ")}`,
-    {
-      hint: "pass `inexact` to write it anyway. The patterns that llama.cpp has exactly are qwen35, qwen2, cl100k and gpt2",
-    },
-  );
+export function inexactGguf(differences: string[], model?: Model): PairmillError {
+  const advice =
+    model && alphabetOf(model.pipeline) === "chars"
+      ? "With added tokens, it is exact for SentencePiece only if trained with `prefixSpace: false`"
+      : "The patterns that llama.cpp has exactly are qwen35, qwen2, cl100k and gpt2";
+  const problem = `llama.cpp would give other ids: ${differences.join("; ")}`;
+  const hint = `pass \`inexact\` to write it anyway. ${advice}`;
+  return new PairmillError("UNSUPPORTED", problem, { hint });
 }
 
 function byteLevelPart(model: Model): Part<GgmlKeys> {
@@ -97,7 +97,14 @@ function byteLevelPart(model: Model): Part<GgmlKeys> {
 }
 
 function piecesPart(model: Model): Part<GgmlKeys> {
-  const { pieces, trainer, normalizer } = piecesOfModel(model);
+  // Gemma's runs of ▁ are added tokens that merges make too. llama.cpp does both if they have scores.
+  const runs = model.added.filter(
+    ({ content, special, normalized }) => !special && !normalized && content.includes(META_SPACE),
+  );
+  const added = model.added.filter((token) => !runs.includes(token));
+  const { pieces, trainer, normalizer } = piecesOfModel({ ...model, added });
+  const types = pieces.map(({ type }) => type);
+  for (const { id } of runs) types[id] = PieceType.UserDefined;
   if (!trainer.byteFallback) throw inexpressible(FORMAT, "an alphabet with no byte fallback");
   const differences = normalizer.removeExtraWhitespaces ? ["it keeps extra white space"] : [];
   const unprefixed = model.added.find(({ normalized }) => normalized && normalizer.addDummyPrefix);
@@ -108,7 +115,7 @@ function piecesPart(model: Model): Part<GgmlKeys> {
     model: "llama",
     pre: "default",
     tokens: model.tokens as string[],
-    token_type: pieces.map(({ type }) => type),
+    token_type: types,
     scores: pieces.map(({ score }) => score),
     add_space_prefix: normalizer.addDummyPrefix,
   };

@@ -5,32 +5,23 @@ import type { Separation } from "./characters.ts";
 export interface SentencePieceOptions {
   /** Learns the pieces that `sentencepiece` would, from each document as a sentence. */
   sentencepiece?: boolean;
-  /** For `sentencepiece`: lets a piece hold digits. */
-  noSplitDigits?: boolean;
-  /** For `sentencepiece`: lets a piece mix scripts, such as letters and punctuation. */
-  noSplitScripts?: boolean;
-  /** For `sentencepiece`: puts no `▁` before each text. */
-  noPrefixSpace?: boolean;
-  /** For `sentencepiece`: a character outside the alphabet is the unknown token, not its bytes. */
-  noByteFallback?: boolean;
+  /** For `sentencepiece`: each digit is a piece of its own. Default: true. */
+  splitDigits?: boolean;
+  /** For `sentencepiece`: no piece mixes scripts, such as letters and punctuation. Default: true. */
+  splitScripts?: boolean;
+  /** For `sentencepiece`: puts `▁` before each text. Default: true. */
+  prefixSpace?: boolean;
+  /** For `sentencepiece`: a character outside the alphabet is its bytes, not unknown. Default: true. */
+  byteFallback?: boolean;
 }
 
 export const SENTENCEPIECE_OPTIONS = {
   sentencepiece: option.switch("train by SentencePiece's BPE rules, and write tokenizer.model too"),
-  noSplitDigits: option.switch("with `sentencepiece`, let a piece hold digits"),
-  noSplitScripts: option.switch("with `sentencepiece`, let a piece mix scripts"),
-  noPrefixSpace: option.switch("with `sentencepiece`, put no space before each text"),
-  noByteFallback: option.switch(
-    "with `sentencepiece`, encode a rare character as unknown, not as bytes",
-  ),
+  splitDigits: option.switchedOn("keep each digit apart, with `sentencepiece`"),
+  splitScripts: option.switchedOn("keep scripts apart, with `sentencepiece`"),
+  prefixSpace: option.switchedOn("put a space before each text, with `sentencepiece`"),
+  byteFallback: option.switchedOn("encode a rare character as bytes, with `sentencepiece`"),
 } satisfies OptionTable<SentencePieceOptions>;
-
-export const SENTENCE_SWITCHES = [
-  "noSplitDigits",
-  "noSplitScripts",
-  "noPrefixSpace",
-  "noByteFallback",
-] as const;
 
 /** `SentencePieceOptions`, complete. Plain JSON. */
 export interface PieceSettings extends Separation {
@@ -38,22 +29,26 @@ export interface PieceSettings extends Separation {
   byteFallback: boolean;
 }
 
-export function settingsOfSwitches(options: SentencePieceOptions): PieceSettings {
-  return {
-    prefixSpace: !options.noPrefixSpace,
-    byteFallback: !options.noByteFallback,
-    splitDigits: !options.noSplitDigits,
-    splitScripts: !options.noSplitScripts,
-  };
+const LLAMA_SETTINGS: PieceSettings = {
+  prefixSpace: true,
+  byteFallback: true,
+  splitDigits: true,
+  splitScripts: true,
+};
+
+export const PIECE_SWITCHES = Object.keys(LLAMA_SETTINGS) as (keyof PieceSettings)[];
+
+export function settingsOfSwitches(
+  options: SentencePieceOptions,
+  defaults: PieceSettings = LLAMA_SETTINGS,
+): PieceSettings {
+  const settings = { ...defaults };
+  for (const name of PIECE_SWITCHES) settings[name] = Boolean(options[name] ?? defaults[name]);
+  return settings;
 }
 
-/** The options that give these settings. Those that are off are left out. */
+/** The options that give these settings. Defaults are left out. */
 export function switchesOf(settings: PieceSettings): SentencePieceOptions {
-  return {
-    sentencepiece: true,
-    ...(!settings.splitDigits && { noSplitDigits: true }),
-    ...(!settings.splitScripts && { noSplitScripts: true }),
-    ...(!settings.prefixSpace && { noPrefixSpace: true }),
-    ...(!settings.byteFallback && { noByteFallback: true }),
-  };
+  const off = PIECE_SWITCHES.filter((name) => !settings[name]).map((name) => [name, false]);
+  return { sentencepiece: true, ...Object.fromEntries(off) };
 }

@@ -12,7 +12,7 @@ import { createTextEditor } from "../tokenizer/chunker.ts";
 import type { Model } from "../tokenizer/model.ts";
 import type { WordSettings } from "../words/settings.ts";
 import { isolate } from "../words/splits.ts";
-import { type PieceSettings, SENTENCE_SWITCHES, settingsOfSwitches } from "./options.ts";
+import { PIECE_SWITCHES, type PieceSettings, settingsOfSwitches } from "./options.ts";
 import { BYTE_PIECES, LLAMA_TRAINER, META_SPACE } from "./pieces.ts";
 import { spacingOf } from "./pipeline.ts";
 
@@ -54,24 +54,26 @@ export function pieceSettings(
 ): PieceSettings | undefined {
   const isPieces = inherited ? hasPieces(inherited) : options.sentencepiece;
   if (!isPieces) {
-    const name = ([...SENTENCE_SWITCHES, "maxTokenChars"] as const).find((each) => options[each]);
     if (inherited && options.sentencepiece) throw doesNotSuit("sentencepiece", options);
+    const name = ([...PIECE_SWITCHES, "maxTokenChars"] as const).find(
+      (each) => (options[each] ?? null) !== null,
+    );
     if (name) throw needsSentencePiece(name);
     return undefined;
   }
-  const given = settingsOfSwitches(options);
-  if (!inherited) return given;
+  if (!inherited) return settingsOfSwitches(options);
   const { trainer = LLAMA_TRAINER } = inherited.sentencepiece ?? {};
-  const prefixSpace = edited(inherited, "a") !== "a";
-  const byteFallback = fallbackIds(inherited).size > 0;
-  if (prefixSpace && !given.prefixSpace) throw doesNotSuit("noPrefixSpace", options);
-  if (byteFallback && !given.byteFallback) throw doesNotSuit("noByteFallback", options);
-  return {
-    prefixSpace,
-    byteFallback,
-    splitDigits: given.splitDigits && trainer.splitDigits,
-    splitScripts: given.splitScripts && trainer.splitByUnicodeScript,
+  const own = {
+    prefixSpace: edited(inherited, "a") !== "a",
+    byteFallback: fallbackIds(inherited).size > 0,
+    splitDigits: trainer.splitDigits,
+    splitScripts: trainer.splitByUnicodeScript,
   };
+  const settings = settingsOfSwitches(options, own);
+  for (const name of ["prefixSpace", "byteFallback"] as const) {
+    if (settings[name] !== own[name]) throw doesNotSuit(name, options);
+  }
+  return settings;
 }
 
 /** How words are counted for a `base` or `like` that follows SentencePiece. */

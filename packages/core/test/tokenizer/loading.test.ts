@@ -120,7 +120,7 @@ describe("loading tokenizer.json", () => {
     ["is not JSON", '{"model":'],
     ["individual_digits of Digits", fileWith({ pre_tokenizer: { type: "Digits" } })],
     ["must be an object", "[]"],
-    ["the model of tokenizer.json", "{}"],
+    ['it has no "model"', "{}"],
     ['merge 1 needs "zq"', fileWith({}, { merges: ["z q"] })],
     ["is not a pair", fileWith({}, { merges: ["a b c"] })],
     ["share the id 0", fileWith({}, { vocab: { a: 0, b: 0 } })],

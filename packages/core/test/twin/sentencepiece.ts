@@ -18,15 +18,15 @@ const anyOf = (texts) =>
     .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
     .join("|");
 
-function metaPieces({ specials = [], added = [], noByteFallback }): string[] {
-  return ["<unk>", "<s>", "</s>", ...specials, ...added, ...(noByteFallback ? [] : BYTES)];
+function metaPieces({ specials = [], added = [], byteFallback = true }): string[] {
+  return ["<unk>", "<s>", "</s>", ...specials, ...added, ...(byteFallback ? BYTES : [])];
 }
 
 function normalized(sentences: string[], options): string[] {
   const meta = new RegExp(anyOf(metaPieces(options)), "g");
   return sentences
     .filter((text) => text !== "")
-    .map((text) => (options.noPrefixSpace ? text : ` ${text}`).replaceAll(" ", "▁"))
+    .map((text) => (options.prefixSpace === false ? text : ` ${text}`).replaceAll(" ", "▁"))
     .map((text) => text.replace(meta, "\x1f"));
 }
 
@@ -88,14 +88,14 @@ function coveringChars(text: string[], coverage: number): string[] {
 }
 
 export function isValidPiece(piece: string, options): boolean {
-  const { maxTokenChars = 16, noSplitDigits, noSplitScripts } = options;
+  const { maxTokenChars = 16, splitDigits = true, splitScripts = true } = options;
   if ([...piece].length > maxTokenChars || !/^(▁+|▁?[^▁]+)$/.test(piece)) return false;
-  if (!noSplitDigits && /[0-9０-９]/.test(piece)) return false;
+  if (splitDigits && /[0-9０-９]/.test(piece)) return false;
   const scripts = [...piece.replaceAll("▁", "")]
     .map((char) => (char === "ー" ? "Han" : (SCRIPTS.get(char.codePointAt(0)) ?? "Common")))
     .map((script) => (script === "Hiragana" || script === "Katakana" ? "Han" : script))
     .filter((script) => script !== "Inherited");
-  return noSplitScripts || new Set(scripts).size <= 1;
+  return !splitScripts || new Set(scripts).size <= 1;
 }
 
 /** Merges the neighbours that spell the piece of the highest score, and of those the leftmost. */

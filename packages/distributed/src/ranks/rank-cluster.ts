@@ -45,6 +45,26 @@ export function rankCluster(options: RankClusterOptions = {}): Cluster & RankIde
   const countOn = (job: Job, plan: Plan, run: ResumableRun): Promise<Counted> =>
     new Rank(state, sharedCounts(job, run), plan, run).count();
 
+  async function stayForPasses<Result>(
+    key: string,
+    run: ResumableRun,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const file = new AnnouncementFile(sharedFolder(run), keyOf([key, state.worldSize]));
+    if (identity.leads) {
+      announcer = new Announcer(file);
+      return announcer.during(state.timeoutMs, work);
+    }
+    const { beat } = await file.read();
+    const result = await work();
+    const passes = announcedPasses(file, beat, state.timeoutMs, run.signal);
+    for await (const { text, words, pass } of passes) {
+      const known = texts.get(text);
+      if (known) await countOn({ ...known.job, words, pass }, known.plan, run).catch(unlessOver);
+    }
+    return result;
+  }
+
   return {
     ...identity,
     async count(job, local, run) {
@@ -57,20 +77,11 @@ export function rankCluster(options: RankClusterOptions = {}): Cluster & RankIde
       return pass && announcer ? announcer.announce({ text, words, pass }, count) : count();
     },
 
-    async withPasses(key, run, work) {
-      const file = new AnnouncementFile(sharedFolder(run), keyOf([key, state.worldSize]));
-      if (identity.leads) {
-        announcer = new Announcer(file);
-        return announcer.during(state.timeoutMs, work);
-      }
-      const { beat } = await file.read();
-      const result = await work();
-      const passes = announcedPasses(file, beat, state.timeoutMs, run.signal);
-      for await (const { text, words, pass } of passes) {
-        const known = texts.get(text);
-        if (known) await countOn({ ...known.job, words, pass }, known.plan, run).catch(unlessOver);
-      }
-      return result;
+    withPasses(key, run, work) {
+      state.learning = key;
+      return stayForPasses(key, run, work).finally(() => {
+        state.learning = undefined;
+      });
     },
   };
 }

@@ -24,6 +24,8 @@ export interface RankState extends RankIdentity {
   ledKeys: Set<string>;
   /** The stored bytes that each rank has been assigned. */
   loads: Float64Array;
+  /** While the ranks stay for passes, the key that they must agree on. */
+  learning?: string;
 }
 
 /** One rank's part in counting one plan. */
@@ -42,7 +44,7 @@ export class Rank {
   readonly #monitor: RankMonitor | undefined;
 
   constructor(state: RankState, saved: JobCounts, plan: Plan, run: ResumableRun) {
-    const { worldSize, leads, timeoutMs, ledKeys, loads } = state;
+    const { worldSize, leads, timeoutMs, ledKeys, loads, learning } = state;
     this.#state = state;
     this.#saved = saved;
     this.#plan = plan;
@@ -52,7 +54,7 @@ export class Rank {
     this.#totalBytes = planBytes(leads ? plan : this.#share);
     // The leader reads every report, so more ranks report less often.
     this.#heartbeatMs = Math.min(timeoutMs / 4, Math.max(1000, 10 * worldSize));
-    const launch = launchOf(saved.job, plan, worldSize);
+    const launch = { ...launchOf(saved.job, plan, worldSize), ...(learning && { learning }) };
     const { node } = run.reporter.trace;
     this.#reports = saved.checkpoint.child("ranks");
     this.#report = { launch, node, state: "counting", doneBytes: 0, freshBytes: 0, spans: [] };

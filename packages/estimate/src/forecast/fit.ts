@@ -10,6 +10,8 @@ const MiB = 2 ** 20;
 const FRACTIONS = [1, 0.1, 0.01, 0.001].flatMap((scale) =>
   [9, 8, 7, 6, 5, 4, 3, 2, 1].map((digit) => Number(((digit * scale) / 10).toPrecision(1))),
 );
+/** A sample of fewer documents may be far from its fraction of the text, or empty. */
+const MIN_SAMPLED_DOCUMENTS = 10;
 
 /**
  * Whether the distinct words fit the memory budget. If they do not, learning makes passes over them,
@@ -38,13 +40,14 @@ export interface FitContext {
   sizeOf(words: Words, bound: Bound): LearningSize;
   memoryBytes: number;
   minWordCount: number;
-  /** The fraction of the documents that the run keeps already, or null if it cannot be sampled. */
-  sample: number | null;
+  /** The fraction of the documents that the run keeps already, and how many those are. */
+  sample: number;
+  documents: number;
 }
 
 /** Each remedy that it suggests fits even at the high end of the forecast. */
 export function fitOf(context: FitContext): MemoryFit {
-  const { vocabulary, layout, sizeOf, memoryBytes, minWordCount, sample } = context;
+  const { vocabulary, layout, sizeOf, memoryBytes, minWordCount, sample, documents } = context;
   const needed = (words: Words, bound: Bound = "high"): number =>
     neededMemory(layout, sizeOf(words, bound), bound);
   const neededBytes = rounded(
@@ -74,8 +77,12 @@ export function fitOf(context: FitContext): MemoryFit {
   }
   const fits = (fraction: number): boolean =>
     needed(vocabulary.kept(minWordCount, "high", fraction)) <= memoryBytes;
-  const fraction =
-    sample === null ? undefined : FRACTIONS.find((tried) => tried < sample && fits(tried / sample));
+  const fraction = FRACTIONS.find(
+    (tried) =>
+      tried < sample &&
+      (tried / sample) * documents >= MIN_SAMPLED_DOCUMENTS &&
+      fits(tried / sample),
+  );
   if (fraction !== undefined) fit.sample = fraction;
   return { ...fit, remedies: remediesOf(fit) };
 }

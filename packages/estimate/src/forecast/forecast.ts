@@ -1,5 +1,5 @@
 import { formatPercent, type LearningSize } from "@pairmill/core/internal";
-import { type InputFile, isOneDocument, type ResumableRun } from "@pairmill/stream/internal";
+import type { ResumableRun } from "@pairmill/stream/internal";
 import type { Sample } from "../sample/sample.ts";
 import { sumOf } from "../sum-of.ts";
 import type { MemoryFit } from "./fit.ts";
@@ -10,7 +10,7 @@ import { forecastPasses, type Passes } from "./passes.ts";
 import { forecastSizes, type PlannedRun } from "./sizes.ts";
 import { countsFileBytes } from "./tables.ts";
 import { forecastTime, timeLearner } from "./time.ts";
-import { totalOf, unseenFraction } from "./totals.ts";
+import { unseenFraction } from "./totals.ts";
 
 /** What a run is likely to find and to cost. */
 export interface Estimate {
@@ -56,7 +56,7 @@ export async function forecast(
   startSeconds: number,
 ): Promise<Estimate> {
   const { settings } = planned;
-  const { layout, sample, vocabulary, tables, fit } = await forecastSizes(planned, run);
+  const { layout, sample, vocabulary, tables, documents, fit } = await forecastSizes(planned, run);
   const rates = await timeLearner(sample, settings, run.signal);
   const { textBytes } = vocabulary;
   const whole = (figure: (bound: Bound) => number): Interval => rounded(atEachBound(figure));
@@ -84,7 +84,6 @@ export async function forecast(
     learning: sizeAt(bound),
     passes: passesAt(bound)?.count,
   }));
-  const documents = documentsOf(planned, sample);
   return {
     probedBytes: sample.probedBytes,
     storedBytes: sample.storedBytes,
@@ -116,15 +115,6 @@ function plainBytes({ job: { steps, reading }, plan: { files } }: PlannedRun): n
   return sumOf([...files], ({ size, details }) => size - (details?.bomBytes ?? 0));
 }
 
-function documentsOf({ job, plan: { files } }: PlannedRun, sample: Sample): Interval {
-  if (sample.isExact || job.steps !== null) return totalOf(sample, (read) => read.documents);
-  // Few blocks hold the end of a file, so the files that are one document each are just counted.
-  const isSingle = (file: InputFile): boolean => isOneDocument(file, job.reading);
-  const others = totalOf(sample, (read) => (isSingle(read.part.file) ? 0 : read.documents));
-  const singles = files.filter(isSingle).length;
-  return atEachBound((bound) => singles + others[bound]);
-}
-
 function notesOn(sample: Sample, { machines }: Layout, planned: PlannedRun): string[] {
   const unseen = unseenFraction(sample);
   const wanted = Math.min(planned.probe.bytes, sample.storedBytes);
@@ -136,7 +126,7 @@ function notesOn(sample: Sample, { machines }: Layout, planned: PlannedRun): str
       read < wanted / 2 &&
       "The sample was cut short to save time; `probeSize` sets a size that is read however long it takes",
     Boolean(planned.settings.learning.superwords) &&
-      "The passes for `superwords` are not in this forecast. They keep to the same memory, and make the run three to eight times as long",
+      "The passes for `superwords` are in the budget that is needed, and in no other figure. They make the run three to eight times as long",
     machines < planned.machines &&
       `The corpus has work for only ${machines} of the ${planned.machines} machines`,
   ].filter((note) => note !== false);

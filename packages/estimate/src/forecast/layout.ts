@@ -22,7 +22,9 @@ export function likelyTextBytes({ files }: Plan): number {
 }
 
 export function layOut(planned: PlannedRun, { resources, checkpoint }: ResumableRun): Layout {
-  const { job, plan, baseBytes } = planned;
+  const { job, plan, settings, baseBytes } = planned;
+  const { vocabSize, superwords } = settings.learning;
+  resources.expectLearning({ vocabSize, superwords: superwords ?? 0 });
   const machines = Math.max(1, Math.min(planned.machines, plan.shards.length));
   // An evenly spaced selection of the shards stands for one machine's share.
   const tasks = plan.shards
@@ -39,5 +41,6 @@ export function layOut(planned: PlannedRun, { resources, checkpoint }: Resumable
   const groups = checkpoint ? Math.round(planBytes(plan) / Math.max(1, groupBytes)) : 1;
   const tables = Math.max(machines * layout.threads, groups);
   const isFannedOut = tasks.length > 0 && layout.fannedOut.length === tasks.length;
-  return { ...layout, machines, cores: resources.cores, isFannedOut, tables, baseBytes };
+  const minMemory = layout.minMemory + resources.rereadBytes;
+  return { ...layout, minMemory, machines, cores: resources.cores, isFannedOut, tables, baseBytes };
 }

@@ -19,6 +19,8 @@ import type { Words } from "./vocabulary.ts";
 // for heaps and buffers, and of what is reserved for the learner's data structures.
 const OVERHEAD_USED: Interval = { low: 0.25, expected: 0.625, high: 1 };
 const STRUCTURES_USED: Interval = { low: 0.8, expected: 0.9, high: 1 };
+/** A run starts to count from a larger process than it planned in, above all if it took a sample. */
+const START_DRIFT: Interval = { low: 0, expected: 0, high: 16 * 2 ** 20 };
 
 export function countingPeak(layout: Layout, tables: Tables, bound: Bound): number {
   const { mainBytes, threadsBytes } = layout.reserved;
@@ -55,11 +57,14 @@ function bytesAfterCounting({ baseBytes, reserved }: Layout, bound: Bound): numb
 /** The smallest budget in which a run learns without passes. */
 export function neededMemory(layout: Layout, size: LearningSize, bound: Bound): number {
   const peakBytes = learningPeakBytes(bytesAfterCounting(layout, bound), { ...size, threads: 1 });
-  return Math.max(layout.minMemory, peakBytes);
+  return Math.max(layout.minMemory + START_DRIFT[bound], peakBytes);
 }
 
 /** The smallest budget that a run accepts. */
 export function leastMemory(layout: Layout, size: LearningSize, bound: Bound): number {
   const inPasses = leastPassMemory(bytesAfterCounting(layout, bound), size);
-  return Math.min(neededMemory(layout, size, bound), Math.max(layout.minMemory, inPasses));
+  return Math.min(
+    neededMemory(layout, size, bound),
+    Math.max(layout.minMemory + START_DRIFT[bound], inPasses),
+  );
 }

@@ -49,7 +49,14 @@ describe("balance", () => {
     const early = saved();
     expect(early.length).toBeGreaterThanOrEqual(4);
 
-    const { results, summary } = await succeed(recipe, { checkpoint, threads: 2 });
+    const notes = [];
+    const listen = ({ message }) => notes.push(message);
+    const { results, summary } = await succeed(recipe, {
+      checkpoint,
+      threads: 2,
+      onProgress: listen,
+    });
+    expect(notes).toContainEqual(expect.stringMatching(/^Mixing en × .*%\), el × .*%\), code/));
     // A list that is learned again is saved under a new name.
     expect(saved()).toEqual(expect.arrayContaining(early));
     expect(summary.bytesReused).toBe(summary.bytes);

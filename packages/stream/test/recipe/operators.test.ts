@@ -234,3 +234,16 @@ it("says what a write node's reader left out of an archive", async () => {
   await through({ "mixed.zip": archive }, [], {}, { onProgress });
   expect(notes.join("\n")).toMatch(/Left out .*mixed\.zip/);
 });
+
+it("an eval node encodes special tokens as their ids under allowSpecial", async () => {
+  const folder = scratchFolder({ "a.txt": "<|end|>" });
+  const on = join(folder, "a.txt");
+  const { results } = await succeed({
+    nodes: [
+      { id: "text", op: "source", paths: join(scratchFolder({ "b.txt": "b" }), "b.txt") },
+      { id: "t", op: "train", inputs: "text", eosToken: "<|end|>" },
+      { id: "e", op: "eval", inputs: "t", on, allowSpecial: true, output: join(folder, "e.json") },
+    ],
+  });
+  expect(results.e.evaluation.tokenizers[0].results[0].tokens).toBe(1);
+});

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { countCorpus, loadTokenizer, trainCorpus } from "../../dist/index.js";
 import { jsonLines } from "../recipe/posts.ts";
 import { scratchFolder } from "../scratch-folder.ts";
@@ -140,4 +140,21 @@ test("a learning thread that dies is an error", async () => {
   await expect(trainCorpus([scratchFolder({ "a.txt": madeUpText(3000) })], options))
     .rejects.toThrow("a thread ended early")
     .finally(() => process.off("worker", note));
+});
+
+test("the budget that is suggested for superwords covers their passes", async () => {
+  const folder = scratchFolder({ "a.txt": madeUpText(500) });
+  const options = { threads: 1, vocabSize: 500, superwords: 100, chunkSize: 4 * MiB };
+  const { hint } = await trainCorpus([folder], { ...options, ...withSpare(1) }).catch(
+    (error) => error,
+  );
+  const memory = Number(/memory: (\d+)/.exec(hint)[1]);
+  // Learning leaves the process larger than it was.
+  const onProgress = ({ type, phase }) => {
+    if (type === "finished" && phase === "learn")
+      vi.mocked(process.memoryUsage.rss).mockReturnValue(IN_USE_BYTES + 30 * MiB);
+  };
+  onTestFinished(() => void vi.mocked(process.memoryUsage.rss).mockReturnValue(IN_USE_BYTES));
+  const { summary } = await trainCorpus([folder], { ...options, memory, onProgress });
+  expect(summary.superwords).toBe(100);
 });

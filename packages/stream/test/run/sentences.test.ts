@@ -33,7 +33,7 @@ function expectWordsOf(sentences: string[], file: string, options = WORDS) {
 test.for([
   ["a file", "a.txt", {}, [TEXT]],
   ["lines", "a.txt", { documents: "lines" }, LINES],
-  ["lines with no prefix", "a.txt", { documents: "lines", noPrefixSpace: true }, LINES],
+  ["lines with no prefix", "a.txt", { documents: "lines", prefixSpace: false }, LINES],
   ["compressed lines", "a.txt.gz", { documents: "lines", threads: 2 }, LINES],
   ["lines that pass a step", "a.txt", { documents: "lines", where: ["$bytes > 0"] }, LINES],
   ["separated texts", "a.txt", { separator: "@@" }, TEXT.split("@@")],

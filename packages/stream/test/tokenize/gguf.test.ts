@@ -1,7 +1,7 @@
 // The benchmark's `gguf` suite holds these files, and these refusals, to llama.cpp itself.
 import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
-import { train } from "@pairmill/core";
+import { Tokenizer, train } from "@pairmill/core";
 import { expect, it } from "vitest";
 import { runRecipe, saveTokenizer } from "../../dist/index.js";
 import { madeUpText } from "../run/corpus.ts";
@@ -41,6 +41,18 @@ it("holds SentencePiece's scores and types", async () => {
   expect(keys).toMatchObject({ model: "llama", add_space_prefix: true, unknown_token_id: 0 });
   expect(keys.token_type.slice(0, 4)).toEqual([2, 3, 3, 6]);
   expect(keys.scores.slice(260, 263)).toEqual([-1, -2, -3]);
+});
+
+it("scores an added run of spaces that merges make too, as Gemma has", async () => {
+  const texts = [TEXT, "a    b".repeat(99)];
+  const plain = await train(texts, { sentencepiece: true, prefixSpace: false, vocabSize: 400 });
+  const [json, id] = [plain.toJSON(), plain.tokenToId("▁▁")];
+  json.added_tokens.push({ ...json.added_tokens[0], id, content: "▁▁", special: false });
+  const [before, after] = await Promise.all(
+    [plain, Tokenizer.fromJSON(json)].map((each) => keysOf(each)),
+  );
+  expect(after.token_type).toEqual(before.token_type.with(id, 4));
+  expect(after.scores).toEqual(before.scores);
 });
 
 it.for([

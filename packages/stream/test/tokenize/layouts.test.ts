@@ -194,15 +194,33 @@ describe("token files", () => {
     ]);
   });
 
+  it("are named when one file takes their place, and no other layout's index stays beside it", async () => {
+    const [input, out] = [corpus(), scratchFolder()];
+    const warningsOf = async (options) =>
+      (await tokenizeCorpus(tokenizer, [input], join(out, "t.bin"), options)).warnings;
+    await warningsOf({ layout: "megatron", fileTokens: 1e6 });
+    expect(await warningsOf({ layout: "megatron" })).toEqual([
+      expect.stringMatching(/an earlier run left .*t-00000\.bin and 1 more/),
+    ]);
+    expect(await warningsOf({})).toContainEqual(expect.stringMatching(/t\.idx is .* t\.idx\.old$/));
+    await warningsOf({ layout: "llmc" });
+    expect(readdirSync(out).filter((name) => name.startsWith("t."))).toEqual([
+      "t.bin",
+      "t.bin.json",
+      "t.idx.old",
+      "t.offsets.bin.old",
+    ]);
+  });
+
   it.for([undefined, 3])("keep the held-out documents apart, on %s ranks", async (worldSize) => {
     const [input, out] = [corpus(), scratchFolder()];
     const options = { documents: "lines", layout: "datatrove", holdout: 0.3, shardSize: 300 };
     const [kept, held] = [[], []];
     for (let rank = 0; rank < (worldSize ?? 1); rank++) {
       const place = { ...options, rank: worldSize && rank, worldSize };
-      const { idFiles, heldOut } = await tokenizeCorpus(tokenizer, [input], `${out}/t.ds`, place);
+      const { idFiles, holdout } = await tokenizeCorpus(tokenizer, [input], `${out}/t.ds`, place);
       kept.push(...idFiles.flatMap(READERS.datatrove).map((ids) => tokenizer.decode(ids)));
-      held.push(...heldOut.idFiles.flatMap(READERS.datatrove).map((ids) => tokenizer.decode(ids)));
+      held.push(...holdout.idFiles.flatMap(READERS.datatrove).map((ids) => tokenizer.decode(ids)));
     }
     expect(kept).toEqual(await textsOf(input, options));
     expect(held).toEqual(

@@ -45,6 +45,7 @@ test.for([
   [1, { pattern: "gpt2" }],
   [2, { regex: ["a", "b"] }],
   [2, { sentencepiece: true }],
+  [2, { added: ["<think>"] }],
 ] as const)("a counts file is of version %i under %j", async ([version, options]) => {
   const folder = scratchFolder(FILES);
   await countCorpus([join(folder, "a.txt")], join(folder, "a.counts"), options);

@@ -66,10 +66,7 @@ export async function learnSuperwords(
 
   await onMerges();
   if (vocabulary.size >= vocabSize) return state();
-  const buckets = tuning?.buckets ?? PAIRS_PER_SUPERWORD * (vocabSize - tokens) + SPARE_PAIRS;
-  const bucketBits =
-    tuning?.bucketBits ??
-    Math.min(Math.ceil(Math.log2(BUCKETS_PER_KEPT * buckets)), MAX_BUCKET_BITS);
+  const { buckets, bucketBits } = tuning ?? bucketsFor(vocabSize - tokens);
   const pass = { chars, merges, tokens, bucketBits };
   const readBuckets = await text.count(longWords, { ...pass, keptBuckets: null });
   const histogram = new CountHistogram();
@@ -85,6 +82,13 @@ export async function learnSuperwords(
     if (vocabulary.size >= vocabSize) break;
   }
   return state();
+}
+
+/** How many buckets the first floor keeps, of 2 to the power of `bucketBits`. */
+export function bucketsFor(superwords: number): { buckets: number; bucketBits: number } {
+  const buckets = PAIRS_PER_SUPERWORD * superwords + SPARE_PAIRS;
+  const bits = Math.ceil(Math.log2(BUCKETS_PER_KEPT * buckets));
+  return { buckets, bucketBits: Math.min(bits, MAX_BUCKET_BITS) };
 }
 
 /** Falling floors that keep about `buckets`, then twice as many and so on, and in the end `lowest`. */

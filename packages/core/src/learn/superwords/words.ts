@@ -1,14 +1,24 @@
 // How a tokenizer with superwords splits text: around digits, runs of punctuation and runs of spaces.
 import { pipelineOfSplits, storedPipeline, textPipelineOf } from "../../pipeline/pipeline.ts";
 import { stagesOf } from "../../pipeline/stages.ts";
-import { builtInOf, digitsRegex } from "../../words/patterns.ts";
+import { encodeUtf8 } from "../../unicode/utf8.ts";
+import { type Digits, digitsRegex } from "../../words/patterns.ts";
+import { createRegexSplitter } from "../../words/regex.ts";
 import type { WordSettings } from "../../words/settings.ts";
 import { isolate, type Split } from "../../words/splits.ts";
 
-/** Text between its matches is a word too. Digits are grouped as the first words had them. */
+/** Text between its matches is a word too. */
 function longSplit(first: WordSettings): Split {
-  const digits = builtInOf(stagesOf(textPipelineOf(first)).splits)?.digits ?? 3;
-  return isolate(String.raw`${digitsRegex(digits)}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S)`);
+  const digits = digitsRegex(digitsPerWord(first));
+  return isolate(String.raw`${digits}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S)`);
+}
+
+/** The most digits that the first words hold, up to three. A user's regex shows it only when it runs. */
+function digitsPerWord(first: WordSettings): Digits {
+  const split = createRegexSplitter(stagesOf(textPipelineOf(first)).splits);
+  const { ends } = split({ bytes: encodeUtf8("123456"), ends: Uint32Array.of(6) });
+  const longest = Math.max(...ends.map((end, index) => end - (ends[index - 1] ?? 0)));
+  return Math.min(longest, 3) as Digits;
 }
 
 /** The word settings of the finished tokenizer, given those of its first merges. */

@@ -3,6 +3,7 @@
 import { formatBytes, formatCount, type TrainSettings } from "@pairmill/core/internal";
 import type { ClusterRun } from "../count/cluster.ts";
 import { bytesBehind, type Counted } from "../counts/counted.ts";
+import { describeMix } from "../counts/mix.ts";
 import { meanOf, searchShares, sum } from "./search.ts";
 import { type Language, type MixInput, Trial } from "./trial.ts";
 
@@ -77,6 +78,8 @@ export async function balanceCounted(
     tokensBefore: byId(languages, first.costs),
     tokensAfter: byId(languages, best.costs),
   };
+  const [ids, parts] = [inputs.map(({ id }) => id), inputs.map(({ counted }) => counted)];
+  reporter.say("note", describeMix(ids, parts, weights));
   finish();
   return trial.mix(inputs, weights, best.number);
 }

@@ -5,6 +5,7 @@ import type { Plan } from "../../corpus/plan/plan.ts";
 import type { Task } from "../../corpus/plan/tasks.ts";
 import { readForSteps } from "../../corpus/steps/read-job.ts";
 import { modulesOf } from "../../corpus/steps/step.ts";
+import { showLocation } from "../../storage/location.ts";
 import { type CountsFile, withPackedCovers } from "../counts/info.ts";
 import { readPass } from "../counts/pass-file.ts";
 import type { Job } from "../run/job.ts";
@@ -49,16 +50,18 @@ export async function countTasks(
   const needs = { ...layout.needs, showsSkipping: true };
 
   const files: CountsFile[] = [];
+  let isUnsplit = false;
   const onEvent = (event: CountingEvent): void => {
     if (event.type === "read") onRead(event.storedBytes);
     else if (event.type === "notes") reporter.sayAll(event.notes);
     else if (event.type === "saved") {
       files.push(withPackedCovers(event.file));
       reporter.trace.mark("main", "saved");
-    } else {
+    } else if (!isUnsplit) {
+      isUnsplit = true;
       reporter.say(
         "warning",
-        "nearly every word is long and distinct, so memory will grow with the corpus",
+        `in ${showLocation(event.location)}, nearly every word is long and distinct, so memory will grow with such text`,
         "if the text has words or sentences, choose a `pattern` or `regex` that splits them; or lower `maxWordBytes`",
       );
     }

@@ -35,7 +35,7 @@ export type CountingEvent =
   | { type: "read"; storedBytes: number }
   | { type: "saved"; file: CountsFile }
   | { type: "notes"; notes: Notice[] }
-  | { type: "unsplit" };
+  | { type: "unsplit"; location: string };
 
 const REPORT_MS = 50;
 /** A counts file lists its inputs, and a longer list would outgrow the thread's allowance. */
@@ -156,11 +156,11 @@ export class CountingThread {
   #checkSplit(): void {
     // SentencePiece's words may well be whole sentences, and it has no pattern to change.
     if (this.#isSplitChecked || this.#setup.job.words.sentencepiece) return;
-    if (!(this.#counter instanceof WordCounter)) return;
+    if (!(this.#counter instanceof WordCounter) || !this.#file) return;
     this.#isSplitChecked = true;
     const { words, distinctWords } = this.#counter;
     // Where whole lines are words, every other word is a line end.
     if (words >= 30 && distinctWords > 0.4 * words && this.#totals.bytes > 40 * distinctWords)
-      this.#emit({ type: "unsplit" });
+      this.#emit({ type: "unsplit", location: this.#file.location });
   }
 }

@@ -71,6 +71,7 @@ export function layOutCounting(
     bufferBytes: resources.bufferSize,
     roomBytes: 0,
     laterBytes: resources.laterBytes,
+    rereadBytes: job.pass ? 0 : resources.rereadBytes,
   };
   const pipes = pipeCount === 0 ? "none" : pipeCount < tasks.length ? "some" : "all";
   const mostRoomBytes =

@@ -1,20 +1,10 @@
 // Whether counts files that a user names may be added to each other, and to the text beside them.
 import { PairmillError, type WordOptions } from "@pairmill/core";
-import { switchesOf, type WordSettings } from "@pairmill/core/internal";
+import { patternWithDigits, switchesOf, type WordSettings } from "@pairmill/core/internal";
 import { overlap } from "../../corpus/files/ranges.ts";
 import { showLocation } from "../../storage/location.ts";
 import type { CountsFile, Coverage } from "./info.ts";
 import { adoptTokens } from "./token-uses.ts";
-
-const WORD_SETTINGS = [
-  "pattern",
-  "regex",
-  "normalize",
-  "pipeline",
-  "sentencepiece",
-  "specials",
-  "maxWordBytes",
-] as const;
 
 /** Each setting that differs, such as `` `pattern` "gpt2", not "o200k" ``. */
 export function wordDifferences(had: WordSettings, wanted: WordSettings): string[] {
@@ -22,9 +12,18 @@ export function wordDifferences(had: WordSettings, wanted: WordSettings): string
     value === null || value === undefined || (Array.isArray(value) && value.length === 0)
       ? "none"
       : JSON.stringify(value);
-  return WORD_SETTINGS.filter((name) => show(had[name]) !== show(wanted[name])).map(
-    (name) => `\`${name}\` ${show(had[name])}, not ${show(wanted[name])}`,
-  );
+  const [was, is] = [had, wanted].map(asGiven);
+  return Object.keys({ ...was, ...is })
+    .filter((name) => show(was[name]) !== show(is[name]))
+    .map((name) => `\`${name}\` ${show(was[name])}, not ${show(is[name])}`);
+}
+
+/** The settings by the options that gave them, since `digits` is stored as a regex. */
+function asGiven(words: WordSettings): Record<string, unknown> {
+  const { pattern, regex, normalize, pipeline, sentencepiece, specials, maxWordBytes } = words;
+  const named = regex === null ? undefined : patternWithDigits(regex);
+  const splitting = sentencepiece ? switchesOf(sentencepiece) : (named ?? { pattern, regex });
+  return { ...splitting, normalize, pipeline, specials, maxWordBytes };
 }
 
 /** The options, with the files' word settings wherever the caller gave none. */
@@ -46,13 +45,14 @@ export function adoptSettings<Options extends WordOptions>(
   }
   const { pattern, regex, normalize, pipeline, specials, maxWordBytes } = first.words;
   const splitting = options.pattern ?? options.regex ?? options.digits;
+  const keepsSplits = splitting === undefined && !options.sentencepiece;
   return {
     ...(first.words.sentencepiece &&
       splitting === undefined &&
       switchesOf(first.words.sentencepiece)),
     ...options,
-    ...(splitting === undefined && { pattern: pattern ?? undefined, regex: regex ?? undefined }),
-    ...(pipeline && splitting === undefined && !options.normalize && { pipeline }),
+    ...(keepsSplits && { pattern: pattern ?? undefined, regex: regex ?? undefined }),
+    ...(pipeline && keepsSplits && !options.normalize && { pipeline }),
     normalize: options.normalize ?? normalize ?? undefined,
     ...adoptTokens(files, specials, options),
     maxWordBytes: options.maxWordBytes ?? maxWordBytes,

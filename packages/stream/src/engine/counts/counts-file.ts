@@ -50,8 +50,9 @@ export async function writeCounts(
   };
   async function* content(): AsyncGenerator<Uint8Array> {
     let out = Buffer.allocUnsafe(WRITE_BYTES + 2 * BLOCK_BYTES);
-    // A reader of version 1 would overlook these, and add words that were split differently.
-    const version = words?.pipeline || words?.sentencepiece ? VERSION : 1;
+    // A reader of version 1 would overlook these, and add words that were split differently,
+    // or make an added token special.
+    const version = words?.pipeline || words?.sentencepiece || tokens?.added ? VERSION : 1;
     let length = Buffer.concat([COUNTS_MAGIC, integers(version)]).copy(out);
     for await (const block of counts) {
       if (block.length === 0) continue;

@@ -1,4 +1,4 @@
-import { addCounts, WEIGHT_SCALE } from "@pairmill/core/internal";
+import { addCounts, formatPercent, WEIGHT_SCALE } from "@pairmill/core/internal";
 import { keyOf } from "../run/job.ts";
 import type { LocalRun } from "../run/run.ts";
 import { bytesBehind, type Counted, fewerFiles, meter, sumCounted } from "./counted.ts";
@@ -44,4 +44,19 @@ export async function mixCounted(
     key: sum.key && keyOf([sum.key, weights]),
     family: keyOf([sum.family, recipe]),
   };
+}
+
+/** Each input's weight, and its share of the mix where the counts say how much text they are of. */
+export function describeMix(
+  ids: readonly string[],
+  parts: readonly Counted[],
+  weights: readonly number[],
+): string {
+  const bytes = parts.map((part, index) => bytesBehind(part) * weights[index]);
+  const total = bytes.reduce((sum, more) => sum + more, 0);
+  const shown = ids.map((id, index) => {
+    const share = bytes.includes(0) ? "" : ` (${formatPercent(bytes[index] / total)})`;
+    return `${id} × ${Number(weights[index].toFixed(3))}${share}`;
+  });
+  return `Mixing ${shown.join(", ")}`;
 }

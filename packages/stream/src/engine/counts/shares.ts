@@ -12,6 +12,8 @@ export interface Launch {
   corpus: string;
   shards: string;
   worldSize: number;
+  /** Only for ranks that stay to learn superwords: a hash of how they learn. */
+  learning?: string;
 }
 
 /** Some ranks of a launch, in rising order. */
@@ -24,6 +26,7 @@ const DIFFERENCES: Record<keyof Launch, string> = {
   corpus: "another corpus",
   shards: "another `shardSize`",
   worldSize: "another world size",
+  learning: "other settings for learning, such as `superwords` or `vocabSize`",
 };
 
 /** The first thing in which a launch differs, such as `another corpus`. */

@@ -4,7 +4,7 @@ import { noTotals, sumTotals, type TextTotals } from "../../corpus/documents/tot
 import { isPipe } from "../../corpus/files/input-file.ts";
 import type { Corpus } from "../../corpus/open-corpus.ts";
 import { planBytes } from "../../corpus/plan/plan.ts";
-import type { Phase } from "../run/events.ts";
+import type { Phase, RunSummary } from "../run/events.ts";
 import type { LocalRun } from "../run/run.ts";
 import { encodeCorpus } from "./encode-corpus.ts";
 
@@ -54,6 +54,16 @@ export async function encodePhase(
   run.reporter.addTotals(usage.totals);
   finish();
   return usage;
+}
+
+type CountsMember = "words" | "cutWords" | "distinctWords" | "merges" | "mergesReused";
+
+/** A run's summary, without the members that only counting and learning fill in. */
+export function encodingSummary({
+  reporter,
+}: LocalRun): Omit<RunSummary, CountsMember | "holdout"> {
+  const { words, cutWords, distinctWords, merges, mergesReused, ...summary } = reporter.summary();
+  return summary;
 }
 
 export function noTokens(corpus: string): PairmillError {

@@ -2,6 +2,7 @@ import type { Tokenizer } from "@pairmill/core";
 import {
   checkOptions,
   checkSize,
+  essentialIds,
   formatCount,
   modelOf,
   pruneModel,
@@ -9,7 +10,7 @@ import {
 } from "@pairmill/core/internal";
 import { isPipe } from "../../corpus/files/input-file.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
-import { encodePhase, usageOf } from "../encode/usage.ts";
+import { encodePhase, encodingSummary, usageOf } from "../encode/usage.ts";
 import type { RunSummary } from "../run/events.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
 import { withRun } from "../with-run.ts";
@@ -21,7 +22,17 @@ export interface PruneResult {
   /** For each new id, the old one: the rows to keep of a model's embeddings. */
   oldIds: number[];
   /** Its `compression` is that of the corpus, before and after. A pipe has none. */
-  summary: RunSummary;
+  summary: Pick<
+    RunSummary,
+    | "documents"
+    | "bytes"
+    | `${"skipped" | "filtered" | "mended"}Documents`
+    | "compression"
+    | "warnings"
+    | "seconds"
+    | "phases"
+    | "peakMemoryBytes"
+  >;
 }
 
 /**
@@ -55,6 +66,14 @@ export async function pruneOpened(
   const { reporter } = run;
   const model = modelOf(whole);
   checkSize(model, vocabSize);
+  const essential = essentialIds(model).size;
+  if (2 * essential > vocabSize) {
+    reporter.say(
+      "warning",
+      `the alphabet and the added tokens always stay, and take ${formatCount(essential)} of the ${formatCount(vocabSize)} ids`,
+      "a larger `vocabSize` leaves more for the merges, on which compression depends",
+    );
+  }
   const { uses, tokens, totals } = await encodePhase(whole, corpus, { allowSpecial }, run);
   const { pruned, oldIds, spare } = pruneModel(model, uses, vocabSize);
   const tokenizer = tokenizerOf(pruned);
@@ -73,5 +92,6 @@ export async function pruneOpened(
     };
     finish();
   }
-  return { tokenizer, oldIds, summary: reporter.summary() };
+  const { bytesReused, ...summary } = encodingSummary(run);
+  return { tokenizer, oldIds, summary };
 }

@@ -3,6 +3,7 @@
 
 import { PairmillError } from "@pairmill/core";
 import {
+  bucketsFor,
   formatBytes,
   LEARN_OPTIONS,
   type LearningSize,
@@ -10,6 +11,7 @@ import {
   MAX_BATCH_BYTES,
   MAX_COUNTER_BYTES,
   type TrainingOptions,
+  textPassBytes,
 } from "@pairmill/core/internal";
 import { memoryHint, RECORD_COPIES, type Room } from "../../corpus/documents/room.ts";
 import type { InputFile } from "../../corpus/files/input-file.ts";
@@ -67,6 +69,8 @@ interface ThreadNeeds {
   roomBytes: number;
   /** The least budget of the phases that follow, less what is in use now. */
   laterBytes: number;
+  /** What reading the same text again, for superwords, will need beyond this. */
+  rereadBytes?: number;
 }
 
 /** What a thread holds beside its table or its tokenizer. */
@@ -90,11 +94,15 @@ export function leastCountingMemory(wanted: ThreadNeeds): number {
 
 /** The same, if the later phases must fit too. */
 function leastRunMemory(wanted: ThreadNeeds): number {
-  return Math.max(leastCountingMemory(wanted), wanted.baseBytes + wanted.laterBytes);
+  const { baseBytes, laterBytes, rereadBytes = 0 } = wanted;
+  return Math.max(leastCountingMemory(wanted) + rereadBytes, baseBytes + laterBytes);
 }
 
 /** What planning may hold, in a process that has done nothing else yet. */
-export function planningRoom(memory: number, laterBytes: number): Room {
+export function planningRoom(
+  memory: number,
+  later: Pick<ThreadNeeds, "laterBytes" | "rereadBytes">,
+): Room {
   const baseBytes = process.memoryUsage.rss();
   const reader = {
     readerBytes: 2 * USUAL_READER_BYTES,
@@ -104,7 +112,7 @@ export function planningRoom(memory: number, laterBytes: number): Room {
   };
   return {
     bytes: Math.max(MIN_PLANNING_BYTES, memory - baseBytes - MAIN_GROWTH_BYTES),
-    fixedBytes: leastRunMemory({ ...reader, baseBytes, laterBytes }),
+    fixedBytes: leastRunMemory({ ...reader, ...later, baseBytes }),
     // What planning has held may not have been freed by the time that a thread needs as much.
     perByte: 2,
   };
@@ -170,11 +178,10 @@ export function tooLittle(
   memory: number,
   wholeRunBytes: number = neededBytes,
 ): PairmillError {
-  return new PairmillError(
-    "OUT_OF_MEMORY",
-    `${work} needs at least ${formatBytes(neededBytes)} of memory, and the budget is ${formatBytes(memory)}`,
-    { hint: memoryHint(wholeRunBytes) },
-  );
+  const [needed, budget] = [neededBytes, memory].map(formatBytes);
+  const amount = `${needed === budget ? "a little over" : "at least"} ${needed}`;
+  const problem = `${work} needs ${amount} of memory, and the budget is ${budget}`;
+  return new PairmillError("OUT_OF_MEMORY", problem, { hint: memoryHint(wholeRunBytes) });
 }
 
 /** The peak of a process that holds `baseBytes` and then learns. */
@@ -231,6 +238,14 @@ export function laterLearningBytes(
     vocabSize,
     startTokens,
   });
+}
+
+/** What a pass for superwords needs beyond the first count: its encoder, and what learning left. */
+export function rereadingBytes({ superwords, vocabSize }: TrainingOptions): number {
+  if (!superwords) return 0;
+  const tokens = vocabSize ?? LEARN_OPTIONS.vocabSize.default;
+  const encoder = textPassBytes({ tokens, ...bucketsFor(superwords) });
+  return MAIN_GROWTH_BYTES + tokens * TOKENIZER_BYTES + encoder;
 }
 
 /** Refuses a tokenizer's file that the budget has no room to parse. The hint allows for extending it. */

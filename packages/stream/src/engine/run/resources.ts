@@ -1,11 +1,12 @@
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
+import type { TrainingOptions } from "@pairmill/core/internal";
 import { collectGarbageNow } from "../../corpus/documents/collect-garbage.ts";
 import type { ReadNeeds } from "../../corpus/documents/corpus-batch.ts";
 import { limitsIn, type Room } from "../../corpus/documents/room.ts";
 import { makeTempFolder, removeTempFolder } from "../../storage/temp-folder.ts";
 import { availableCores, availableMemory, mostMemory, mostThreads } from "./machine.ts";
-import { planningRoom } from "./memory.ts";
+import { laterLearningBytes, planningRoom, rereadingBytes } from "./memory.ts";
 
 /** The most text that is safe to make one string of, with room for JSON's escapes. */
 const MAX_STRING_BYTES = 2 ** 27;
@@ -28,6 +29,8 @@ export class Resources {
   readonly tempDir: string | undefined;
   /** The least budget of the phases after counting, which a suggested budget must cover too. */
   laterBytes = 0;
+  /** What the passes for superwords need beyond the first count. */
+  rereadBytes = 0;
   /** The least room for each reader, which rises when one has run out of it. */
   roomBytes = 0;
   /** See `ReadContext`. */
@@ -41,6 +44,12 @@ export class Resources {
     this.chunkSize = limits.chunkSize;
     this.bufferSize = limits.bufferSize ?? undefined;
     this.tempDir = limits.tempDir ?? undefined;
+  }
+
+  /** Makes each budget that is suggested from now on enough to learn with these options too. */
+  expectLearning(options: TrainingOptions): void {
+    this.laterBytes = Math.max(this.laterBytes, laterLearningBytes(options));
+    this.rereadBytes = Math.max(this.rereadBytes, rereadingBytes(options));
   }
 
   /** Whether this many bytes are worth the start of a thread. */
@@ -76,7 +85,10 @@ export class Resources {
 
   /** What the main thread may hold, while no other works. */
   room(): Room {
-    return planningRoom(this.memory, this.laterBytes);
+    return planningRoom(this.memory, {
+      laterBytes: this.laterBytes,
+      rereadBytes: this.rereadBytes,
+    });
   }
 
   /** Under `ulimit -v`, the kernels of earlier work hold their addresses until they are collected. */

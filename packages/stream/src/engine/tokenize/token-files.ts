@@ -26,17 +26,8 @@ export class TokenFileNames {
     readonly isNumbered: boolean,
     readonly worldSize: number | undefined,
   ) {
-    const { extensions } = LAYOUTS[layout];
-    const extension = extensions.find((ending) => output.toLowerCase().endsWith(ending));
-    if (extension === undefined) {
-      const names = extensions.map((ending) => `NAME${ending}`).join(" or ");
-      throw invalidOption(
-        `cannot tell the format of ${showLocation(output)}`,
-        layout === "raw"
-          ? "name the output NAME.bin for raw ids, or NAME.npy for numpy"
-          : `name the output ${names} for the ${layout} layout`,
-      );
-    }
+    const extension = extensionOf(output, layout);
+    if (extension === undefined) throw unknownExtension(output, layout);
     this.#stem = output.slice(0, -extension.length);
     this.#extension = output.slice(-extension.length);
   }
@@ -60,9 +51,21 @@ export class TokenFileNames {
     return `${this.#stem}${ofRank}${this.isNumbered ? `-${pad(index)}` : ""}${this.#extension}`;
   }
 
+  /** The first file of ids of a run that numbers them by rank or by file, and by both. */
+  get firstNumbered(): string[] {
+    return [1, 2].map((times) => `${this.#stem}${`-${pad(0)}`.repeat(times)}${this.#extension}`);
+  }
+
   /** A file of ids and its companions. */
   withCompanions(ids: string): string[] {
     return [ids, ...LAYOUTS[this.layout].companions(ids).map(({ location }) => location)];
+  }
+
+  /** What the other layouts put beside a file of ids of this name. */
+  otherCompanions(ids: string): string[] {
+    return layoutsFor(ids)
+      .filter((layout) => layout !== this.layout)
+      .flatMap((layout) => LAYOUTS[layout].companions(ids).map(({ location }) => location));
   }
 
   /** It is hidden, so that no reader's glob and no folder walk takes it. */
@@ -80,4 +83,23 @@ export class TokenFileNames {
     const ids = `${this.#stem}${numbers}${this.#extension}`;
     return location === this.description || this.withCompanions(ids).includes(location);
   }
+}
+
+function extensionOf(ids: string, layout: LayoutName): string | undefined {
+  return LAYOUTS[layout].extensions.find((ending) => ids.toLowerCase().endsWith(ending));
+}
+
+function layoutsFor(ids: string): LayoutName[] {
+  return (Object.keys(LAYOUTS) as LayoutName[]).filter((layout) => extensionOf(ids, layout));
+}
+
+function unknownExtension(output: string, layout: LayoutName): Error {
+  const names = LAYOUTS[layout].extensions.map((ending) => `NAME${ending}`).join(" or ");
+  const [fitting] = layoutsFor(output);
+  const rename =
+    layout === "raw"
+      ? "name the output NAME.bin for raw ids, or NAME.npy for numpy"
+      : `name the output ${names} for the ${layout} layout`;
+  const hint = fitting ? `${rename}; or pass \`layout: "${fitting}"\`` : rename;
+  return invalidOption(`cannot tell the format of ${showLocation(output)}`, hint);
 }

@@ -15,6 +15,7 @@ import { IdStream } from "./id-stream.ts";
 import { type Journal, readJournal, type WrittenFile, writeJournal } from "./journal.ts";
 import type { Companion, IdFile } from "./layouts/layout.ts";
 import { LAYOUTS } from "./layouts/layouts.ts";
+import { setAsideOtherIndexes, warnOfLeftovers } from "./leftovers.ts";
 import { between, type Stretch, stretchOf } from "./stretch.ts";
 import type { TokenFileNames } from "./token-files.ts";
 import { writeIdFile } from "./write-id-file.ts";
@@ -48,7 +49,7 @@ export async function writeTokens(job: TokenJob, run: LocalRun): Promise<Written
 
 /** The description is written with the file, so that a failure leaves an earlier output whole. */
 async function writeOneFile(job: TokenJob, stretch: Stretch, run: LocalRun): Promise<WrittenFile> {
-  const { names, formatOf } = job;
+  const { names, formatOf, existing } = job;
   const stream = openStream(job, stretch, run);
   function* content(file: IdFile): Generator<Uint8Array> {
     if (stream.totals.bytes === 0) throw noText(names);
@@ -59,6 +60,7 @@ async function writeOneFile(job: TokenJob, stretch: Stretch, run: LocalRun): Pro
     await stream.hasMore();
     const file = await writeFile(job, stream, 0, [{ location: names.description, content }], run);
     run.reporter.addTotals(stream.totals);
+    warnOfLeftovers(names, existing, [names.output], run.reporter);
     return file;
   } finally {
     await stream.close();
@@ -116,11 +118,13 @@ async function writeFile(
   stream: IdStream,
   index: number,
   others: Companion[],
-  { resources }: LocalRun,
+  { resources, reporter }: LocalRun,
 ): Promise<WrittenFile> {
   const target = { ...formatOf(), location: names.ids(rank, index) };
   const chunks = stream.take(fileTokens ?? Number.POSITIVE_INFINITY);
-  return entryOf(await writeIdFile(chunks, target, LAYOUTS[names.layout], others, resources));
+  const file = await writeIdFile(chunks, target, LAYOUTS[names.layout], others, resources);
+  await setAsideOtherIndexes(names, file.location, reporter);
+  return entryOf(file);
 }
 
 function entryOf({ location, tokens, documents }: IdFile): WrittenFile {
@@ -164,15 +168,8 @@ async function describeIfDone(job: TokenJob, launch: string, run: LocalRun): Pro
   if (bytes === 0) throw noText(names);
   const description = describeFiles(names, formatOf(), files, bytes);
   await storageFor(names.description).put(names.description, [description]);
-  const listed = files.flatMap(({ ids }) => names.withCompanions(names.beside(ids)));
-  const ours = new Set([names.description, ...listed]);
-  const stale = [...existing].filter((location) => names.matches(location) && !ours.has(location));
-  if (stale.length === 0) return;
-  run.reporter.say(
-    "warning",
-    `an earlier run left files that are no part of this one: ${showLocation(stale[0])}${stale.length > 1 ? ` and ${stale.length - 1} more` : ""}`,
-    "remove them before a trainer reads the folder by a glob",
-  );
+  const written = files.map(({ ids }) => names.beside(ids));
+  warnOfLeftovers(names, existing, written, run.reporter);
 }
 
 function noText({ output }: TokenFileNames): PairmillError {

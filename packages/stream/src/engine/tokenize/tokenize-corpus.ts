@@ -5,14 +5,15 @@ import { isPipe } from "../../corpus/files/input-file.ts";
 import { type Corpus, openCorpus } from "../../corpus/open-corpus.ts";
 import { type ChooseOptions, heldSide } from "../../corpus/steps/options.ts";
 import { checkWritable } from "../../storage/check-writable.ts";
-import { folderOf, resolveLocation, showLocation } from "../../storage/location.ts";
-import { storageFor } from "../../storage/storage-for.ts";
+import { resolveLocation, showLocation } from "../../storage/location.ts";
+import { encodingSummary } from "../encode/usage.ts";
 import type { RunSummary } from "../run/events.ts";
 import { type LocalRun, readContextOf } from "../run/run.ts";
 import type { LocalRunOptions } from "../run-options.ts";
 import { withRun } from "../with-run.ts";
 import { type IdFormat, idFormat, sumOf, type TokensDescription } from "./description.ts";
 import { dtypeFor, markId } from "./id-format.ts";
+import { existingFiles } from "./leftovers.ts";
 import { TOKENIZE_OPTIONS, type TokenizeOptions } from "./options.ts";
 import { TokenFileNames, type TokenFiles } from "./token-files.ts";
 import { type TokenJob, writeTokens } from "./token-writer.ts";
@@ -44,10 +45,10 @@ export interface TokenSet
 /** What {@link tokenizeCorpus} wrote. */
 export interface TokenizeSummary
   extends TokenSet,
-    Pick<TokensDescription, "dtype" | "eosId">,
+    Pick<TokensDescription, "dtype" | "eosId" | "bosId">,
     Pick<RunSummary, `${"skipped" | "filtered" | "mended"}Documents` | "warnings" | "seconds"> {
   /** Under `holdout`: the documents that were set aside, which the other members leave out. */
-  heldOut?: TokenSet;
+  holdout?: TokenSet;
   peakMemoryBytes: number;
 }
 
@@ -97,16 +98,16 @@ export async function tokenizeCorpus(
 
     const job = { corpus, encoding, formatOf, names, fileTokens, rank, existing };
     // The held-out files come first, so that an empty holdout stops the run before its long part.
-    const heldOut =
+    const holdout =
       heldNames &&
       (await writeSet(
         { ...job, names: heldNames, corpus: { ...corpus, job: heldSide(corpus.job) } },
         { ...run, reporter: run.reporter.forNode("held-out") },
       ));
     const written = await writeSet(job, run);
-    const { words, cutWords, distinctWords, merges, mergesReused, phases, ...summary } =
-      run.reporter.summary();
-    return { ...summary, ...written, dtype, eosId, ...(heldOut && { heldOut }) };
+    const { phases, ...summary } = encodingSummary(run);
+    const ids = { dtype, eosId, ...(bosId !== null && { bosId }) };
+    return { ...summary, ...written, ...ids, ...(holdout && { holdout }) };
   });
 }
 
@@ -137,14 +138,6 @@ function checkedShare({
   }
   wholeNumber("worldSize", worldSize, 1, MAX_WORLD_SIZE);
   return { rank: wholeNumber("rank", rank, 0, worldSize - 1), worldSize };
-}
-
-/** The outputs of earlier runs. One file's names are known, so that needs no right to list. */
-async function existingFiles(names: TokenFileNames): Promise<string[]> {
-  if (names.isOneFile) return [...names.withCompanions(names.output), names.description];
-  const skip = (location: string): boolean => !names.matches(location);
-  const files = await storageFor(names.output).list(folderOf(names.output), { skip });
-  return files.map(({ location }) => location);
 }
 
 function checkInputs(

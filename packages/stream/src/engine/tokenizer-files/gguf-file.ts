@@ -11,7 +11,7 @@ export async function writeGguf(
 ): Promise<Uint8Array> {
   const { ggml, chatTemplates, differences } = ggufVocabulary(modelOf(tokenizer));
   if (differences.length > 0) {
-    const refusal = inexactGguf(differences);
+    const refusal = inexactGguf(differences, modelOf(tokenizer));
     if (!inexact) throw refusal;
     onProgress?.({ type: "warning", message: refusal.message });
   }

@@ -1,8 +1,9 @@
 // The files that tie a tokenizer's ids to those of the one that it was made from.
 import { newTokens, type Tokenizer } from "@pairmill/core";
 import { invalidOption } from "@pairmill/core/internal";
+import { isFile } from "../../storage/is-file.ts";
 import { joinLocation } from "../../storage/location.ts";
-import { isFile, readText } from "./load-tokenizer.ts";
+import { readText } from "./load-tokenizer.ts";
 
 const [NEW_TOKENS, KEPT_TOKENS] = ["new_tokens.json", "kept_tokens.json"];
 export const ID_LISTS: readonly string[] = [NEW_TOKENS, KEPT_TOKENS];

@@ -1,6 +1,7 @@
 import { PairmillError } from "@pairmill/core";
+import { isFile } from "../../storage/is-file.ts";
 import { resolveLocation, showLocation } from "../../storage/location.ts";
-import { isFile, readText } from "./load-tokenizer.ts";
+import { readText } from "./load-tokenizer.ts";
 
 /**
  * Reads the text for the option `chatTemplate`, from a Jinja file, or from a JSON file with a

@@ -1,5 +1,6 @@
 import { PairmillError, type TiktokenOptions, Tokenizer } from "@pairmill/core";
 import { readGpt2, readHuggingFace, tokenizerOf } from "@pairmill/core/internal";
+import { isFile } from "../../storage/is-file.ts";
 import {
   folderOf,
   joinLocation,
@@ -123,16 +124,22 @@ async function readTokenizer(
   }
   const withCompanions = async (json: string | object): Promise<Tokenizer> =>
     tokenizerOf(readHuggingFace(json, await readCompanions(folderOf(file), beside)));
-  if (
-    !looksLikePieces(bytes) &&
-    (!/\.model(\.\w+)?$/.test(file) || text.trimStart().startsWith("{"))
-  ) {
+  const isJson = text.trimStart().startsWith("{");
+  if (!looksLikePieces(bytes) && (isJson || !/\.model(\.\w+)?$/.test(file))) {
+    if (!isJson && !file.endsWith(".json")) throw notATokenizer(text);
     return withPieceFile(await withCompanions(text), file, options);
   }
   // A file that is named gives SentencePiece's ids, and a folder those of `transformers`.
   const pieces = await readPieces(bytes);
   if (!isOfFolder || (await beside("tokenizer_config.json")) === undefined) return pieces;
   return withPieceFile(await withCompanions(pieces.toJSON()), file, options);
+}
+
+function notATokenizer(text: string): PairmillError {
+  const problem = text.startsWith("GGUF")
+    ? "Pairmill writes GGUF files, and does not load them"
+    : "this is in none of the formats of a tokenizer";
+  return new PairmillError("INVALID_TOKENIZER", problem, { hint: HINT });
 }
 
 async function withPieceFile(
@@ -167,11 +174,6 @@ function tiktokenOptions(json: string | undefined, given: TiktokenOptions): Tikt
       cause,
     });
   }
-}
-
-export async function isFile(location: string): Promise<boolean> {
-  const [first] = await storageFor(location).list(location, { skip: () => true, isOptional: true });
-  return first?.location === location;
 }
 
 export async function readText(location: string): Promise<string> {

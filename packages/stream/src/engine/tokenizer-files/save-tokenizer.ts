@@ -1,5 +1,5 @@
 import type { Tokenizer } from "@pairmill/core";
-import { encodeUtf8, invalidOption } from "@pairmill/core/internal";
+import { checkOptions, encodeUtf8, invalidOption } from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
 import { putTogether } from "../../storage/put-together.ts";
@@ -7,7 +7,7 @@ import { storageFor } from "../../storage/storage-for.ts";
 import type { RunOptions } from "../run-options.ts";
 import { writeGguf } from "./gguf-file.ts";
 import { ID_LISTS, idLists, outdatedLists } from "./id-lists.ts";
-import type { ExportFormat } from "./options.ts";
+import { EXPORT_OPTIONS, type ExportFormat } from "./options.ts";
 import { PIECE_FILE, piecesBeside, writePieces } from "./piece-files.ts";
 import { setAsideOverruling, setAsidePieces } from "./set-aside.ts";
 
@@ -44,15 +44,20 @@ export async function saveTokenizer(
     inexact?: boolean;
   } & Pick<RunOptions, "onProgress"> = {},
 ): Promise<string[]> {
-  const { format = "hf", base } = options;
+  const { base } = options;
+  const { format } = checkOptions(EXPORT_OPTIONS, { format: options.format ?? "hf" });
   const output = resolveLocation(path);
   checkInexact(format, options.inexact);
-  if (format === "sentencepiece")
-    return saveBinary(await writePieces(tokenizer), output, PIECE_FILE);
+  if (format === "sentencepiece") {
+    const bytes = await writePieces(tokenizer);
+    warnOfLostTemplate(tokenizer, format, options.onProgress);
+    return saveBinary(bytes, output, PIECE_FILE);
+  }
   if (format === "gguf") return saveBinary(await writeGguf(tokenizer, options), output, GGUF_FILE);
   const lists = idLists(tokenizer, options);
   const isOneFile = Object.keys(lists).length === 0 && isOutputFile(output, format);
   const texts = tokenizer.toFiles(format);
+  if (format === "tiktoken") warnOfLostTemplate(tokenizer, format, options.onProgress);
   const written = { ...texts, ...lists };
   const files = Object.entries(written).map(([name, text], index) => ({
     location: isOneFile ? [output, `${output}.json`][index] : joinLocation(output, name),
@@ -80,10 +85,26 @@ export function checkInexact(format: ExportFormat, inexact: boolean | undefined)
     throw invalidOption("`inexact` is only for gguf", "leave it out");
 }
 
+/** Those libraries leave BOS and EOS to their caller, so their files have no place for them. */
+function warnOfLostTemplate(
+  tokenizer: Tokenizer,
+  format: ExportFormat,
+  warn: RunOptions["onProgress"],
+): void {
+  const ids = [...tokenizer.encode("", { postProcess: true })];
+  if (ids.length === 0) return;
+  const tokens = ids.map((id) => JSON.stringify(tokenizer.idToToken(id))).join(" and ");
+  const message = `the post-processor adds ${tokens} to each text, which a ${format} file cannot say`;
+  warn?.({ type: "warning", message, hint: "have the program that encodes do so" });
+}
+
 /** Writes a format of one file. In a folder that exists, the file gets its usual name. */
 async function saveBinary(bytes: Uint8Array, output: string, name: string): Promise<string[]> {
   const isFolder = await storageFor(output).isFolder?.(output);
   const location = isFolder ? joinLocation(output, name) : output;
+  if (location.endsWith(".json")) {
+    throw invalidOption(`${showLocation(location)} would not be JSON`, `name it like ${name}`);
+  }
   await putTogether([{ location, content: [bytes] }]);
   return [location];
 }

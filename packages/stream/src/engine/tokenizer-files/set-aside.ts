@@ -2,10 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { PairmillError, type TokenizerFormat } from "@pairmill/core";
+import { isFile } from "../../storage/is-file.ts";
 import { joinLocation } from "../../storage/location.ts";
-import { storageFor } from "../../storage/storage-for.ts";
+import { setAside } from "../../storage/set-aside.ts";
 import { overrulingCompanions } from "./companions.ts";
-import { isFile, loadTokenizer, MAIN_FILES, pieceFileAt } from "./load-tokenizer.ts";
+import { loadTokenizer, MAIN_FILES, pieceFileAt } from "./load-tokenizer.ts";
 import { PIECE_FILE } from "./piece-files.ts";
 
 /**
@@ -43,13 +44,4 @@ async function loadsAs(folder: string, format: TokenizerFormat, written: object)
     if (error instanceof PairmillError && error.code !== "READ_FAILED") return false;
     throw error;
   }
-}
-
-async function setAside(location: string): Promise<string> {
-  let target = `${location}.old`;
-  for (let number = 2; await isFile(target); number++) target = `${location}.old${number}`;
-  const storage = storageFor(location);
-  await storage.put(target, storage.get(location));
-  await storage.delete(location);
-  return target;
 }

@@ -1,14 +1,11 @@
+import type { EncodeOptions } from "@pairmill/core";
 import { option } from "@pairmill/core/internal";
 import { READ_OPTIONS, type ReadOptions } from "../../corpus/documents/options.ts";
 import { openCorpus } from "../../corpus/open-corpus.ts";
 import { CHOOSE_OPTIONS, type ChooseOptions } from "../../corpus/steps/options.ts";
 import { evaluateOpened, saveEvaluation } from "../../engine/evaluate/evaluate.ts";
 import { loadSupported } from "../../engine/evaluate/load-supported.ts";
-import {
-  COMPARE_OPTIONS,
-  type CompareOptions,
-  EVALUATE_OPTIONS,
-} from "../../engine/evaluate/options.ts";
+import { type CompareOptions, EVALUATE_OPTIONS } from "../../engine/evaluate/options.ts";
 import { readContextOf } from "../../engine/run/run.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import { showLocation } from "../../storage/location.ts";
@@ -21,6 +18,7 @@ import type { Operator } from "../operator.ts";
 export interface EvalNode
   extends NodeBase,
     CompareOptions,
+    Pick<EncodeOptions, "allowSpecial">,
     ReadOptions,
     Pick<ChooseOptions, "holdout" | "seed"> {
   op: "eval";
@@ -44,8 +42,7 @@ export const operator: Operator<EvalNode, "tokenizer"> = {
       kind: "path",
     },
     output: option.path("the JSON file"),
-    html: EVALUATE_OPTIONS.html,
-    ...COMPARE_OPTIONS,
+    ...EVALUATE_OPTIONS,
     ...READ_OPTIONS,
     holdout: CHOOSE_OPTIONS.holdout,
     seed: CHOOSE_OPTIONS.seed,

@@ -1,6 +1,6 @@
-import { formatPercent, invalidOption, option } from "@pairmill/core/internal";
+import { invalidOption, option } from "@pairmill/core/internal";
 import { bytesBehind, type Counted } from "../../engine/counts/counted.ts";
-import { mixCounted, scaledWeights } from "../../engine/counts/mix.ts";
+import { describeMix, mixCounted, scaledWeights } from "../../engine/counts/mix.ts";
 import { keyOf } from "../../engine/run/job.ts";
 import { openBalance } from "../balance.ts";
 import { inTurn, onlyOne, sumOf } from "../flows.ts";
@@ -87,15 +87,9 @@ export const operator: Operator<MixNode, "counts"> = {
     }
 
     function mix(parts: Counted[]): Promise<Counted> {
-      const [bytes, weights] = [parts.map(bytesBehind), weightsOf(parts)];
-      const total = bytes.reduce((sum, more, index) => sum + more * weights[index], 0);
-      const shown = used.map(({ id }, index) => {
-        const share = bytes.includes(0)
-          ? ""
-          : ` (${formatPercent((bytes[index] * weights[index]) / total)})`;
-        return `${id} × ${Number(weights[index].toFixed(3))}${share}`;
-      });
-      run.reporter.say("note", `Mixing ${shown.join(", ")}`);
+      const weights = weightsOf(parts);
+      const ids = used.map(({ id }) => id);
+      run.reporter.say("note", describeMix(ids, parts, weights));
       return mixCounted(parts, weights, keyOf([way, [...given.values()], node.temperature]), run);
     }
 

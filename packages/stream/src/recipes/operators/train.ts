@@ -13,7 +13,6 @@ import {
 } from "@pairmill/core/internal";
 import { checkCanLearn } from "../../engine/count/cluster.ts";
 import { checkRereadable } from "../../engine/count/plan-inputs.ts";
-import { laterLearningBytes } from "../../engine/run/memory.ts";
 import { loadChatTemplate } from "../../engine/tokenizer-files/load-chat-template.ts";
 import { loadTokenizer } from "../../engine/tokenizer-files/load-tokenizer.ts";
 import {
@@ -69,7 +68,7 @@ export const operator: Operator<TrainNode, "counts"> = {
       ...(chatTemplate && { chatTemplate: await loadChatTemplate(chatTemplate) }),
     };
     checkTrainingOptions(options);
-    resources.laterBytes = Math.max(resources.laterBytes, laterLearningBytes(options));
+    resources.expectLearning(options);
     if (options.superwords && sum.changedBy) {
       throw invalidOption(
         `\`superwords\` are learned from text, so they cannot follow the counts that "${sum.changedBy}" changes`,

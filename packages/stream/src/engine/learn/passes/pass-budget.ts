@@ -43,10 +43,12 @@ export class PassBudget {
 
   /** Throws if the budget is too small for the vocabulary itself. */
   forPass(parts: Parts): PassThreads {
-    const { memory, threads } = this.#resources;
+    const { memory, threads, rereadBytes } = this.#resources;
     const least = leastPassMemory(this.#firstBytes, this.#tokens);
-    if (memory < least)
-      throw tooLittle("learning", Math.min(least, this.neededBytes(parts)), memory);
+    if (memory < least) {
+      const needed = Math.min(least, this.neededBytes(parts));
+      throw tooLittle("learning", needed, memory, needed + rereadBytes);
+    }
     const { vocabSize } = this.#tokens;
     return budgetForPass({
       baseBytes: this.#baseBytes,
