@@ -11,11 +11,20 @@ const PROCESSES = [
   "packages/checkpoint/test/passes.test.ts",
   "packages/stream/test/run/{memory-budget,passes,superwords}.test.ts",
 ];
+// These hold our own algorithms to slow twins on many seeded cases. CI runs them on one Node only.
+const TWINS = [
+  "packages/core/test/{counting,learning,sentencepiece,superwords}.test.ts",
+  "packages/stream/test/{read/text-twin,tokenize/layouts}.test.ts",
+];
 
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: "product", include: ALL, exclude: [...DOCS, ...PROCESSES] } },
+      {
+        extends: true,
+        test: { name: "product", include: ALL, exclude: [...DOCS, ...PROCESSES, ...TWINS] },
+      },
+      { extends: true, test: { name: "twins", include: TWINS } },
       { extends: true, test: { name: "processes", include: PROCESSES } },
       { extends: true, test: { name: "docs", include: DOCS } },
     ],
