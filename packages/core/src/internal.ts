@@ -82,6 +82,7 @@ export { Pacer, threadPacer } from "./pacer.ts";
 export { createDocumentCutTest, documentCutContextBytes } from "./pipeline/cuts.ts";
 export { describePipeline } from "./pipeline/describe.ts";
 export { type Pipeline, storedPipeline } from "./pipeline/pipeline.ts";
+export { postProcessingOf } from "./pipeline/post-process.ts";
 export { switchesOf } from "./sentencepiece/options.ts";
 export { pieceSettings } from "./sentencepiece/settings.ts";
 export { cutSettings } from "./tokenizer/cut-settings.ts";

@@ -54,10 +54,14 @@ function bytesAfterCounting({ baseBytes, reserved }: Layout, bound: Bound): numb
   return baseBytes + OVERHEAD_USED[bound] * reserved.mainBytes;
 }
 
+function leastToCount({ minMemory }: Layout, bound: Bound): number {
+  return minMemory + START_DRIFT[bound];
+}
+
 /** The smallest budget in which a run learns without passes. */
 export function neededMemory(layout: Layout, size: LearningSize, bound: Bound): number {
   const peakBytes = learningPeakBytes(bytesAfterCounting(layout, bound), { ...size, threads: 1 });
-  return Math.max(layout.minMemory + START_DRIFT[bound], peakBytes);
+  return Math.max(leastToCount(layout, bound), peakBytes);
 }
 
 /** The smallest budget that a run accepts. */
@@ -65,6 +69,6 @@ export function leastMemory(layout: Layout, size: LearningSize, bound: Bound): n
   const inPasses = leastPassMemory(bytesAfterCounting(layout, bound), size);
   return Math.min(
     neededMemory(layout, size, bound),
-    Math.max(layout.minMemory + START_DRIFT[bound], inPasses),
+    Math.max(leastToCount(layout, bound), inPasses),
   );
 }

@@ -1,5 +1,11 @@
 import type { Tokenizer } from "@pairmill/core";
-import { checkOptions, encodeUtf8, invalidOption } from "@pairmill/core/internal";
+import {
+  checkOptions,
+  encodeUtf8,
+  invalidOption,
+  modelOf,
+  postProcessingOf,
+} from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
 import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
 import { putTogether } from "../../storage/put-together.ts";
@@ -91,7 +97,8 @@ function warnOfLostTemplate(
   format: ExportFormat,
   warn: RunOptions["onProgress"],
 ): void {
-  const ids = [...tokenizer.encode("", { postProcess: true })];
+  const { template } = postProcessingOf(modelOf(tokenizer).pipeline);
+  const ids = template.filter((part) => part !== "text");
   if (ids.length === 0) return;
   const tokens = ids.map((id) => JSON.stringify(tokenizer.idToToken(id))).join(" and ");
   const message = `the post-processor adds ${tokens} to each text, which a ${format} file cannot say`;
