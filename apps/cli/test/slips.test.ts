@@ -7,10 +7,14 @@ const TRAIN = "train a.txt --vocab-size 300 --pattern qwen2 --bos-token <s> --ad
 test("a wrong file, format or setting is named", async () => {
   const folder = scratchFolder({ "a.txt": prose(1, 2000) });
   await Promise.all([TRAIN, "count a.txt -o a.counts"].map((line) => runJson(folder, line)));
-  await runJson(folder, "export out --to gguf -o out.gguf");
+  const uses = ["export out --to gguf -o out.gguf", "tokenize out a.txt -o ids.bin"];
+  await Promise.all(uses.map((line) => runJson(folder, line)));
   const slips = {
     "export out --to GGUF -o x": "hf, tiktoken, gpt2, sentencepiece, gguf",
     "export out --to gguf -o out/tokenizer.json": "out/tokenizer.json would not be JSON",
+    "train out -o x": "out is a tokenizer, not a corpus",
+    "run out/tokenizer.json": "this is a tokenizer, not a recipe",
+    "inspect ids.bin": "ids.bin holds ids, not text",
     "encode out.gguf": "writes GGUF files, and does not load them",
     "encode out/tokenizer_config.json": "give tokenizer.json itself",
     "tokenize a.txt out -o x.bin": "a.txt: this is in none of the formats of a tokenizer",
@@ -36,4 +40,8 @@ test("what may not do as the user thinks is a warning", async () => {
     status: 0,
     stderr: expect.stringContaining('warning: the post-processor adds "<s>" to each text'),
   });
+  await runJson(folder, "export out --to gguf -o out");
+  expect((await run(folder, TRAIN)).stderr).toContain(
+    "out/tokenizer.gguf is from an earlier export",
+  );
 });

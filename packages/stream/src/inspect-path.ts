@@ -1,15 +1,17 @@
-import type { TiktokenOptions } from "@pairmill/core";
+import { PairmillError, type TiktokenOptions } from "@pairmill/core";
 import type { ReadOptions } from "./corpus/documents/options.ts";
 import { COUNTS_MAGIC } from "./corpus/files/file-kinds.ts";
 import { COUNTS_NAME } from "./corpus/plan/survey-file.ts";
 import type { RunOptions } from "./engine/run-options.ts";
+import { layoutsFor } from "./engine/tokenize/token-files.ts";
 import { loadTokenizer, tokenizerIn } from "./engine/tokenizer-files/load-tokenizer.ts";
 import { looksLikePieces } from "./engine/tokenizer-files/piece-files.ts";
 import { withRun } from "./engine/with-run.ts";
 import { type CorpusDescription, describeCorpus } from "./inspect/describe-corpus.ts";
 import type { CountsDescription } from "./inspect/describe-counts.ts";
 import { describeTokenizer, type TokenizerDescription } from "./inspect/describe-tokenizer.ts";
-import { nameOf, resolveLocation } from "./storage/location.ts";
+import { isFile } from "./storage/is-file.ts";
+import { nameOf, resolveLocation, showLocation } from "./storage/location.ts";
 import { readWhole } from "./storage/read-whole.ts";
 import { withPinnedRevisions } from "./storage/revisions.ts";
 import { storageFor } from "./storage/storage-for.ts";
@@ -73,6 +75,12 @@ async function describePath(path: string, options: InspectPathOptions): Promise<
   if (tokenizerFile !== undefined) {
     const { pattern, regex } = options;
     return describeTokenizer(await loadTokenizer(location, { pattern, regex }), tokenizerFile);
+  }
+  const description = `${location}.json`;
+  if (file && !options.format && layoutsFor(location).length > 0 && (await isFile(description))) {
+    throw new PairmillError("INVALID_TEXT", `${showLocation(location)} holds ids, not text`, {
+      hint: `${showLocation(description)} describes them`,
+    });
   }
   return describeCorpus(path, options);
 }

@@ -3,8 +3,8 @@ import { ESTIMATE_OPTIONS } from "@pairmill/estimate/options";
 import { option } from "@pairmill/stream/options";
 import { flagGroup } from "../flags/flag.ts";
 import type { CheckpointingOptions, ExtendingOptions } from "../flags/groups.ts";
+import { refuseNonCorpus } from "../non-corpus.ts";
 import { forecastLines } from "../output/forecast.ts";
-import { refuseRecipe } from "../recipe-input.ts";
 import { loadTrainingFiles, trainingPaths } from "../training-files.ts";
 import type { Command } from "./command.ts";
 import { train } from "./train.ts";
@@ -43,7 +43,7 @@ export const estimate: Command<Options> = {
   isLong: true,
 
   async run(inputs, { output, trace, noCheckpoint, ...options }, { reporter, signal }) {
-    refuseRecipe(inputs, options.format);
+    await refuseNonCorpus(inputs, options);
     const { estimate } = await import("@pairmill/estimate");
     const { openCheckpoint } = await import("@pairmill/checkpoint");
     const checkpoint = noCheckpoint

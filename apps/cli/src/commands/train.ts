@@ -21,9 +21,9 @@ import {
   REPORTING,
   WORDS,
 } from "../flags/groups.ts";
+import { refuseNonCorpus } from "../non-corpus.ts";
 import { amountOf } from "../output/amounts.ts";
 import { showPath } from "../output/text.ts";
-import { refuseRecipe } from "../recipe-input.ts";
 import { warnIfReplaced } from "../replaced-source.ts";
 import { loadTrainingFiles, trainingPaths } from "../training-files.ts";
 import type { Command } from "./command.ts";
@@ -93,7 +93,7 @@ export const train: Command<Options> = {
   isLong: true,
 
   async run(inputs, { output, ...options }, { reporter, signal }) {
-    refuseRecipe(inputs, options.format);
+    await refuseNonCorpus(inputs, options);
     const { checkTokenizerOutput, saveTokenizer, trainCorpus } = await import("@pairmill/stream");
     const { earlyWarning } = await import("@pairmill/estimate");
     const cluster = await clusterFor(options);

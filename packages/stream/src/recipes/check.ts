@@ -40,6 +40,9 @@ export async function checkRecipe(recipe: Recipe | string): Promise<Graph> {
         };
   const refuse: Refuse = (keys, problem, hint) =>
     new PairmillError("INVALID_OPTION", `${placeOf(keys)}: ${problem}`, { hint });
+  if (isObject(value) && value.nodes === undefined && isObject(value.model)) {
+    throw refuse([], "this is a tokenizer, not a recipe", "give a file with a list of nodes");
+  }
   if (isObject(value) && Number(value.version) > RECIPE_VERSION) {
     const subject = `${placeOf(["version"])}: this is a recipe`;
     throw laterVersion(subject, Number(value.version), RECIPE_VERSION);

@@ -89,7 +89,8 @@ function extensionOf(ids: string, layout: LayoutName): string | undefined {
   return LAYOUTS[layout].extensions.find((ending) => ids.toLowerCase().endsWith(ending));
 }
 
-function layoutsFor(ids: string): LayoutName[] {
+/** The layouts in which a file of ids may have this name. */
+export function layoutsFor(ids: string): LayoutName[] {
   return (Object.keys(LAYOUTS) as LayoutName[]).filter((layout) => extensionOf(ids, layout));
 }
 

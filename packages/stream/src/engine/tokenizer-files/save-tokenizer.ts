@@ -7,6 +7,7 @@ import {
   postProcessingOf,
 } from "@pairmill/core/internal";
 import { checkWritable } from "../../storage/check-writable.ts";
+import { isFile } from "../../storage/is-file.ts";
 import { joinLocation, nameOf, resolveLocation, showLocation } from "../../storage/location.ts";
 import { putTogether } from "../../storage/put-together.ts";
 import { storageFor } from "../../storage/storage-for.ts";
@@ -82,6 +83,11 @@ export async function saveTokenizer(
       message: `older files in ${showLocation(output)} would overrule the new tokenizer, so they are now ${renamed.map(nameOf).join(", ")}`,
       hint: "delete them if they are not needed",
     });
+  }
+  const gguf = joinLocation(output, GGUF_FILE);
+  if (format === "hf" && (await isFile(gguf))) {
+    const message = `${showLocation(gguf)} is from an earlier export, and was not updated`;
+    options.onProgress?.({ type: "warning", message, hint: "export to gguf again, or delete it" });
   }
   return files.map(({ location }) => location);
 }
